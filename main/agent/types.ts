@@ -1,0 +1,63 @@
+import type { Activity } from '../../shared/activity.ts';
+import type { ApprovalAnswer, ChatItem, ToolItem, UserItem } from '../../shared/chat.ts';
+import type { MemoryRef, MemoryType } from '../../shared/memory.ts';
+import type { ApprovalMode } from '../../shared/settings.ts';
+import type { Model } from '../model/types.ts';
+
+/** The chat's items. The agent reads its history from here and writes all that it does here. */
+export interface Transcript {
+  items(): readonly ChatItem[];
+  /** Adds the item, or replaces the one with its id. Cheap enough to call for every chunk. */
+  put(item: ChatItem): void;
+}
+
+/** Memory as one step sees it. Text is looked up by id, so what was forgotten is not sent again. */
+export interface MemoryAccess {
+  /** The recall block that goes with a user's message; empty if there is none. */
+  recalledFor(item: UserItem): string;
+  /** The text that goes with a tool result's `memories`. */
+  textOf(refs: MemoryRef[]): string;
+  remember(call: { content: string; type: MemoryType; quote: string }): Promise<MemoryToolResult>;
+  forget(query: string): Promise<MemoryToolResult>;
+  recall(query: string): Promise<MemoryToolResult>;
+}
+
+export type MemoryToolResult = Pick<ToolItem, 'output' | 'memories'>;
+
+/** The "Always for this project" answers. */
+export interface Allowances {
+  has(key: string): boolean;
+  add(key: string, text: string): void;
+}
+
+/** Asked for before each step, since memory can be paused or edited in the middle of a turn. */
+export interface StepSetup {
+  system: string;
+  /** Absent while memory is off: no memory text and no memory tool is sent. */
+  memory?: MemoryAccess;
+}
+
+export interface AgentHost {
+  folder: string;
+  home: string;
+  /** Directories that file tools never write to. */
+  protectedDirs: string[];
+  transcript: Transcript;
+  allowances: Allowances;
+  mode(): ApprovalMode;
+  setup(): Promise<StepSetup>;
+  /** Resolves to the user's answer, or to undefined when there is nobody to ask. */
+  approve(item: ToolItem, signal: AbortSignal): Promise<ApprovalAnswer | undefined>;
+  onActivity(activity: Activity): void;
+  onContext(context: { used: number; window: number }): void;
+}
+
+export type TurnEnd = 'completed' | 'stopped' | 'failed';
+
+/** One for each chat: it knows which files it has read. */
+export interface Agent {
+  /** Answers the last user item, going on from whatever follows it. Never rejects: a failure is a notice. */
+  runTurn(model: Model, signal: AbortSignal): Promise<TurnEnd>;
+  /** Summarises the chat so far, on request. */
+  compact(model: Model, signal: AbortSignal): Promise<TurnEnd>;
+}

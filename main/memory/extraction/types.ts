@@ -1,0 +1,68 @@
+import type {
+  ExtractionOutcome,
+  Memory,
+  MemoryChange,
+  MemoryType,
+  Proposal,
+} from '../../../shared/memory.ts';
+
+/** A model, as memory knows it: text in, text out. */
+export type Complete = (prompt: string, options: { signal: AbortSignal }) => Promise<string>;
+
+/** A finished turn. */
+export interface Turn {
+  user: string;
+  assistant: string;
+  /** The assistant's message before the user's, which the user may be confirming. */
+  previous?: string;
+  /** When the user sent it. It cannot bring back what was forgotten after that. */
+  startedAt: string;
+  /** Names the one provider that may receive it. Absent, the on-device rules take it. */
+  provider?: string;
+  chatId?: string;
+  turnId?: string;
+}
+
+/** What extraction needs from the program around it. Asked each time, since settings change. */
+export interface ExtractionHost {
+  /** The model behind a turn's `provider`. Undefined while that provider is not connected here. */
+  model(provider: string): Complete | undefined;
+  /** The text of the instruction files, which memory does not repeat. */
+  instructions(): Promise<string>;
+  /** Every change waits for approval. */
+  askFirst(): boolean;
+  timeoutMs(): number;
+  report(turn: Pick<Turn, 'chatId' | 'turnId'>, outcome: ExtractionOutcome): void;
+}
+
+/** A change as a model, or the on-device rules, put it forward. */
+export interface SuggestedChange {
+  action: 'add' | 'update' | 'delete';
+  type: MemoryType;
+  title?: string;
+  content: string;
+  quote: string;
+  /** The target of an update or a deletion. */
+  id?: string;
+}
+
+export interface Extraction {
+  /** Resolves once the turn is on disk, to false if it has nothing to learn. Starts the worker. */
+  enqueue(turn: Turn): Promise<boolean>;
+  /** Starts on the jobs that an earlier run left. Until this or `enqueue`, no job runs. */
+  resume(): void;
+  /** Lets a chat go first: cuts off a running request, at no cost to its job, and waits for the release. */
+  hold(): () => void;
+  /** Drops a chat's jobs, also one in flight. */
+  discard(chatId: string): Promise<void>;
+  /** Puts the agent's own `remember` call through the same checks. Throws with the reason if it is refused. */
+  suggest(change: SuggestedChange, turn: Turn): Promise<MemoryChange>;
+  proposals(): Promise<Proposal[]>;
+  decide(key: string, accept: boolean): Promise<MemoryChange[]>;
+  /** Scrubs these from jobs and proposals, and bars earlier turns from saving them again. Call it inside `write`. */
+  purge(memories: readonly Memory[]): Promise<void>;
+  /** Resolves when no job can run now. */
+  idle(): Promise<void>;
+  /** Waits for running jobs, this long at most. What is cut off stays queued. */
+  close(timeoutMs: number): Promise<void>;
+}

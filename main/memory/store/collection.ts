@@ -1,0 +1,102 @@
+import type {
+  FileProblem,
+  HistoryEntry,
+  Memory,
+  MemoryScope,
+  MemorySource,
+  MemoryType,
+} from '../../../shared/memory.ts';
+
+/** A memory before it has an id. */
+export interface Draft {
+  content: string;
+  type: MemoryType;
+  source: MemorySource;
+  title?: string;
+  tags?: string[];
+  importance?: number;
+  pinned?: boolean;
+  quote?: string;
+  chatId?: string;
+  /** For an import or a move, which keep these. The id is a wish: it is made safe and unique. */
+  id?: string;
+  summary?: string;
+  createdAt?: string;
+  updatedAt?: string;
+}
+
+export type Patch = Partial<
+  Pick<Memory, 'content' | 'type' | 'title' | 'tags' | 'importance' | 'pinned' | 'quote' | 'chatId'>
+>;
+
+/** `key` names the history entry that the change made. */
+export interface Written {
+  memory: Memory;
+  key: string;
+}
+
+export type Saved = ({ status: 'saved' } & Written) | { status: 'merged'; memory: Memory };
+
+/** What an erasure took away. It lives in this process only, so Undo ends with it. */
+export interface Erased {
+  memory: Memory;
+  /** Puts back the file, its line and its history. Call it inside `write`. */
+  putBack(): Promise<Memory>;
+}
+
+/** Changes, under the store's lock. Each refuses secrets and what is past a limit. */
+export interface Writer {
+  /** Identical text merges into the memory that holds it, keeping the higher importance and all tags. */
+  add(draft: Draft): Promise<Saved>;
+  update(id: string, patch: Patch, source: MemorySource): Promise<Written>;
+  /** Takes it out of use. Its text stays in the history. */
+  remove(id: string, source: MemorySource): Promise<Written>;
+  /** Brings back what the memory was before this history entry. */
+  restore(key: string): Promise<Written>;
+  /** Erases each memory's file, index line and history. Also takes the id of a removed memory. */
+  erase(ids: string[]): Promise<Erased[]>;
+  /** The same for every memory, and all the history and state besides. */
+  eraseAll(): Promise<Erased[]>;
+}
+
+/** Named blobs beside the memories, in `.tacit/`: the queue, proposals and caches. They go with a reset. */
+export interface StateFiles {
+  read(name: string): Promise<Buffer | undefined>;
+  /** Atomic and synced. A name may hold one `/`, and never ends in `.md`. */
+  write(name: string, data: string | Uint8Array): Promise<void>;
+  /** For caches: atomic, not synced, and skipped when the store is gone or read-only. */
+  writeCache(name: string, data: string | Uint8Array): Promise<void>;
+  remove(name: string): Promise<void>;
+  /** Full names below a folder, sorted. */
+  list(folder: string): Promise<string[]>;
+  /** Takes a role that one process at a time may have. Resolves to its release, or undefined if it is taken. */
+  claim(role: string): Promise<(() => Promise<void>) | undefined>;
+}
+
+export interface Delta {
+  put: readonly Memory[];
+  removed: readonly string[];
+}
+
+/** The memories of one scope. Reading creates nothing on disk; the first write creates the directory. */
+export interface Collection {
+  readonly scope: MemoryScope;
+  /** Empty for a backend that has no files. */
+  readonly dir: string;
+  readonly state: StateFiles;
+  /** Takes in what changed on disk. The reads below are as fresh as the last call. */
+  refresh(): Promise<void>;
+  /** The same array until something changes. */
+  all(): readonly Memory[];
+  get(id: string): Memory | undefined;
+  /** The memory with this text, ignoring case, spacing and final punctuation. */
+  findIdentical(content: string): Memory | undefined;
+  problems(): readonly FileProblem[];
+  /** Newest first. */
+  history(id?: string): Promise<HistoryEntry[]>;
+  /** Hears of every change: this process's, another's or a hand edit. The first load is one too. */
+  subscribe(listener: (delta: Delta) => void): () => void;
+  /** Takes the lock, refreshes and runs `work`. What it wrote is durable on return. Not re-entrant. */
+  write<T>(work: (writer: Writer) => Promise<T>): Promise<T>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,107 @@
+import type {
+  ChangeStatus,
+  FileProblem,
+  HistoryEntry,
+  Memory,
+  MemoryChange,
+  MemoryOverview,
+  MemoryRef,
+  MemoryRow,
+  MemoryScope,
+  MemoryType,
+} from '../../shared/memory.ts';
+import type { Clock } from '../platform/clock.ts';
+import type { Extraction, ExtractionHost } from './extraction/types.ts';
+import type { Embedder, OutdatedCheck, Recall, StandingBlock } from './recall/types.ts';
+import type { Collection, Draft, Patch } from './store/collection.ts';
+
+export interface EngineOptions {
+  /** The checkout that memories are checked against for being outdated. */
+  folder: string;
+  collections: Record<MemoryScope, Collection>;
+  clock: Clock;
+  extraction: ExtractionHost;
+  embedder?: Embedder;
+}
+
+export interface Remembered {
+  status: 'saved' | 'merged';
+  memory: Memory;
+  change: MemoryChange;
+}
+
+/** `certain` is the one memory that a phrase names beyond doubt. Otherwise `candidates` are only offered. */
+export interface ForgetMatch {
+  certain?: Memory;
+  /** Those that hold all the phrase's content words. */
+  matches: Memory[];
+  /** `matches`, or if there are none, the nearest by partial keyword or by meaning. */
+  candidates: Memory[];
+}
+
+/** Every change that a person or a program can make. Each is durable when it resolves. */
+export interface Edits {
+  /** Refuses a secret with the reason, and ties "tomorrow" to its date. */
+  remember(draft: Draft, scope: MemoryScope): Promise<Remembered>;
+  /** With `version`, fails with `conflict` if the memory has changed since. */
+  update(refs: MemoryRef[], patch: Patch, version?: string): Promise<MemoryChange[]>;
+  /** Sends a memory to the history, as one that a newer memory replaces. */
+  remove(ref: MemoryRef): Promise<MemoryChange>;
+  move(refs: MemoryRef[], scope: MemoryScope): Promise<MemoryChange[]>;
+  restore(scope: MemoryScope, key: string): Promise<MemoryChange>;
+  /** Erases the memories and all that was derived from them. */
+  forget(refs: MemoryRef[]): Promise<MemoryChange[]>;
+  forgetEverything(scope: MemoryScope): Promise<MemoryChange[]>;
+  /** Reverses changes, the last first. Fails with `conflict` rather than overwrite a later change. */
+  undo(changes: MemoryChange[]): Promise<void>;
+  describe(changes: MemoryChange[]): Promise<ChangeStatus[]>;
+}
+
+/** One chat's view of memory, which keeps the prompt's bytes the same for as long as they are true. */
+export interface PromptMemory {
+  /** Refreshes from disk. Rebuilt only after a forget, a replacement, a hand edit or another window. */
+  standing(window: number): Promise<StandingBlock>;
+  /** Picks what to add to a message, after `standing`, and records it all as given. `sent` is skipped. */
+  recall(message: string, window: number, sent: MemoryRef[]): Promise<MemoryRef[]>;
+  /** The block for these memories as they are now. Those that are gone are left out. */
+  render(refs: MemoryRef[], window: number): string;
+}
+
+export interface RowQuery {
+  query: string;
+  type?: MemoryType;
+  scope?: MemoryScope;
+  placement?: MemoryRow['placement'];
+  sort: 'newest' | 'oldest' | 'title' | 'last-given';
+  offset: number;
+  limit: number;
+}
+
+/** What the Memories page asks. */
+export interface Review {
+  overview(window: number): Promise<MemoryOverview>;
+  rows(query: RowQuery, window: number): Promise<{ rows: MemoryRow[]; total: number }>;
+  history(ref?: MemoryRef): Promise<HistoryEntry[]>;
+}
+
+/** One project's memory, with the personal memories beside it. The window, the command and the library share it. */
+export interface Engine {
+  readonly collections: Record<MemoryScope, Collection>;
+  readonly edits: Edits;
+  readonly recall: Recall;
+  readonly extraction: Extraction;
+  readonly review: Review;
+  readonly outdated: OutdatedCheck;
+  refresh(): Promise<void>;
+  /** The project's memories, then the personal ones, as of the last refresh. */
+  all(): readonly Memory[];
+  get(ref: MemoryRef): Memory | undefined;
+  problems(): FileProblem[];
+  /** Refreshes, and finds what a phrase or an id would forget. */
+  findToForget(phraseOrId: string): Promise<ForgetMatch>;
+  forChat(): PromptMemory;
+  /** Hears of any change to the memories or the proposals. */
+  subscribe(listener: () => void): () => void;
+  /** Waits for running extraction, this long at most. */
+  close(timeoutMs: number): Promise<void>;
+}

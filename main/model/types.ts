@@ -1,0 +1,66 @@
+import type { TokenUsage, UsagePurpose } from '../../shared/usage.ts';
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** As the model sent them, which may not be JSON. */
+  arguments: string;
+}
+
+export type Message =
+  | { role: 'system' | 'user'; content: string }
+  | { role: 'assistant'; content: string; reasoning?: string; calls?: ToolCall[] }
+  | { role: 'tool'; callId: string; content: string };
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  parameters: Record<string, unknown>;
+}
+
+export interface StepRequest {
+  messages: Message[];
+  tools: ToolSpec[];
+  signal: AbortSignal;
+  /** Called with all that has arrived so far. */
+  onProgress(reply: { text: string; reasoning: string }): void;
+  /** Something that the user should be told, such as that the model cannot use tools. */
+  onNotice(text: string): void;
+}
+
+export interface StepReply {
+  text: string;
+  reasoning: string;
+  calls: ToolCall[];
+  /** The server cut the reply at its output cap. */
+  truncated: boolean;
+  usage?: TokenUsage;
+}
+
+/** A connected model. Nothing here is particular to Chat Completions, so another API can stand behind it. */
+export interface Model {
+  readonly name: string;
+  readonly window: number;
+  /** The same for one model on one server, and holds no key. */
+  readonly provider: string;
+  step(request: StepRequest): Promise<StepReply>;
+  /** One request with no tools and no retries, for extraction and summaries. */
+  complete(
+    prompt: string,
+    options: { signal: AbortSignal; purpose: UsagePurpose; json?: boolean },
+  ): Promise<string>;
+}
+
+export interface Connection {
+  preset: string;
+  baseUrl: string;
+  model: string;
+  window: number;
+  key?: string;
+}
+
+export interface ModelHost {
+  fetch?: typeof fetch;
+  /** Called once a request. No usage means that the server reported none. */
+  onUsage?(purpose: UsagePurpose, usage: TokenUsage | undefined): void;
+}

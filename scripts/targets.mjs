@@ -1,0 +1,64 @@
+// What is bundled, and how. Libraries are bundled too: it halves start-up time and keeps installs small.
+import { cpSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { root } from './setup.mjs';
+
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  outdir: 'dist',
+  logLevel: 'warning',
+  legalComments: 'eof',
+};
+
+const node = {
+  ...common,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  external: ['electron', '@vscode/ripgrep'],
+  // Bundled CommonJS libraries call require for Node's own modules.
+  banner: {
+    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+  },
+};
+
+const split = { ...node, splitting: true, chunkNames: 'chunks/[name]-[hash]' };
+
+/** `main/…/graph.worker.ts` becomes `dist/workers/graph.js`. */
+const workers = readdirSync(join(root, 'main'), { recursive: true })
+  .filter((file) => file.endsWith('.worker.ts'))
+  .map((file) => ({ in: join('main', file), out: `workers/${basename(file, '.worker.ts')}` }));
+
+export const targets = {
+  desktop: { ...split, entryPoints: { desktop: 'main/index.ts' } },
+  cli: { ...split, entryPoints: { cli: 'main/cli/index.ts', library: 'main/memory/index.ts' } },
+  workers: { ...node, entryPoints: workers },
+  // A sandboxed preload cannot be an ES module.
+  preload: {
+    ...common,
+    entryPoints: { preload: 'preload/index.ts' },
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    external: ['electron'],
+  },
+  renderer: {
+    ...common,
+    entryPoints: ['renderer/index.tsx', 'renderer/index.html'],
+    outdir: 'dist/renderer',
+    format: 'esm',
+    target: 'chrome140',
+    splitting: true,
+    minify: true,
+    loader: { '.html': 'copy', '.svg': 'file' },
+    define: { 'process.env.NODE_ENV': '"production"' },
+  },
+};
+
+/** Files that are read at run time, as [source, place under dist/]. */
+const assets = [];
+
+export function copyAssets() {
+  for (const [from, to] of assets) cpSync(join(root, from), join(root, 'dist', to), { recursive: true });
+}

@@ -1,0 +1,48 @@
+import type { ChatInfo } from './chat.ts';
+import type { SemanticStatus } from './memory.ts';
+import type { KeyStorage, Settings } from './settings.ts';
+
+export interface ProjectInfo {
+  id: string;
+  name: string;
+  /** For showing only. */
+  folder: string;
+  /** The folder is no longer there. */
+  missing: boolean;
+  /** Newest first. */
+  chats: ChatInfo[];
+  /** Memory and chats left behind by a folder that this one seems to be, or to have replaced. */
+  relinks: { id: string; oldFolder: string; memories: number; chats: number }[];
+  /** Memory files that could not be read. */
+  unreadable: string[];
+  unseenCandidates: number;
+}
+
+/** All that the window shows outside a page's own data. Small, so it is sent whole when it changes. */
+export interface AppState {
+  settings: Settings;
+  /** The model that the next turn goes to. */
+  model: { name: string; window: number; fromEnvironment: boolean } | null;
+  /** By profile id. The keys themselves never reach the renderer. */
+  keys: Record<string, KeyStorage>;
+  keychainAvailable: boolean;
+  semantic: SemanticStatus;
+  /** Most recently opened first. */
+  projects: ProjectInfo[];
+  selected: { projectId: string; chatId: string } | null;
+  /** What went wrong outside any chat, such as a damaged file that was set aside. */
+  alerts: { id: string; text: string }[];
+  platform: string;
+}
+
+/** What the native menu and its shortcuts ask of the window. */
+export type MenuCommand =
+  | 'new-chat'
+  | 'search-chats'
+  | 'export-chat'
+  | 'focus-composer'
+  | 'stop'
+  | 'show-memories'
+  | 'show-learning'
+  | 'show-usage'
+  | 'show-settings';

@@ -1,0 +1,135 @@
+import type { ExtractionOutcome, MemoryChange, MemoryRef } from './memory.ts';
+import type { ApprovalMode } from './settings.ts';
+
+export const MAX_MESSAGE_BYTES = 1024 * 1024;
+
+interface ItemBase {
+  id: string;
+  at: string;
+}
+
+export interface UserItem extends ItemBase {
+  kind: 'user';
+  text: string;
+  /** The part that goes to the model, when not all of it does. Empty when the app answered it alone. */
+  forModel?: string;
+  /** Files mentioned with `@`, as they were when it was sent. */
+  attachments?: { path: string; text: string }[];
+  /** The memories recalled for it, and those that the standing block held. */
+  given?: { recalled: MemoryRef[]; standing: MemoryRef[]; leftOut: number };
+}
+
+/** One step's reply. The tool items that follow it are its calls. */
+export interface AssistantItem extends ItemBase {
+  kind: 'assistant';
+  text: string;
+  reasoning: string;
+  status: 'streaming' | 'done' | 'stopped' | 'failed';
+}
+
+export interface ApprovalRequest {
+  /** Why it asks, when that is more than the mode: "Outside the project". */
+  warning?: string;
+  /** What "Always for this project" would cover. Absent when it is not on offer. */
+  always?: string;
+}
+
+export type ApprovalAnswer = { choice: 'allow' | 'always' } | { choice: 'deny'; reason?: string };
+
+export interface ToolItem extends ItemBase {
+  kind: 'tool';
+  callId: string;
+  name: string;
+  /** Always valid JSON. */
+  arguments: string;
+  /** The path, command or query that the call is about. */
+  subject: string;
+  status: 'waiting' | 'running' | 'done' | 'failed' | 'denied' | 'stopped';
+  /** Live while it runs; afterwards, the result that the model reads. */
+  output: string;
+  /** A unified diff, for a write or an edit. */
+  diff?: string;
+  /** Present while `waiting`. */
+  approval?: ApprovalRequest;
+  /** Memories that belong to the result. Their text is looked up for each request and never stored here. */
+  memories?: MemoryRef[];
+}
+
+export type Receipt =
+  /** `similar` are stored memories that the one just saved may replace. */
+  | { type: 'changes'; changes: MemoryChange[]; similar?: MemoryRef[] }
+  | { type: 'extraction'; outcome: ExtractionOutcome }
+  /** `refs` is capped; `total` is not. */
+  | { type: 'list'; refs: MemoryRef[]; total: number }
+  /** An unclear forget. With no candidates, nothing matched. */
+  | { type: 'forget-which'; candidates: MemoryRef[] }
+  | { type: 'forget-everything'; scope: MemoryRef['scope']; count: number }
+  /** A memory request while memory is off or paused. */
+  | { type: 'memory-off'; request: 'remember' | 'forget' | 'list' }
+  /** The answer when no model is connected: the memories that bear on the message. */
+  | { type: 'no-model'; refs: MemoryRef[]; memoryOn: boolean }
+  | { type: 'learn'; candidates: string[]; accepted: string[] };
+
+/** The app's own answer. Never sent to the model. */
+export interface ReceiptItem extends ItemBase {
+  kind: 'receipt';
+  /** The user item that it answers. */
+  turnId: string;
+  receipt: Receipt;
+  /** Indexes of the changes that were undone. */
+  undone?: number[];
+  /** Its question was answered, so its buttons are gone. */
+  settled?: boolean;
+}
+
+/** The app's own word on a failure or an event. Never sent to the model. */
+export interface NoticeItem extends ItemBase {
+  kind: 'notice';
+  level: 'info' | 'error';
+  text: string;
+  actions?: ('retry' | 'open-models' | 'open-general')[];
+}
+
+/** Stands in, for the model, for every item up to and including `throughId`. */
+export interface SummaryItem extends ItemBase {
+  kind: 'summary';
+  text: string;
+  throughId: string;
+}
+
+export type ChatItem = UserItem | AssistantItem | ToolItem | ReceiptItem | NoticeItem | SummaryItem;
+
+export interface ChatInfo {
+  id: string;
+  projectId: string;
+  title: string;
+  updatedAt: string;
+  activity: 'idle' | 'running' | 'needs-approval';
+  memory: 'on' | 'paused' | 'off';
+  mode: ApprovalMode;
+  /** Tokens in the last request, against the model's window. */
+  context?: { used: number; window: number };
+}
+
+/** What a button on a receipt asks for. */
+export type ReceiptAction =
+  | { type: 'undo'; index: number }
+  | { type: 'decide'; index: number; accept: boolean }
+  | { type: 'replace'; ref: MemoryRef }
+  | { type: 'forget'; refs: MemoryRef[] }
+  /** Yes to "forget everything", or "turn memory on and do it". */
+  | { type: 'confirm' }
+  | { type: 'dismiss' };
+
+export const SLASH_COMMANDS = [
+  { name: '/remember', hint: 'Save a fact' },
+  { name: '/forget', hint: 'Erase a fact' },
+  { name: '/memory', hint: 'List what is remembered' },
+  { name: '/memory on', hint: 'Use memory in this chat' },
+  { name: '/memory off', hint: 'Pause memory in this chat' },
+  { name: '/learn', hint: 'List the candidate rules' },
+  { name: '/learn accept', hint: 'Accept a candidate by its number' },
+  { name: '/learn all', hint: 'Accept every candidate' },
+  { name: '/learn reject', hint: 'Reject a candidate by its number' },
+  { name: '/compact', hint: 'Summarise the chat so far' },
+] as const;
