@@ -1,0 +1,58 @@
+/** Where the value of a secret sits in a text. */
+export interface Finding {
+  kind: string;
+  start: number;
+  end: number;
+}
+
+export type Detector = (text: string) => Iterable<Finding>;
+
+export interface Sighting {
+  /** Without its quotes. */
+  value: string;
+  quoted: boolean;
+  groups: Record<string, string | undefined>;
+  /** A little of the same line before the match, and after the value. */
+  before: string;
+  after: string;
+}
+
+const CONTEXT_LENGTH = 80;
+
+/**
+ * Finds the group `value` of a pattern. `judge` names the kind of secret, or clears the sighting.
+ * To keep a scan linear, a pattern starts on a literal or a word's edge and bounds what may fail.
+ */
+export function detector(
+  source: string,
+  flags: string,
+  judge: (sighting: Sighting) => string | undefined,
+): Detector {
+  const compiled = new RegExp(source, `dg${flags}`);
+  return function* (text) {
+    let position = 0;
+    while (true) {
+      compiled.lastIndex = position;
+      const match = compiled.exec(text);
+      if (!match) return;
+      const [from, to] = match.indices?.groups?.value ?? [match.index, compiled.lastIndex];
+      const quoted = /^(?:(["'`]).*\1|[“‘「].*[”’」])$/.test(text.slice(from, to));
+      const [start, end] = quoted ? [from + 1, to - 1] : [from, to];
+      const kind = judge({
+        value: text.slice(start, end),
+        quoted,
+        groups: match.groups ?? {},
+        before:
+          text
+            .slice(Math.max(0, match.index - CONTEXT_LENGTH), match.index)
+            .split('\n')
+            .at(-1) ?? '',
+        after: text.slice(to, to + CONTEXT_LENGTH).split(/[\r\n]/)[0] ?? '',
+      });
+      // A harmless value may hold the next name, as in `token=$A&password=…`, unless it is long.
+      const rescan = kind === undefined && to - from <= CONTEXT_LENGTH;
+      position = Math.max(match.index + 1, rescan ? from : to);
+      if (kind) yield { kind, start, end };
+    }
+  };
+}

@@ -1,0 +1,84 @@
+import { type Detector, detector, type Sighting } from './detector.ts';
+import {
+  isCode,
+  isProseWord,
+  isStandIn,
+  isWordSalad,
+  kindOfName,
+  looksGenerated,
+  looksMadeUp,
+  VALUE,
+} from './values.ts';
+
+const NOUN = String.raw`(?<![a-z])(?<noun>pass(?:word|wd|phrase|code)|pwd?|pass|pin(?: code)?|token|secret|(?:api[ _-]?)?key|credentials?|creds|login)`;
+const OWNER = String.raw`(?: (?:for|of|to|on|in|at|from|we|I|you)(?: [^\s,;]{1,60}){1,6}?)?`;
+const COPULA = String.raw`(?:(?: (?:is|was|are|will be|should be|has been|remains)|['’]s)(?: (?:now|still|just|currently|always|actually|simply))?(?: (?:set|changed|reset|rotated) to)?:?| (?:(?:changed|reset|rotated) )?to| ?[:=]| [-–—])\s{1,4}`;
+
+const CHINESE_NOUN = '(?<noun>密码|密碼|口令|密钥|秘钥|私钥|密鑰|令牌|凭证|token|secret|key|password)';
+const CHINESE_COPULA =
+  '(?<copula> ?(?:现在|已经|已|就|都|还|默认|统一)?(?:[是为為用]|[改换设](?:置)?[成为]了?)[:：]?|[:：=])? ?';
+
+const CREDENTIAL_KEY =
+  /(?:api|access|secret|private|signing|encryption|master|licen[cs]e|deploy|admin)[ _-]?key$/i;
+const HARMLESS =
+  /(?:(?:primary|foreign|cache|sort|partition|public|idempotency|unique|lookup|storage|project|issue|flag|translation|config|object|gpg|host) key|(?:design|colou?r|spacing|next|page|unexpected|first|last|stop) token|(?:first|second|next|last|to|will|should|must|tests?|they|we) (?:pass|pin))$/i;
+const END_OF_CLAUSE = /^[.,;!)]*\s*$|^[.,;!] |^[。，；！]|^ (?:for|on|and|but|btw|now|if)\b/;
+
+function isSecret({ value, quoted, before, after, groups }: Sighting, introduced: boolean): boolean {
+  const noun = groups.noun ?? '';
+  if (isStandIn(value) || HARMLESS.test(before + noun)) return false;
+  if (/^pin/i.test(noun)) return introduced && /^\d{4,8}$/.test(value);
+  if (/^(?:login|cred)/i.test(noun)) return looksGenerated(value, 8) && /^[^:/]+[:/][^:/]+$/.test(value);
+  if (/^key$/i.test(noun) && !CREDENTIAL_KEY.test(before + noun)) {
+    return looksGenerated(value, 16) && !/[/:]|(?:[a-z]{3,}[_.-]){2}/.test(value);
+  }
+  if (!/^(?:pass\w|密码|密碼|口令)/i.test(noun))
+    return looksGenerated(value, introduced ? 6 : 10) && !isCode(value);
+  if (looksMadeUp(value)) return quoted || !/^\w+(?:\.\w+)*\(/.test(value);
+  if (quoted) return !/\s/.test(value) || isWordSalad(value);
+  const word = value.replace(/!+$/, '');
+  return introduced && word.length >= 3 && !isProseWord(word) && END_OF_CLAUSE.test(after);
+}
+
+function judge(sighting: Sighting, introduced: boolean): string | undefined {
+  return isSecret(sighting, introduced) ? kindOfName(sighting.groups.noun ?? '') : undefined;
+}
+
+/** "The password for staging is …". After a mere sign or "to", a plain word is too often something else. */
+const stated = detector(`${NOUN}${OWNER}(?<copula>${COPULA})${VALUE}`, 'i', (sighting) => {
+  const byVerb = /\b(?:is|was|be|remains|set|changed|reset)\b|['’]s/i.test(sighting.groups.copula ?? '');
+  const afterChange =
+    / to\s/i.test(sighting.groups.copula ?? '') && /\b(?:(?:re)?set|changed?) /i.test(sighting.before);
+  return judge(sighting, byVerb || afterChange);
+});
+
+/** "Log in with password …" */
+const apposed = detector(`${NOUN} ${VALUE}`, 'i', (sighting) => judge(sighting, false));
+
+/** "… is the password", "use … as the token" */
+const reversed = detector(
+  String.raw`(?<!\S)(?=\S{4,200} [ia]s )${VALUE} (?:is|as) (?:the|my|our|your)(?: [\w-]{1,20}){0,2}? ${NOUN}(?=[.,;!]|$| (?:for|to|of|on)\b)`,
+  'im',
+  (sighting) => judge(sighting, false),
+);
+
+const passphrase = detector(
+  String.raw`pass(?:word|phrase)${OWNER} is (?<value>[a-z]{2,15}(?: [a-z]{2,15}){3,7})(?=[.,;]|$)`,
+  'im',
+  ({ value }) => (isWordSalad(value) ? 'a password' : undefined),
+);
+
+/** "Log in as admin / …" */
+const pair = detector(
+  String.raw`(?:\b(?:(?:log|sign) ?in|credentials|creds|account)\b|账号|帐号)[^\n/]{0,50}? / ${VALUE}`,
+  'i',
+  ({ value }) => (looksGenerated(value, 6) && !isStandIn(value) ? 'a password' : undefined),
+);
+
+const statedInChinese = detector(CHINESE_NOUN + CHINESE_COPULA + VALUE, 'i', (sighting) => {
+  const { noun = '', copula = '' } = sighting.groups;
+  if (/^[ -~]*$/.test(noun + copula)) return undefined;
+  return judge(sighting, /[是为為成:：]/.test(copula));
+});
+
+export const sentences: readonly Detector[] = [stated, apposed, reversed, passphrase, pair, statedInChinese];
