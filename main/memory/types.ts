@@ -33,6 +33,8 @@ export interface Remembered {
 /** `certain` is the one memory that a phrase names beyond doubt. Otherwise `candidates` are only offered. */
 export interface ForgetMatch {
   certain?: Memory;
+  /** The memory with exactly this id. Programs pass ids; in a chat, only `certain` counts. */
+  byId?: Memory;
   /** Those that hold all the phrase's content words. */
   matches: Memory[];
   /** `matches`, or if there are none, the nearest by partial keyword or by meaning. */
@@ -45,8 +47,8 @@ export interface Edits {
   remember(draft: Draft, scope: MemoryScope): Promise<Remembered>;
   /** With `version`, fails with `conflict` if the memory has changed since. */
   update(refs: MemoryRef[], patch: Patch, version?: string): Promise<MemoryChange[]>;
-  /** Sends a memory to the history, as one that a newer memory replaces. */
-  remove(ref: MemoryRef): Promise<MemoryChange>;
+  /** Sends a memory to the history, as one that a newer memory replaces: `by`, or else the newest like it. */
+  remove(ref: MemoryRef, by?: MemoryRef): Promise<MemoryChange>;
   move(refs: MemoryRef[], scope: MemoryScope): Promise<MemoryChange[]>;
   restore(scope: MemoryScope, key: string): Promise<MemoryChange>;
   /** Erases the memories and all that was derived from them. */

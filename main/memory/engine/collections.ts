@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import { TacitError } from '../../../shared/errors.ts';
+import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../shared/memory.ts';
+import type { Collection, Draft } from '../store/collection.ts';
+
+export type Collections = Record<MemoryScope, Collection>;
+
+export async function refreshAll(collections: Collections): Promise<void> {
+  await Promise.all(MEMORY_SCOPES.map((scope) => collections[scope].refresh()));
+}
+
+/** The project's memories, then the personal ones: the same array until either changes. */
+export function joinCollections(collections: Collections): () => readonly Memory[] {
+  let last: { project: readonly Memory[]; personal: readonly Memory[]; all: Memory[] } | undefined;
+  return () => {
+    const project = collections.project.all();
+    const personal = collections.personal.all();
+    if (last?.project !== project || last.personal !== personal) {
+      last = { project, personal, all: project.concat(personal) };
+    }
+    return last.all;
+  };
+}
+
+/** The distinct ids in each scope that has any, so that each lock is taken once. */
+export function idsByScope(refs: readonly MemoryRef[]): [MemoryScope, string[]][] {
+  return MEMORY_SCOPES.flatMap((scope): [MemoryScope, string[]][] => {
+    const ids = new Set(refs.filter((ref) => ref.scope === scope).map((ref) => ref.id));
+    return ids.size > 0 ? [[scope, [...ids]]] : [];
+  });
+}
+
+export function requireMemory(collection: Collection, id: string): Memory {
+  const memory = collection.get(id);
+  if (!memory) throw new TacitError('not-found', 'That memory is no longer there. Nothing was changed.');
+  return memory;
+}
+
+/** Names a memory in a state file. An id is made from the text, so the id itself would be a trace of it. */
+export function tokenOf({ id }: Pick<Memory, 'id'>): string {
+  return createHash('sha256').update(id).digest('base64url').slice(0, 16);
+}
+
+/** All that a memory keeps when it is saved again elsewhere. */
+export function draftOf(memory: Memory): Draft {
+  const { scope: _scope, file: _file, version: _version, note, id, ...kept } = memory;
+  return note ? kept : { ...kept, id };
+}

@@ -1,0 +1,70 @@
+import { createExtraction } from '../extraction/extraction.ts';
+import { createOutdatedCheck } from '../recall/outdated.ts';
+import { createPromptMemory } from '../recall/prompt-memory.ts';
+import { createRecall } from '../recall/recall.ts';
+import type { Engine, EngineOptions } from '../types.ts';
+import { joinCollections, refreshAll } from './collections.ts';
+import { createEdits } from './edits.ts';
+import { createForgetFinder } from './find-to-forget.ts';
+import { trackLastGiven } from './last-given.ts';
+import { createReview } from './review.ts';
+
+/** Reads nothing until it is asked. Closing it closes the collections, but not the embedder, which is shared. */
+export function createEngine({
+  folder,
+  collections,
+  clock,
+  embedder,
+  extraction: host,
+}: EngineOptions): Engine {
+  const both = [collections.project, collections.personal];
+  const listeners = new Set<() => void>();
+  const notify = (): void => {
+    for (const listener of [...listeners]) listener();
+  };
+  const unsubscribes = both.map((collection) => collection.subscribe(notify));
+
+  const all = joinCollections(collections);
+  const recall = createRecall({ collections: both, clock, embedder });
+  const outdated = createOutdatedCheck({ folder, clock });
+  const lastGiven = trackLastGiven(collections, clock);
+  const finder = createForgetFinder(collections, recall);
+  const extraction = createExtraction({
+    collection: collections.project,
+    personal: collections.personal,
+    recall,
+    clock,
+    host,
+    onProposalsChange: notify,
+  });
+  const parts = { collections, recall, extraction, lastGiven };
+
+  return {
+    collections,
+    recall,
+    extraction,
+    outdated,
+    all,
+    edits: createEdits({ ...parts, clock, onErased: finder.withdrawOffers }),
+    review: createReview({ ...parts, all, outdated }),
+    refresh: () => refreshAll(collections),
+    get: (ref) => collections[ref.scope].get(ref.id) ?? finder.offered(ref),
+    problems: () => both.flatMap((collection) => collection.problems()),
+    findToForget: finder.find,
+    forChat: () => createPromptMemory({ collections: both, recall, outdated, onGiven: lastGiven.record }),
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    async close(timeoutMs) {
+      try {
+        await extraction.close(timeoutMs);
+        await lastGiven.flush();
+        await recall.close();
+      } finally {
+        for (const unsubscribe of unsubscribes) unsubscribe();
+        await Promise.all(both.map((collection) => collection.close()));
+      }
+    },
+  };
+}

@@ -1,0 +1,131 @@
+import { randomUUID } from 'node:crypto';
+import { TacitError } from '../../../shared/errors.ts';
+import type { ChangeStatus, MemoryChange, MemoryRef, MemoryScope } from '../../../shared/memory.ts';
+import type { Extraction } from '../extraction/types.ts';
+import type { Writer } from '../store/collection.ts';
+import { type Collections, refreshAll } from './collections.ts';
+import type { Eraser } from './erasure.ts';
+import { isReversible } from './reversible.ts';
+
+/** The way back from a change that the history cannot reverse. It lives in this process only. */
+export interface Reversal {
+  /** The store that `run` writes to. Neighbouring reversals in one store share a lock and a sync. */
+  scope: MemoryScope;
+  text(): string | undefined;
+  possible(): boolean;
+  run(writer: Writer): Promise<void>;
+  /** What is left to do in another store, once `run` is durable. */
+  finish?(): Promise<void>;
+}
+
+export interface Undo {
+  /** Keeps a reversal, and gives the key that a change names it by. */
+  keep(reversal: Reversal): string;
+  undo(changes: MemoryChange[]): Promise<void>;
+  describe(changes: MemoryChange[]): Promise<ChangeStatus[]>;
+}
+
+interface UndoParts {
+  collections: Collections;
+  extraction: Extraction;
+  eraser: Eraser;
+}
+
+const CHANGED_SINCE =
+  'That memory has changed since, so this cannot be undone. Its history shows each version.';
+const GONE_FOR_GOOD =
+  'That can no longer be undone: Undo brings back a forgotten memory once, until Tacit quits.';
+
+export function createUndo({ collections, extraction, eraser }: UndoParts): Undo {
+  const reversals = new Map<string, Reversal>();
+
+  async function inHistory({ scope, id }: MemoryRef, key: string) {
+    const history = await collections[scope].history(id);
+    const memory = collections[scope].get(id);
+    const entry = history.find((one) => one.key === key);
+    return { entry, memory, reversible: isReversible(history, key, memory) };
+  }
+
+  async function reverseEntry(writer: Writer, ref: MemoryRef, key: string): Promise<void> {
+    const { entry, memory, reversible } = await inHistory(ref, key);
+    if (!entry || !reversible) throw new TacitError('conflict', CHANGED_SINCE);
+    if (entry.action === 'saved' && memory) await eraser.erase(writer, [memory]);
+    else if (entry.before === undefined) await writer.remove(ref.id, 'user');
+    else await writer.restore(key);
+  }
+
+  async function reverse(writer: Writer, { key = '', ref }: MemoryChange): Promise<Reversal | undefined> {
+    const reversal = reversals.get(key);
+    if (reversal) {
+      if (!reversal.possible()) throw new TacitError('conflict', CHANGED_SINCE);
+      await reversal.run(writer);
+      reversals.delete(key);
+    } else if (ref) await reverseEntry(writer, ref, key);
+    else throw new TacitError('not-found', GONE_FOR_GOOD);
+    return reversal;
+  }
+
+  function scopeOf({ key = '', ref }: MemoryChange): MemoryScope {
+    const scope = reversals.get(key)?.scope ?? ref?.scope;
+    if (!scope) throw new TacitError('not-found', GONE_FOR_GOOD);
+    return scope;
+  }
+
+  async function reverseRun(scope: MemoryScope, changes: MemoryChange[]): Promise<void> {
+    const done: (Reversal | undefined)[] = [];
+    try {
+      await collections[scope].write(async (writer) => {
+        for (const change of changes) done.push(await reverse(writer, change));
+      });
+    } finally {
+      for (const reversal of done) await reversal?.finish?.();
+    }
+  }
+
+  async function undo(changes: MemoryChange[]): Promise<void> {
+    await refreshAll(collections);
+    const runs: { scope: MemoryScope; changes: MemoryChange[] }[] = [];
+    for (const change of changes.toReversed()) {
+      if (!change.key || change.action === 'proposed') continue;
+      const scope = scopeOf(change);
+      if (runs.at(-1)?.scope !== scope) runs.push({ scope, changes: [] });
+      runs.at(-1)?.changes.push(change);
+    }
+    for (const run of runs) await reverseRun(run.scope, run.changes);
+
+    const proposed = new Set(changes.filter(({ action }) => action === 'proposed').map(({ key }) => key));
+    if (proposed.size === 0) return;
+    for (const { key } of await extraction.proposals())
+      if (proposed.has(key)) await extraction.decide(key, false);
+  }
+
+  async function statusOf({ action, ref, key }: MemoryChange): Promise<Omit<ChangeStatus, 'waiting'>> {
+    const reversal = reversals.get(key ?? '');
+    if (reversal) return { text: reversal.text(), canUndo: reversal.possible() };
+    if (!ref) return { canUndo: false };
+    if (!key) return { text: collections[ref.scope].get(ref.id)?.content, canUndo: false };
+    const { entry, reversible } = await inHistory(ref, key);
+    const previous = action === 'updated' && entry?.before !== entry?.after ? entry?.before : undefined;
+    return { text: entry?.after ?? entry?.before, previous, canUndo: reversible };
+  }
+
+  async function describe(changes: MemoryChange[]): Promise<ChangeStatus[]> {
+    await refreshAll(collections);
+    const proposals = changes.some(({ action }) => action === 'proposed') ? await extraction.proposals() : [];
+    const statuses: ChangeStatus[] = [];
+    for (const change of changes) {
+      const proposal = proposals.find(({ key }) => key === change.key);
+      if (proposal) statuses.push({ text: proposal.content, canUndo: false, waiting: true });
+      else statuses.push({ ...(await statusOf(change)), waiting: false });
+    }
+    return statuses;
+  }
+
+  function keep(reversal: Reversal): string {
+    const key = randomUUID();
+    reversals.set(key, reversal);
+    return key;
+  }
+
+  return { keep, undo, describe };
+}
