@@ -1,0 +1,209 @@
+// An OpenAI-compatible server on loopback that says what a test tells it to.
+//
+//   const provider = await startProvider();
+//   provider.chat.reply(callTool('read_file', { path: 'a.ts' }), 'It exports one function.');
+//   const held = provider.extraction.hold(memoryChanges({ action: 'add', … }));
+//   await held.arrived;
+//   held.release();
+//   expect(provider.chat.last().system).toContain('staging');
+import { once } from 'node:events';
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text as readText } from 'node:stream/consumers';
+import { type Reply, sendJson, sendReply } from './scripted-reply.ts';
+
+export type { Reply };
+
+export interface SentMessage {
+  role: string;
+  content: string | null;
+  reasoning_content?: string;
+  tool_call_id?: string;
+  tool_calls?: { id: string; function: { name: string; arguments: string } }[];
+}
+
+export interface SentRequest {
+  headers: IncomingHttpHeaders;
+  body: { messages: SentMessage[]; tools?: { function: { name: string } }[]; [field: string]: unknown };
+  /** The content of every message, joined. */
+  text: string;
+  system: string;
+  /** The content of the last message. */
+  latest: string;
+  /** The names of the tools on offer. */
+  tools: string[];
+  /** The client hung up before the reply was over. */
+  abandoned: boolean;
+}
+
+/** A string is a reply with that text. */
+export type Scripted = string | Reply | ((request: SentRequest) => string | Reply | Promise<string | Reply>);
+
+export interface Held {
+  arrived: Promise<SentRequest>;
+  release(): void;
+}
+
+/** The replies to one kind of request, and the requests that came. */
+export class Script {
+  readonly requests: SentRequest[] = [];
+  readonly #queue: Scripted[] = [];
+  #fallback: Scripted;
+
+  constructor(fallback: Scripted) {
+    this.#fallback = fallback;
+  }
+
+  /** Queues replies, one for each request to come. */
+  reply(...replies: Scripted[]): void {
+    this.#queue.push(...replies);
+  }
+
+  /** Sets the reply for whenever the queue is empty. */
+  always(reply: Scripted): void {
+    this.#fallback = reply;
+  }
+
+  /** Queues a reply that waits to be released. With `after`, that much of its text is streamed first. */
+  hold(reply: string | Reply, { after = '' } = {}): Held {
+    let release = (): void => {};
+    const until = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    const arrived = new Promise<SentRequest>((resolve) => {
+      this.reply((request) => {
+        resolve(request);
+        return { ...asReply(reply), pause: { after, until } };
+      });
+    });
+    return { arrived, release };
+  }
+
+  last(): SentRequest {
+    const request = this.requests.at(-1);
+    if (!request) throw new Error('The provider has had no such request.');
+    return request;
+  }
+
+  async answer(request: SentRequest): Promise<Reply> {
+    this.requests.push(request);
+    const next = this.#queue.shift() ?? this.#fallback;
+    return asReply(typeof next === 'function' ? await next(request) : next);
+  }
+}
+
+export interface Provider {
+  baseUrl: string;
+  model: string;
+  /** Connects the command line, or a window with no saved profile. */
+  env: Record<string, string>;
+  /** Answers "OK." unless told otherwise. */
+  chat: Script;
+  /** Requests with no tools whose prompt names `memory_changes`. Answers with no changes. */
+  extraction: Script;
+  /** Requests to summarise a long chat. */
+  summary: Script;
+  /** Every completion request of any kind, in order, also those refused for their key. */
+  requests: SentRequest[];
+  close(): Promise<void>;
+}
+
+export interface ProviderOptions {
+  /** Any other key is answered with 401. */
+  key?: string;
+  /** What `/models` lists. With `false`, there is no such route. */
+  models?: string[] | false;
+}
+
+const MODEL = 'scripted';
+
+export function callTool(name: string, args: unknown = {}): Reply {
+  return { calls: [{ name, args }] };
+}
+
+export function memoryChanges(...changes: Record<string, unknown>[]): Reply {
+  return { text: JSON.stringify({ memory_changes: changes }) };
+}
+
+/** An error in OpenAI's shape. It asks for no wait, so that retries cost a test no time. */
+export function httpError(status: number, message: string, fields: Record<string, unknown> = {}): Reply {
+  return { status, headers: { 'retry-after': '0' }, body: { error: { message, ...fields } } };
+}
+
+export async function startProvider({ key, models = [MODEL] }: ProviderOptions = {}): Promise<Provider> {
+  const chat = new Script('OK.');
+  const extraction = new Script(memoryChanges());
+  const summary = new Script('The work so far, in short.');
+  const requests: SentRequest[] = [];
+
+  function scriptFor(request: SentRequest): Script {
+    if (request.tools.length > 0) return chat;
+    if (request.text.startsWith('Summarise the conversation below')) return summary;
+    return request.text.includes('memory_changes') ? extraction : chat;
+  }
+
+  async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const route = `${incoming.method} ${incoming.url?.split('?')[0]}`;
+    const request = route === 'POST /v1/chat/completions' ? await record(incoming, response) : undefined;
+    if (request) requests.push(request);
+    const given = incoming.headers.authorization?.replace(/^Bearer /, '');
+    if (key && given !== key) {
+      // Real servers repeat the key like this, and a client must not pass it on.
+      const error = { message: `Incorrect API key provided: ${given}`, code: 'invalid_api_key' };
+      sendJson(response, 401, { error });
+    } else if (request) {
+      await sendReply(response, await scriptFor(request).answer(request), request.body);
+    } else if (route === 'GET /v1/models' && models) {
+      sendJson(response, 200, { object: 'list', data: models.map((id) => ({ id, object: 'model' })) });
+    } else {
+      response.writeHead(404, { 'content-type': 'text/plain' }).end('404 page not found');
+    }
+  }
+
+  const server = createServer((incoming, response) => {
+    serve(incoming, response).catch((error) => {
+      if (response.headersSent) response.destroy();
+      else sendJson(response, 400, { error: { message: `The script failed: ${error}` } });
+    });
+  });
+  // An idle connection that the server closes can race with the client's next request.
+  server.keepAliveTimeout = 0;
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+
+  return {
+    baseUrl,
+    model: MODEL,
+    env: { OPENAI_BASE_URL: baseUrl, OPENAI_MODEL: MODEL, OPENAI_API_KEY: key ?? 'scripted-key' },
+    chat,
+    extraction,
+    summary,
+    requests,
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}
+
+async function record(incoming: IncomingMessage, response: ServerResponse): Promise<SentRequest> {
+  const body: SentRequest['body'] = JSON.parse(await readText(incoming));
+  const request: SentRequest = {
+    headers: incoming.headers,
+    body,
+    text: body.messages.map((message) => message.content ?? '').join('\n'),
+    system: body.messages.find((message) => message.role === 'system')?.content ?? '',
+    latest: body.messages.at(-1)?.content ?? '',
+    tools: body.tools?.map((tool) => tool.function.name) ?? [],
+    abandoned: false,
+  };
+  response.on('close', () => {
+    request.abandoned = !response.writableEnded;
+  });
+  return request;
+}
+
+function asReply(reply: string | Reply): Reply {
+  return typeof reply === 'string' ? { text: reply } : reply;
+}

@@ -1,0 +1,51 @@
+// How long a chat waits for a server, and how often it asks again.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ModelError } from './errors.ts';
+
+/** A local server may have to load the model, and read the whole prompt on a CPU. */
+const FIRST_TOKEN_MINUTES = 10;
+const NEXT_TOKEN_MINUTES = 3;
+const RETRY_WAITS_MS = [500, 2_000];
+const LONGEST_WAIT_MS = 30_000;
+
+/** Runs `work` with a signal that also fires when the server falls silent. `work` calls `heard` for each token. */
+export async function withIdleTimer<T>(
+  signal: AbortSignal,
+  work: (signal: AbortSignal, heard: () => void) => Promise<T>,
+): Promise<T> {
+  const idle = new AbortController();
+  const arm = (minutes: number): NodeJS.Timeout =>
+    setTimeout(() => {
+      const message = `The model sent nothing for ${minutes} minutes. Check that its server still runs, then retry.`;
+      idle.abort(new ModelError('reply', message));
+    }, minutes * 60_000);
+  const forward = (): void => idle.abort(signal.reason);
+
+  signal.throwIfAborted();
+  signal.addEventListener('abort', forward);
+  let timer = arm(FIRST_TOKEN_MINUTES);
+  try {
+    return await work(idle.signal, () => {
+      clearTimeout(timer);
+      timer = arm(NEXT_TOKEN_MINUTES);
+    });
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', forward);
+  }
+}
+
+/** The only retry layer. `busy` failures come before any of the reply, so nothing is ever shown twice. */
+export async function withRetries<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  for (const usualWait of RETRY_WAITS_MS) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof ModelError) || error.kind !== 'busy') throw error;
+      const wait = error.refusal?.retryAfterMs ?? usualWait;
+      if (wait > LONGEST_WAIT_MS) throw error;
+      await sleep(wait, undefined, { signal });
+    }
+  }
+  return work();
+}
