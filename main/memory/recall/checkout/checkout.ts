@@ -1,0 +1,88 @@
+import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+
+/** What a project's folder is known not to have. What it cannot tell counts as there. */
+export interface Checkout {
+  lacksPath(path: string): boolean;
+  lacksScript(name: string): boolean;
+}
+
+interface Survey {
+  at: number;
+  /** For each name of a file or folder, the folders that hold one. */
+  holders: Map<string, string[]>;
+  complete: boolean;
+}
+
+/** This runs before a request leaves, so a large repository is only surveyed from the top. */
+const MAX_FOLDERS = 150;
+const SURVEY_LIFE_MS = 10_000;
+const SKIPPED = /^(?:node_modules|dist|build|target|vendor|coverage|__pycache__|\.(?!github$).*)$/;
+const manifestSchema = z.object({ scripts: z.record(z.string(), z.unknown()).default({}) });
+
+export function openCheckout(folder: string): Checkout {
+  let survey: Survey | undefined;
+  const manifests = new Map<string, { stamp: string; scripts: string[] | undefined }>();
+
+  function surveyed(): Survey {
+    if (!survey || performance.now() - survey.at > SURVEY_LIFE_MS) survey = surveyOf(folder);
+    return survey;
+  }
+
+  /** Undefined if the manifest cannot be read. */
+  function scriptsIn(dir: string): string[] | undefined {
+    const file = join(dir, 'package.json');
+    try {
+      const stats = statSync(file);
+      const stamp = `${stats.size} ${stats.ctimeMs}`;
+      if (manifests.get(file)?.stamp !== stamp) {
+        const text = stats.isFile() ? readFileSync(file, 'utf8').replace(/^\ufeff/, '') : '';
+        manifests.set(file, { stamp, scripts: Object.keys(manifestSchema.parse(JSON.parse(text)).scripts) });
+      }
+      return manifests.get(file)?.scripts;
+    } catch {
+      return undefined;
+    }
+  }
+
+  return {
+    lacksPath(path) {
+      if (existsSync(join(folder, path)) || !existsSync(folder)) return false;
+      // In a workspace, people name paths from the package that they work in.
+      const [first = '', ...rest] = path.split('/').filter(Boolean);
+      const { holders, complete } = surveyed();
+      if (holders.get(first)?.some((dir) => existsSync(join(dir, path)))) return false;
+      return complete || rest.length > 0;
+    },
+
+    lacksScript(name) {
+      if (scriptsIn(folder)?.includes(name) || existsSync(join(folder, 'node_modules', '.bin', name)))
+        return false;
+      const packages = new Set(surveyed().holders.get('package.json'));
+      if (existsSync(join(folder, 'package.json'))) packages.add(folder);
+      return packages.size > 0 && [...packages].every((dir) => scriptsIn(dir)?.includes(name) === false);
+    },
+  };
+}
+
+function surveyOf(root: string): Survey {
+  const holders = new Map<string, string[]>();
+  const folders = [root];
+  for (const [visited, dir] of folders.entries()) {
+    if (visited === MAX_FOLDERS) break;
+    for (const entry of entriesOf(dir)) {
+      holders.get(entry.name)?.push(dir) ?? holders.set(entry.name, [dir]);
+      if (entry.isDirectory() && !SKIPPED.test(entry.name)) folders.push(join(dir, entry.name));
+    }
+  }
+  return { at: performance.now(), holders, complete: folders.length <= MAX_FOLDERS };
+}
+
+function entriesOf(dir: string): Dirent[] {
+  try {
+    return readdirSync(dir, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}

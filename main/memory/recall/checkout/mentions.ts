@@ -1,0 +1,55 @@
+export interface Mentions {
+  /** Relative to the project, with forward slashes. A bare file name may be in any folder. */
+  paths: string[];
+  scripts: string[];
+}
+
+const EXTENSIONS =
+  `c cc cfg cjs conf cpp cs css csv dart ex exs go gradle graphql h hpp html ini ipynb java js json
+  jsonc jsx kt lock lua md mdx mjs mk php pl prisma proto ps1 py rb rs rst scala scss sh sql svelte swift tf toml ts
+  tsx txt vue xml yaml yml zig`.split(/\s+/);
+const FILE = new RegExp(`[^./]\\.(?:${EXTENSIONS.join('|')})$|(?:^|/)(?:Makefile|Dockerfile|Justfile)$`);
+const TOKEN = /[\w$%~@*{}<>[\]:./\\=+-]+/g;
+const PLAIN_PATH = /^[\w.][\w./@+-]*$/;
+/** Absent from a healthy checkout, or only standing for a name. */
+const NEVER_CHECKED =
+  /(?:^|\/)(?:node_modules|dist|build|out|target|coverage|tmp|\.venv|\.next|\.cache|\.git|\.\.+|path\/to|foo|bar)[/.]|\.local\b|^\.\w+\.\w+$/;
+const HOST = /^[\w.-]+\.(?:com|org|net|io|dev|ai|app|co|cn|internal)\//;
+/** "Node.js" and "react/next.js" are products. */
+const PRODUCT = /^(?:[\w-]+\.js\/)*[\w-]+\.js$|^[A-Z]\w*\/[A-Z]\w*\.js$/;
+/** "Never create utils.ts" is true while the file is missing, and so is what is said of another repository. */
+const EXPECTS_ABSENCE =
+  /\b(?:(?:never|not|n['’]t|avoid|no) (?:create|add|commit|use|have|write|make)|no longer|there is no|removed|deleted|renamed|replaced|used to|will be|plan to|generate[sd]|(?:git-?)?ignored|e\.g\.|for example|such as|name[sd]? like|(?:in|from) the \S+ repo(?:sitory)?)(?!\w)|已删除|不再|不要(?:创建|提交)/i;
+const SCRIPT =
+  /\b(?:npm|pnpm|yarn|bun) run(?:-script)? (\w[\w:-]*)(?![\w:-]*[/*<]|[\w:-]*\.\w)|\b(?:pnpm|yarn) (\w[\w-]*:[\w:-]*\w)(?![\w:*-])/g;
+
+/** The files and package scripts that a fact takes to exist. In doubt it names none: a false alarm costs trust. */
+export function mentionsIn(content: string): Mentions {
+  const sentences = content.split(/(?<!e\.g)[.;!?]\s|[\n。；]/).filter((text) => !EXPECTS_ABSENCE.test(text));
+  return {
+    paths: sentences.flatMap(pathsIn),
+    scripts: sentences.flatMap((text) =>
+      [...text.matchAll(SCRIPT)].map(([, run, bare]) => (run ?? bare ?? '').replace(/:$/, '')),
+    ),
+  };
+}
+
+function pathsIn(sentence: string): string[] {
+  return (sentence.match(TOKEN) ?? []).flatMap((token) => {
+    if (!/[./\\]|file/.test(token)) return [];
+    const written = token.replace(/(?::\d+)*[.:\]]*$/, '').replace(/^\[/, '');
+    const path = written.replaceAll('\\', '/').replace(/^\.\//, '');
+    if (!PLAIN_PATH.test(path) || NEVER_CHECKED.test(path) || HOST.test(path)) return [];
+    const isExplicit = written.startsWith('./') || sentence.includes(`\`${written}\``);
+    if (PRODUCT.test(path) && !isExplicit) return [];
+    // "package.json/tsconfig.json" offers a choice.
+    if (
+      path
+        .split('/')
+        .slice(0, -1)
+        .some((folder) => FILE.test(folder))
+    )
+      return [];
+    return FILE.test(path) || path.endsWith('/') || written.startsWith('./') ? [path] : [];
+  });
+}

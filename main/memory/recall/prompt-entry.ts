@@ -1,0 +1,44 @@
+import type { Memory } from '../../../shared/memory.ts';
+import { localDay } from '../../platform/clock.ts';
+import { addsTo } from './memory-text.ts';
+import type { OutdatedCheck } from './types.ts';
+
+/** In a code span a comment is an example, which Markdown shows. */
+const CODE_SPAN_OR_COMMENT = /(`[^`\n]+`)|<!--[\s\S]*?(?:-->|$)/g;
+/** What a reader of the file would not see: controls, direction overrides and Unicode tags. */
+const INVISIBLE = /(?![\n\t])[\p{Cc}\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
+const BLOCK_TAG = /<(?=\s*\/?\s*(?:recalled-)?memory\b)/gi;
+
+/** A memory's text as the model may see it: nothing hidden, and nothing that opens or closes a block. */
+export function visibleText(text: string): string {
+  return text
+    .replace(/\r\n?|[\u2028\u2029]/g, '\n')
+    .replace(INVISIBLE, '')
+    .replace(CODE_SPAN_OR_COMMENT, (_, code?: string) => code ?? ' ')
+    .replace(BLOCK_TAG, '&lt;')
+    .trim();
+}
+
+/** The fact, and the user's own wording of its index line. Later lines are indented to stay in their entry. */
+export function fullText({ content, summary }: Memory): string {
+  const fact = visibleText(content);
+  const line = addsTo(content, summary) ? visibleText(summary) : '';
+  return (line ? `${fact}\nIndex line: ${line}` : fact).replace(/\s*\n/g, '\n').replaceAll('\n', '\n  ');
+}
+
+export function lineText({ title, summary }: Memory): string {
+  return visibleText(addsTo(summary, title) ? `${title} — ${summary}` : summary).replace(/\s+/g, ' ');
+}
+
+/** What goes before a memory's text: `- [2027-01-12, project] `, and the warning if it may be outdated. */
+export function labelOf(memory: Memory, outdated: OutdatedCheck): string {
+  const date = new Date(memory.updatedAt);
+  const reason = outdated(memory);
+  const marks = [
+    Number.isNaN(date.getTime()) ? 'undated' : localDay(date),
+    memory.type,
+    ...(memory.scope === 'personal' ? ['all projects'] : []),
+    ...(reason ? [`possibly outdated: ${visibleText(reason)}`] : []),
+  ];
+  return `- [${marks.join(', ')}] `;
+}

@@ -1,0 +1,123 @@
+import { type Memory, type MemoryRef, refKey, refOf } from '../../../shared/memory.ts';
+import type { Collection } from '../store/collection.ts';
+import type { PromptMemory } from '../types.ts';
+import { bestOf } from './best.ts';
+import { byRecency } from './memory-text.ts';
+import { gistOf, isSmallTalk } from './query.ts';
+import { buildRecallBlock, recallLimit } from './recall-block.ts';
+import { buildStandingBlock } from './standing-block.ts';
+import type { OutdatedCheck, Recall, RecallBlock, StandingBlock } from './types.ts';
+
+export interface PromptMemoryOptions {
+  collections: readonly Collection[];
+  recall: Recall;
+  outdated: OutdatedCheck;
+  onGiven(refs: MemoryRef[]): void;
+}
+
+interface Standing {
+  block: StandingBlock;
+  window: number;
+  /** What each collection held when it was last looked at. */
+  seen: (readonly Memory[])[];
+  /** Saved since the block was built, so not in it. */
+  newcomers: Memory[];
+}
+
+export function createPromptMemory({
+  collections,
+  recall,
+  outdated,
+  onGiven,
+}: PromptMemoryOptions): PromptMemory {
+  let standing: Standing | undefined;
+  const focus = new Map<string, string>();
+
+  function currentStanding(window: number): Standing {
+    const seen = collections.map((collection) => collection.all());
+    const added = standing?.window === window ? savedSince(standing.seen, collections) : undefined;
+    if (standing && added) {
+      standing = { ...standing, seen, newcomers: standing.newcomers.concat(added) };
+    } else {
+      const block = buildStandingBlock(([] as Memory[]).concat(...seen), { window, outdated });
+      standing = { block, window, seen, newcomers: [] };
+    }
+    return standing;
+  }
+
+  function blockOf(refs: readonly MemoryRef[], window: number): RecallBlock {
+    const memories = refs.flatMap(
+      ({ scope, id }) => collections.find((it) => it.scope === scope)?.get(id) ?? [],
+    );
+    return buildRecallBlock(memories, {
+      window,
+      outdated,
+      focusOf: (memory) => focus.get(refKey(memory)) ?? '',
+    });
+  }
+
+  async function pick(
+    message: string,
+    { block, window, newcomers }: Standing,
+    sent: MemoryRef[],
+  ): Promise<Memory[]> {
+    if (isSmallTalk(message)) return [];
+    const limit = recallLimit(window);
+    const wasSent = new Set(sent.map(refKey));
+    const standsInFull = new Set(block.full.map(refKey));
+    // The standing block keeps its bytes, so a warning that came up since then has to arrive by recall.
+    const isNeeded = (memory: Memory): boolean =>
+      !wasSent.has(refKey(memory)) &&
+      !(standsInFull.has(refKey(memory)) && block.text.includes(outdated(memory) ?? ''));
+
+    // Searching deeper for each one skipped would add ever weaker matches to a repeated question.
+    const found = (await recall.search(message, 2 * limit)).filter(isNeeded);
+    // A new chat would start with these, so they come whether or not they share a word with the message.
+    const fresh = bestOf(newcomers, limit, byRecency).filter(isNeeded);
+    const first = found.slice(0, Math.max(Math.ceil(limit / 2), limit - fresh.length));
+    const picked = new Map([...first, ...fresh, ...found].map((memory) => [refKey(memory), memory]));
+    return [...picked.values()].slice(0, limit);
+  }
+
+  return {
+    async standing(window) {
+      await Promise.all(collections.map((collection) => collection.refresh()));
+      return currentStanding(window).block;
+    },
+
+    async recall(message, window, sent) {
+      const current = standing?.window === window ? standing : currentStanding(window);
+      const picked = await pick(message, current, sent);
+      for (const memory of picked) focus.set(refKey(memory), gistOf(message));
+      const { refs } = blockOf(picked, window);
+      const given = [...current.block.full, ...current.block.lines, ...refs];
+      onGiven([...new Map(given.map((ref) => [refKey(ref), refOf(ref)])).values()]);
+      return refs;
+    },
+
+    render: (refs, window) => blockOf(refs, window).text,
+  };
+}
+
+/** The memories saved since, or undefined if anything else happened: a removal, a change or a file added by hand. */
+function savedSince(seen: Standing['seen'], collections: readonly Collection[]): Memory[] | undefined {
+  let saved: Memory[] = [];
+  for (const [i, collection] of collections.entries()) {
+    const [before, now] = [seen[i] ?? [], collection.all()];
+    if (before === now) continue;
+    if (before.every((memory, at) => memory === now[at])) {
+      saved = saved.concat(now.slice(before.length));
+      continue;
+    }
+    if (!before.every((memory) => readsTheSame(memory, collection.get(memory.id)))) return undefined;
+    const known = new Set(before.map((memory) => memory.id));
+    saved = saved.concat(now.filter((memory) => !known.has(memory.id)));
+  }
+  return saved.some((memory) => memory.source === 'file') ? undefined : saved;
+}
+
+/** Saying a fact again may change its tags or importance, which the prompt does not show. */
+function readsTheSame(before: Memory, now: Memory | undefined): boolean {
+  const shown = ['content', 'summary', 'title', 'type', 'pinned'] as const;
+  return before === now || shown.every((field) => before[field] === now?.[field]);
+}

@@ -1,0 +1,28 @@
+/** Function words only. Forgetting ignores them, so a word that could name something ("go", "make") stays out. */
+export const STOP_WORDS: ReadonlySet<string> = new Set(
+  `a about above after again against all also am an and any anything are aren as at be because been before being
+  below between both but by can cannot could couldn did didn do does doesn doing don down during each either else
+  for from further had hadn has hasn have haven having he her here hers herself him himself his how i if in into is
+  isn it its itself just let may me might more most must my myself no nor not now of off ok okay on once one only or
+  other our ours ourselves out over own please really same shall she should shouldn so some something such than
+  thank thanks that the their theirs them themselves then there these they this those through to too under until up
+  us very was wasn we were weren what when where whether which while who whom whose why will with would wouldn yes
+  you your yours yourself yourselves`.split(/\s+/),
+);
+
+/** The same for scripts that have no spaces, where a function word also ends the words around it. */
+export const UNSPACED_STOP_WORDS = new RegExp(
+  `我们 我們 你们 咱们 帮我 请问 为什么 什么 什麼 怎么样 怎么 怎麼 如何 哪里 哪个 哪些 这个 這個 那个 那個 这些 那些
+  这条 那条 一下 一个 可以 应该 关于 不要 不是 但是 还是 现在 谢谢 謝謝 多谢 你好 好的 (?<!目)的 了(?!解) 是 吗 嗎 呢 吧
+  啊 我 你 ありがとう ございます ください について しています しません しました します しない でした です ます する
+  して から まで これ それ 감사합니다 합니다 입니다 습니다 해주세요 주세요 어떻게`
+    .split(/\s+/)
+    .join('|'),
+  'u',
+);
+
+/** What people say to keep a chat going. A message made only of these asks about nothing. */
+export const SMALL_TALK = `ah ahead alright amazing awesome bye cheers continue cool done excellent fine go good
+  goodbye got great haha hello help hey hi hm hmm k keep going lgtm look lot makes many morning much nah neat never mind
+  nice nope oh perfect proceed right sense sorry sounds sure thx ty understood well works wow yeah yep yup
+  好 行 对 嗯 继续 收到 明白 不错 辛苦 没问题 はい 네`;

@@ -1,0 +1,72 @@
+import { stemmer } from 'stemmer';
+import { STOP_WORDS, UNSPACED_STOP_WORDS } from './stop-words.ts';
+
+const UNSPACED_SCRIPTS = [
+  '\\p{sc=Han}',
+  '\\p{sc=Katakana}ー',
+  '\\p{sc=Hiragana}',
+  '\\p{sc=Hangul}',
+  '\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}',
+];
+const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS.join('')}]`, 'u');
+const LETTER = `(?:(?!${UNSPACED.source})[\\p{L}\\p{N}\\p{M}])`;
+const LANGUAGE_NAME = '\\b[A-Za-z](?:\\+\\+|#)';
+const RUN = new RegExp(
+  [
+    LANGUAGE_NAME,
+    ...UNSPACED_SCRIPTS.map((script) => `[${script}]+`),
+    `${LETTER}+(?:['’][a-zA-Z]{1,2}\\b)?`,
+  ].join('|'),
+  'gu',
+);
+/** Finds the same runs in ASCII text, several times faster. */
+const ASCII_RUN = new RegExp(`${LANGUAGE_NAME}|[A-Za-z0-9]+(?:'[a-zA-Z]{1,2}\\b)?`, 'g');
+const NOT_ASCII = /[^\0-\x7f]/;
+const IDENTIFIER_PART = /(?<=\p{Ll})(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{3})(?=\d+$)/u;
+const PARTICLE = /^\p{sc=Hiragana}{1,2}$/u;
+const LONGEST_STEMMED = 30;
+
+/** Stretches of one script, as written: a word, an identifier, or a clause that has no spaces. */
+export function runsOf(text: string): string[] {
+  return (NOT_ASCII.test(text) ? text.normalize('NFKC').match(RUN) : text.match(ASCII_RUN)) ?? [];
+}
+
+export function isUnspaced(run: string): boolean {
+  return run.charCodeAt(0) > 0x7f && UNSPACED.test(run);
+}
+
+/** What is left of an unspaced run between its function words. */
+export function piecesOf(run: string): string[] {
+  return run.split(UNSPACED_STOP_WORDS).filter((piece) => piece !== '' && !PARTICLE.test(piece));
+}
+
+/** A run's words. An identifier gives its whole and then its parts, so "GitHub" meets "github" and "git". */
+export function wordsOfRun(run: string): string[] {
+  if (isUnspaced(run)) return piecesOf(run).flatMap(bigramsOf);
+  if (/^[a-z]+$/.test(run)) return stemsOf(run);
+  const word = run.replace(/['’].*/, '');
+  const parts = word.split(IDENTIFIER_PART);
+  return (parts.length > 1 ? [word, ...parts] : parts).flatMap((part) => stemsOf(fold(part)));
+}
+
+/** Lower-case stems without stop words. Identifiers are split, and unspaced scripts become pairs of characters. */
+export function contentWords(text: string): string[] {
+  return runsOf(text).flatMap(wordsOfRun);
+}
+
+function stemsOf(word: string): string[] {
+  if (STOP_WORDS.has(word)) return [];
+  if (word.length > LONGEST_STEMMED) return [word];
+  // Porter's rules turn "deploy" into "deploi" but "deployment" into "deploy".
+  return [stemmer(word).replace(/(?<=[aeou])i$/, 'y')];
+}
+
+function fold(word: string): string {
+  const lower = word.toLowerCase();
+  return NOT_ASCII.test(lower) ? lower.normalize('NFD').replace(/[\u0300-\u036f]/g, '') : lower;
+}
+
+function bigramsOf(piece: string): string[] {
+  const characters = [...piece];
+  return characters.length === 1 ? characters : characters.slice(1).map((next, i) => characters[i] + next);
+}
