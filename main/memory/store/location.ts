@@ -1,0 +1,69 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { findRepository, type Repository, realPath } from '../../platform/git.ts';
+import { decodeText } from '../../platform/text.ts';
+
+export interface ProjectLocation {
+  dir: string;
+  memoryDir: string;
+  learningDir: string;
+  /** The folder that the directory is named after: for a worktree or a subfolder, the main checkout. */
+  folder: string;
+}
+
+/** The `…/cli/memories` directory, found as ZCode finds it. */
+export function memoriesRoot(env: Record<string, string | undefined>, home: string): string {
+  const chosen = env.ZCODE_STORAGE_DIR?.trim() || configuredRoot(home) || join(home, '.zcode');
+  const root = resolve(/^~($|[\\/])/.test(chosen) ? join(home, chosen.slice(1)) : chosen);
+  return join(root, basename(root) === 'cli' ? '' : 'cli', 'memories');
+}
+
+export function personalDir(root: string): string {
+  return join(root, 'personal', 'memory');
+}
+
+/** Only reads. */
+export async function locateProject(folder: string, root: string): Promise<ProjectLocation> {
+  const given = resolve(folder);
+  const real = realPath(given);
+  const checkout = repositoryOf(real)?.mainCheckout ?? real;
+  const known = [given, real].map((path) => locationOf(path, root)).find(({ dir }) => existsSync(dir));
+  return known ?? locationOf(checkout, root);
+}
+
+/** Where exactly this path's memory would be, under ZCode's name for it. */
+export function locationOf(folder: string, root: string): ProjectLocation {
+  const key = process.platform === 'win32' ? folder.toLowerCase() : folder;
+  const hash = createHash('sha256').update(key).digest('hex').slice(0, 16);
+  const slug = basename(folder)
+    .toLowerCase()
+    .replace(/[^a-z0-9._-]+/g, '-')
+    .replace(/^-+|-+$/g, '')
+    .slice(0, 48);
+  return locationAt(join(root, 'projects', `${slug || 'project'}-${hash}`), folder);
+}
+
+export function locationAt(dir: string, folder: string): ProjectLocation {
+  return { dir, memoryDir: join(dir, 'memory'), learningDir: join(dir, 'learning'), folder };
+}
+
+/** A repository of dotfiles at the home directory would make every folder below it one project. */
+export function repositoryOf(realFolder: string): Repository | undefined {
+  const repository = findRepository(realFolder);
+  return repository?.mainCheckout === realPath(homedir()) ? undefined : repository;
+}
+
+function configuredRoot(home: string): string | undefined {
+  try {
+    const text = decodeText(readFileSync(join(home, '.zcode', 'cli', 'config.json')))?.text ?? '';
+    const dir: unknown = JSON.parse(text).storage.dir;
+    if (typeof dir !== 'string' || !dir.trim()) return undefined;
+    // A relative path must not follow the working directory into a repository.
+    return dir.trim().startsWith('~') ? dir.trim() : resolve(home, dir.trim());
+  } catch {
+    // The file is ZCode's, and is most often absent or silent on storage.
+    return undefined;
+  }
+}

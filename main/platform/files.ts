@@ -1,0 +1,163 @@
+import { randomBytes } from 'node:crypto';
+import {
+  closeSync,
+  fchmodSync,
+  fsync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFile,
+  writeFileSync,
+} from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { messageOf, TacitError } from '../../shared/errors.ts';
+
+export const OWNER_ONLY_FILE = 0o600;
+export const OWNER_ONLY_DIR = 0o700;
+
+/** Below this size a synchronous write is quicker than a trip through the thread pool. */
+const SMALL_FILE = 256 * 1024;
+const RENAME_RETRIES_MS = [10, 20, 50, 100, 200, 400];
+
+const CAUSES: Record<string, string> = {
+  ENOSPC: 'the disk is full. Free some space and try again',
+  EDQUOT: 'the disk quota is used up. Free some space and try again',
+  EFBIG: 'the file would be larger than this system allows. Raise the limit and try again',
+  EACCES: 'permission was denied. Check its owner and permissions',
+  EPERM: 'permission was denied. Check its owner and permissions',
+  EROFS: 'the file system is read-only. Choose a place that can be written to',
+  ENOENT: 'the directory is gone or cannot be created. Check the path and try again',
+  ENOTDIR: 'a file is in the place of one of its directories. Move that file away',
+  EEXIST: 'a file is in the place of one of its directories. Move that file away',
+  EISDIR: 'a directory is in its place. Move that directory away',
+  ELOOP: 'it is a symbolic link. Replace the link with the real thing',
+  ENAMETOOLONG: 'the path is too long. Choose a shorter one',
+  EMFILE: 'too many files are open. Close some programs and try again',
+  EBUSY: 'another program holds it. Close that program and try again',
+};
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function isMissing(error: unknown): boolean {
+  return errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR';
+}
+
+/** Why the disk refused, and the way out. */
+export function causeOf(error: unknown): string {
+  return CAUSES[errorCode(error) ?? ''] ?? messageOf(error);
+}
+
+export function storageError(path: string, cause: unknown): TacitError {
+  if (cause instanceof TacitError) return cause;
+  return new TacitError('storage', `Could not save to ${path}: ${causeOf(cause)}.`, { cause });
+}
+
+export async function ensureDir(path: string): Promise<void> {
+  try {
+    makeDirs(path);
+  } catch (error) {
+    throw storageError(path, error);
+  }
+}
+
+/** Node's recursive mkdir never returns where a parent exists but takes no children, as in /proc. */
+function makeDirs(path: string): void {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
+  if (dirname(path) !== path) makeDirs(dirname(path));
+  try {
+    mkdirSync(path, OWNER_ONLY_DIR);
+  } catch (error) {
+    if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw error;
+  }
+}
+
+export async function readIfPresent(path: string): Promise<Buffer | undefined> {
+  try {
+    return await readFile(path);
+  } catch (cause) {
+    if (isMissing(cause)) return undefined;
+    throw new TacitError('storage', `Could not read ${path}: ${causeOf(cause)}.`, { cause });
+  }
+}
+
+/** Readers see the old bytes or the new, never a part. A new file is owner-only; an old one keeps its mode. */
+export async function writeAtomic(
+  path: string,
+  data: string | Uint8Array,
+  { sync = true }: { sync?: boolean } = {},
+): Promise<void> {
+  await ensureDir(dirname(path));
+  try {
+    await replaceFile(path, data, { sync, tempDir: dirname(path) });
+    if (sync) await syncPath(dirname(path));
+  } catch (error) {
+    throw storageError(path, error);
+  }
+}
+
+/** The core of `writeAtomic`: it makes no directory, leaves the directory unsynced and throws raw errors. */
+export async function replaceFile(
+  path: string,
+  data: string | Uint8Array,
+  { sync, tempDir }: { sync: boolean; tempDir: string },
+): Promise<void> {
+  const temp = join(tempDir, `.tacit-${process.pid}-${randomBytes(6).toString('hex')}.tmp`);
+  const old = statSync(path, { throwIfNoEntry: false });
+  const fd = openSync(temp, 'wx', OWNER_ONLY_FILE);
+  try {
+    try {
+      if (old) fchmodSync(fd, old.mode & 0o777);
+      if (data.length < SMALL_FILE) writeFileSync(fd, data);
+      else await promisify(writeFile)(fd, data);
+      if (sync) await promisify(fsync)(fd);
+    } finally {
+      closeSync(fd);
+    }
+    await renamePatiently(temp, path);
+  } catch (error) {
+    rmSync(temp, { force: true });
+    throw error;
+  }
+}
+
+/** The process that a temporary file of `replaceFile` belongs to, if the name is one. */
+export function tempFileOwner(name: string): number | undefined {
+  const pid = /^\.tacit-(\d+)-[0-9a-f]+\.tmp$/.exec(name)?.[1];
+  return pid === undefined ? undefined : Number(pid);
+}
+
+/** On Windows a rename fails while a virus scanner holds the file. */
+export async function renamePatiently(from: string, to: string): Promise<void> {
+  for (const wait of process.platform === 'win32' ? RENAME_RETRIES_MS : []) {
+    try {
+      return renameSync(from, to);
+    } catch (error) {
+      if (!['EPERM', 'EACCES', 'EBUSY'].includes(errorCode(error) ?? '')) throw error;
+      await sleep(wait);
+    }
+  }
+  renameSync(from, to);
+}
+
+/** Flushes a file or a directory to the disk. */
+export async function syncPath(path: string): Promise<void> {
+  // Windows flushes only what is open for writing, and has no way to flush a directory.
+  const windows = process.platform === 'win32';
+  if (windows && statSync(path).isDirectory()) return;
+  const fd = openSync(path, windows ? 'r+' : 'r');
+  try {
+    await promisify(fsync)(fd);
+  } catch (error) {
+    // Some network file systems cannot flush a directory either.
+    if (errorCode(error) !== 'EINVAL' && errorCode(error) !== 'ENOTSUP') throw error;
+  } finally {
+    closeSync(fd);
+  }
+}

@@ -1,0 +1,79 @@
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+
+const GIT_TIMEOUT_MS = 20_000;
+
+export interface Repository {
+  /** The top of the working tree that the folder is in, which may be a linked worktree. */
+  worktree: string;
+  mainCheckout: string;
+  /** The directory that all the worktrees share. */
+  commonDir: string;
+}
+
+/** Reads git's own files, because starting git takes as long as the rest of a short command. */
+export function findRepository(realFolder: string): Repository | undefined {
+  for (let worktree = realFolder; ; worktree = dirname(worktree)) {
+    const gitDir = gitDirOf(worktree);
+    if (gitDir) {
+      const shared = readSmall(join(gitDir, 'commondir'));
+      if (!shared) return { worktree, mainCheckout: worktree, commonDir: gitDir };
+      const commonDir = realPath(resolve(gitDir, shared));
+      return { worktree, mainCheckout: checkoutOf(commonDir), commonDir };
+    }
+    if (dirname(worktree) === worktree) return undefined;
+  }
+}
+
+/** Symbolic links are resolved as far as the path exists. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
+}
+
+/** What git prints, or undefined if it is not installed or fails. */
+export async function askGit(repository: Repository, args: string[]): Promise<string | undefined> {
+  const { execFile } = await import('node:child_process');
+  // Inside a hook, git's variables would point at another repository.
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'));
+  const env = { ...Object.fromEntries(inherited), GIT_NO_LAZY_FETCH: '1' };
+  try {
+    const options = { env, timeout: GIT_TIMEOUT_MS, windowsHide: true };
+    const { stdout } = await promisify(execFile)(
+      'git',
+      ['--git-dir', repository.commonDir, ...args],
+      options,
+    );
+    return stdout.trim();
+  } catch {
+    return undefined;
+  }
+}
+
+function gitDirOf(folder: string): string | undefined {
+  const dotGit = join(folder, '.git');
+  if (!existsSync(dotGit)) return undefined;
+  const pointer = /^gitdir: (.+)$/m.exec(readSmall(dotGit) ?? '')?.[1];
+  const gitDir = pointer ? realPath(resolve(folder, pointer)) : dotGit;
+  return existsSync(join(gitDir, 'HEAD')) ? gitDir : undefined;
+}
+
+function checkoutOf(commonDir: string): string {
+  if (gitDirOf(dirname(commonDir)) === commonDir) return dirname(commonDir);
+  // A submodule names its checkout. A bare repository has none, and stands for its worktrees itself.
+  const named = /^[ \t]*worktree = (.+)$/m.exec(readSmall(join(commonDir, 'config')) ?? '')?.[1];
+  return named ? realPath(resolve(commonDir, named)) : commonDir;
+}
+
+function readSmall(path: string): string | undefined {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size < 1024 * 1024 ? readFileSync(path, 'utf8').trim() : undefined;
+  } catch {
+    return undefined;
+  }
+}
