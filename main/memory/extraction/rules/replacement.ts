@@ -1,0 +1,86 @@
+import type { Memory } from '../../../../shared/memory.ts';
+import { pattern, plainApostrophes } from '../../language/patterns.ts';
+import { FROM_NOW_ON } from '../../language/phrases.ts';
+import { contentWords } from '../../recall/words.ts';
+
+const CHANGE = String.raw`\b(?:now(?! on)|instead(?: of)?|no longer|any ?more|switched|moved|migrated|changed|these days)\b|现在|改用|改成|改为|换成|不再`;
+const SAYS_CHANGED = pattern`${CHANGE}`;
+const SAYS_FROM_NOW_ON = pattern`${FROM_NOW_ON}`;
+const ADDS = pattern`\b(?:also|too|as well|additionally|in addition)\b|也|还要`;
+const NAMES_THE_OLD = pattern`(?:instead of|rather than|, not|no longer \w+|(?:switched|moved|migrated) from|(?:don't|do not) \w+(?=.* any ?more)|不再使?用) ?(?<old>[^,.;，。]+?)(?= to | for | any ?more|[,.;，。]|$)`;
+const NEGATION = pattern`\b(?:never|not|don't|no|avoid|stop|refrain)\b|不|别`;
+const EXCEPTION = pattern`\b(?:except|unless|but)\b|除了|除非`;
+
+/** Words that frame a rule and say nothing of its subject. */
+const FRAME = new RegExp(
+  String.raw`${FROM_NOW_ON}|${CHANGE}|\b(?:always|never|don't|avoid|stop|refrain|please|want|need|(?<='d |would )like|make sure|ensure|remember|all|us(?:e|es|ing)|prefer|so|well|team|here)\b|我们|使用`,
+  'gi',
+);
+/** Quoted strings, numbers and code: what a rule sets, as opposed to what it is about. */
+const SETTING = /(?<!\w)'[^']{1,40}'|"[^"]{1,40}"|`[^`]{1,60}`|\d+(?:\.\d+)*/g;
+
+interface Reading {
+  /** In the order of the sentence. */
+  words: string[];
+  settings: string;
+  negated: boolean;
+}
+
+function read(sentence: string): Reading {
+  const text = plainApostrophes(sentence);
+  return {
+    words: [...new Set(contentWords(text.replace(SETTING, ' ').replace(FRAME, ' ')))],
+    settings: (text.match(SETTING) ?? []).join(),
+    negated: NEGATION.test(text),
+  };
+}
+
+/**
+ * The one fact that a sentence replaces. Shared words alone cannot tell an update from a different
+ * rule, so the sentence has to mark a change and differ from the fact in nothing but what changed.
+ */
+export function replacedBy(sentence: string, related: readonly Memory[]): Memory | undefined {
+  const changed = SAYS_CHANGED.test(sentence);
+  const named = NAMES_THE_OLD.exec(plainApostrophes(sentence));
+  if (!changed && (!SAYS_FROM_NOW_ON.test(sentence) || ADDS.test(sentence.replace(/^\w+,/, ''))))
+    return undefined;
+  if (changed && ADDS.test(sentence)) return undefined;
+
+  const next = read(sentence);
+  const old = contentWords(named?.groups?.old ?? '');
+  const matches = related.filter((memory) => {
+    if (memory.scope !== 'project' || EXCEPTION.test(memory.content)) return false;
+    const stored = read(memory.content);
+    if (isNewSetting(stored, next)) return true;
+    return changed && (old.length > 0 ? isRetired(stored, next, old) : isNewValue(stored, next));
+  });
+  return matches.length === 1 ? matches[0] : undefined;
+}
+
+function only(words: string[], others: string[]): string[] {
+  return words.filter((word) => !others.includes(word));
+}
+
+/** The same words, with another number or string, or turned into their opposite. */
+function isNewSetting(stored: Reading, next: Reading): boolean {
+  const sameWords = only(stored.words, next.words).length + only(next.words, stored.words).length === 0;
+  if (!sameWords || stored.words.length === 0) return false;
+  if (stored.settings === next.settings) return stored.negated !== next.negated;
+  return stored.settings !== '' && next.settings !== '' && !stored.negated && !next.negated;
+}
+
+/** The sentence names what is given up, and the fact says little else. */
+function isRetired(stored: Reading, next: Reading, old: string[]): boolean {
+  const holdsOld = only(old, stored.words).length === 0;
+  return holdsOld && !stored.negated && only(stored.words, next.words).length <= 1;
+}
+
+/** One word is swapped for another, and it is not the first, which names the subject. */
+function isNewValue(stored: Reading, next: Reading): boolean {
+  const dropped = only(stored.words, next.words);
+  const added = only(next.words, stored.words);
+  const shared = stored.words.length - dropped.length;
+  if (stored.negated || next.negated || dropped.length !== 1 || added.length !== 1) return false;
+  if (stored.settings !== next.settings) return false;
+  return shared >= 2 || (shared === 1 && stored.words[0] === next.words[0]);
+}
