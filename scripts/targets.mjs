@@ -1,7 +1,7 @@
 // What is bundled, and how. Libraries are bundled too: it halves start-up time and keeps installs small.
 import { cpSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { root } from './setup.mjs';
+import { root } from './shell.mjs';
 
 const common = {
   absWorkingDir: root,
@@ -57,7 +57,7 @@ export const targets = {
 };
 
 /** Files that are read at run time, as [source, place under dist/]. */
-const assets = [];
+const assets = [['node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm', 'wasm/onnxruntime.wasm']];
 
 export function copyAssets() {
   for (const [from, to] of assets) cpSync(join(root, from), join(root, 'dist', to), { recursive: true });

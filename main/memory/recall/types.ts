@@ -1,5 +1,8 @@
 import type { Memory, MemoryRef, ScoredMemory, SemanticStatus } from '../../../shared/memory.ts';
 
+/** A query goes ahead of the memories that wait, and some models word the two differently. */
+export type EmbeddingPurpose = 'query' | 'memory';
+
 /** The embedding model, in a worker. One serves every project of a process. */
 export interface Embedder {
   status(): SemanticStatus;
@@ -7,7 +10,7 @@ export interface Embedder {
   /** Downloads the model if needed and loads it. Never rejects: a failure becomes the status. */
   start(source: { folder?: string }): Promise<void>;
   stop(): Promise<void>;
-  embed(texts: string[]): Promise<Float32Array[]>;
+  embed(texts: string[], purpose?: EmbeddingPurpose): Promise<Float32Array[]>;
 }
 
 /** Search over a project's and the personal memories. It follows the collections, and never refreshes them. */

@@ -1,0 +1,117 @@
+import { basename, isAbsolute, join, resolve } from 'node:path';
+import { messageOf, TacitError } from '../../../../shared/errors.ts';
+import type { SemanticStatus } from '../../../../shared/memory.ts';
+import type { Embedder } from '../types.ts';
+import { downloadModel } from './download.ts';
+import { DEFAULT_MODEL, type HubModel, sizeOf } from './hub-model.ts';
+import { ModelWorker } from './model-worker.ts';
+
+export interface EmbedderOptions {
+  cacheDir: string;
+  fetch?: typeof fetch;
+  /** A mirror of Hugging Face. By default `HF_ENDPOINT`, as for its own clients. */
+  endpoint?: string;
+  model?: HubModel;
+}
+
+/** One start, from the download to the end of its worker. */
+interface Attempt {
+  folder: string | undefined;
+  abort: AbortController;
+  worker?: ModelWorker;
+  done?: Promise<void>;
+}
+
+const PROGRESS_STEPS = 100;
+
+/** In the system's cache directory: a model can always be fetched again, and belongs in no backup. */
+export function modelCacheDir(env: NodeJS.ProcessEnv, home: string): string {
+  const xdg = env.XDG_CACHE_HOME;
+  if (xdg && isAbsolute(xdg)) return join(xdg, 'tacit', 'models');
+  if (process.platform === 'darwin') return join(home, 'Library', 'Caches', 'tacit', 'models');
+  if (process.platform === 'win32')
+    return join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'tacit', 'models');
+  return join(home, '.cache', 'tacit', 'models');
+}
+
+export function createEmbedder(options: EmbedderOptions): Embedder {
+  const { cacheDir, fetch = globalThis.fetch, model = DEFAULT_MODEL } = options;
+  const endpoint = options.endpoint || process.env.HF_ENDPOINT || 'https://huggingface.co';
+  const totalBytes = sizeOf(model);
+  const off: SemanticStatus = { state: 'off', downloadBytes: totalBytes };
+  const listeners = new Set<(status: SemanticStatus) => void>();
+  let status: SemanticStatus = off;
+  let current: Attempt | undefined;
+
+  function announce(next: SemanticStatus): void {
+    status = next;
+    for (const listener of listeners) listener(next);
+  }
+
+  async function end(next: SemanticStatus): Promise<void> {
+    const ending = current;
+    current = undefined;
+    ending?.abort.abort();
+    if (status !== next) announce(next);
+    await ending?.worker?.stop();
+  }
+
+  function download(signal: AbortSignal): Promise<string> {
+    let shown = -1;
+    const onProgress = (receivedBytes: number): void => {
+      const step = Math.floor((PROGRESS_STEPS * receivedBytes) / totalBytes);
+      if (step !== shown && !signal.aborted) announce({ state: 'downloading', receivedBytes, totalBytes });
+      shown = step;
+    };
+    return downloadModel(model, { cacheDir, endpoint, fetch, signal, onProgress });
+  }
+
+  async function load(attempt: Attempt): Promise<void> {
+    const fail = (reason: string): void => {
+      if (current === attempt)
+        void end({ state: 'failed', reason: `${reason} Recall by keyword carries on.` });
+    };
+    try {
+      const folder = attempt.folder ? resolve(attempt.folder) : await download(attempt.abort.signal);
+      if (current !== attempt) return;
+      attempt.worker = new ModelWorker(folder, ({ message }) => {
+        const wayOut = attempt.folder ? 'Choose a folder with an ONNX sentence model.' : 'Try again.';
+        fail(`Could not run the embedding model in ${folder}: ${message.replace(/\.$/, '')}. ${wayOut}`);
+      });
+      await attempt.worker.embed({ text: 'A first text shows that the model runs.', purpose: 'query' });
+      if (current === attempt) announce({ state: 'ready', model: basename(folder) });
+    } catch (error) {
+      fail(messageOf(error));
+    }
+  }
+
+  return {
+    status: () => status,
+
+    onStatus(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+
+    async start({ folder }) {
+      if (!current || current.folder !== folder) {
+        void end(off);
+        current = { folder, abort: new AbortController() };
+        current.done = load(current);
+      }
+      await current?.done;
+    },
+
+    async stop() {
+      const loading = current?.done;
+      await Promise.all([end(off), loading]);
+    },
+
+    async embed(texts, purpose = 'memory') {
+      const worker = status.state === 'ready' ? current?.worker : undefined;
+      if (!worker)
+        throw new TacitError('model', 'The embedding model is not running. Turn on recall by meaning.');
+      return Promise.all(texts.map((text) => worker.embed({ text, purpose })));
+    },
+  };
+}
