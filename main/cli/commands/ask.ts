@@ -1,0 +1,22 @@
+import { runAsk } from '../conversation/ask.ts';
+import { runChat } from '../conversation/chat.ts';
+import { requireText } from '../input.ts';
+import type { Invocation } from '../invocation.ts';
+import { requireFolder } from '../project.ts';
+
+type TurnFlags = Partial<Record<'memory' | 'yes' | 'learn', boolean>>;
+
+export async function ask(call: Invocation, words: string[], flags: TurnFlags): Promise<number> {
+  const message = await requireText(words, 'a message');
+  requireFolder(call.folder);
+  return runAsk({ ...call, ...withDefaults(flags), message });
+}
+
+export async function chat(call: Invocation, flags: TurnFlags): Promise<number> {
+  requireFolder(call.folder);
+  return runChat({ ...call, ...withDefaults(flags) });
+}
+
+function withDefaults({ memory = false, yes = false, learn = false }: TurnFlags): Required<TurnFlags> {
+  return { memory, yes, learn };
+}

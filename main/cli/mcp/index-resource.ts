@@ -1,0 +1,20 @@
+import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import type { Memory } from '../../../shared/memory.ts';
+import type { Engine } from '../../memory/types.ts';
+
+const URI = 'tacit://memory/index';
+const mimeType = 'text/markdown';
+
+/** Made from the memories, since MEMORY.md itself may hold private comments and lines that are out of date. */
+export function registerIndex(server: McpServer, engine: Engine): void {
+  const about = { title: 'Memory index', description: 'One line for each memory, with its id.', mimeType };
+  server.registerResource('index', URI, about, async () => {
+    await engine.refresh();
+    return { contents: [{ uri: URI, mimeType, text: engine.all().map(indexLine).join('') }] };
+  });
+}
+
+function indexLine({ id, scope, type, summary }: Memory): string {
+  const line = `- ${summary} (${type}, id: ${scope === 'personal' ? 'personal:' : ''}${id})`;
+  return `${line.replace(/\s+/g, ' ')}\n`;
+}

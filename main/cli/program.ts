@@ -1,0 +1,125 @@
+import { resolve } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { version } from '../../package.json';
+import { MEMORY_TYPES } from '../../shared/memory.ts';
+import type { Invocation } from './invocation.ts';
+
+/** Each command's code is imported when it runs, so that `tacit list` pays for nothing else. */
+export function createProgram(onExitCode: (code: number) => void): Command {
+  const program = new Command('tacit')
+    .description('A coding agent that you tell things once, and its memory.')
+    .version(version)
+    .option('--project <folder>', 'the project (default: the working directory)', folderName)
+    .option('--json', 'print the result as JSON')
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Run it with --help to see the usage.')
+    .exitOverride();
+
+  function run<Args extends unknown[]>(
+    load: () => Promise<(call: Invocation, ...args: Args) => Promise<number>>,
+  ) {
+    return async (...args: Args): Promise<void> => {
+      const { project = '.', json = false } = program.opts();
+      onExitCode(await (await load())({ folder: resolve(project), json }, ...args));
+    };
+  }
+
+  withTurnOptions(program.command('ask'))
+    .description('run one turn of the agent')
+    .argument('[message...]', 'the message, or - for standard input')
+    .action(run(async () => (await import('./commands/ask.ts')).ask));
+  withTurnOptions(program.command('chat'))
+    .description('talk with the agent, a line at a time')
+    .action(run(async () => (await import('./commands/ask.ts')).chat));
+  program
+    .command('remember')
+    .description('save a fact')
+    .argument('[text...]', 'the fact, or - for standard input')
+    .addOption(new Option('--type <type>', 'its type (default: judged from the text)').choices(MEMORY_TYPES))
+    .option('--tag <tag>', 'a tag; repeat it for more', addTag)
+    .option('--personal', 'apply it in every project')
+    .action(run(async () => (await import('./commands/remember.ts')).remember));
+  program
+    .command('forget')
+    .description('erase a fact and its history')
+    .argument('[phrase...]', 'words of the fact, or its id')
+    .option('--all', 'erase every fact that holds all the words')
+    .action(run(async () => (await import('./commands/forget.ts')).forget));
+  program
+    .command('list')
+    .description('show every memory')
+    .action(run(async () => (await import('./commands/list.ts')).list));
+  program
+    .command('recall')
+    .description('find the memories that bear on a query')
+    .argument('[query...]', 'the query, or - for standard input')
+    .option('--limit <count>', 'how many at most', positiveInteger, 5)
+    .option('--semantic', 'search by meaning too; downloads a model once')
+    .action(run(async () => (await import('./commands/recall.ts')).recall));
+  program
+    .command('context')
+    .description('print the memory text that a chat would send')
+    .argument('[message...]', 'a message to recall for, or - for standard input')
+    .option('--window <tokens>', "the model's context window", positiveInteger)
+    .action(run(async () => (await import('./commands/context.ts')).context));
+  program
+    .command('path')
+    .description('print the memory directory')
+    .action(run(async () => (await import('./commands/path.ts')).path));
+  program
+    .command('learn')
+    .description('show the learned rules, or decide on them')
+    .usage('[options] [accept <n> | all | reject <n>]')
+    .argument('[decision...]', 'accept or reject rules by number; all accepts every candidate')
+    .action(run(async () => (await import('./commands/learn.ts')).learn));
+  program
+    .command('import')
+    .description('bring in memories from another tool, a list or an export')
+    .argument('<path>', 'a file or a folder')
+    .option('--dry-run', 'show what would happen, and change nothing')
+    .action(run(async () => (await import('./commands/transfer.ts')).importMemories));
+  program
+    .command('export')
+    .description('write the memories to one file')
+    .argument('<file>', 'JSON, or Markdown if the name ends in .md')
+    .option('--personal', 'include the personal memories')
+    .action(run(async () => (await import('./commands/transfer.ts')).exportMemories));
+  program
+    .command('relink')
+    .description('give this project the memory that it had at another path')
+    .argument('<old-folder>', 'where the project used to be')
+    .action(run(async () => (await import('./commands/relink.ts')).relinkProject));
+  program
+    .command('doctor')
+    .description('report what is wrong with the memory files')
+    .option('--fix', 'mend what can be mended without losing anything')
+    .action(run(async () => (await import('./commands/doctor.ts')).doctor));
+  program
+    .command('mcp')
+    .description('serve this memory over MCP, on standard input and output')
+    .action(run(async () => (await import('./mcp/serve.ts')).serve));
+  return program;
+}
+
+function withTurnOptions(command: Command): Command {
+  return command
+    .option('--memory', 'use and update memory')
+    .option('--yes', 'approve edits in the project, and commands')
+    .option('--learn', 'learn rules from the work');
+}
+
+/** An unset shell variable must not quietly mean the working directory. */
+function folderName(value: string): string {
+  if (value === '') throw new InvalidArgumentError('It is empty.');
+  return value;
+}
+
+function addTag(tag: string, earlier: string[] = []): string[] {
+  if (tag.trim() === '') throw new InvalidArgumentError('It is empty.');
+  return [...earlier, tag];
+}
+
+function positiveInteger(value: string): number {
+  if (!/^0*[1-9]\d{0,14}$/.test(value)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
+  return Number(value);
+}

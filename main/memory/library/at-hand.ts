@@ -1,0 +1,90 @@
+import { randomUUID } from 'node:crypto';
+import { type MemoryRef, refKey, refOf } from '../../../shared/memory.ts';
+import type { Clock } from '../../platform/clock.ts';
+import type { Engine } from '../types.ts';
+import { copyOf } from './copy.ts';
+import type { Memory, WorkingItem } from './types.ts';
+
+const WORKING_LIMIT = 10;
+const SHORT_TERM_LIMIT = 100;
+const RECENCY_MS = 30 * 24 * 3_600_000;
+
+/** Working and short-term memory. Stored memories are held by reference, so they follow edits and forgetting. */
+export interface AtHand {
+  noteSaved(ref: MemoryRef): void;
+  /** Higher for a later save; -1 for a memory that is not among the last saved. */
+  saveOrder(ref: MemoryRef): number;
+  shortTerm(): Memory[];
+  clearShortTerm(): void;
+  addToWorking(item: Exclude<WorkingItem, string>): void;
+  working(): Memory[];
+  clearWorking(): void;
+  drop(forgotten: readonly Memory[]): void;
+}
+
+export function keepAtHand(lookUp: Engine['get'], clock: Clock): AtHand {
+  const saved = new Map<string, MemoryRef & { order: number }>();
+  let saves = 0;
+  let items: { memory: Memory; stored: boolean }[] = [];
+
+  function relevance({ importance, updatedAt }: Memory): number {
+    const age = Math.max(0, clock().getTime() - Date.parse(updatedAt));
+    return 0.7 * importance + 0.3 * (Math.exp(-age / RECENCY_MS) || 0);
+  }
+
+  function currentItems(): typeof items {
+    return items.flatMap((item) => {
+      const memory = item.stored ? lookUp(item.memory) : item.memory;
+      return memory ? { ...item, memory } : [];
+    });
+  }
+
+  return {
+    noteSaved(ref) {
+      saved.delete(refKey(ref));
+      saved.set(refKey(ref), { ...refOf(ref), order: saves++ });
+      for (const key of [...saved.keys()].slice(0, -SHORT_TERM_LIMIT)) saved.delete(key);
+    },
+    saveOrder: (ref) => saved.get(refKey(ref))?.order ?? -1,
+    shortTerm: () => [...saved.values()].flatMap((ref) => lookUp(ref) ?? []).map(copyOf),
+    clearShortTerm: () => saved.clear(),
+    addToWorking(item) {
+      const memory = asMemory(item, clock().toISOString());
+      const others = currentItems().filter((other) => other.memory.content !== memory.content);
+      items = [{ memory, stored: lookUp(memory)?.content === memory.content }, ...others]
+        .map((entry) => ({ entry, score: relevance(entry.memory) }))
+        .sort((a, b) => b.score - a.score)
+        .slice(0, WORKING_LIMIT)
+        .map(({ entry }) => entry);
+    },
+    working: () => currentItems().map(({ memory }) => copyOf(memory)),
+    clearWorking() {
+      items = [];
+    },
+    drop(forgotten) {
+      const texts = new Set(forgotten.map(({ content }) => content));
+      items = currentItems().filter(({ memory }) => !texts.has(memory.content));
+      for (const memory of forgotten) saved.delete(refKey(memory));
+    },
+  };
+}
+
+function asMemory(item: Exclude<WorkingItem, string>, now: string): Memory {
+  const { id = randomUUID(), scope = 'project', type = 'project', title = item.content, tags = [] } = item;
+  const { importance = 0.5, pinned = false, source = 'user', file = '' } = item;
+  const { createdAt = now, updatedAt = createdAt } = item;
+  return copyOf({
+    ...item,
+    id,
+    scope,
+    type,
+    title,
+    tags,
+    importance,
+    pinned,
+    source,
+    file,
+    createdAt,
+    updatedAt,
+  });
+}

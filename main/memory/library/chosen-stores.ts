@@ -1,0 +1,58 @@
+import { resolve } from 'node:path';
+import { systemClock as clock } from '../../platform/clock.ts';
+import { ensureDir } from '../../platform/files.ts';
+import { openBackendCollection } from '../store/backend-collection.ts';
+import type { Collection } from '../store/collection.ts';
+import { openFileCollection } from '../store/file-collection.ts';
+import { InMemoryStore } from '../store/in-memory-store.ts';
+import { openPersonal, openProjectStores, type Stores } from './stores.ts';
+import type { OpenOptions } from './types.ts';
+
+/** Whoever brings a directory or a backend, as a test does, expects to see that store and nothing else. */
+export async function openChosenStores(folder: string, options: OpenOptions): Promise<Stores> {
+  const { dir, store, personal = !dir && !store } = options;
+  const stores = await openEitherStore(folder, options);
+  if (personal) return stores;
+  const collections = { ...stores.collections, personal: unreadUntilWritten(stores.collections.personal) };
+  return { ...stores, collections };
+}
+
+async function openEitherStore(folder: string, { dir, store }: OpenOptions): Promise<Stores> {
+  const beside = (project: Collection): Stores['collections'] => ({
+    project,
+    personal: openPersonal({ watch: true }),
+  });
+  if (store) {
+    return {
+      collections: beside(openBackendCollection({ store, scope: 'project', clock })),
+      create: async () => {},
+    };
+  }
+  if (!dir) return openProjectStores(folder, { watch: true });
+  const project = openFileCollection({ dir: resolve(dir), scope: 'project', clock, watch: true });
+  return { collections: beside(project), create: () => ensureDir(project.dir) };
+}
+
+/** Stands empty until something is saved to it, and is the real collection from then on. */
+function unreadUntilWritten(real: Collection): Collection {
+  let current = openBackendCollection({ store: new InMemoryStore(), scope: real.scope, clock });
+  return {
+    scope: real.scope,
+    dir: real.dir,
+    get state() {
+      return current.state;
+    },
+    refresh: () => current.refresh(),
+    all: () => current.all(),
+    get: (id) => current.get(id),
+    findIdentical: (content) => current.findIdentical(content),
+    problems: () => current.problems(),
+    history: (id) => current.history(id),
+    subscribe: (listener) => real.subscribe(listener),
+    write(work) {
+      current = real;
+      return real.write(work);
+    },
+    close: () => real.close(),
+  };
+}

@@ -1,0 +1,133 @@
+import { messageOf } from '../../../shared/errors.ts';
+import type { ExtractionOutcome, MemoryScope, MemorySource } from '../../../shared/memory.ts';
+import { systemClock as clock } from '../../platform/clock.ts';
+import { createEngine } from '../engine/engine.ts';
+import { classify } from '../language/classify.ts';
+import type { Embedder } from '../recall/types.ts';
+import type { Draft } from '../store/collection.ts';
+import type { Engine } from '../types.ts';
+import { check, expected } from './arguments.ts';
+import { keepAtHand } from './at-hand.ts';
+import { trackCalls } from './calls.ts';
+import { copyOf } from './copy.ts';
+import { extractionHost, providerOf } from './extraction-host.ts';
+import { forgetPhraseOrId } from './forget.ts';
+import { outcomeDraft } from './outcome.ts';
+import { createQueries } from './queries.ts';
+import type { Stores } from './stores.ts';
+import type { MemoryHandle, OpenOptions, RememberResult } from './types.ts';
+
+const CLOSE_TIMEOUT_MS = 5_000;
+
+interface HandleParts {
+  folder: string;
+  stores: Stores;
+  /** Who the history says made the changes. */
+  source: MemorySource;
+  options?: OpenOptions;
+  embedder?: Embedder;
+}
+
+/** The library's calls on an engine. The command and the MCP server answer through them too. */
+export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine: Engine } {
+  const { folder, stores, source, options = {}, embedder } = parts;
+  const extraction = extractionHost(folder, options, report);
+  const engine = createEngine({ folder, collections: stores.collections, clock, embedder, extraction });
+  const atHand = keepAtHand(engine.get, clock);
+  const queries = createQueries(engine, atHand.saveOrder);
+  const { track, requireOpen, end } = trackCalls();
+  let queueing: Promise<unknown> = Promise.resolve();
+  let created = false;
+  let closing: Promise<void> | undefined;
+
+  function report(outcome: ExtractionOutcome): void {
+    if (outcome.state !== 'done') {
+      options.onExtraction?.(outcome);
+      return;
+    }
+    const saved = outcome.changes.flatMap(({ ref }) => (ref && engine.get(ref)) ?? []);
+    for (const memory of saved) atHand.noteSaved(memory);
+    options.onExtraction?.({ state: 'done', saved: saved.map(copyOf), secretSkipped: outcome.secretSkipped });
+  }
+
+  async function save(draft: Omit<Draft, 'source'>, scope: MemoryScope): Promise<RememberResult> {
+    if (scope === 'project' && !created) {
+      await stores.create();
+      created = true;
+    }
+    const { status, memory } = await engine.edits.remember({ ...draft, source }, scope);
+    atHand.noteSaved(memory);
+    return { status, memory: copyOf(memory) };
+  }
+
+  async function close(): Promise<void> {
+    await end();
+    await queueing;
+    await engine.close(options.closeTimeoutMs ?? CLOSE_TIMEOUT_MS).finally(() => embedder?.stop());
+  }
+
+  const memory: MemoryHandle = {
+    remember: track(async (content, given = {}) => {
+      check('remember: content', expected.text, content);
+      const {
+        scope = 'project',
+        type,
+        ...rest
+      } = check('remember: options', expected.rememberOptions, given);
+      return save({ ...rest, content, type: type ?? classify(content) }, scope);
+    }),
+    rememberSuccess: track(async (task, tools = [], result = '') => {
+      check('rememberSuccess: task', expected.text, task);
+      check('rememberSuccess: tools', expected.tags, tools);
+      check('rememberSuccess: result', expected.anyText, result);
+      return save(outcomeDraft({ kind: 'success', task, tools, detail: result }), 'project');
+    }),
+    rememberFailure: track(async (task, error, tools = []) => {
+      check('rememberFailure: task', expected.text, task);
+      check('rememberFailure: error', expected.error, error);
+      check('rememberFailure: tools', expected.tags, tools);
+      return save(outcomeDraft({ kind: 'failure', task, tools, detail: messageOf(error) }), 'project');
+    }),
+    forget: track(async (phraseOrId, given = {}) => {
+      check('forget: phraseOrId', expected.text, phraseOrId);
+      const { all = false } = check('forget: options', expected.forgetOptions, given);
+      await queueing;
+      const result = await forgetPhraseOrId(engine, phraseOrId, all);
+      atHand.drop(result.forgotten);
+      return result;
+    }),
+    list: track(queries.list),
+    recallSimilar: track(queries.recallSimilar),
+    recallByTags: track(queries.recallByTags),
+    memoryRecent: track(queries.memoryRecent),
+    context: track(queries.context),
+    addToWorking(item) {
+      const whole = typeof item === 'string' ? { content: item } : item;
+      check('addToWorking: item', expected.workingItem, whole);
+      atHand.addToWorking(whole);
+    },
+    getWorking: atHand.working,
+    clearWorking: atHand.clearWorking,
+    getShortTerm: atHand.shortTerm,
+    clearShortTerm: atHand.clearShortTerm,
+    memoryStats: track(async () => {
+      await engine.refresh();
+      const [shortTermCount, workingCount] = [atHand.shortTerm().length, atHand.working().length];
+      return { longTermCount: engine.all().length, shortTermCount, workingCount };
+    }),
+    observeTurn(observed) {
+      requireOpen();
+      const words = check('observeTurn: turn', expected.turn, observed);
+      const turn = { ...words, startedAt: clock().toISOString(), provider: providerOf(options) };
+      const queued = queueing.then(async () => void (await engine.extraction.enqueue(turn)));
+      // Most callers do not await it, and a full disk must not end their process as an unhandled rejection.
+      queueing = queued.catch((error) => report({ state: 'failed', reason: messageOf(error) }));
+      return queued;
+    },
+    close() {
+      closing ??= close();
+      return closing;
+    },
+  };
+  return { memory, engine };
+}
