@@ -1,0 +1,43 @@
+import { sentencesOf } from '../../language/sentences.ts';
+import { contentWords } from '../../recall/words.ts';
+import { NEGATION } from '../cues.ts';
+import { splitException } from './exceptions.ts';
+import { UNSPACED } from './wording.ts';
+
+const FILLER =
+  /\b(?:from now on|going forward|the|an?|we|i|you|our|my|this|is|are|be|do|does|user|team|project|here|always|please|should|must|uses?|prefers?)\b(?![_+#])|我们|用户|项目|以后|总是|使用|[我用的都要]/g;
+
+/**
+ * A statement's words in order, less those that only dress it. Order and small words stay, because
+ * "tabs over spaces" and "lint after commit" each have an opposite with the same key words.
+ */
+function skeleton(text: string): string[] {
+  const words = text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\b(?:never|don['’]t|doesn['’]t|no)\b/g, 'not')
+    .replace(FILLER, ' ')
+    .replace(new RegExp(UNSPACED, 'gu'), ' $& ')
+    .match(/[\p{L}\p{M}\p{N}_+#<>]+/gu);
+  return (words ?? []).map((word) => (/^[a-z]+$/.test(word) ? (contentWords(word)[0] ?? word) : word));
+}
+
+/** The text says what the fact, or one of its sentences, says already, perhaps short of an exception. */
+export function repeats(text: string, fact: string): boolean {
+  const said = skeleton(text).join(' ');
+  const statements = [fact, ...sentencesOf(fact)].flatMap((whole) => [whole, splitException(whole).rule]);
+  return said !== '' && statements.some((statement) => skeleton(statement).join(' ') === said);
+}
+
+/** Instruction files say more around a rule than a fact does, so a clause that holds the text is enough. */
+export function repeatsInstructions(text: string, instructions: string): boolean {
+  const said = skeleton(text).join(' ');
+  if (said === '') return false;
+  return sentencesOf(instructions)
+    .flatMap((sentence) => [sentence, ...sentence.split(/[,;，；]/)])
+    .some(
+      (clause) =>
+        NEGATION.test(clause) === NEGATION.test(text) &&
+        ` ${skeleton(clause).join(' ')} `.includes(` ${said} `),
+    );
+}

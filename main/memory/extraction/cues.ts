@@ -1,0 +1,46 @@
+/** Wording that tells how a sentence was meant, in English and Chinese. */
+
+const LASTING =
+  /\b(?:from now on|going forward|in (?:the )?future|henceforth|always|never|ever|every time|each time|whenever|by default|as a rule|remember|keep in mind|prefer)\b|以后|今后|从现在|总是|永远|每次|一律|默认|记住|习惯/i;
+
+const ONE_OFF =
+  /\b(?:(?:just|only) (?:for )?(?:this )?once|this (?:one )?time|for now|right now|for the moment|for today|today only|temporarily|(?:in|for) this (?:one )?(?:change|commit|pr|pull request|task|chat|session|run|reply|answer|message))\b|这一?次|本次|暂时|临时|先不|先别|今回だけ|이번만/i;
+
+const UNSURE =
+  /\b(?:not sure|unsure|maybe|perhaps|what if|suppose|hypothetically|i wonder|(?:have not|haven['’]t) decided)\b|不确定|也许|或许|假如|假设/i;
+
+const TASK =
+  /^(?:(?:please|now|then|also),? )*(?:rename|fix|summari[sz]e|convert|implement|refactor|investigate|debug|revert|translate)\b/i;
+
+const CONDITION = /\b(?:when|before|after|every|each|any|only|first|instead|unless)\b/i;
+
+const POLITE_REQUEST = /^(?:please,? )?(?:can|could|would|will) you\b|^(?:请|能不能|可以|你能)/i;
+
+const AGREEMENT =
+  /^(?:(?:yes|yeah|yep|yup|sure|ok|okay|correct|right|exactly|absolutely|definitely|agreed|perfect|please do|do that|go ahead|sounds good|that['’]s (?:right|correct|it)|sí|oui|ja|sim)(?!\p{L})|是|对|好|没错|可以|行|嗯|はい|네|да)/iu;
+
+const RESERVATION = /\b(?:but|no|not|don['’]t|never mind|instead)\b|但|不/i;
+
+export const NEGATION =
+  /\b(?:no|not|never|cannot|dont|avoid\w*|stop\w*|quit|ban(?:ned)?|forbid\w*|dislikes?|hates?|refrain|instead of|rather than)\b|n['’]t\b|不|别|没|禁止|避免|勿/i;
+
+const CHANGE =
+  /\b(?:now|instead|any ?more|forget|drop\w*|remov\w*|scrap\w*|cancel\w*|mov(?:ed|ing)|switch\w*|chang\w*|replac\w*|retired|over|done|finished|ended|lifted|gone|wrong|obsolete|outdated|actually)\b|现在|改|换|取消|忘|结束/i;
+
+export const soundsLasting = (text: string): boolean => LASTING.test(text);
+
+export const soundsOneOff = (text: string): boolean => ONE_OFF.test(text);
+
+export const isQuestion = (sentence: string): boolean =>
+  /[?？][\s"'”’)*_]*$|[吗呢]$/.test(sentence.slice(-20));
+
+/** A question, a guess or a piece of work: it asserts nothing that a later chat could rely on. */
+export function assertsNothing(sentence: string): boolean {
+  if (isQuestion(sentence)) return !(POLITE_REQUEST.test(sentence) && soundsLasting(sentence));
+  if (UNSURE.test(sentence)) return true;
+  return TASK.test(sentence) && !soundsLasting(sentence) && !CONDITION.test(sentence);
+}
+
+export const agrees = (sentence: string): boolean => AGREEMENT.test(sentence) && !RESERVATION.test(sentence);
+
+export const marksChange = (text: string): boolean => CHANGE.test(text) || NEGATION.test(text);

@@ -1,0 +1,59 @@
+import { REDACTED } from '../../platform/secrets.ts';
+import { parseIntent } from '../intents/parse.ts';
+import { anchorDates } from '../language/dates.ts';
+import { exchangeOf } from './exchange.ts';
+import { marksAfter } from './forgotten.ts';
+import type { Job } from './job.ts';
+import { hasSomethingToLearn } from './skip.ts';
+import type { Turn } from './types.ts';
+import { readMarks, type Workspace } from './workspace.ts';
+
+export function jobOf({ host }: Workspace, turn: Turn): Job {
+  const exchange = exchangeOf(turn);
+  return {
+    exchange,
+    startedAt: new Date(turn.startedAt).toISOString(),
+    provider: turn.provider,
+    chatId: turn.chatId,
+    turnId: turn.turnId,
+    askFirst: host.askFirst(),
+    heldSecret: exchange.typed.includes(REDACTED),
+    failures: 0,
+    overtakenBy: [],
+  };
+}
+
+/** The stored text of a "remember…" that resembles an older fact, which a model can then settle. */
+async function unsettled(
+  { collection, recall }: Workspace,
+  content: string,
+  turn: Turn,
+): Promise<string | undefined> {
+  await collection.refresh();
+  const saved = collection.findIdentical(anchorDates(content, new Date(turn.startedAt)));
+  if (!saved) return undefined;
+  const others = await recall.resembling(saved.content);
+  return others.some(({ scope, id }) => scope === saved.scope && id !== saved.id) ? saved.content : undefined;
+}
+
+/** The job for a turn, or undefined if it has nothing to learn. The app has answered any memory request in it. */
+export async function intake(workspace: Workspace, turn: Turn): Promise<Job | undefined> {
+  const intent = parseIntent(turn.user);
+  if (intent?.kind === 'remember' && turn.provider !== undefined) {
+    const saved = await unsettled(workspace, intent.content, turn);
+    if (saved) return { ...jobOf(workspace, turn), saved };
+  }
+  const user = intent ? ('rest' in intent && intent.rest) || '' : turn.user;
+  const job = jobOf(workspace, { ...turn, user });
+  if (!hasSomethingToLearn(job.exchange)) return undefined;
+  if (intent?.kind !== 'forget') return job;
+  // What follows "forget…" in one message was said after it, so that forgetting does not bar it.
+  const [own] = marksAfter(job.startedAt, await readMarks(workspace))
+    .map(({ at }) => at)
+    .sort();
+  return {
+    ...job,
+    startedAt: own ?? job.startedAt,
+    exchange: { ...job.exchange, previous: '', assistant: '' },
+  };
+}

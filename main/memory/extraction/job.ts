@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import { MEMORY_TYPES } from '../../../shared/memory.ts';
+import { exchangeSchema } from './exchange.ts';
+
+/** A change that passed the checks. It is written, or with a `doubt` proposed. */
+export const checkedSchema = z.object({
+  action: z.enum(['add', 'update', 'delete']),
+  type: z.enum(MEMORY_TYPES),
+  title: z.string().optional(),
+  /** For a deletion, the text that goes. */
+  content: z.string(),
+  quote: z.string().optional(),
+  target: z.object({ id: z.string(), version: z.string() }).optional(),
+  doubt: z.string().optional(),
+  source: z.enum(['extracted', 'agent']),
+  chatId: z.string().optional(),
+});
+export type Checked = z.infer<typeof checkedSchema>;
+
+/** A turn in the queue. */
+export const jobSchema = z.object({
+  exchange: exchangeSchema,
+  startedAt: z.iso.datetime(),
+  provider: z.string().optional(),
+  chatId: z.string().optional(),
+  turnId: z.string().optional(),
+  /** Recorded, because the process that runs the job may have other settings. */
+  askFirst: z.boolean(),
+  heldSecret: z.boolean(),
+  /** The fact that the turn's "remember…" has saved already. */
+  saved: z.string().optional(),
+  failures: z.int().min(0),
+  /** The versions of the memories that later turns wrote while this one waited. */
+  overtakenBy: z.array(z.string()),
+  /** Stored before the first write, so that a job cut off there is finished and not asked again. */
+  plan: z.object({ at: z.iso.datetime(), changes: z.array(checkedSchema) }).optional(),
+});
+export type Job = z.infer<typeof jobSchema>;
+
+const DAY_MS = 86_400_000;
+
+/** How long a job waits for its provider to be connected. */
+export const PROVIDER_WAIT_MS = 7 * DAY_MS;
+
+/** No job is older than this, so nothing that bars a job needs to be. */
+export const JOB_LIFETIME_MS = 30 * DAY_MS;

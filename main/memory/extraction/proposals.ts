@@ -1,0 +1,97 @@
+import { TacitError } from '../../../shared/errors.ts';
+import { type MemoryChange, type Proposal, refOf } from '../../../shared/memory.ts';
+import type { Writer } from '../store/collection.ts';
+import { repeats } from './checks/repeats.ts';
+import type { Checked } from './job.ts';
+import { newKey } from './records.ts';
+import type { Workspace } from './workspace.ts';
+
+export const MAX_PROPOSALS = 100;
+
+/** The key of a waiting proposal that says the same. */
+export async function findProposal({ proposals }: Workspace, change: Checked): Promise<string | undefined> {
+  const same = (other: Checked): boolean =>
+    other.action === change.action &&
+    other.target?.version === change.target?.version &&
+    (other.content === change.content || repeats(change.content, other.content));
+  return (await proposals.all()).find(([, other]) => same(other))?.[0];
+}
+
+export function isTargetUnchanged({ collection }: Workspace, { target }: Checked): boolean {
+  return !target || collection.get(target.id)?.version === target.version;
+}
+
+async function write(writer: Writer, change: Checked): Promise<MemoryChange> {
+  const { action, type, title, content, quote, chatId, source, target } = change;
+  if (!target) {
+    const saved = await writer.add({ type, title, content, quote, chatId, source });
+    return { action: saved.status, ref: refOf(saved.memory), ...('key' in saved && { key: saved.key }) };
+  }
+  const { memory, key } =
+    action === 'delete'
+      ? await writer.remove(target.id, source)
+      : await writer.update(target.id, { content, quote, chatId, ...(title && { title }) }, source);
+  return { action: action === 'delete' ? 'removed' : 'updated', ref: refOf(memory), key };
+}
+
+/** Writes a change, or proposes it if it has a doubt. Past the limit, the oldest proposals make room. */
+export async function carryOut(workspace: Workspace, writer: Writer, change: Checked): Promise<MemoryChange> {
+  const { proposals, clock, onProposalsChange } = workspace;
+  const waiting = await findProposal(workspace, change);
+  if (change.doubt) {
+    if (waiting) return { action: 'proposed', key: waiting };
+    const key = newKey(clock());
+    await proposals.write(key, { ...change, doubt: change.doubt, at: clock().toISOString() });
+    for (const oldest of (await proposals.keys()).slice(0, -MAX_PROPOSALS)) await proposals.remove(oldest);
+    onProposalsChange();
+    return { action: 'proposed', key };
+  }
+  const written = await write(writer, change);
+  if (waiting) {
+    await proposals.remove(waiting);
+    onProposalsChange();
+  }
+  return written;
+}
+
+/** Newest first. */
+export async function listProposals({ proposals, collection }: Workspace): Promise<Proposal[]> {
+  return (await proposals.all())
+    .reverse()
+    .map(([key, { at, action, type, content, target, quote, chatId, doubt }]) => ({
+      key,
+      at,
+      action,
+      type,
+      content,
+      target: target && { scope: collection.scope, id: target.id },
+      quote,
+      chatId,
+      reason: doubt,
+    }));
+}
+
+export async function decide(workspace: Workspace, key: string, accept: boolean): Promise<MemoryChange[]> {
+  const { proposals, collection, onProposalsChange } = workspace;
+  const read = async (): Promise<Checked> => {
+    const proposal = await proposals.read(key);
+    if (!proposal) throw new TacitError('not-found', 'That proposal no longer waits. Nothing was changed.');
+    return proposal;
+  };
+  // Taking the lock would create a directory that the user has deleted.
+  await read();
+  const changes = await collection.write(async (writer) => {
+    const proposal = await read();
+    if (accept && !isTargetUnchanged(workspace, proposal)) {
+      throw new TacitError(
+        'conflict',
+        'The memory that this proposal changes was edited or removed since. Dismiss the proposal, and edit the memory itself.',
+      );
+    }
+    const written = accept ? [await write(writer, proposal)] : [];
+    await proposals.remove(key);
+    return written;
+  });
+  onProposalsChange();
+  return changes;
+}

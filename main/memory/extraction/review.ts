@@ -1,0 +1,96 @@
+import type { Memory } from '../../../shared/memory.ts';
+import { checkChange, type Verdict } from './checks/check.ts';
+import { bringsBack, likeness, type Mark, marksAfter } from './forgotten.ts';
+import type { Checked, Job } from './job.ts';
+import type { SuggestedChange } from './types.ts';
+import type { Workspace } from './workspace.ts';
+
+const NEAREST_FACTS = 10;
+
+/** What the checks need beside the store as it is now. */
+export interface Case {
+  job: Job;
+  source: Checked['source'];
+  /** The project's memories when the extractor was asked. */
+  seen: readonly Memory[];
+  instructions: string;
+  marks: readonly Mark[];
+}
+
+/** Extraction runs late, so what it wrote counts as newer only if it came from a later turn. */
+function isNewer(memory: Memory, job: Job, now: Date): boolean {
+  if (memory.source === 'extracted') return job.overtakenBy.includes(memory.version);
+  const written = Date.parse(memory.updatedAt);
+  return written > Date.parse(job.startedAt) && written <= now.getTime();
+}
+
+function targetOf(
+  { collection, clock }: Workspace,
+  { action, id }: SuggestedChange,
+  { job, seen }: Case,
+): Memory | undefined {
+  if (action === 'add' || !id) return undefined;
+  const target = collection.get(id) ?? collection.get(id.replace(/\.md$/, ''));
+  const asSeen = seen.some((memory) => memory.id === target?.id && memory.version === target.version);
+  return target && asSeen && !isNewer(target, job, clock()) ? target : undefined;
+}
+
+/** A verdict, and the memory that it would change. Call it under the lock. */
+export async function review(
+  workspace: Workspace,
+  change: SuggestedChange,
+  context: Case,
+): Promise<{ verdict: Verdict; target?: Memory }> {
+  const { collection, personal, recall, clock } = workspace;
+  const { job, instructions } = context;
+  const identical = (text: string): Memory | undefined =>
+    collection.findIdentical(text) ?? personal.findIdentical(text);
+  const target = targetOf(workspace, change, context);
+  const known = [identical(change.content) ?? [], await recall.search(change.content, NEAREST_FACTS)]
+    .flat()
+    .filter((memory) => memory.scope !== target?.scope || memory.id !== target.id);
+  // If the user has undone the "remember…" since, nothing is left to settle.
+  if (job.saved && !identical(job.saved)) return { verdict: { kind: 'drop', why: 'stale' } };
+  const verdict = checkChange(change, {
+    exchange: job.exchange,
+    day: new Date(job.startedAt),
+    instructions,
+    known,
+    newer: known.filter((memory) => isNewer(memory, job, clock())),
+    target,
+    saved: job.saved,
+  });
+  return { verdict, target };
+}
+
+/** The change as it will be carried out, or undefined if that would bring back what was forgotten. */
+export function admit(
+  workspace: Workspace,
+  { change, doubt }: Extract<Verdict, { kind: 'keep' }>,
+  target: Memory | undefined,
+  { job, marks, source }: Case,
+): Checked | undefined {
+  const since = marksAfter(job.startedAt, marks);
+  // The user may say it again, but a model that still has it in its chat may not.
+  const barring = doubt
+    ? marks.filter((mark) => mark.prints !== 'everything' || since.includes(mark))
+    : since;
+  if (bringsBack(change, barring)) return undefined;
+
+  const touchesForgotten = likeness(change.content, since) > 0;
+  const asksFirst = job.askFirst || workspace.host.askFirst();
+  return {
+    action: change.action,
+    type: change.action === 'add' ? change.type : (target?.type ?? change.type),
+    title: change.title,
+    content: change.action === 'delete' ? (target?.content ?? '') : change.content,
+    quote: change.quote || undefined,
+    target: target && { id: target.id, version: target.version },
+    doubt:
+      doubt ??
+      (touchesForgotten ? 'You said it before you had something related forgotten.' : undefined) ??
+      (asksFirst ? 'You chose to be asked before anything is saved.' : undefined),
+    source,
+    chatId: job.chatId,
+  };
+}

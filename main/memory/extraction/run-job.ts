@@ -1,0 +1,146 @@
+import { TacitError } from '../../../shared/errors.ts';
+import type { ExtractionOutcome, Memory, MemoryChange } from '../../../shared/memory.ts';
+import { repeats } from './checks/repeats.ts';
+import { marksAfter, scrub } from './forgotten.ts';
+import type { Checked, Job } from './job.ts';
+import { buildPrompt } from './prompt.ts';
+import { carryOut, findProposal, isTargetUnchanged } from './proposals.ts';
+import { parseReply } from './reply.ts';
+import { admit, type Case, review } from './review.ts';
+import { extractByRules } from './rules/index.ts';
+import { confirmedQuestion, hasSomethingToLearn } from './skip.ts';
+import type { SuggestedChange } from './types.ts';
+import { readMarks, type Workspace } from './workspace.ts';
+
+const MAX_CHANGES = 5;
+const MAX_DELETIONS = 5;
+/** A reply that goes on past this is looping, and each suggestion costs a search under the lock. */
+const MAX_REVIEWED = 30;
+const RELATED_FACTS = 8;
+
+export const NOTHING_KEPT: ExtractionOutcome = { state: 'done', changes: [], secretSkipped: false };
+
+/** Sends a prompt to the job's own provider. */
+export type Ask = (prompt: string) => Promise<string>;
+
+async function relatedTo({ recall }: Workspace, { exchange, saved }: Job): Promise<Memory[]> {
+  const query = `${exchange.typed}\n${confirmedQuestion(exchange) ?? ''}`;
+  const found = await recall.search(query, RELATED_FACTS);
+  // Shown the fact that "remember…" has just saved, a model would see nothing left to do.
+  return found.filter(({ scope, content }) => scope === 'project' && content !== saved);
+}
+
+async function suggestFor(workspace: Workspace, job: Job, ask: Ask | undefined): Promise<SuggestedChange[]> {
+  const { exchange, startedAt, plan } = job;
+  if (plan || !hasSomethingToLearn(exchange)) return [];
+  const related = await relatedTo(workspace, job);
+  if (!ask) return extractByRules({ user: exchange.typed, previous: exchange.previous }, related);
+  return parseReply(await ask(buildPrompt(exchange, related, new Date(startedAt))));
+}
+
+async function planFor(
+  workspace: Workspace,
+  suggestions: SuggestedChange[],
+  context: Case,
+): Promise<Checked[]> {
+  const plan: Checked[] = [];
+  const clashes = (one: Checked, other: Checked): boolean =>
+    (one.target !== undefined && one.target.id === other.target?.id) ||
+    (one.action !== 'delete' && other.action !== 'delete' && repeats(one.content, other.content));
+  for (const suggestion of suggestions.slice(0, MAX_REVIEWED)) {
+    const { verdict, target } = await review(workspace, suggestion, context);
+    const change = verdict.kind === 'keep' && admit(workspace, verdict, target, context);
+    if (!change || plan.some((other) => clashes(change, other))) continue;
+    if (!change.doubt || !(await findProposal(workspace, change))) plan.push(change);
+  }
+  // Doubtful changes must not crowd out those that rest on the user's words.
+  return plan.sort((a, b) => Number(!!a.doubt) - Number(!!b.doubt)).slice(0, MAX_CHANGES);
+}
+
+/** The receipt for a change that a run which was cut off had written already. */
+async function alreadyWritten(
+  { collection }: Workspace,
+  change: Checked,
+  since: string,
+): Promise<MemoryChange | undefined> {
+  const isDeletion = change.action === 'delete';
+  const entry = (await collection.history(change.target?.id)).find(
+    ({ at, source, action, after }) =>
+      source === change.source &&
+      Date.parse(at) >= Math.floor(Date.parse(since) / 1_000) * 1_000 &&
+      (isDeletion ? action === 'removed' : after === change.content),
+  );
+  return (
+    entry && { action: entry.action === 'restored' ? 'saved' : entry.action, ref: entry.ref, key: entry.key }
+  );
+}
+
+/** Tells the jobs of earlier turns, which are waiting to be tried again, not to undo what this one wrote. */
+async function overtake(
+  { jobs, collection }: Workspace,
+  key: string,
+  changes: MemoryChange[],
+): Promise<void> {
+  const versions = changes.flatMap(({ ref }) => (ref && collection.get(ref.id)?.version) ?? []);
+  if (versions.length === 0) return;
+  for (const earlier of (await jobs.keys()).filter((other) => other < key)) {
+    const job = await jobs.read(earlier);
+    if (job) await jobs.write(earlier, { ...job, overtakenBy: [...job.overtakenBy, ...versions] });
+  }
+}
+
+/** The job as it is on disk now, less what was forgotten since, perhaps from another project. */
+async function currentJob(
+  workspace: Workspace,
+  key: string,
+): Promise<Pick<Case, 'job' | 'marks'> | undefined> {
+  const marks = await readMarks(workspace);
+  const job = await workspace.jobs.read(key);
+  return job && { job: scrub(job, marksAfter(job.startedAt, marks)), marks };
+}
+
+/** Asks, checks, writes and removes the job. If it throws, the job is still queued. */
+export async function runJob(
+  workspace: Workspace,
+  key: string,
+  ask: Ask | undefined,
+): Promise<ExtractionOutcome> {
+  const { collection, personal, jobs, host, clock } = workspace;
+  await Promise.all([collection.refresh(), personal.refresh()]);
+  const seen = collection.all();
+  const asked = await currentJob(workspace, key);
+  if (!asked) return NOTHING_KEPT;
+  const suggestions = await suggestFor(workspace, asked.job, ask);
+  const deletions = suggestions.filter(({ action }) => action === 'delete').length;
+  if (deletions > MAX_DELETIONS) {
+    throw new TacitError(
+      'limit',
+      `The model asked to delete ${deletions} memories at once, so its reply was refused.`,
+    );
+  }
+  const instructions = suggestions.length > 0 ? await host.instructions() : '';
+  await personal.refresh();
+
+  // Taking the lock would create a directory that the user has deleted.
+  if (!(await jobs.read(key))) return NOTHING_KEPT;
+  return collection.write(async (writer) => {
+    const current = await currentJob(workspace, key);
+    if (!current) return NOTHING_KEPT;
+    const { job } = current;
+    const plan = job.plan ?? {
+      at: clock().toISOString(),
+      changes: await planFor(workspace, suggestions, { ...current, source: 'extracted', seen, instructions }),
+    };
+    if (plan.changes.length > 0) await jobs.write(key, { ...job, plan });
+
+    const changes: MemoryChange[] = [];
+    for (const change of plan.changes) {
+      const written = job.plan && (await alreadyWritten(workspace, change, plan.at));
+      if (written) changes.push(written);
+      else if (isTargetUnchanged(workspace, change)) changes.push(await carryOut(workspace, writer, change));
+    }
+    await overtake(workspace, key, changes);
+    await jobs.remove(key);
+    return { state: 'done', changes, secretSkipped: job.heldSecret };
+  });
+}

@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import type { Clock } from '../../platform/clock.ts';
+import type { Recall } from '../recall/types.ts';
+import type { Collection } from '../store/collection.ts';
+import { type Mark, markSchema } from './forgotten.ts';
+import { checkedSchema, type Job, jobSchema } from './job.ts';
+import { openRecords, type Records } from './records.ts';
+import type { ExtractionHost } from './types.ts';
+
+export interface ExtractionOptions {
+  collection: Collection;
+  personal: Collection;
+  recall: Recall;
+  clock: Clock;
+  host: ExtractionHost;
+  onProposalsChange(): void;
+}
+
+const proposalSchema = checkedSchema.extend({ at: z.iso.datetime(), doubt: z.string() });
+
+/** What extraction works on. Jobs and proposals change only under the project's lock. */
+export interface Workspace extends ExtractionOptions {
+  jobs: Records<Job>;
+  proposals: Records<z.infer<typeof proposalSchema>>;
+  /** The marks of personal memories sit in the personal store, where every project sees them. */
+  marks: { project: Records<Mark>; personal: Records<Mark> };
+}
+
+export function openWorkspace(options: ExtractionOptions): Workspace {
+  const { collection, personal } = options;
+  return {
+    ...options,
+    jobs: openRecords(collection.state, 'queue', jobSchema),
+    proposals: openRecords(collection.state, 'proposals', proposalSchema),
+    marks: {
+      project: openRecords(collection.state, 'forgotten', markSchema),
+      personal: openRecords(personal.state, 'forgotten', markSchema),
+    },
+  };
+}
+
+export async function readMarks({ marks }: Workspace): Promise<Mark[]> {
+  return [...(await marks.project.all()), ...(await marks.personal.all())].map(([, mark]) => mark);
+}
