@@ -1,0 +1,118 @@
+import { messageOf, TacitError } from '../../../shared/errors.ts';
+import type { Memory, MemoryScope } from '../../../shared/memory.ts';
+import type { Clock } from '../../platform/clock.ts';
+import type { MemoryStore, StoredMemory } from './backend.ts';
+import { checkedStateName } from './checks.ts';
+import type { Collection, StateFiles } from './collection.ts';
+import { Gate } from './gate.ts';
+import { entriesOf, historyInProcess, storedOf } from './history.ts';
+import { MemoryTable } from './memory-table.ts';
+import { inSlices } from './pacing.ts';
+import type { Shelf } from './shelf.ts';
+import { checksum } from './wording.ts';
+import { createWriter } from './writer.ts';
+
+/** Memories in a `MemoryStore`. Their history, the queue and the caches last as long as the process. */
+export function openBackendCollection(options: {
+  store: MemoryStore;
+  scope: MemoryScope;
+  clock: Clock;
+}): Collection {
+  const { store, scope, clock } = options;
+  const table = new MemoryTable();
+  const gate = new Gate(table);
+  const blobs = new Map<string, Buffer>();
+
+  async function put(stored: StoredMemory): Promise<Memory> {
+    const memory = memoryOf(stored, scope);
+    await asking('save', () => store.put(storedOf(memory)));
+    return table.put(memory);
+  }
+
+  async function load(): Promise<void> {
+    const listed = new Set<string>();
+    await inSlices(await asking('list', () => store.list()), (stored) => {
+      listed.add(stored.id);
+      table.put(memoryOf(stored, scope));
+    });
+    if (listed.size < table.size) for (const { id } of table.all()) if (!listed.has(id)) table.delete(id);
+  }
+
+  const shelf: Shelf = {
+    table,
+    history: historyInProcess(),
+    isTaken: (id) => table.hasName(id),
+    create: put,
+    idAfter: ({ id }) => id,
+    replace: (_current, next) => put(next),
+    async take(memories) {
+      for (const { id } of memories) {
+        await asking('delete', () => store.delete(id));
+        table.delete(id);
+      }
+      return new Map(memories.map(({ id }) => [id, put]));
+    },
+    clearState: async () => blobs.clear(),
+  };
+  const writer = createWriter({ shelf, scope, clock, step: (work) => gate.step(work) });
+
+  return {
+    scope,
+    dir: '',
+    state: stateInProcess(blobs),
+    refresh: () => gate.turn(load),
+    all: () => table.all(),
+    get: (id) => table.get(id),
+    findIdentical: (content) => table.findIdentical(content),
+    problems: () => [],
+    history: async (id) => entriesOf(await shelf.history.read(), scope, id),
+    subscribe: (listener) => table.subscribe(listener),
+    write: (work) =>
+      gate.write(async () => {
+        await gate.turn(load);
+        return gate.admit(() => work(writer));
+      }),
+    close: () => gate.close(),
+  };
+}
+
+/** Field by field, since a database returns keys in its own order and null for what is absent. */
+function memoryOf(stored: StoredMemory, scope: MemoryScope): Memory {
+  const { id, type, title, content, summary, importance, createdAt, updatedAt, source, quote, chatId } =
+    stored;
+  const fields = {
+    ...{ id, type, title, content, summary, importance, createdAt, updatedAt, source },
+    tags: [...stored.tags],
+    pinned: Boolean(stored.pinned),
+    ...(quote && { quote }),
+    ...(chatId && { chatId }),
+  };
+  return { ...fields, scope, file: '', version: checksum(JSON.stringify(fields)) };
+}
+
+async function asking<T>(verb: string, call: () => Promise<T>): Promise<T> {
+  try {
+    return await call();
+  } catch (cause) {
+    throw new TacitError('storage', `The memory store could not ${verb}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function stateInProcess(blobs: Map<string, Buffer>): StateFiles {
+  const roles = new Set<string>();
+  const write = async (name: string, data: string | Uint8Array): Promise<void> => {
+    blobs.set(checkedStateName(name), Buffer.from(data));
+  };
+  return {
+    read: async (name) => blobs.get(name),
+    write,
+    writeCache: write,
+    remove: async (name) => void blobs.delete(name),
+    list: async (folder) => [...blobs.keys()].filter((name) => name.startsWith(`${folder}/`)).sort(),
+    async claim(role) {
+      if (roles.has(role)) return undefined;
+      roles.add(role);
+      return async () => void roles.delete(role);
+    },
+  };
+}

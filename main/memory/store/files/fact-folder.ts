@@ -1,0 +1,135 @@
+import { readFileSync, type Stats } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { sep } from 'node:path';
+import { isMissing } from '../../../platform/files.ts';
+import { inSlices } from '../pacing.ts';
+import {
+  INDEX_FILE,
+  isSettled,
+  isUnchanged,
+  LINK_REASON,
+  refusalOf,
+  type Stamp,
+  stampOf,
+  statIfPresent,
+  unreadable,
+  WORK_LOG_FILE,
+} from './disk.ts';
+import { type Fact, factText, parseFact, type Reading } from './fact.ts';
+
+const LIMIT = { bytes: 256 * 1024, name: '256 KB' };
+const MAX_DEPTH = 8;
+const TOO_DEEP = `It is more than ${MAX_DEPTH} folders deep. Move its files further up.`;
+
+export interface FactFile {
+  /** Undefined while the file is too new for its times to be trusted. */
+  stamp?: Stamp;
+  fact?: Fact;
+}
+
+interface Observer {
+  changed(id: string, fact: Fact | undefined, earlier: Fact | undefined): void;
+  /** Called before a folder is listed, so that no change falls between the listing and the watch. */
+  entering(folder: string): void;
+}
+
+/** The fact files below a memory directory. Paths are relative to it, with forward slashes. */
+export class FactFolder {
+  readonly files = new Map<string, FactFile>();
+  /** Why each skipped path was skipped. */
+  readonly problems = new Map<string, string>();
+  /** What an earlier process read, by id. A file whose stamp still agrees is not read again. */
+  known: Map<string, Required<FactFile>> | undefined;
+  /** How many files had to be opened. */
+  opened = 0;
+  readonly #dir: string;
+  readonly #observer: Observer;
+
+  constructor(dir: string, observer: Observer) {
+    this.#dir = dir;
+    this.#observer = observer;
+  }
+
+  pathOf(relative: string): string {
+    return this.#dir + sep + (sep === '/' ? relative : relative.replaceAll('/', sep));
+  }
+
+  async scan(): Promise<void> {
+    const gone = this.files.size > 0 ? new Set<string>() : undefined;
+    if (gone) await inSlices(this.files.keys(), (id) => gone.add(id));
+    for (const path of this.problems.keys()) if (!path.endsWith('.md')) this.problems.delete(path);
+    await this.#walk('', 0, gone);
+    await inSlices(gone ?? [], (id) => this.#record(id, undefined, undefined));
+  }
+
+  /** Looks at one fact's file again. */
+  async check(id: string): Promise<void> {
+    await this.#visit(`${id}.md`, undefined, undefined);
+  }
+
+  async #walk(folder: string, depth: number, gone: Set<string> | undefined): Promise<void> {
+    this.#observer.entering(folder);
+    let names: string[] = [];
+    try {
+      names = await readdir(this.pathOf(folder));
+    } catch (error) {
+      if (!isMissing(error)) this.problems.set(folder, unreadable(error));
+    }
+    await inSlices(names, (name) => this.#visit(folder ? `${folder}/${name}` : name, depth, gone));
+  }
+
+  /** Enters a folder only if it is told how deep it is. */
+  #visit(path: string, depth: number | undefined, gone: Set<string> | undefined): unknown {
+    if (isIgnored(path)) return undefined;
+    const id = path.endsWith('.md') ? path.slice(0, -3) : undefined;
+    if (id !== undefined) gone?.delete(id);
+    try {
+      const stats = statIfPresent(this.pathOf(path));
+      if (id !== undefined && stats && !stats.isDirectory()) return this.#read(id, stats);
+      if (id !== undefined) this.#record(id, undefined, undefined);
+      if (stats?.isSymbolicLink()) return this.problems.set(path, LINK_REASON);
+      if (!stats?.isDirectory() || depth === undefined) return undefined;
+      return depth < MAX_DEPTH ? this.#walk(path, depth + 1, gone) : this.problems.set(path, TOO_DEEP);
+    } catch (error) {
+      if (id !== undefined) this.#record(id, isMissing(error) ? undefined : {}, unreadable(error));
+      return undefined;
+    }
+  }
+
+  #read(id: string, stats: Stats): void | Promise<void> {
+    if (isUnchanged(this.files.get(id)?.stamp, stats)) return;
+    const known = this.known?.get(id);
+    if (known && isUnchanged(known.stamp, stats)) return this.#record(id, known, undefined);
+
+    const stamp = isSettled(stats) ? stampOf(stats) : undefined;
+    const record = (reading: Reading): void =>
+      typeof reading === 'string'
+        ? this.#record(id, { stamp }, reading)
+        : this.#record(id, { stamp, fact: reading }, undefined);
+    const reading = refusalOf(stats, LIMIT) ?? parseFact(readText(this.pathOf(`${id}.md`)), stats.mtimeMs);
+    this.opened++;
+    return reading instanceof Promise ? reading.then(record) : record(reading);
+  }
+
+  #record(id: string, file: FactFile | undefined, problem: string | undefined): void {
+    const earlier = this.files.get(id)?.fact;
+    if (file) this.files.set(id, file);
+    else this.files.delete(id);
+    if (file && problem) this.problems.set(`${id}.md`, problem);
+    else if (this.problems.size > 0) this.problems.delete(`${id}.md`);
+    if (file?.fact?.version !== earlier?.version) this.#observer.changed(id, file?.fact, earlier);
+  }
+}
+
+/** Hidden names are editors' and other programs' own. */
+export function isIgnored(path: string): boolean {
+  if (path.startsWith('.') || path.includes('/.') || path === INDEX_FILE || path === WORK_LOG_FILE)
+    return true;
+  return process.platform !== 'linux' && path.toLowerCase() === INDEX_FILE.toLowerCase();
+}
+
+export function readText(path: string): string | undefined {
+  // Reading as UTF-8 takes Node's fast path. Only a sign of another encoding asks for the bytes.
+  const text = readFileSync(path, 'utf8');
+  return text.startsWith('---\n') && !text.includes('\ufffd') ? text : factText(readFileSync(path));
+}

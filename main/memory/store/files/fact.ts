@@ -1,0 +1,108 @@
+import { MEMORY_TYPES, type MemorySource, type MemoryType } from '../../../../shared/memory.ts';
+import { decodeText } from '../../../platform/text.ts';
+import type { StoredMemory } from '../backend.ts';
+import { DEFAULT_IMPORTANCE, isoTime } from '../checks.ts';
+import { checksum, oneLine, summaryOf, titleFor, titleOf } from '../wording.ts';
+import { type Fields, isFields, readFields, splitFrontMatter } from './front-matter.ts';
+
+/** What one file says, before its index line is taken into account. */
+export interface Fact extends Omit<StoredMemory, 'id'> {
+  /** By the hash of the body: as Tacit wrote it, changed since, or with no hash to tell by. */
+  state: 'intact' | 'edited' | 'unhashed';
+  description: string;
+  /** The checksum of the index wording that Tacit wrote for it. */
+  lineHash: string;
+  /** Differs whenever anything else here does. */
+  version: string;
+}
+
+/** A string says why the file cannot be read. Undefined is an empty file, which is no fault. */
+export type Reading = Fact | string | undefined;
+
+const SOURCES: readonly MemorySource[] = ['user', 'extracted', 'agent', 'imported'];
+const BINARY = 'It is not text.';
+const CUT_OFF = 'Its front matter never closes, so the file may be cut off. Add the closing "---" line.';
+const ALIAS_BOMB = 'Its front matter repeats YAML aliases past the limit of 100. Write the values out.';
+const ISO_TIME = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
+
+export function factText(bytes: Buffer): string | undefined {
+  // A saved text may hold any character. Its hash then tells it from a damaged file.
+  return bytes.toString('latin1', 0, 4) === '---\n' && bytes.includes(0)
+    ? bytes.toString()
+    : decodeText(bytes)?.text;
+}
+
+/** A promise only where the YAML library is needed, which keeps a large store quick to open. */
+export function parseFact(text: string | undefined, modifiedMs: number): Reading | Promise<Reading> {
+  if (text === undefined) return BINARY;
+  const { front, body, cutOff } = splitFrontMatter(text);
+  if (cutOff) return CUT_OFF;
+  const build = (fields: Fields): Reading => {
+    const fact = factOf(fields, body, modifiedMs, text);
+    return fact?.state !== 'intact' && text.includes('\0') ? BINARY : fact;
+  };
+  const fields = front === undefined ? {} : readFields(front);
+  return fields instanceof Promise ? fields.then(build, () => ALIAS_BOMB) : build(fields);
+}
+
+export function bodyHash(body: string): string {
+  // An editor that changes the line endings has not changed the text.
+  return checksum(body.includes('\r') ? body.replace(/\r+\n?/g, '\n') : body);
+}
+
+export function typeIn(text: string): MemoryType | undefined {
+  const word = text.trim().toLowerCase();
+  return MEMORY_TYPES.find((type) => word === type || word === `${type}s`);
+}
+
+function factOf(fields: Fields, body: string, modifiedMs: number, text: string): Fact | undefined {
+  const metadata = isFields(fields.metadata) ? fields.metadata : fields;
+  const field = (key: string): string => {
+    const value = metadata[key] ?? fields[key];
+    return typeof value === 'string' ? value : '';
+  };
+  const hash = field('hash');
+  const state = !/^[0-9a-f]{8}$/.test(hash) ? 'unhashed' : hash === bodyHash(body) ? 'intact' : 'edited';
+  const description = field('description');
+  // Someone who deletes the text that Tacit saved does not want its description in its place.
+  const content = body || (state === 'unhashed' ? description.trim() : '');
+  if (!content) return undefined;
+
+  const intact = state === 'intact';
+  const created = timeIn(field('created'));
+  const updatedAt = (intact && (timeIn(field('updated')) ?? created)) || new Date(modifiedMs).toISOString();
+  const name = field('title') || (field('name').includes(' ') ? field('name') : '');
+  const importance = Number.parseFloat(field('importance').replace(',', '.'));
+  const source = field('source');
+  return {
+    type: typeIn(field('type')) ?? 'project',
+    title: state === 'edited' ? titleFor(content, oneLine(name)) : oneLine(name) || titleOf(content),
+    content,
+    summary: (intact && oneLine(description)) || summaryOf(content),
+    tags: tagsIn(metadata.tags ?? fields.tags),
+    importance: Number.isNaN(importance) ? DEFAULT_IMPORTANCE : Math.min(1, Math.max(0, importance)),
+    pinned: /^(true|yes|on)$/i.test(field('pinned')),
+    createdAt: created ?? updatedAt,
+    updatedAt,
+    source: (intact && SOURCES.find((known) => known === source)) || 'file',
+    quote: (state !== 'edited' && field('quote')) || undefined,
+    chatId: field('chat') || undefined,
+    state,
+    description,
+    lineHash: field('line'),
+    version: checksum(text + updatedAt),
+  };
+}
+
+function timeIn(text: string): string | undefined {
+  if (text === '') return undefined;
+  return ISO_TIME.test(text) ? text : /^\d{4}[-/]\d/.test(text) ? isoTime(text) : undefined;
+}
+
+function tagsIn(value: unknown): string[] {
+  if (value === undefined) return [];
+  const items = typeof value === 'string' ? value.replace(/^\[|\]$/g, '').split(/[,，]/) : value;
+  if (!Array.isArray(items)) return [];
+  const tags = items.map((item) => (typeof item === 'object' ? '' : oneLine(String(item))));
+  return [...new Set(tags.filter(Boolean))];
+}

@@ -1,0 +1,235 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { TacitError } from '../../../../shared/errors.ts';
+import type { Memory } from '../../../../shared/memory.ts';
+import { ensureDir, isMissing, readIfPresent, replaceFile, syncPath } from '../../../platform/files.ts';
+import type { StoredMemory } from '../backend.ts';
+import type { MemoryTable } from '../memory-table.ts';
+import { inSlices } from '../pacing.ts';
+import type { PutBack, Shelf } from '../shelf.ts';
+import type { Traces } from '../traces.ts';
+import { summaryOf, titleOf } from '../wording.ts';
+import { statIfPresent, WORK_LOG_FILE } from './disk.ts';
+import { FACT_CACHE } from './fact-cache.ts';
+import { readText } from './fact-folder.ts';
+import { foreignKeysOf, renderFact } from './fact-writing.ts';
+import type { HistoryFile } from './history-file.ts';
+import { blocksOf } from './index-blocks.ts';
+import { type Cut, cutOf, entryLine, placeOf, setBlocks, strikeTraces } from './index-edits.ts';
+import { noteId } from './index-file.ts';
+import type { MemoryDirectory } from './memory-directory.ts';
+import type { StateDir } from './state-dir.ts';
+
+const PARALLEL_SYNCS = 8;
+/** Putting a line back in its place rewrites the index. After a larger erasure, entries go to the end. */
+const FEW = 20;
+
+/** Writes memories as Markdown files. Use it under the lock, and call `commit` before leaving it. */
+export class FileShelf implements Shelf {
+  readonly table: MemoryTable;
+  readonly history: HistoryFile;
+  readonly #directory: MemoryDirectory;
+  readonly #state: StateDir;
+  readonly #unsynced = new Set<string>();
+
+  constructor(directory: MemoryDirectory, history: HistoryFile, state: StateDir) {
+    this.table = directory.table;
+    this.history = history;
+    this.#directory = directory;
+    this.#state = state;
+  }
+
+  isTaken(id: string): boolean {
+    return this.table.hasName(id) || statIfPresent(this.#pathOf(id)) !== undefined;
+  }
+
+  create(stored: StoredMemory): Promise<Memory> {
+    return this.#createFile(stored.id, renderFact(stored), () =>
+      this.#directory.index.append([this.#lineOf(stored)]),
+    );
+  }
+
+  idAfter(current: Memory, next: StoredMemory): string | undefined {
+    if (!current.note) return current.id;
+    return this.#asNote(current, next) === undefined ? undefined : noteId(next.content);
+  }
+
+  async replace(current: Memory, next: StoredMemory): Promise<Memory> {
+    await this.#confirm([current]);
+    const note = current.note && this.#asNote(current, next);
+    const relink = (): Promise<void> => this.#setLines(current.id, this.#lineOf(next));
+    if (note) await this.#setLines(current.id, note);
+    else if (current.note) await this.#createFile(next.id, renderFact(next), relink);
+    else {
+      const text = renderFact(next, await foreignKeysOf(readText(current.file) ?? ''));
+      await replaceFile(current.file, text, { sync: true, tempDir: this.#state.path });
+      this.#unsynced.add(dirname(current.file));
+      await this.#directory.facts.check(next.id);
+      if (next.title !== current.title || next.summary !== current.summary) await relink();
+    }
+    return this.#memory(next.id);
+  }
+
+  async take(memories: readonly Memory[], traces?: Traces): Promise<Map<string, PutBack>> {
+    const { index, facts } = this.#directory;
+    if (!traces) await this.#confirm(memories);
+    const lines = [...index.lines];
+    const struck = new Map<string, string>();
+    const waysBack = new Map<string, PutBack>();
+    await inSlices(memories, (memory) => {
+      const cuts = index.blocksFor(memory.id).map((block) => cutOf(index.lines, block));
+      waysBack.set(memory.id, this.#wayBack(memory, cuts[0], struck, memories.length <= FEW));
+      setBlocks(index, lines, memory.id, '');
+    });
+    if (traces) {
+      for (const pair of await strikeTraces(this.#directory, lines, traces)) struck.set(...pair);
+      await this.#dropCopies(traces);
+    }
+    await index.rewrite(lines);
+    await inSlices(memories, ({ id, file, note }) => {
+      this.#unsynced.add(dirname(file));
+      if (note) return undefined;
+      rmSync(file, { force: true });
+      return facts.check(id);
+    });
+    await this.#directory.followIndex();
+    return waysBack;
+  }
+
+  async clearState(): Promise<void> {
+    this.#state.clear();
+    rmSync(this.#directory.facts.pathOf(WORK_LOG_FILE), { force: true });
+  }
+
+  /** Flushing together lets the file system do it in one go. */
+  async commit(): Promise<void> {
+    if (this.#unsynced.size === 0) return;
+    const paths = [...this.#unsynced.add(this.history.path)].values();
+    this.#unsynced.clear();
+    const flush = async (): Promise<void> => {
+      for (const path of paths)
+        await syncPath(path).catch((error) => isMissing(error) || Promise.reject(error));
+    };
+    await Promise.all(Array.from({ length: PARALLEL_SYNCS }, flush));
+  }
+
+  async #createFile(id: string, data: string | Buffer, list: () => Promise<void>): Promise<Memory> {
+    const { facts, index } = this.#directory;
+    const path = this.#pathOf(id);
+    if (id.includes('/')) await this.#ensureFolder(dirname(id));
+    await replaceFile(path, data, { sync: false, tempDir: this.#state.path });
+    try {
+      await facts.check(id);
+      await list();
+    } catch (error) {
+      rmSync(path, { force: true });
+      await facts.check(id);
+      throw error;
+    }
+    this.#unsynced.add(path).add(dirname(path));
+    if (!index.problem) this.#unsynced.add(index.path);
+    return this.#memory(id);
+  }
+
+  async #ensureFolder(folder: string): Promise<void> {
+    if (dirname(folder) !== '.') await this.#ensureFolder(dirname(folder));
+    const path = this.#directory.facts.pathOf(folder);
+    if (statIfPresent(path)?.isSymbolicLink()) throw Object.assign(new Error(path), { code: 'ELOOP' });
+    await ensureDir(path);
+  }
+
+  #wayBack(memory: Memory, cut: Cut | undefined, struck: Map<string, string>, inPlace: boolean): PutBack {
+    const { index } = this.#directory;
+    const bytes = memory.note ? undefined : readFileSync(memory.file);
+    const reinsert = async (): Promise<void> => {
+      const lines = index.lines.map((line) => struck.get(line) ?? line);
+      await this.#rewriteIndex(cut ? lines.toSpliced(placeOf(lines, cut), 0, cut.text) : lines);
+    };
+    return async (stored) => {
+      if (stored.id !== memory.id) return this.create(stored);
+      const append = (): Promise<void> => index.append([cut?.text.trimEnd() ?? this.#lineOf(stored)]);
+      if (bytes) return this.#createFile(memory.id, bytes, inPlace && cut ? reinsert : append);
+      await reinsert();
+      // A table row says something else once its table is gone.
+      return this.table.get(memory.id) ?? this.create(stored);
+    };
+  }
+
+  /** The note's new line, if a line can hold all that it is to become. */
+  #asNote(current: Memory, next: StoredMemory): string | undefined {
+    const { content, title, summary, type, importance } = next;
+    const plain = !next.pinned && next.tags.length === 0 && !next.quote && importance === current.importance;
+    const bullet = this.#directory.index.blocksFor(current.id)[0]?.bullet;
+    if (!plain || type !== current.type || bullet === undefined || /[\r\n]/.test(content)) return undefined;
+    if (title !== titleOf(content) || summary !== summaryOf(content)) return undefined;
+    // As a list item it cannot be read as the rest of the line above it.
+    const line = (/[^\s>]/.test(bullet) || /^\P{Ll}/u.test(content) ? bullet : '- ') + content;
+    const block = [...blocksOf([line])].find(Boolean);
+    return block?.text === content && !block.link ? line : undefined;
+  }
+
+  /** A hand edit made since the caller looked wins over what the caller had in mind. */
+  async #confirm(memories: readonly Memory[]): Promise<void> {
+    await this.#directory.load(memories.filter(({ note }) => !note).map(({ id }) => id));
+    const changed = memories.find(({ id, version }) => this.table.get(id)?.version !== version);
+    if (changed)
+      throw new TacitError('conflict', `${changed.file} was just changed by hand, so it was left as it is.`);
+  }
+
+  async #dropCopies(traces: Traces): Promise<void> {
+    for (const path of this.#state.leftovers()) rmSync(path, { force: true });
+    await this.#state.remove(FACT_CACHE);
+    for (const path of this.#state.caches()) {
+      if (await holdsTrace(path, traces)) rmSync(path, { force: true });
+    }
+  }
+
+  async #setLines(id: string, line: string): Promise<void> {
+    const { index } = this.#directory;
+    if (index.blocksFor(id).length === 0) return index.append([line]);
+    const lines = [...index.lines];
+    setBlocks(index, lines, id, line);
+    await this.#rewriteIndex(lines);
+  }
+
+  async #rewriteIndex(lines: readonly string[]): Promise<void> {
+    await this.#directory.index.rewrite(lines);
+    this.#unsynced.add(dirname(this.#directory.index.path));
+    await this.#directory.followIndex();
+  }
+
+  #lineOf(stored: StoredMemory): string {
+    const fact = this.#directory.facts.files.get(stored.id)?.fact;
+    if (!fact) throw this.#vanished(stored.id);
+    return entryLine(stored, fact);
+  }
+
+  #memory(id: string): Memory {
+    const memory = this.table.get(id);
+    if (!memory) throw this.#vanished(id);
+    return memory;
+  }
+
+  #vanished(id: string): TacitError {
+    const reason =
+      this.#directory.facts.problems.get(`${id}.md`) ?? 'It was deleted while it was being written.';
+    return new TacitError('storage', `Could not save to ${this.#pathOf(id)}. ${reason}`);
+  }
+
+  #pathOf(id: string): string {
+    return this.#directory.facts.pathOf(`${id}.md`);
+  }
+}
+
+/** A cache may be binary or JSON, in which quotes and line breaks are escaped. */
+async function holdsTrace(path: string, traces: Traces): Promise<boolean> {
+  const bytes = (await readIfPresent(path)) ?? Buffer.alloc(0);
+  const [step, overlap] = [32_768, 16_384];
+  for (let from = 0; from < bytes.length; from += step) {
+    const text = bytes.toString('utf8', from, from + step + overlap);
+    if (traces.isIn(text) || traces.isIn(text.replace(/\\[nrt]/g, ' ').replace(/\\(.)/g, '$1'))) return true;
+    await setImmediate();
+  }
+  return false;
+}

@@ -1,0 +1,161 @@
+import { randomUUID } from 'node:crypto';
+import { closeSync, fstatSync, openSync, read, readSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { replaceFile, syncPath } from '../../../platform/files.ts';
+import type { Change, History } from '../history.ts';
+import { foldName } from '../names.ts';
+import { inSlices } from '../pacing.ts';
+import { appendWhole, STATE_DIR, statIfPresent } from './disk.ts';
+
+export const HISTORY_FILE = 'history.jsonl';
+const NEWLINE = 0x0a;
+const HEAD_LENGTH = 48;
+
+/** The first bytes tell one generation of the file from the next, since each rewrite begins with a new id. */
+interface Position {
+  head: string;
+  size: number;
+}
+
+/** One change a line. Under the lock, its tail also tells exactly what other processes have written. */
+export class HistoryFile implements History {
+  readonly path: string;
+  #seen: Position = { head: '', size: 0 };
+  #removed: Set<string> | undefined;
+  /** A process that was killed may have left half a line. */
+  #endsInNewline = false;
+
+  constructor(dir: string) {
+    this.path = join(dir, STATE_DIR, HISTORY_FILE);
+  }
+
+  /** Call it before the files are first read: what it holds by then is not news. */
+  skipToEnd(): void {
+    this.#seen = this.#position();
+  }
+
+  /** What others added since this process last looked, or undefined if the file was rewritten or reset. */
+  async news(): Promise<Change[] | undefined> {
+    const { head, size } = this.#position();
+    if (head !== this.#seen.head || size < this.#seen.size) return undefined;
+    return size === this.#seen.size ? [] : changesIn(await this.#bytes(this.#seen.size));
+  }
+
+  /** The same, under the lock, after which they are no longer news. */
+  async catchUp(): Promise<Change[] | undefined> {
+    const news = await this.news();
+    if (news?.length !== 0) {
+      this.skipToEnd();
+      this.#endsInNewline = false;
+    }
+    if (!news || !this.#removed) {
+      const bytes = await this.#bytes(0);
+      this.#removed = new Set();
+      this.#endsInNewline = bytes.at(-1) === NEWLINE;
+      this.#note(await changesIn(bytes, '"action":"removed"'));
+    } else this.#note(news);
+    if (this.#seen.size < HEAD_LENGTH) await this.replace([]);
+    return news;
+  }
+
+  wasRemoved(id: string): boolean {
+    return this.#removed?.has(foldName(id)) ?? false;
+  }
+
+  async read(): Promise<Change[]> {
+    return changesIn(await this.#bytes(0));
+  }
+
+  async append(changes: readonly Change[], { sync }: { sync: boolean }): Promise<() => void> {
+    const text = (this.#endsInNewline ? '' : '\n') + changes.map(lineOf).join('');
+    const [before, cut] = [{ ...this.#seen }, appendWhole(this.path, text)];
+    this.#seen.size += Buffer.byteLength(text);
+    this.#endsInNewline = true;
+    this.#note(changes);
+    if (sync) await syncPath(this.path);
+    return () => {
+      cut();
+      [this.#seen, this.#endsInNewline] = [before, false];
+    };
+  }
+
+  async replace(changes: readonly Change[]): Promise<void> {
+    const lines = [Buffer.from(`${JSON.stringify({ generation: randomUUID() })}\n`)];
+    await inSlices(changes, (change) => lines.push(Buffer.from(lineOf(change))));
+    await replaceFile(this.path, Buffer.concat(lines), { sync: true, tempDir: dirname(this.path) });
+    this.skipToEnd();
+    [this.#removed, this.#endsInNewline] = [new Set(), true];
+    this.#note(changes);
+  }
+
+  #note(changes: readonly Change[]): void {
+    for (const { action, id } of changes) if (action === 'removed') this.#removed?.add(foldName(id));
+  }
+
+  #open(): number | undefined {
+    const isReal = statIfPresent(dirname(this.path))?.isDirectory() && statIfPresent(this.path)?.isFile();
+    return isReal ? openSync(this.path, 'r') : undefined;
+  }
+
+  #position(): Position {
+    const fd = this.#open();
+    if (fd === undefined) return { head: '', size: 0 };
+    try {
+      const head = Buffer.alloc(HEAD_LENGTH);
+      return { head: head.toString('latin1', 0, readSync(fd, head)), size: fstatSync(fd).size };
+    } finally {
+      closeSync(fd);
+    }
+  }
+
+  async #bytes(from: number): Promise<Buffer> {
+    const fd = this.#open();
+    if (fd === undefined) return Buffer.alloc(0);
+    try {
+      const bytes = Buffer.allocUnsafe(Math.max(0, fstatSync(fd).size - from));
+      return bytes.subarray(0, (await promisify(read)(fd, bytes, 0, bytes.length, from)).bytesRead);
+    } finally {
+      closeSync(fd);
+    }
+  }
+}
+
+function lineOf(change: Change): string {
+  return `${JSON.stringify(change)}\n`;
+}
+
+async function changesIn(bytes: Buffer, holding = '"key"'): Promise<Change[]> {
+  const changes: Change[] = [];
+  await inSlices(linesHolding(bytes, holding), (line) => {
+    try {
+      const change: unknown = JSON.parse(line);
+      if (isChange(change)) changes.push(change);
+    } catch {
+      // Half a line, from a process that was killed. What it began was never acknowledged.
+    }
+  });
+  return changes;
+}
+
+function* linesHolding(bytes: Buffer, text: string): Generator<string> {
+  const needle = Buffer.from(text);
+  for (let at = bytes.indexOf(needle); at >= 0; ) {
+    const end = bytes.indexOf(NEWLINE, at) + 1 || bytes.length;
+    yield bytes.toString('utf8', bytes.lastIndexOf(NEWLINE, at) + 1, end);
+    at = bytes.indexOf(needle, end);
+  }
+}
+
+/** By hand, because loading a schema library would double the time that a short command takes. */
+function isChange(value: unknown): value is Change {
+  const { key, id, at, action, source, before, after = '' } = (value ?? {}) as Change;
+  const earlier =
+    before === undefined ? [] : [before.id, before.content, before.title, before.summary, ...before.tags];
+  const texts = [key, id, at, action, source, after, ...earlier];
+  // An id becomes a path when its memory is restored.
+  return (
+    texts.every((text) => typeof text === 'string') &&
+    !/(^|[/\\])(\.|$|[/\\])|\0|^(memory|work-log)$/i.test(id)
+  );
+}

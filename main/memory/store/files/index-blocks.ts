@@ -1,0 +1,169 @@
+import { type Link, parseLink } from './index-line.ts';
+
+/** Lines of MEMORY.md that belong together, from `start` up to but not including `end`. */
+export interface Block {
+  start: number;
+  end: number;
+  /** Without bullets, quote marks and comments. */
+  text: string;
+  /** The HTML comments on these lines. */
+  comments: string;
+  heading: string;
+  /** What precedes the text. Undefined for a table row or code, which cannot be reworded in place. */
+  bullet?: string;
+  /** Present for an entry. Any other block is a note. */
+  link?: Link;
+}
+
+const BULLET = /^[ \t]*(?:>[ \t]*){0,9}(?:(?:[-*+•]|\d{1,9}[.)])(?:[ \t\u00a0]+|$))?/;
+const HEADING = /^ {0,3}#{1,6}(?:[ \t]+(.*))?$/s;
+const CONFLICT_MARKER = /^(?:<{7}|>{7}|\|{7}|={7})(?: |$)/;
+const UNDERLINE = /^ {0,3}(?:={2,6}|={8,}|-{2,})$/;
+const TABLE_RULE = /^[ \t|:-]+$/;
+const FENCE = /^[ \t]*(```|~~~)[^`]*$/;
+const HAS_WORDS = /[\p{L}\p{N}]/u;
+
+/** Yields undefined for a line that ends no block, so that a caller can pause anywhere. */
+export function* blocksOf(lines: readonly string[]): Generator<Block | undefined> {
+  const comments = commentReader(lines);
+  const unclosedFences = new Set<string>();
+  let heading = '';
+  let header: string[] | undefined;
+  let open: Block | undefined;
+  for (let at = frontMatterEnd(lines); at < lines.length; at++) {
+    const { shown, hidden, sealed } = comments(at);
+    if (open && continues(open, shown)) {
+      open.end = at + 1;
+      open.text += ` ${shown.replace(BULLET, '')}`;
+      open.comments += hidden;
+      yield undefined;
+      continue;
+    }
+    yield open && finished(open);
+    open = undefined;
+
+    const bullet = BULLET.exec(shown)?.[0] ?? '';
+    const block: Block = {
+      start: at,
+      end: at + 1,
+      text: shown.slice(bullet.length),
+      comments: hidden,
+      heading,
+    };
+    const listed = /[^\s>]/.test(bullet);
+    if (listed && block.text.includes('](')) block.link = parseLink(block.text);
+    if (!shown.includes('|')) header = undefined;
+    if (sealed && !block.link) continue;
+    if (listed) {
+      block.bullet = bullet;
+      open = block;
+      continue;
+    }
+
+    const next = lines[at + 1]?.trimEnd() ?? '';
+    const fence = FENCE.exec(shown)?.[1];
+    if (fence && !unclosedFences.has(fence)) {
+      const close = indexFrom(lines, at + 1, (line) => line.trimStart().startsWith(fence));
+      if (close < 0) unclosedFences.add(fence);
+      else yield finished({ ...block, end: close + 1, text: codeIn(lines.slice(at + 1, close)) });
+      at = Math.max(at, close);
+    } else if (fence || CONFLICT_MARKER.test(shown) || !HAS_WORDS.test(shown)) continue;
+    else if (HEADING.test(shown) || isUnderlined(shown, next)) heading = shown.replace(/^[ #]+/, '');
+    else if (shown.includes('|') && next.includes('|') && TABLE_RULE.test(next)) header = cellsOf(shown);
+    else if (header) yield finished({ ...block, text: rowText(header, cellsOf(shown)) });
+    else open = { ...block, bullet };
+  }
+  yield open && finished(open);
+}
+
+function finished(block: Block): Block | undefined {
+  if (block.link && block.end > block.start + 1) block.link = parseLink(block.text);
+  return block.link || HAS_WORDS.test(block.text) ? block : undefined;
+}
+
+/** People both wrap sentences and write one note a line, so only a line that reads as the rest of one joins it. */
+function continues(open: Block, line: string): boolean {
+  const bullet = BULLET.exec(line)?.[0] ?? '';
+  if (/[^\s>]/.test(bullet) || !HAS_WORDS.test(line) || /^\s*(#|\||```|~~~)/.test(line)) return false;
+  if (/[^\s>]/.test(open.bullet ?? '')) return /^\s/.test(line);
+  return (
+    open.text.length >= 40 &&
+    !/[.!?。！？]/.test(open.text.slice(-1)) &&
+    /^\p{Ll}/u.test(line.slice(bullet.length))
+  );
+}
+
+/** A sentence above a rule line is still a note. */
+function isUnderlined(line: string, next: string): boolean {
+  return UNDERLINE.test(next) && line.length <= 40 && !/[.!?。]$/.test(line) && line.split(' ').length <= 4;
+}
+
+/** Splits each line, in order, into what is shown and what is comment. `sealed` follows a comment that never closes. */
+function commentReader(
+  lines: readonly string[],
+): (at: number) => { shown: string; hidden: string; sealed: boolean } {
+  let inside = false;
+  let sealed = false;
+  return (at) => {
+    const line = (lines[at] ?? '').trimEnd();
+    if (!inside && !line.includes('<!--')) return { shown: line, hidden: '', sealed };
+    const wasSealed = sealed;
+    let [shown, hidden] = ['', ''];
+    for (let from = 0; from < line.length; ) {
+      const edge = inside ? line.indexOf('-->', from) : commentStart(line, from);
+      const to = edge < 0 ? line.length : edge + (inside ? 3 : 0);
+      if (inside) hidden += line.slice(from, to);
+      else shown += line.slice(from, to);
+      if (edge >= 0) inside = !inside;
+      from = to;
+    }
+    if (
+      inside &&
+      hidden.includes('<!--') &&
+      (sealed || indexFrom(lines, at + 1, (later) => later.includes('-->')) < 0)
+    ) {
+      [inside, sealed] = [false, true];
+    }
+    return { shown: shown.trimEnd(), hidden, sealed: wasSealed };
+  };
+}
+
+/** One in backticks is being talked about. */
+function commentStart(line: string, from: number): number {
+  let start = line.indexOf('<!--', from);
+  while (start > 0 && line[start - 1] === '`' && line[start + 4] === '`')
+    start = line.indexOf('<!--', start + 4);
+  return start;
+}
+
+function frontMatterEnd(lines: readonly string[]): number {
+  if (lines[0]?.trim() !== '---' || !/^[\w-]+:/.test(lines[1] ?? '')) return 0;
+  return indexFrom(lines.slice(0, 30), 1, (line) => line.trim() === '---') + 1;
+}
+
+function indexFrom(lines: readonly string[], from: number, matches: (line: string) => boolean): number {
+  for (let at = from; at < lines.length; at++) if (matches(lines[at] ?? '')) return at;
+  return -1;
+}
+
+function codeIn(lines: readonly string[]): string {
+  return lines
+    .map((line) => line.trimEnd())
+    .join('\n')
+    .trim();
+}
+
+function cellsOf(row: string): string[] {
+  return row
+    .trim()
+    .replace(/^\||\|$/g, '')
+    .split(/(?<!\\)\|/)
+    .map((cell) => cell.trim());
+}
+
+/** A row means little without the names of its columns. */
+function rowText(header: readonly string[], cells: readonly string[]): string {
+  return cells
+    .flatMap((cell, column) => (!cell ? [] : header[column] ? `${header[column]}: ${cell}` : cell))
+    .join(' | ');
+}

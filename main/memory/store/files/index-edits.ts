@@ -1,0 +1,144 @@
+import type { Memory } from '../../../../shared/memory.ts';
+import { redactSecrets } from '../../../platform/secrets.ts';
+import { inSlices } from '../pacing.ts';
+import type { Traces } from '../traces.ts';
+import { checksum, labelsOf } from '../wording.ts';
+import { statIfPresent } from './disk.ts';
+import type { Fact } from './fact.ts';
+import { isIgnored } from './fact-folder.ts';
+import type { Block } from './index-blocks.ts';
+import type { IndexFile } from './index-file.ts';
+import { lineWording, renderLine } from './index-line.ts';
+import type { MemoryDirectory } from './memory-directory.ts';
+
+/** What the next write will put right in the index, by memory id. */
+export interface IndexFaults {
+  missing: string[];
+  outdated: string[];
+  dead: string[];
+}
+
+/** Lines that were taken out, and the text before them, nearest first. */
+export interface Cut {
+  text: string;
+  at: number;
+  preceding: string[];
+}
+
+const LINES_REMEMBERED = 5;
+
+export async function findIndexFaults(directory: MemoryDirectory): Promise<IndexFaults> {
+  const { facts, index } = directory;
+  const faults: IndexFaults = { missing: [], outdated: [], dead: [] };
+  // With a folder unread, there is no telling which files are gone.
+  if (index.problem || facts.problems.has('')) return faults;
+  await inSlices(facts.files, ([id, { fact }]) => {
+    const entry = index.blocksFor(id)[0];
+    if (fact && !entry) faults.missing.push(id);
+    if (fact && entry && directory.isOutdated(id, fact, entry)) faults.outdated.push(id);
+  });
+  await inSlices(index.entries, ([id, [entry]]) => {
+    const path = `${entry?.link?.id}.md`;
+    if (
+      facts.files.has(id) ||
+      isIgnored(path) ||
+      [...facts.problems.keys()].some((skipped) => path.startsWith(`${skipped}/`))
+    )
+      return;
+    if (!exists(facts.pathOf(path))) faults.dead.push(id);
+  });
+  return faults;
+}
+
+export async function mendIndex(directory: MemoryDirectory): Promise<void> {
+  const { index, facts, table } = directory;
+  const { missing, outdated, dead } = await findIndexFaults(directory);
+  const lineFor = (id: string): string => {
+    const [memory, fact] = [table.get(id), facts.files.get(id)?.fact];
+    return memory && fact ? entryLine(memory, fact) : '';
+  };
+  if (outdated.length + dead.length > 0) {
+    const lines = [...index.lines];
+    for (const id of [...outdated, ...dead]) setBlocks(index, lines, id, lineFor(id));
+    await index.rewrite(lines);
+  }
+  const added: string[] = [];
+  await inSlices(missing, (id) => added.push(lineFor(id)));
+  await index.append(added);
+}
+
+export function entryLine(memory: Pick<Memory, 'id' | 'title' | 'summary'>, fact: Fact): string {
+  // Text written by hand was never checked for secrets, and a summary may cut one in half.
+  const content =
+    fact.state === 'intact' && fact.source !== 'file' ? fact.content : redactSecrets(fact.content);
+  const { title, summary } = content === fact.content ? memory : labelsOf(content);
+  const marked = summary === fact.summary && checksum(lineWording(summary)) !== fact.lineHash;
+  return renderLine(
+    { id: memory.id, title, wording: summary },
+    { marked: marked || content !== fact.content },
+  );
+}
+
+/** Puts `line` in the place of a memory's first block, and empties the rest. Line numbers and comments stay. */
+export function setBlocks(index: IndexFile, lines: string[], id: string, line: string): void {
+  index.blocksFor(id).forEach((block, nth) => {
+    const comments = block.comments.replace(/<!-- auto [0-9a-f]{8} -->/, '');
+    const text =
+      nth === 0 && line ? line.replace(/^- /, () => (block.bullet?.trim() ? block.bullet : '- ')) : '';
+    // The end of a comment that opened on an earlier line has to stay in front.
+    const parts = comments.startsWith('<!--') ? [text, comments] : [comments, text];
+    const kept = parts.filter(Boolean).join(' ');
+    lines.fill('', block.start, block.end);
+    if (kept) lines[block.start] = kept + index.lineEnding;
+  });
+}
+
+export function cutOf(lines: readonly string[], { start, end }: Pick<Block, 'start' | 'end'>): Cut {
+  const preceding = lines.slice(Math.max(0, start - LINES_REMEMBERED), start).reverse();
+  return { text: lines.slice(start, end).join(''), at: start, preceding };
+}
+
+/** Where cut lines belong now. */
+export function placeOf(lines: readonly string[], { at, preceding }: Cut): number {
+  if (at === 0 || lines[at - 1] === preceding[0]) return at;
+  const anchor = preceding
+    .map((line) => (line.trim() ? lines.lastIndexOf(line, at) : -1))
+    .find((found) => found >= 0);
+  return anchor === undefined ? Math.min(at, lines.length) : anchor + 1;
+}
+
+/** Strikes erased text from headings, comments and other notes. Returns what each changed line was. */
+export async function strikeTraces(
+  directory: MemoryDirectory,
+  lines: string[],
+  traces: Traces,
+): Promise<Map<string, string>> {
+  const spared = new Set<number>();
+  const spans = new Map<number, number>();
+  await inSlices(directory.index.entries, ([id, blocks]) => {
+    const isOwn = ({ start }: Block): boolean =>
+      !!lines[start] && traces.isIn(lines[start]) && traces.isIn(directory.table.get(id)?.content ?? '');
+    for (const block of blocks.filter(isOwn)) spared.add(block.start);
+  });
+  for (const { start, end } of [...directory.index.notes.values()].flat()) spans.set(start, end);
+
+  const originals = new Map<string, string>();
+  await inSlices(lines.keys(), (start) => {
+    const end = spans.get(start) ?? start + 1;
+    const text = lines.slice(start, end).join('');
+    if (!text || spared.has(start) || !traces.isIn(text)) return;
+    lines.fill('', start, end);
+    lines[start] = traces.strike(text);
+    originals.set(lines[start], text);
+  });
+  return originals;
+}
+
+function exists(path: string): boolean {
+  try {
+    return statIfPresent(path) !== undefined;
+  } catch {
+    // What cannot be looked at may still be there.
+    return true;
+  }
+}

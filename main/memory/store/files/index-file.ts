@@ -1,0 +1,147 @@
+import { createHash } from 'node:crypto';
+import type { Stats } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { replaceFile } from '../../../platform/files.ts';
+import { decodeText, encodeText, type TextEncoding } from '../../../platform/text.ts';
+import { MAX_MEMORIES } from '../checks.ts';
+import { inSlices } from '../pacing.ts';
+import {
+  appendWhole,
+  INDEX_FILE,
+  isSettled,
+  isUnchanged,
+  refusalOf,
+  STATE_DIR,
+  type Stamp,
+  stampOf,
+  statIfPresent,
+  unreadable,
+} from './disk.ts';
+import { type Block, blocksOf } from './index-blocks.ts';
+
+const LIMIT = { bytes: 32 * 1024 * 1024, name: '32 MB' };
+const MAX_LINES = 1_000_000;
+/** Up to this size, reading it again costs less than a save does. */
+const SMALL = 32 * 1024;
+
+/** A note's id follows from its text, so every process agrees on it, and shows none of that text. */
+export function noteId(text: string): string {
+  return `note-${createHash('sha256').update(text).digest('hex').slice(0, 12)}`;
+}
+
+/** MEMORY.md as last seen. Changing it keeps its encoding and every other line's bytes. */
+export class IndexFile {
+  readonly path: string;
+  /** With their line endings. */
+  lines: string[] = [];
+  /** Both by memory id. A merge can leave the same line twice. */
+  entries = new Map<string, Block[]>();
+  notes = new Map<string, Block[]>();
+  problem: string | undefined;
+  modifiedMs = 0;
+  #encoding: TextEncoding = 'utf8';
+  #stamp: Stamp | undefined;
+  #text = '';
+
+  constructor(dir: string) {
+    this.path = join(dir, INDEX_FILE);
+  }
+
+  get lineEnding(): string {
+    return /\r\n$|\r$/.exec(this.lines[0] ?? '')?.[0] ?? '\n';
+  }
+
+  blocksFor(id: string): Block[] {
+    return this.entries.get(id.normalize()) ?? this.notes.get(id) ?? [];
+  }
+
+  /** Resolves to whether its text changed. */
+  async load(): Promise<boolean> {
+    let text = '';
+    try {
+      const stats = statIfPresent(this.path);
+      if (stats && isUnchanged(this.#stamp, stats)) return false;
+      this.#saw(stats);
+      this.problem = stats && refusalOf(stats, LIMIT);
+      const decoded = decodeText(stats && !this.problem ? await readFile(this.path) : Buffer.alloc(0));
+      if (!decoded) this.problem = 'It is not text.';
+      this.#encoding = decoded?.encoding ?? 'utf8';
+      text = decoded?.text ?? '';
+    } catch (error) {
+      this.#stamp = undefined;
+      this.problem = unreadable(error);
+    }
+    return this.#parse(text);
+  }
+
+  /** Adds entries at the end, in time that does not depend on how many there are already. */
+  async append(added: readonly string[]): Promise<void> {
+    if (this.problem || added.length === 0) return;
+    const ended = /[\r\n]$/.test(this.lines.at(-1) ?? '\n');
+    const lines = added.map((line) => line + this.lineEnding);
+    const unicode = this.#encoding.startsWith('utf');
+    if (!ended || !unicode) return this.rewrite([...this.lines, ...lines]);
+
+    const text = lines.join('');
+    appendWhole(this.path, encodeText(text, this.#encoding.replace('-bom', '') as TextEncoding));
+    this.#saw(statIfPresent(this.path));
+    this.#text += text;
+    const offset = this.lines.length;
+    for (const line of lines) this.lines.push(line);
+    await inSlices(
+      blocksOf(lines),
+      (block) => block && this.#add({ ...block, start: block.start + offset, end: block.end + offset }),
+    );
+  }
+
+  async rewrite(lines: readonly string[]): Promise<void> {
+    const kept = lines.filter(Boolean);
+    const ended = (line: string, at: number): string =>
+      at === kept.length - 1 || /[\r\n]/.test(line.slice(-1)) ? line : line + this.lineEnding;
+    const text = kept.map(ended).join('');
+    if (this.problem || text === this.#text) return;
+    const bytes = encodeText(text, this.#encoding);
+    await replaceFile(this.path, bytes, { sync: true, tempDir: join(dirname(this.path), STATE_DIR) });
+    this.#saw(statIfPresent(this.path));
+    // A legacy encoding gives way to UTF-8 when it cannot hold the text.
+    if (!this.#encoding.startsWith('utf')) this.#encoding = decodeText(bytes)?.encoding ?? 'utf8';
+    await this.#parse(text);
+  }
+
+  #saw(stats: Stats | undefined): void {
+    this.#stamp = stats && (stats.size > SMALL || isSettled(stats)) ? stampOf(stats) : undefined;
+    this.modifiedMs = stats?.mtimeMs ?? 0;
+  }
+
+  async #parse(text: string): Promise<boolean> {
+    if (text === this.#text) return false;
+    [this.#text, this.lines, this.entries, this.notes] = [text, [], new Map(), new Map()];
+    await inSlices(linesOf(text), (line) => this.lines.push(line));
+    await inSlices(
+      blocksOf(this.lines),
+      (block) => block && this.notes.size <= MAX_MEMORIES && this.#add(block),
+    );
+    if (this.lines.length > MAX_LINES || this.notes.size > MAX_MEMORIES) {
+      this.problem = 'It is past the limit of 1,000,000 lines or 100,000 notes. Shorten it.';
+      [this.#text, this.lines, this.entries, this.notes] = ['', [], new Map(), new Map()];
+    }
+    return true;
+  }
+
+  #add(block: Block): void {
+    const [blocks, id] = block.link
+      ? [this.entries, block.link.id.normalize()]
+      : [this.notes, noteId(block.text)];
+    if (!blocks.get(id)?.push(block)) blocks.set(id, [block]);
+  }
+}
+
+function* linesOf(text: string): Generator<string> {
+  const ending = text.includes('\n') ? '\n' : '\r';
+  for (let from = 0, count = 0; from < text.length && count <= MAX_LINES; count++) {
+    const to = text.indexOf(ending, from) + 1 || text.length;
+    yield text.slice(from, to);
+    from = to;
+  }
+}

@@ -1,0 +1,65 @@
+import { posix } from 'node:path';
+import { checksum, oneLine } from '../wording.ts';
+
+/** A list item that begins with a link to a fact's file. */
+export interface Link {
+  id: string;
+  title: string;
+  wording: string;
+}
+
+const ENTRY =
+  /^(?:\*\*|__)?\[((?:[^[\]\\]|\\.|\[[^[\]]{0,100}\]){0,500})\]\((<[^>]{1,2000}>|(?:[^()]|\([^()]{0,100}\)){1,2000})\)(?:\*\*|__)?\s*(?:[—–:：]|-{1,2}(?=\s))?/;
+/** What nearly every line looks like, and much quicker to match. */
+const USUAL_ENTRY = /^\[([^[\]\\]*)\]\(([\w-]+)\.md\) — /;
+
+/**
+ * A line for a file that does not hold the line's hash carries it in a comment. That tells
+ * the line from one that a person worded, which is kept when the fact's text changes.
+ */
+export function renderLine({ id, title, wording }: Link, { marked }: { marked: boolean }): string {
+  const target = `${id}.md`.replace(/[\s\p{Cc}%()<>#"\\:?]/gu, (character) =>
+    Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&'),
+  );
+  const line = `- [${lineWording(title).replace(/[[\]\\]/g, '\\$&')}](${target}) — ${lineWording(wording)}`;
+  return marked ? `${line} ${markOf(lineWording(wording))}` : line;
+}
+
+export function markOf(wording: string): string {
+  return `<!-- auto ${checksum(wording)} -->`;
+}
+
+/** Text as an index line holds it: on one line, and unable to open or close a comment. */
+export function lineWording(text: string): string {
+  return oneLine(text).replaceAll('<!--', '&lt;!--').replaceAll('-->', '--&gt;');
+}
+
+/** `item` is a list item without its bullet. A link that leaves the directory names no fact. */
+export function parseLink(item: string): Link | undefined {
+  const usual = USUAL_ENTRY.exec(item);
+  if (usual)
+    return { id: usual[2] ?? '', title: usual[1] ?? '', wording: item.slice(usual[0].length).trim() };
+  const [whole, title = '', target = ''] = ENTRY.exec(item) ?? [];
+  if (whole === undefined) return undefined;
+  const bare = target
+    .trim()
+    .replace(/ "[^"]*"$/, '')
+    .replace(/^<(.*)>$/, '$1')
+    .replace(/\.md#.*$/, '.md');
+  if (!bare.endsWith('.md') || /^([a-z][\w+.-]*:|[/\\~])/i.test(bare)) return undefined;
+  const path = posix.normalize(percentDecoded(bare.replaceAll('\\', '/')));
+  if (/^(\.\.)?\//.test(path) || path.includes('\0')) return undefined;
+  return {
+    id: path.slice(0, -3),
+    title: title.replace(/\\([[\]\\])/g, '$1'),
+    wording: item.slice(whole.length).trim(),
+  };
+}
+
+function percentDecoded(target: string): string {
+  try {
+    return decodeURIComponent(target);
+  } catch {
+    return target;
+  }
+}

@@ -1,0 +1,124 @@
+import { type FSWatcher, statSync, watch } from 'node:fs';
+import { basename, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { isMissing } from '../../../platform/files.ts';
+import { INDEX_FILE, statIfPresent } from './disk.ts';
+import { isIgnored } from './fact-folder.ts';
+
+const SETTLE_MS = 40;
+const POLL_MS = 1_000;
+/** Some file systems report nothing at all, so now and then every file is looked at regardless. */
+const POLLS_BETWEEN_SWEEPS = 300;
+/** The system drops events without a word once about 16,000 are waiting. */
+const OVERFLOW = 4_000;
+
+/** Tells which facts may have changed, so that the others need not be looked at. */
+export class Watcher {
+  readonly #dir: string;
+  readonly #wake: () => void;
+  readonly #watches = new Map<string, { watcher: FSWatcher; identity: string }>();
+  readonly #poll: NodeJS.Timeout;
+  #settling: NodeJS.Timeout | undefined;
+  #changed = new Set<string>();
+  #lostTrack = true;
+  #failed = false;
+  #burst = 0;
+
+  /** `wake` is called soon after a change, and regularly while the directory cannot be watched. */
+  constructor(dir: string, wake: () => void) {
+    this.#dir = dir;
+    this.#wake = wake;
+    let polls = 0;
+    this.#poll = setInterval(() => {
+      if (++polls % POLLS_BETWEEN_SWEEPS === 0) this.#lostTrack = true;
+      if (!this.#isReliable()) wake();
+    }, POLL_MS).unref();
+  }
+
+  /** Starts on a folder, unless that very folder is watched already. */
+  enter(folder: string): void {
+    const path = join(this.#dir, folder);
+    const identity = identityOf(path);
+    if (this.#watches.get(folder)?.identity === identity) return;
+    this.#leave(folder);
+    if (!identity) return;
+    try {
+      const watcher = watch(path, { persistent: false }, (_event, name) => this.#heard(folder, name));
+      watcher.on('error', () => this.#lose(folder));
+      this.#watches.set(folder, { watcher, identity });
+    } catch (error) {
+      if (!isMissing(error)) this.#failed = true;
+    }
+  }
+
+  /** The ids that may have changed since the last call, including a change made just before this one. */
+  async drain(): Promise<Set<string> | 'all'> {
+    // Between two immediates the event loop polls once, which delivers every event that is waiting.
+    await setImmediate();
+    await setImmediate();
+    const changed = this.#isReliable() ? this.#changed : 'all';
+    [this.#changed, this.#lostTrack, this.#failed] = [new Set(), false, false];
+    return changed;
+  }
+
+  close(): void {
+    clearInterval(this.#poll);
+    clearTimeout(this.#settling);
+    for (const folder of this.#watches.keys()) this.#leave(folder);
+  }
+
+  /** Moving a parent directory away raises no event, so the directory itself is looked at. */
+  #isReliable(): boolean {
+    return !this.#lostTrack && !this.#failed && this.#watches.get('')?.identity === identityOf(this.#dir);
+  }
+
+  #heard(folder: string, name: string | null): void {
+    if (this.#burst++ === 0) void setImmediate().then(() => (this.#burst = 0));
+    const path = folder ? `${folder}/${name}` : String(name);
+    if (name === null || name === basename(join(this.#dir, folder)) || this.#burst > OVERFLOW)
+      this.#lose(folder);
+    else if (isIgnored(path) && path !== INDEX_FILE) return;
+    else if (this.#watches.has(path)) this.#lose(path);
+    else if (path.endsWith('.md')) this.#changed.add(path.slice(0, -3));
+    else if (!this.#isPlainFile(path)) this.#lostTrack = true;
+    this.#wakeSoon();
+  }
+
+  #isPlainFile(path: string): boolean {
+    try {
+      return statIfPresent(join(this.#dir, path))?.isFile() ?? true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** A deleted directory's inode is often given to its successor, so its watches are never reused. */
+  #lose(folder: string): void {
+    for (const watched of this.#watches.keys()) {
+      if (!folder || `${watched}/`.startsWith(`${folder}/`)) this.#leave(watched);
+    }
+    this.#lostTrack = true;
+    this.#wakeSoon();
+  }
+
+  #leave(folder: string): void {
+    this.#watches.get(folder)?.watcher.close();
+    this.#watches.delete(folder);
+  }
+
+  #wakeSoon(): void {
+    this.#settling ??= setTimeout(() => {
+      this.#settling = undefined;
+      this.#wake();
+    }, SETTLE_MS).unref();
+  }
+}
+
+function identityOf(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isDirectory() ? `${stats.dev}:${stats.ino}` : '';
+  } catch {
+    return '';
+  }
+}

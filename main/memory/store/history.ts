@@ -1,0 +1,109 @@
+import { randomUUID } from 'node:crypto';
+import type { HistoryEntry, Memory, MemoryScope, MemorySource } from '../../../shared/memory.ts';
+import { redactSecrets } from '../../platform/secrets.ts';
+import type { StoredMemory } from './backend.ts';
+import { labelsOf } from './wording.ts';
+
+/** One change, with all that is needed to reverse it. A `before` with another id is a reworded note. */
+export interface Change {
+  key: string;
+  id: string;
+  at: string;
+  action: HistoryEntry['action'];
+  source: MemorySource;
+  before?: StoredMemory;
+  after?: string;
+}
+
+/** Where a collection's changes are kept, oldest first. */
+export interface History {
+  read(): Promise<Change[]>;
+  /** Resolves to a function that takes them off again. */
+  append(changes: readonly Change[], options: { sync: boolean }): Promise<() => void>;
+  replace(changes: readonly Change[]): Promise<void>;
+  /** A removed memory keeps its id, so that it can be restored under it. */
+  wasRemoved(id: string): boolean;
+}
+
+/** Text written by hand was never checked, so its secrets are taken out here. */
+export function changeOf(
+  what: Pick<Change, 'action' | 'source' | 'at' | 'id'>,
+  before: Memory | undefined,
+  after: string | undefined,
+): Change {
+  return {
+    key: randomUUID(),
+    ...what,
+    before: before && redacted(before),
+    after: after && redactSecrets(after),
+  };
+}
+
+export function storedOf({ scope, file, version, note, ...stored }: Memory): StoredMemory {
+  return stored;
+}
+
+/** Newest first. */
+export function entriesOf(changes: readonly Change[], scope: MemoryScope, id?: string): HistoryEntry[] {
+  const ids = id === undefined ? undefined : lineage(changes, id);
+  return changes
+    .filter((change) => ids?.has(change.id) ?? true)
+    .map(({ key, id, at, action, source, before, after }) => ({
+      key,
+      ref: { scope, id },
+      at,
+      action,
+      source,
+      ...(before && { before: before.content }),
+      ...(after !== undefined && { after }),
+    }))
+    .reverse();
+}
+
+export function renamed(changes: readonly Change[], from: string, to: string): Change[] {
+  return changes.map(({ id, before, ...rest }) => ({
+    ...rest,
+    id: id === from ? to : id,
+    before: before?.id === from ? { ...before, id: to } : before,
+  }));
+}
+
+/** This id and those that the memory had earlier: a note's id changes with its text. */
+function lineage(changes: readonly Change[], latest: string): Set<string> {
+  const all = new Set([latest]);
+  for (const { id, before } of changes.toReversed()) if (before && all.has(id)) all.add(before.id);
+  return all;
+}
+
+export function historyInProcess(): History {
+  let changes: Change[] = [];
+  const removed = new Set<string>();
+  const add = (more: readonly Change[]): void => {
+    for (const change of more) {
+      changes.push(change);
+      if (change.action === 'removed') removed.add(change.id);
+    }
+  };
+  return {
+    read: async () => [...changes],
+    async append(more) {
+      add(more);
+      return () => changes.splice(changes.length - more.length);
+    },
+    async replace(kept) {
+      changes = [];
+      removed.clear();
+      add(kept);
+    },
+    wasRemoved: (id) => removed.has(id),
+  };
+}
+
+function redacted(memory: Memory): StoredMemory {
+  const content = redactSecrets(memory.content);
+  const stored = { ...storedOf(memory), content, tags: memory.tags.map((tag) => redactSecrets(tag)) };
+  // A title or a summary may end in the middle of a secret, where it would not be recognised.
+  if (content !== memory.content) return { ...stored, ...labelsOf(content), quote: undefined };
+  const [title, summary] = [redactSecrets(memory.title), redactSecrets(memory.summary)];
+  return { ...stored, title, summary, quote: memory.quote && redactSecrets(memory.quote) };
+}

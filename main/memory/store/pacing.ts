@@ -1,0 +1,29 @@
+import { setImmediate } from 'node:timers/promises';
+
+const SLICE_MS = 8;
+
+/** Visits every item in order, and lets the event loop run every few milliseconds. */
+export async function inSlices<T>(items: Iterable<T>, visit: (item: T) => unknown): Promise<void> {
+  let until = performance.now() + SLICE_MS;
+  let visited = 0;
+  for (const item of items) {
+    const result = visit(item);
+    if (result instanceof Promise) await result;
+    else if (++visited % 16 !== 0) continue;
+    if (performance.now() < until) continue;
+    await setImmediate();
+    until = performance.now() + SLICE_MS;
+  }
+}
+
+export type Queue = <T>(work: () => Promise<T>) => Promise<T>;
+
+/** Runs one piece of work at a time, in the order given. */
+export function createQueue(): Queue {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const result = last.then(work);
+    last = result.catch(() => undefined);
+    return result;
+  };
+}

@@ -1,0 +1,144 @@
+import { TacitError } from '../../../shared/errors.ts';
+import type { Memory, MemorySource } from '../../../shared/memory.ts';
+import type { Clock } from '../../platform/clock.ts';
+import { redactSecrets } from '../../platform/secrets.ts';
+import type { StoredMemory } from './backend.ts';
+import { checked, checkedTags, DEFAULT_IMPORTANCE, refuseIfFull } from './checks.ts';
+import type { Draft, Patch, Saved, Writer, Written } from './collection.ts';
+import { type ErasureContext, erase, eraseAll } from './erasure.ts';
+import { type Change, changeOf, storedOf } from './history.ts';
+import { freeName } from './names.ts';
+import { labelsOf, summaryOf, titleFor, titleOf } from './wording.ts';
+
+interface Context extends ErasureContext {
+  clock: Clock;
+}
+
+type Cause = Pick<Change, 'action' | 'source'>;
+
+/** The rules of saving, the same for files and for any other backend. */
+export function createWriter(context: Context): Writer {
+  const { step } = context;
+  return {
+    add: (draft) => step(() => add(context, checked(draft))),
+    update: (id, patch, source) => step(() => update(context, find(context, id), checked(patch), source)),
+    remove: (id, source) => step(() => remove(context, find(context, id), source)),
+    restore: (key) => step(() => restore(context, key)),
+    erase: (ids) => step(() => erase(context, ids)),
+    eraseAll: () => step(() => eraseAll(context)),
+  };
+}
+
+async function add(context: Context, draft: Draft): Promise<Saved> {
+  const known = context.shelf.table.findIdentical(draft.content);
+  if (known) return { status: 'merged', memory: await merge(context, known, draft) };
+  const createdAt = draft.createdAt ?? context.clock().toISOString();
+  const labelled = { ...labelsOf(draft.content), ...draft };
+  const stored = {
+    tags: [],
+    importance: DEFAULT_IMPORTANCE,
+    pinned: false,
+    createdAt,
+    updatedAt: createdAt,
+    ...labelled,
+    id: newId(context, labelled.title, draft.id),
+  };
+  return { status: 'saved', ...(await create(context, stored, { action: 'saved', source: draft.source })) };
+}
+
+async function merge(context: Context, known: Memory, draft: Draft): Promise<Memory> {
+  const tags = checkedTags([...known.tags, ...(draft.tags ?? [])]);
+  const importance = Math.max(known.importance, draft.importance ?? 0);
+  const pinned = known.pinned || draft.pinned === true;
+  if (tags.length === known.tags.length && importance === known.importance && pinned === known.pinned)
+    return known;
+  return (await update(context, known, { tags, importance, pinned }, draft.source)).memory;
+}
+
+function update(context: Context, current: Memory, patch: Patch, source: MemorySource): Promise<Written> {
+  const { content = current.content } = patch;
+  // What described the old text must not outlive it.
+  const reworded = content !== current.content && {
+    title: titleFor(content, current.title === titleOf(current.content) ? undefined : current.title),
+    summary: summaryOf(content),
+    quote: undefined,
+    chatId: undefined,
+    source,
+    updatedAt: context.clock().toISOString(),
+  };
+  return replace(
+    context,
+    current,
+    { ...storedOf(current), ...reworded, ...patch },
+    { action: 'updated', source },
+  );
+}
+
+async function remove(context: Context, current: Memory, source: MemorySource): Promise<Written> {
+  const change = changeOf(
+    { action: 'removed', source, id: current.id, at: now(context) },
+    current,
+    undefined,
+  );
+  await recorded(context, change, () => context.shelf.take([current]));
+  return { memory: current, key: change.key };
+}
+
+async function restore(context: Context, key: string): Promise<Written> {
+  const change = (await context.shelf.history.read()).find((candidate) => candidate.key === key);
+  if (!change)
+    throw new TacitError('not-found', 'That change is no longer in the history, so it cannot be undone.');
+  if (!change.before) return remove(context, find(context, change.id), 'user');
+  const cause = { action: 'restored', source: 'user' } as const;
+  const stored = { ...change.before, id: change.id, updatedAt: now(context) };
+  const current = context.shelf.table.get(change.id) ?? context.shelf.table.findIdentical(stored.content);
+  if (current) return replace(context, current, { ...stored, id: current.id }, cause);
+  const id = context.shelf.isTaken(stored.id) ? newId(context, stored.title, stored.id) : stored.id;
+  return create(context, { ...stored, id }, cause);
+}
+
+async function create(context: Context, stored: StoredMemory, cause: Cause): Promise<Written> {
+  refuseIfFull(context.shelf.table.size);
+  const change = changeOf({ ...cause, id: stored.id, at: now(context) }, undefined, stored.content);
+  return { memory: await recorded(context, change, () => context.shelf.create(stored)), key: change.key };
+}
+
+async function replace(
+  context: Context,
+  current: Memory,
+  next: StoredMemory,
+  cause: Cause,
+): Promise<Written> {
+  const { shelf } = context;
+  const id = shelf.idAfter(current, next) ?? newId(context, titleOf(redactSecrets(next.content)));
+  const change = changeOf({ ...cause, id, at: now(context) }, current, next.content);
+  return {
+    memory: await recorded(context, change, () => shelf.replace(current, { ...next, id })),
+    key: change.key,
+  };
+}
+
+/** The history comes first, and reaches the disk first if it is about to hold the only copy of a text. */
+async function recorded<T>({ shelf }: Context, change: Change, act: () => Promise<T>): Promise<T> {
+  const retract = await shelf.history.append([change], { sync: change.before !== undefined });
+  try {
+    return await act();
+  } catch (error) {
+    retract();
+    throw error;
+  }
+}
+
+function find({ shelf }: Context, id: string): Memory {
+  const memory = shelf.table.get(id);
+  if (!memory) throw new TacitError('not-found', `There is no memory "${id}". It may have been forgotten.`);
+  return memory;
+}
+
+function newId({ shelf }: Context, title: string, wish?: string): string {
+  return freeName(title, wish, (id) => shelf.isTaken(id) || shelf.history.wasRemoved(id));
+}
+
+function now({ clock }: Context): string {
+  return clock().toISOString();
+}
