@@ -57,7 +57,13 @@ export const targets = {
 };
 
 /** Files that are read at run time, as [source, place under dist/]. */
-const assets = [['node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm', 'wasm/onnxruntime.wasm']];
+const assets = [
+  ...['', '-typescript', '-tsx', '-javascript', '-python', '-go', '-rust'].map((grammar) => [
+    `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter${grammar}.wasm`,
+    `workers/grammars/tree-sitter${grammar}.wasm`,
+  ]),
+  ['node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm', 'wasm/onnxruntime.wasm'],
+];
 
 export function copyAssets() {
   for (const [from, to] of assets) cpSync(join(root, from), join(root, 'dist', to), { recursive: true });

@@ -3,7 +3,7 @@ export type Activity =
   | { kind: 'read'; path: string; text: string }
   /** `before` is absent for a new file. */
   | { kind: 'edit'; path: string; before?: string; after: string }
-  /** Only commands that ended by themselves. `output` is the tail. */
-  | { kind: 'command'; command: string; exitCode: number; output: string }
+  /** Only commands that ended by themselves. `output` is the tail; `startedAt` is `Date.now()` at the start. */
+  | { kind: 'command'; command: string; exitCode: number; output: string; startedAt?: number }
   /** Denied by the user, not by a mode or for want of anyone to ask. `subject` is the command or the path. */
   | { kind: 'denied'; tool: string; subject: string; reason?: string };

@@ -1,0 +1,106 @@
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import type { Node, Parser } from '@vscode/tree-sitter-wasm';
+import { importsIn } from '../source/imports.ts';
+import { familyOf, type Language, languageOf } from '../source/language.ts';
+import { attempt } from './cache.ts';
+import type { FileFacts } from './types.ts';
+
+/** Error recovery can take very long on a file that is not what its name says. */
+const PARSE_LIMIT_MS = 5_000;
+const CALLEE = /^(?:[\w$]+(?:\.|::))*?(?:([\w$]+)(?:\.|::))?([\w$]+)(?:::<.*>)?$/;
+const FUNCTION_VALUE = /^(arrow_function|function_expression|generator_function)$/;
+
+const NODES = {
+  JavaScript: { call: 'call_expression', imports: ['import_statement'] },
+  Python: { call: 'call', imports: ['import_statement', 'import_from_statement'] },
+  Go: { call: 'call_expression', imports: ['import_declaration'] },
+  Rust: { call: 'call_expression', imports: ['use_declaration'] },
+};
+
+/** Loads each grammar when it is first needed. A file that does not parse gives what could be read of it. */
+export function createFactReader(): (path: string, text: string) => Promise<FileFacts | undefined> {
+  const parsers = new Map<string, Parser>();
+  const wasm = (name: string): string => fileURLToPath(new URL(`grammars/${name}.wasm`, import.meta.url));
+
+  async function parserFor(grammar: string): Promise<Parser> {
+    // The library finds itself through __filename as it loads, and an ES module bundle has none.
+    globalThis.__filename = fileURLToPath(import.meta.url);
+    const { default: treeSitter } = await import('@vscode/tree-sitter-wasm');
+    if (parsers.size === 0) await treeSitter.Parser.init({ locateFile: () => wasm('tree-sitter') });
+    const language = await treeSitter.Language.load(readFileSync(wasm(`tree-sitter-${grammar}`)));
+    const parser = new treeSitter.Parser().setLanguage(language);
+    parsers.set(grammar, parser);
+    return parser;
+  }
+
+  return async (path, text) => {
+    const language = languageOf(path);
+    if (!language) return undefined;
+    const grammar = path.endsWith('.tsx') ? 'tsx' : language.toLowerCase();
+    const parser = parsers.get(grammar) ?? (await parserFor(grammar));
+    const deadline = performance.now() + PARSE_LIMIT_MS;
+    parser.reset();
+    const tree = attempt(() =>
+      parser.parse(text, null, { progressCallback: () => performance.now() > deadline }),
+    );
+    const facts = tree ? attempt(() => factsOf(tree.rootNode, text, language)) : undefined;
+    tree?.delete();
+    return facts;
+  };
+}
+
+function factsOf(root: Node, text: string, language: Language): FileFacts {
+  const textOf = (node: Node): string => text.slice(node.startIndex, node.endIndex);
+  const { call, imports } = NODES[familyOf(language)];
+  // Rust keeps a file's tests at its end.
+  const testsStart = language === 'Rust' ? text.search(/^#\[cfg\(test\)\]\s*mod \w+ \{/m) : -1;
+  const statements: string[] = [];
+  const calls = new Set<string>();
+  for (const node of root.descendantsOfType([call, ...imports])) {
+    if (!node || (testsStart !== -1 && node.startIndex > testsStart)) continue;
+    if (node.type !== call) {
+      statements.push(textOf(node));
+      continue;
+    }
+    const callee = node.firstChild;
+    const [, qualifier, name] = (callee && CALLEE.exec(textOf(callee).slice(0, 200))) ?? [];
+    if (name === 'require' && node.parent) statements.push(`const ${textOf(node.parent).slice(0, 4_000)}`);
+    else if (name) calls.add(qualifier ? `${qualifier}.${name}` : name);
+  }
+  return {
+    functions: [...new Set(root.namedChildren.flatMap(functionsOf))],
+    calls: [...calls],
+    imports: importsIn(statements.join('\n'), language),
+  };
+}
+
+function functionsOf(node: Node | null): string[] {
+  switch (node?.type) {
+    case 'export_statement':
+    case 'decorated_definition':
+    case 'lexical_declaration':
+    case 'variable_declaration':
+      return node.namedChildren.flatMap(functionsOf);
+    case 'variable_declarator':
+      return FUNCTION_VALUE.test(node.childForFieldName('value')?.type ?? '') ? nameOf(node) : [];
+    case 'function_declaration':
+    case 'generator_function_declaration':
+    case 'function_definition':
+    case 'function_item':
+      return nameOf(node);
+    case 'expression_statement':
+      return (
+        /^(?:module\.)?exports\.([\w$]+) = (?:async )?(?:function\b|\([^()]*\) =>)/
+          .exec(node.text)
+          ?.slice(1) ?? []
+      );
+    default:
+      return [];
+  }
+}
+
+function nameOf(node: Node): string[] {
+  const name = node.childForFieldName('name')?.text;
+  return name ? [name] : [];
+}

@@ -1,0 +1,111 @@
+import { readFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Activity } from '../../shared/activity.ts';
+import { mayRewriteFiles } from '../platform/command.ts';
+import { redactSecrets } from '../platform/secrets.ts';
+import { decodeText } from '../platform/text.ts';
+import { changedByGit, markHead } from './corrections/git-moves.ts';
+import { openLastWrites } from './corrections/last-writes.ts';
+import { findSwap } from './corrections/swap.ts';
+import type { ObservationLog } from './observation-log.ts';
+import {
+  commandObservation,
+  dated,
+  denialObservation,
+  editObservation,
+  isObservable,
+  MAX_FILE_LENGTH,
+} from './observe.ts';
+
+/** `now` is the clock's time and `heardAt` the machine's, which file times are compared with. */
+export interface Moment {
+  now: Date;
+  heardAt: number;
+}
+
+/** File times come from a coarser clock than `Date.now()`. */
+const FILE_TIME_SLACK_MS = 20;
+
+/** Turns activities into observations. `locked` runs its work under the lock, creating the directory. */
+export function createObserver(options: {
+  dir: string;
+  folder: string;
+  log: ObservationLog;
+  locked(work: () => Promise<void>): Promise<void>;
+}): (activity: Activity, moment: Moment) => Promise<void> {
+  const { folder, log, locked } = options;
+  const lastWrites = openLastWrites(options.dir, folder);
+  const withoutSecrets = (text?: string): string | undefined =>
+    text !== undefined && text.length <= MAX_FILE_LENGTH ? redactSecrets(text) : undefined;
+
+  async function keep(path: string, text: string | undefined, now: Date): Promise<void> {
+    if (text === undefined) await lastWrites.drop(path);
+    else await lastWrites.put(path, text, { at: now.getTime(), mark: await markHead(folder) });
+  }
+
+  /** Compares the file as the agent found it with what it left, and then keeps `next`, so a change counts once. */
+  async function compare(
+    path: string,
+    found: string | undefined,
+    next: string | undefined,
+    now: Date,
+  ): Promise<void> {
+    const last = await lastWrites.get(path);
+    const swap = last && found !== undefined && last.text !== next ? findSwap(last.text, found) : undefined;
+    const isUsers = last && swap && !(await changedByGit(folder, path, last.mark));
+    const madeAt = isUsers ? await timeOfEdit(join(folder, path), last.at, now) : now;
+    await keep(path, next, now);
+    if (isUsers) await log.append({ kind: 'correction', ...dated(madeAt), path, ...swap });
+  }
+
+  /** What the agent's own command wrote is the agent's writing, not a correction. */
+  async function followCommand(
+    run: { command: string; startedAt?: number },
+    { now, heardAt }: Moment,
+  ): Promise<void> {
+    if (run.startedAt === undefined && !mayRewriteFiles(run.command)) return;
+    for (const { path, changedAt } of await lastWrites.list()) {
+      const stats = await stat(join(folder, path)).catch(() => undefined);
+      if (!stats || stats.ctimeMs === changedAt || stats.ctimeMs < (run.startedAt ?? 0) - FILE_TIME_SLACK_MS)
+        continue;
+      // If it changed again after the command, nobody knows what the command left.
+      const isReadable = stats.isFile() && stats.size <= MAX_FILE_LENGTH && stats.ctimeMs <= heardAt + 1;
+      const bytes = isReadable ? await readFile(join(folder, path)).catch(() => undefined) : undefined;
+      await keep(path, withoutSecrets(bytes && decodeText(bytes)?.text), now);
+    }
+  }
+
+  return async (activity, moment) => {
+    const { now } = moment;
+    if (activity.kind === 'read') {
+      const last = await lastWrites.get(activity.path);
+      const text = last && withoutSecrets(activity.text);
+      if (last && text !== last.text) await locked(() => compare(activity.path, text, text, now));
+    } else if (activity.kind === 'edit') {
+      if (!isObservable(activity.path)) return;
+      const [before, after] = [withoutSecrets(activity.before), withoutSecrets(activity.after)];
+      const isWhole = after !== undefined && (before !== undefined || activity.before === undefined);
+      const edit = isWhole ? { ...activity, before, after } : { ...activity, before: '', after: '' };
+      await locked(async () => {
+        await compare(activity.path, before, after, now);
+        await log.append(editObservation(edit, folder, dated(now)));
+      });
+    } else {
+      const isCommand = activity.kind === 'command';
+      const observation = isCommand
+        ? commandObservation(activity, dated(now))
+        : denialObservation(activity, dated(now));
+      if (!observation) return;
+      await locked(async () => {
+        if (isCommand) await followCommand(activity, moment);
+        await log.append(observation);
+      });
+    }
+  };
+}
+
+/** Files corrected in one sitting are one day's evidence, whichever days the agent reads them on. */
+async function timeOfEdit(file: string, notBefore: number, now: Date): Promise<Date> {
+  const modified = (await stat(file).catch(() => undefined))?.mtime;
+  return modified && modified.getTime() >= notBefore && modified <= now ? modified : now;
+}

@@ -1,0 +1,91 @@
+import { codeSpan } from '../../platform/command-text.ts';
+
+export type Section = 'commands' | 'files';
+
+/** A line that Tacit counts in. For a file, `ok` is the number of edits. */
+export interface Entry {
+  section: Section;
+  name: string;
+  ok: number;
+  failed: number;
+  /** How many of the failures were red runs. */
+  red: number;
+  /** What the user wrote after the counts. */
+  note: string;
+}
+
+/** `text` includes its line ending, so untouched lines are written back byte for byte. */
+export interface Line {
+  text: string;
+  entry?: Entry;
+}
+
+const HEADINGS: Record<Section, string> = { commands: '## Commands', files: '## Files' };
+const HEADER =
+  '# Work log\n\nKept by Tacit. Edit it freely: your notes stay, and a deleted line starts again from zero.\n';
+const MAX_ENTRY_LENGTH = 2_000;
+const ITEM = /^(\s*(?:[-*+]|\d+[.)])\s+)(`+)(?!`)(.*?[^`])\2(?!`)\s*(?:[—–:]|--?)?\s*(.*)$/;
+const COMMAND_COUNTS = /^(?=\d+ (?:ok|failed)\b)(?:(\d+) ok)?(?:,? ?(\d+) failed)?(?: \((\d+) red\))?(.*)$/i;
+const FILE_COUNTS = /^(\d+) edits?\b()()(.*)$/i;
+
+export function parseLog(text: string): Line[] {
+  let isHidden = false;
+  let isOurs = true;
+  return (text.trim() === '' ? HEADER : text).split(/(?<=\n|\r(?!\n))/).map((line) => {
+    if (/^\s*(```+|~~~+)[^`]*$/.test(line)) isHidden = !isHidden;
+    else if (/^\s*<!--/.test(line) && !line.includes('-->')) isHidden = true;
+    else if (isHidden && line.includes('-->')) isHidden = false;
+    else if (!isHidden && /^##?\s/.test(line)) isOurs = !/^##\s+notes\b/i.test(line);
+    return { text: line, entry: isHidden || !isOurs ? undefined : parseEntry(line) };
+  });
+}
+
+/** The counts say which kind of entry it is, so a renamed heading loses nothing. */
+function parseEntry(line: string): Entry | undefined {
+  const [, , , name, rest = ''] = (line.length <= MAX_ENTRY_LENGTH && ITEM.exec(line.trimEnd())) || [];
+  const asFile = FILE_COUNTS.exec(rest);
+  const counts = asFile ?? COMMAND_COUNTS.exec(rest);
+  if (!name || !counts) return undefined;
+  const [ok = 0, failed = 0, red = 0] = counts.slice(1, 4).map((count) => Math.min(Number(count || 0), 1e9));
+  const section = asFile ? 'files' : 'commands';
+  return { section, name: name.trim(), ok, failed, red: Math.min(red, failed), note: counts[4] ?? '' };
+}
+
+export function entriesOf(lines: readonly Line[], section: Section): Entry[] {
+  return lines.flatMap(({ entry }) => (entry?.section === section ? [entry] : []));
+}
+
+/** Rewrites the entry's own line, or adds one at the end of its section. */
+export function putEntry(lines: readonly Line[], entry: Entry): Line[] {
+  const eol = /\r\n?|\n/.exec(lines[0]?.text ?? '')?.[0] ?? '\n';
+  const at = lines.findIndex(
+    (line) => line.entry?.section === entry.section && line.entry.name === entry.name,
+  );
+  const old = lines[at]?.text;
+  if (old !== undefined) {
+    const bullet = ITEM.exec(old.trimEnd())?.[1] ?? '- ';
+    return lines.with(at, { text: bullet + render(entry) + old.slice(old.trimEnd().length), entry });
+  }
+
+  const added: Line[] = [{ text: `- ${render(entry)}${eol}`, entry }];
+  let after = lines.findLastIndex((line) => line.entry?.section === entry.section);
+  // Indented lines below an entry are the user's notes on it.
+  while (after !== -1 && /^[ \t]+\S/.test(lines[after + 1]?.text ?? '')) after++;
+  if (after === -1) {
+    after = lines.findIndex(
+      ({ text }) => text.trim().toLowerCase() === HEADINGS[entry.section].toLowerCase(),
+    );
+    added.unshift({ text: after === -1 ? `${eol}${HEADINGS[entry.section]}${eol}${eol}` : eol });
+    if (after === -1) after = lines.length - 1;
+  }
+  if (!/[\r\n]$/.test(lines[after]?.text ?? '')) added.unshift({ text: eol });
+  return lines.toSpliced(after + 1, 0, ...added);
+}
+
+function render({ section, name, ok, failed, red, note }: Entry): string {
+  const counts =
+    section === 'files'
+      ? `${ok} edit${ok === 1 ? '' : 's'}`
+      : `${ok} ok, ${failed} failed${red > 0 ? ` (${red} red)` : ''}`;
+  return `${codeSpan(name)} — ${counts}${note}`;
+}

@@ -1,0 +1,145 @@
+import { lstat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Activity } from '../../../shared/activity.ts';
+import { TacitError } from '../../../shared/errors.ts';
+import { outcomeOf, usefulCommand } from '../../platform/command.ts';
+import { isProjectPath } from '../../platform/command-text.ts';
+import { readIfPresent, writeAtomic } from '../../platform/files.ts';
+import { withLock } from '../../platform/lock.ts';
+import { findSecret, redactSecrets } from '../../platform/secrets.ts';
+import { decodeText, encodeText } from '../../platform/text.ts';
+import { WORK_LOG_FILE } from '../store/files/disk.ts';
+import { StateDir } from '../store/files/state-dir.ts';
+import { type Entry, entriesOf, type Line, parseLog, putEntry } from './log-file.ts';
+import { buildPromptBlock } from './prompt-block.ts';
+import { trim } from './usefulness.ts';
+
+export interface WorkLogData {
+  /** `red` is how many of the failures were the code's fault, not the command's. Absent when none were. */
+  commands: { command: string; ok: number; failed: number; red?: number }[];
+  files: { path: string; edits: number }[];
+}
+
+/** Calls take effect in the order that they were made. Reading creates nothing. */
+export interface WorkLog {
+  record(activity: Activity): Promise<void>;
+  promptBlock(): Promise<string>;
+  read(): Promise<WorkLogData>;
+  /** Keeps the higher of each count, so importing twice changes nothing. */
+  merge(data: WorkLogData): Promise<void>;
+}
+
+type Combine = (old: number, added: number) => number;
+type Decoded = NonNullable<ReturnType<typeof decodeText>>;
+
+const MAX_BYTES = 1024 * 1024;
+
+export function openWorkLog(memoryDir: string): WorkLog {
+  const file = join(memoryDir, WORK_LOG_FILE);
+  const state = new StateDir(memoryDir, () => false);
+  let queue: Promise<unknown> = Promise.resolve();
+
+  function update(added: Entry[], combine: Combine, newest?: string): Promise<void> {
+    if (added.length === 0) return Promise.resolve();
+    const done = queue.then(async () => {
+      await state.prepare();
+      await withLock(join(state.path, 'work-log.lock'), async () => {
+        const old = await load(file);
+        const lines = added.reduce((each, entry) => count(each, entry, combine), parseLog(old?.text ?? ''));
+        const kept = trim(trim(lines, 'commands', newest), 'files', newest);
+        const text = kept.map((line) => line.text).join('');
+        if (text !== old?.text) await writeAtomic(file, old ? encodeText(text, old.encoding) : text);
+      });
+    });
+    queue = done.catch(() => undefined);
+    return done;
+  }
+
+  /** A log that cannot be read must not stop a chat. The next write reports why. */
+  async function currentLines(): Promise<Line[]> {
+    await queue;
+    return parseLog((await load(file).catch(() => undefined))?.text ?? '');
+  }
+
+  return {
+    record(activity) {
+      const added = entriesFor(dataOf(activity));
+      return update(added, (old, more) => old + more, added[0]?.name);
+    },
+    merge: (data) => update(entriesFor(data), Math.max),
+    promptBlock: async () => buildPromptBlock(await currentLines()),
+    async read() {
+      const lines = await currentLines();
+      return {
+        commands: entriesOf(lines, 'commands').map(({ name, ok, failed, red }) => ({
+          command: redactSecrets(name),
+          ok,
+          failed,
+          ...(red > 0 && { red }),
+        })),
+        files: entriesOf(lines, 'files').map(({ name, ok }) => ({ path: redactSecrets(name), edits: ok })),
+      };
+    },
+  };
+}
+
+async function load(file: string): Promise<Decoded | undefined> {
+  const refusal = (cause: string): TacitError =>
+    new TacitError(
+      'storage',
+      `The work log ${file} was left untouched: ${cause}. Delete it to start a new one.`,
+    );
+  const stats = await lstat(file).catch(() => undefined);
+  if (stats && !stats.isFile()) throw refusal('it is a link or a folder, not a file');
+  if (stats && stats.size > MAX_BYTES) throw refusal('it is larger than 1 MB');
+  const bytes = await readIfPresent(file);
+  const decoded = bytes && decodeText(bytes);
+  if (bytes && !decoded) throw refusal('it is not text');
+  return decoded;
+}
+
+function dataOf(activity: Activity): WorkLogData {
+  if (activity.kind === 'edit') return { commands: [], files: [{ path: activity.path, edits: 1 }] };
+  if (activity.kind !== 'command') return { commands: [], files: [] };
+  const outcome = outcomeOf(activity);
+  const counts = {
+    ok: Number(outcome === 'ok'),
+    failed: Number(outcome !== 'ok'),
+    red: Number(outcome === 'red'),
+  };
+  return { commands: [{ command: activity.command, ...counts }], files: [] };
+}
+
+function entriesFor({ commands, files }: WorkLogData): Entry[] {
+  const whole = (value = 0): number => (value > 0 ? Math.min(Math.floor(value), 1e9) : 0);
+  const ofCommands = commands.flatMap(({ command, ok, failed, red }): Entry[] => {
+    const name = usefulCommand(command)?.text;
+    const counts = { ok: whole(ok), failed: whole(failed), red: Math.min(whole(red), whole(failed)) };
+    return name ? [{ section: 'commands', name, ...counts, note: '' }] : [];
+  });
+  const ofFiles = files
+    .filter(({ path }) => isProjectPath(path) && !findSecret(path))
+    .map(
+      ({ path, edits }): Entry => ({
+        section: 'files',
+        name: path.trim(),
+        ok: whole(edits),
+        failed: 0,
+        red: 0,
+        note: '',
+      }),
+    );
+  return [...ofCommands, ...ofFiles].filter(({ ok, failed }) => ok + failed > 0);
+}
+
+function count(lines: Line[], added: Entry, combine: Combine): Line[] {
+  const old = entriesOf(lines, added.section).find(({ name }) => name === added.name);
+  if (!old) return putEntry(lines, added);
+  const counts = {
+    ok: combine(old.ok, added.ok),
+    failed: combine(old.failed, added.failed),
+    red: combine(old.red, added.red),
+  };
+  const isSame = counts.ok === old.ok && counts.failed === old.failed && counts.red === old.red;
+  return isSame ? lines : putEntry(lines, { ...old, ...counts });
+}
