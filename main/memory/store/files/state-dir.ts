@@ -20,8 +20,8 @@ import { STATE_DIR, statIfPresent } from './disk.ts';
 import { HISTORY_FILE } from './history-file.ts';
 
 const FORMAT_VERSION = 1;
-const FORMAT_FILE = 'format-version';
-const CACHE_DIR = 'cache';
+export const FORMAT_FILE = 'format-version';
+export const CACHE_DIR = 'cache';
 
 /** `.tacit/`. Nothing here is read or written through a symbolic link. */
 export class StateDir implements StateFiles {
@@ -30,7 +30,7 @@ export class StateDir implements StateFiles {
   readonly #isWorthCaching: () => boolean;
 
   /** `isWorthCaching` lets a cache into a directory that Tacit has never saved to. */
-  constructor(memoryDir: string, isWorthCaching: () => boolean) {
+  constructor(memoryDir: string, isWorthCaching = (): boolean => false) {
     this.path = join(memoryDir, STATE_DIR);
     this.lockPath = join(this.path, 'write.lock');
     this.#isWorthCaching = isWorthCaching;

@@ -1,0 +1,67 @@
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { readIfPresent, renamePatiently, storageError, writeAtomic } from '../../platform/files.ts';
+import { withLock } from '../../platform/lock.ts';
+import { decodeText } from '../../platform/text.ts';
+import { type Fingerprint, fingerprintOf, isFingerprint, isReplaced, isUntouched } from './fingerprint.ts';
+import type { ProjectLocation } from './location.ts';
+
+export const RECORD_FILE = 'project.json';
+/** History can be rewritten and a remote added, so a record is taken afresh once a day. */
+const RECORD_LIFE_MS = 24 * 60 * 60 * 1_000;
+
+/** Whose memory a project directory holds. */
+export interface ProjectRecord {
+  folder: string;
+  fingerprint: Fingerprint;
+}
+
+/** Call before memory or learning is used. An unrelated repository at the path starts with none of either. */
+export async function recordProject({ dir, folder }: ProjectLocation): Promise<void> {
+  if (!existsSync(folder) || isCurrent(await readRecord(dir), dir, folder)) return;
+  await withLock(lockOf(dir), async () => {
+    const earlier = await readRecord(dir);
+    if (earlier && (await isReplaced(earlier.fingerprint, folder))) await setAside(dir);
+    await writeRecord(dir, { folder, fingerprint: await fingerprintOf(folder) });
+  });
+}
+
+/** Undefined if there is none, as in a directory that ZCode made, or if it is damaged. */
+export async function readRecord(dir: string): Promise<ProjectRecord | undefined> {
+  try {
+    const bytes = await readIfPresent(join(dir, RECORD_FILE));
+    const { folder, fingerprint } = JSON.parse((bytes && decodeText(bytes)?.text) ?? '{}');
+    return typeof folder === 'string' && isFingerprint(fingerprint) ? { folder, fingerprint } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function isSetAside(dir: string): boolean {
+  return /\.set-aside-\d+$/.test(dir);
+}
+
+/** One lock for all projects, since a relink changes two. */
+export function lockOf(projectDir: string): string {
+  return join(dirname(dirname(projectDir)), 'projects.lock');
+}
+
+function writeRecord(dir: string, record: ProjectRecord): Promise<void> {
+  return writeAtomic(join(dir, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`);
+}
+
+function isCurrent(record: ProjectRecord | undefined, dir: string, folder: string): boolean {
+  if (record?.folder !== folder || !isUntouched(record.fingerprint, folder)) return false;
+  const recordedAt = statSync(join(dir, RECORD_FILE), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return record.fingerprint.git?.firstCommits?.length !== 0 && Date.now() - recordedAt < RECORD_LIFE_MS;
+}
+
+async function setAside(dir: string): Promise<void> {
+  try {
+    if ((await readdir(dir)).length === 1) return rmSync(join(dir, RECORD_FILE));
+    await renamePatiently(dir, `${dir}.set-aside-${Date.now()}`);
+  } catch (error) {
+    throw storageError(dir, error);
+  }
+}
