@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
-import { root } from './setup.mjs';
+import { root } from './shell.mjs';
 import { copyAssets, targets } from './targets.mjs';
 
 process.chdir(root);
