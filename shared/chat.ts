@@ -113,7 +113,8 @@ export interface ChatInfo {
 
 /** What a button on a receipt asks for. */
 export type ReceiptAction =
-  | { type: 'undo'; index: number }
+  /** With no index, every change of the receipt. */
+  | { type: 'undo'; index?: number }
   | { type: 'decide'; index: number; accept: boolean }
   | { type: 'replace'; ref: MemoryRef }
   | { type: 'forget'; refs: MemoryRef[] }

@@ -18,10 +18,10 @@ import {
 import { approvalMode, keyStorage, profileSchema, settingsSchema } from './settings.ts';
 import type { UsageRow } from './usage.ts';
 
-/** A channel: the schema of its payload, and the type of its result. */
+/** A channel: the schema of its payload, and the type of its result, which exists for the compiler only. */
 function request<Result = void>() {
   return <Shape extends z.ZodRawShape>(shape: Shape) =>
-    ({ payload: z.object(shape) }) as { payload: z.ZodObject<Shape>; result?: Result };
+    ({ payload: z.object(shape) }) as { payload: z.ZodObject<Shape>; result: Result };
 }
 
 const id = z.string().min(1).max(2_000);
@@ -37,7 +37,7 @@ const change = z.object({
   key: id.optional(),
 });
 const receiptAction = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('undo'), index: z.int() }),
+  z.object({ type: z.literal('undo'), index: z.int().optional() }),
   z.object({ type: z.literal('decide'), index: z.int(), accept: z.boolean() }),
   z.object({ type: z.literal('replace'), ref }),
   z.object({ type: z.literal('forget'), refs }),
@@ -182,7 +182,7 @@ export const requests = {
 
 export type Channel = keyof typeof requests;
 export type Payload<C extends Channel> = z.infer<(typeof requests)[C]['payload']>;
-export type Result<C extends Channel> = Required<(typeof requests)[C]>['result'];
+export type Result<C extends Channel> = (typeof requests)[C]['result'];
 
 /** A thrown error would cross as bare text, so failures travel as values. */
 export type Reply<T> = { ok: true; value: T } | { ok: false; code: ErrorCode; message: string };

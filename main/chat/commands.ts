@@ -1,0 +1,59 @@
+import type { UserItem } from '../../shared/chat.ts';
+import { TacitError } from '../../shared/errors.ts';
+import type { Rule } from '../../shared/learning.ts';
+import type { ChatContext } from './types.ts';
+
+/** The slash commands that are not memory requests. */
+export type Command =
+  { name: 'memory'; on: boolean } | { name: 'learn'; words: string[] } | { name: 'compact' };
+
+export function parseCommand(text: string): Command | undefined {
+  const [name, ...words] = text.trim().toLowerCase().split(/\s+/, 100);
+  if (name === '/learn') return { name: 'learn', words };
+  if (name === '/compact' && words.length === 0) return { name: 'compact' };
+  const state = words.join(' ');
+  return name === '/memory' && (state === 'on' || state === 'off')
+    ? { name: 'memory', on: state === 'on' }
+    : undefined;
+}
+
+export async function switchMemory(chat: ChatContext, on: boolean): Promise<void> {
+  await chat.setMemory(on);
+  chat.transcript.addNotice('info', `Memory is ${chat.memoryState()} in this chat.`);
+}
+
+function chosenRules([verb, ...numbers]: string[], candidates: Rule[]): Rule[] {
+  if (verb === 'all' && numbers.length === 0) return candidates;
+  if ((verb !== 'accept' && verb !== 'reject') || numbers.length === 0) {
+    throw new TacitError(
+      'invalid-argument',
+      'Use /learn, /learn accept <n>, /learn all or /learn reject <n>.',
+    );
+  }
+  return numbers.map((number) => {
+    const rule = candidates[Number(number) - 1];
+    if (!rule) throw new TacitError('not-found', `There is no candidate ${number}. /learn lists them.`);
+    return rule;
+  });
+}
+
+export async function learn(chat: ChatContext, words: string[], message: UserItem): Promise<void> {
+  const { project, transcript } = chat;
+  if (!project.host.settings().learning) {
+    transcript.addNotice('info', 'Learning is off.', ['open-general']);
+    return;
+  }
+  const learning = await project.learning();
+  if (words.length > 0) {
+    const keys = chosenRules(words, (await learning.view()).candidates).map((rule) => rule.key);
+    await (words[0] === 'reject' ? learning.reject(keys) : learning.accept(keys));
+  }
+  const { candidates, accepted } = await learning.view();
+  await learning.markSeen();
+  const texts = (rules: Rule[]): string[] => rules.map((rule) => rule.text);
+  transcript.addReceipt(message.id, {
+    type: 'learn',
+    candidates: texts(candidates),
+    accepted: texts(accepted),
+  });
+}

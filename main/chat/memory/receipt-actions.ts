@@ -1,0 +1,89 @@
+import type { ChatItem, Receipt, ReceiptAction, ReceiptItem } from '../../../shared/chat.ts';
+import { TacitError } from '../../../shared/errors.ts';
+import { type MemoryChange, refKey } from '../../../shared/memory.ts';
+import { parseIntent } from '../../memory/intents/parse.ts';
+import type { ChatContext } from '../types.ts';
+import { answerRequest } from './requests.ts';
+
+export function changesOf(receipt: Receipt): MemoryChange[] {
+  if (receipt.type === 'changes') return receipt.changes;
+  return receipt.type === 'extraction' && receipt.outcome.state === 'done' ? receipt.outcome.changes : [];
+}
+
+function withChanges(receipt: Receipt, changes: MemoryChange[]): Receipt {
+  return receipt.type === 'extraction' && receipt.outcome.state === 'done'
+    ? { ...receipt, outcome: { ...receipt.outcome, changes } }
+    : { type: 'changes', changes };
+}
+
+function notOnOffer(): never {
+  throw new TacitError('conflict', 'This receipt no longer offers that. Nothing was changed.');
+}
+
+/** Does what a receipt's button says, and rewrites the receipt from the store's result. */
+export async function actOnReceipt(chat: ChatContext, itemId: string, action: ReceiptAction): Promise<void> {
+  const item = chat.transcript.get(itemId);
+  if (item?.kind !== 'receipt') notOnOffer();
+  chat.transcript.put({ ...item, ...(await outcomeOf(chat, item, action)) });
+}
+
+async function outcomeOf(
+  chat: ChatContext,
+  item: ReceiptItem,
+  action: ReceiptAction,
+): Promise<Partial<ReceiptItem>> {
+  const { receipt, undone = [] } = item;
+  if (action.type === 'dismiss') return { settled: true };
+  if (action.type === 'confirm') return item.settled ? notOnOffer() : { receipt: await confirm(chat, item) };
+
+  const { edits, extraction } = await chat.project.memory();
+  const changes = changesOf(receipt);
+  switch (action.type) {
+    case 'undo': {
+      const indexes = action.index === undefined ? [...changes.keys()] : [action.index];
+      const open = new Set(indexes.filter((index) => changes[index] && !undone.includes(index)));
+      if (open.size === 0) notOnOffer();
+      await edits.undo(changes.filter((_, index) => open.has(index)));
+      return { undone: [...undone, ...open], settled: true };
+    }
+    case 'decide': {
+      const [made] = await extraction.decide(changes[action.index]?.key ?? notOnOffer(), action.accept);
+      if (!made) return { undone: [...undone, action.index] };
+      return { receipt: withChanges(receipt, changes.with(action.index, made)) };
+    }
+    case 'replace': {
+      const offered = receipt.type === 'changes' && !item.settled ? (receipt.similar ?? []) : [];
+      if (!offered.some((ref) => refKey(ref) === refKey(action.ref))) notOnOffer();
+      return { receipt: withChanges(receipt, [...changes, await edits.remove(action.ref)]) };
+    }
+    case 'forget':
+      if (receipt.type !== 'forget-which') notOnOffer();
+      return { receipt: withChanges(receipt, await edits.forget(action.refs)) };
+  }
+}
+
+async function confirm(chat: ChatContext, { receipt, turnId }: ReceiptItem): Promise<Receipt> {
+  if (receipt.type === 'forget-everything') {
+    const { edits } = await chat.project.memory();
+    return { type: 'changes', changes: await edits.forgetEverything(receipt.scope) };
+  }
+  const message = chat.transcript.get(turnId);
+  if (receipt.type !== 'memory-off' || message?.kind !== 'user') notOnOffer();
+  await chat.setMemory(true);
+  return answerRequest(chat, parseIntent(message.text) ?? notOnOffer(), message);
+}
+
+/** A typed answer to the question that the last receipt asks. The terminal has no buttons. */
+export function typedAnswer(last: ChatItem | undefined, text: string): ReceiptAction | undefined {
+  if (last?.kind !== 'receipt' || last.settled) return undefined;
+  const answer = text.trim().replace(/[.!。！]$/, '');
+  if (last.receipt.type === 'forget-everything') {
+    if (/^(y|yes|是|是的|确认|确定)$/i.test(answer)) return { type: 'confirm' };
+    if (/^(n|no|不|不要|取消)$/i.test(answer)) return { type: 'dismiss' };
+  }
+  const chosen =
+    last.receipt.type === 'forget-which' &&
+    /^\d+$/.test(answer) &&
+    last.receipt.candidates[Number(answer) - 1];
+  return chosen ? { type: 'forget', refs: [chosen] } : undefined;
+}

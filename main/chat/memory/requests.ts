@@ -1,0 +1,75 @@
+import type { Receipt, UserItem } from '../../../shared/chat.ts';
+import { TacitError } from '../../../shared/errors.ts';
+import { refKey, refOf } from '../../../shared/memory.ts';
+import type { Intent } from '../../memory/intents/types.ts';
+import type { Engine } from '../../memory/types.ts';
+import type { ChatContext } from '../types.ts';
+
+const MAX_LISTED = 500;
+const MAX_BY_TOPIC = 20;
+const MAX_OFFERED = 10;
+const MAX_SIMILAR = 3;
+
+/** Answers "remember…", "forget…" and "what do you remember?" from the store, with no model. */
+export async function answerRequest(chat: ChatContext, intent: Intent, message: UserItem): Promise<Receipt> {
+  if (chat.memoryState() !== 'on') {
+    return { type: 'memory-off', request: intent.kind === 'forget-everything' ? 'forget' : intent.kind };
+  }
+  const engine = await chat.project.memory();
+  await engine.refresh();
+  switch (intent.kind) {
+    case 'remember':
+      return remember(engine, intent, chat.id, message);
+    case 'forget':
+      return forget(engine, intent.phrase, { mayErase: true });
+    case 'forget-everything':
+      return {
+        type: 'forget-everything',
+        scope: intent.scope,
+        count: engine.collections[intent.scope].all().length,
+      };
+    case 'list': {
+      const found = intent.topic ? await engine.recall.search(intent.topic, MAX_BY_TOPIC) : engine.all();
+      return { type: 'list', refs: found.slice(0, MAX_LISTED).map(refOf), total: found.length };
+    }
+  }
+}
+
+async function remember(
+  engine: Engine,
+  { content, type, scope }: Extract<Intent, { kind: 'remember' }>,
+  chatId: string,
+  message: UserItem,
+): Promise<Receipt> {
+  if (!content.trim()) {
+    throw new TacitError(
+      'invalid-argument',
+      'Say what to remember, as in "/remember we deploy from staging".',
+    );
+  }
+  // A message that goes on to ask for something else is more than this memory's source.
+  const quote = message.forModel ? content : message.text;
+  const { status, memory, change } = await engine.edits.remember(
+    { content, type, source: 'user', quote, chatId },
+    scope,
+  );
+  const resembling = status === 'saved' ? await engine.recall.resembling(memory.content) : [];
+  const similar = resembling.filter((other) => other.scope === scope && refKey(other) !== refKey(memory));
+  return { type: 'changes', changes: [change], similar: similar.slice(0, MAX_SIMILAR).map(refOf) };
+}
+
+/** Erases the one memory that the phrase names, if it may. Otherwise it offers the candidates. */
+export async function forget(
+  engine: Engine,
+  phrase: string,
+  { mayErase }: { mayErase: boolean },
+): Promise<Receipt> {
+  if (!phrase.trim())
+    throw new TacitError('invalid-argument', 'Say what to forget, as in "/forget deploy branch".');
+  const { certain, candidates } = await engine.findToForget(phrase);
+  if (certain && mayErase) return { type: 'changes', changes: await engine.edits.forget([refOf(certain)]) };
+  return {
+    type: 'forget-which',
+    candidates: (certain ? [certain] : candidates).slice(0, MAX_OFFERED).map(refOf),
+  };
+}

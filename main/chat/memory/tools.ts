@@ -1,0 +1,63 @@
+import type { UserItem } from '../../../shared/chat.ts';
+import { TacitError } from '../../../shared/errors.ts';
+import { refOf } from '../../../shared/memory.ts';
+import type { MemoryAccess } from '../../agent/types.ts';
+import { typedText } from '../../memory/language/typed-text.ts';
+import { contentWords } from '../../memory/recall/words.ts';
+import type { Engine } from '../../memory/types.ts';
+import type { ChatContext } from '../types.ts';
+import { exchangeOf } from './exchange.ts';
+import { forget } from './requests.ts';
+
+const MAX_RECALLED = 8;
+
+/** Stems of "forget" and "delete". In a language that is not here, the user confirms with a click. */
+const ASKS_TO_FORGET =
+  /forget|delete|remove|erase|drop|scrap|olvid|borr|elimin|oubli|supprim|effac|vergi?ss|vergess|lösch|esque[cç]|apag|dimentic|cancell|vergeet|zapomn|unut|забуд|забыть|удал|忘|删|刪|削除|消して|잊|삭제|지워/iu;
+
+/** A file or a tool's output can talk a model into a call. It cannot put words in the user's message. */
+function userAskedToForget(query: string, message: UserItem): boolean {
+  const typed = typedText(message.text);
+  const words = new Set(contentWords(typed));
+  return ASKS_TO_FORGET.test(typed) && contentWords(query).every((word) => words.has(word));
+}
+
+/** The agent's `remember`, `forget` and `recall`. Each change shows the same receipt as the app's own. */
+export function memoryTools(
+  chat: ChatContext,
+  engine: Engine,
+  message: UserItem,
+): Pick<MemoryAccess, 'remember' | 'forget' | 'recall'> {
+  // A step that was already under way when the user paused still holds these tools.
+  const requireOn = (): void => {
+    if (chat.memoryState() !== 'on') throw new TacitError('closed', 'Memory is paused in this chat.');
+  };
+  return {
+    async remember(call) {
+      requireOn();
+      const change = await engine.extraction.suggest({ action: 'add', ...call }, exchangeOf(chat, message));
+      chat.transcript.addReceipt(message.id, { type: 'changes', changes: [change] });
+      if (change.action === 'proposed') return { output: 'Not saved: it waits for the user to approve it.' };
+      return { output: change.action === 'merged' ? 'Already in memory.' : 'Saved.' };
+    },
+    async forget(query) {
+      requireOn();
+      const receipt = await forget(engine, query, { mayErase: userAskedToForget(query, message) });
+      chat.transcript.addReceipt(message.id, receipt);
+      if (receipt.type !== 'forget-which') return { output: 'Forgotten.' };
+      const asked = receipt.candidates.length > 0;
+      return {
+        output: asked ? 'Nothing is forgotten yet: the app is asking the user.' : 'No memory matches.',
+      };
+    },
+    async recall(query) {
+      requireOn();
+      await engine.refresh();
+      const found = await engine.recall.search(query, MAX_RECALLED);
+      return {
+        output: found.length > 0 ? `Found ${found.length}.` : 'No memory matches.',
+        memories: found.map(refOf),
+      };
+    },
+  };
+}

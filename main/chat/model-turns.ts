@@ -1,0 +1,119 @@
+import type { ApprovalAnswer, ToolItem, UserItem } from '../../shared/chat.ts';
+import { TacitError } from '../../shared/errors.ts';
+import { DEFAULT_WINDOW } from '../../shared/settings.ts';
+import { createAgent } from '../agent/agent.ts';
+import { readMentions } from '../agent/mentions.ts';
+import type { Agent, TurnEnd } from '../agent/types.ts';
+import type { Model } from '../model/types.ts';
+import { ChatPrompt } from './prompt.ts';
+import type { ChatContext, ChatOptions, ChatStatus } from './types.ts';
+import type { WorkNotes } from './work-notes.ts';
+
+/** An extraction that is about to finish gets this long, so that a quick follow-up does not repeat it. */
+const EXTRACTION_GRACE_MS = 250;
+
+/** The part of a chat that talks to the model: its agent, its prompt and its open approval. */
+export class ModelTurns {
+  context: ChatStatus['context'];
+  readonly #chat: ChatContext;
+  readonly #options: ChatOptions;
+  readonly #prompt: ChatPrompt;
+  readonly #agent: Agent;
+  #window = DEFAULT_WINDOW;
+  #approval?: { itemId: string; settle(answer: ApprovalAnswer | undefined): void };
+  #releaseExtraction?: () => void;
+
+  constructor(chat: ChatContext, options: ChatOptions, notes: WorkNotes) {
+    this.#chat = chat;
+    this.#options = options;
+    this.#prompt = new ChatPrompt(chat, notes);
+    const { folder, host } = chat.project;
+    this.#agent = createAgent({
+      folder,
+      home: host.home,
+      protectedDirs: [host.root],
+      transcript: chat.transcript,
+      allowances: options.allowances,
+      mode: () => options.choices.mode,
+      setup: () => this.#prompt.setup(this.#message(), this.#window),
+      approve: (item, signal) => this.#ask(item, signal),
+      onActivity: (activity) => notes.record(activity),
+      onContext: (context) => {
+        this.context = context;
+        options.onStatus();
+      },
+    });
+  }
+
+  get needsApproval(): boolean {
+    return this.#approval !== undefined;
+  }
+
+  /** Answers the last message. On a retry it keeps the files and memories that it was first sent with. */
+  async answer(model: Model, signal: AbortSignal): Promise<TurnEnd> {
+    const message = this.#message();
+    if (!message.attachments) {
+      const [attachments, given] = await Promise.all([
+        readMentions(this.#chat.project.folder, message.forModel ?? message.text, model.window),
+        this.#prompt.give(message, model.window),
+      ]);
+      this.#chat.transcript.put({ ...message, attachments, given });
+    }
+    return this.#ahead(model, () => this.#agent.runTurn(model, signal));
+  }
+
+  compact(model: Model, signal: AbortSignal): Promise<TurnEnd> {
+    return this.#ahead(model, () => this.#agent.compact(model, signal));
+  }
+
+  approve(itemId: string, answer: ApprovalAnswer | undefined): void {
+    if (this.#approval?.itemId !== itemId)
+      throw new TacitError('conflict', 'That call no longer waits for an answer.');
+    this.#approval.settle(answer);
+  }
+
+  #message(): UserItem {
+    const message = this.#chat.transcript.lastUser();
+    if (!message) throw new TacitError('not-found', 'This chat has no message to answer.');
+    return message;
+  }
+
+  /** Runs ahead of extraction, which a server with one slot would otherwise serve first. */
+  async #ahead(model: Model, work: () => Promise<TurnEnd>): Promise<TurnEnd> {
+    this.#window = model.window;
+    this.#holdExtraction();
+    try {
+      return await work();
+    } finally {
+      this.#releaseExtraction?.();
+    }
+  }
+
+  #holdExtraction(): void {
+    if (!this.#chat.project.models.chatMayQueue()) return;
+    let release: (() => void) | undefined;
+    const grace = setTimeout(() => {
+      release = this.#options.holdExtraction();
+    }, EXTRACTION_GRACE_MS);
+    this.#releaseExtraction = () => {
+      this.#releaseExtraction = undefined;
+      clearTimeout(grace);
+      release?.();
+    };
+  }
+
+  async #ask(item: ToolItem, signal: AbortSignal): Promise<ApprovalAnswer | undefined> {
+    if (signal.aborted) return undefined;
+    // The server is free while the user thinks.
+    this.#releaseExtraction?.();
+    const answer = await new Promise<ApprovalAnswer | undefined>((settle) => {
+      signal.addEventListener('abort', () => settle(undefined), { once: true });
+      this.#approval = { itemId: item.id, settle };
+      this.#options.onStatus();
+    });
+    this.#approval = undefined;
+    this.#options.onStatus();
+    this.#holdExtraction();
+    return answer;
+  }
+}

@@ -1,0 +1,72 @@
+import type { ChatItem, UserItem } from '../../shared/chat.ts';
+import { type MemoryRef, refOf } from '../../shared/memory.ts';
+import { buildSystemPrompt } from '../agent/system-prompt.ts';
+import type { StepSetup } from '../agent/types.ts';
+import type { Engine, PromptMemory } from '../memory/types.ts';
+import { memoryTools } from './memory/tools.ts';
+import type { ChatContext } from './types.ts';
+import type { WorkNotes } from './work-notes.ts';
+
+/** The memories that earlier messages still carry. A summary takes its messages' memories with them. */
+function stillSent(items: readonly ChatItem[], message: UserItem): MemoryRef[] {
+  const throughId = items.findLast((item) => item.kind === 'summary')?.throughId;
+  return items
+    .slice(items.findIndex((item) => item.id === throughId) + 1)
+    .flatMap((item) => (item.kind === 'user' && item.id !== message.id ? (item.given?.recalled ?? []) : []));
+}
+
+/** What one chat tells the model beside the conversation: instructions, rules, the work log and memory. */
+export class ChatPrompt {
+  readonly #chat: ChatContext;
+  readonly #notes: WorkNotes;
+  /** By engine, because a relink opens a new one. */
+  readonly #views = new WeakMap<Engine, PromptMemory>();
+
+  constructor(chat: ChatContext, notes: WorkNotes) {
+    this.#chat = chat;
+    this.#notes = notes;
+  }
+
+  /** Picks the memories for a message. */
+  async give(message: UserItem, window: number): Promise<UserItem['given']> {
+    if (this.#chat.memoryState() !== 'on') return undefined;
+    const view = this.#viewOf(await this.#chat.project.memory());
+    const { full, lines, leftOut } = await view.standing(window);
+    const sent = stillSent(this.#chat.transcript.items(), message);
+    const recalled = await view.recall(message.forModel ?? message.text, window, sent);
+    return { recalled, standing: [...full, ...lines].map(refOf), leftOut };
+  }
+
+  async setup(message: UserItem, window: number): Promise<StepSetup> {
+    const { project } = this.#chat;
+    const { instructions, learning } = project.host.settings();
+    const rules = learning ? await (await project.learning()).promptBlock() : '';
+    const system = (...blocks: string[]): Promise<string> =>
+      buildSystemPrompt({
+        folder: project.folder,
+        home: project.host.home,
+        settingsText: instructions,
+        window,
+        blocks: [rules, ...blocks].filter(Boolean),
+      });
+    if (this.#chat.memoryState() !== 'on') return { system: await system() };
+
+    const engine = await project.memory();
+    const view = this.#viewOf(engine);
+    const standing = await view.standing(window);
+    return {
+      system: await system(await this.#notes.workLogBlock(), standing.text),
+      memory: {
+        recalledFor: (item) => view.render(item.given?.recalled ?? [], window),
+        textOf: (refs) => view.render(refs, window),
+        ...memoryTools(this.#chat, engine, message),
+      },
+    };
+  }
+
+  #viewOf(engine: Engine): PromptMemory {
+    const view = this.#views.get(engine) ?? engine.forChat();
+    this.#views.set(engine, view);
+    return view;
+  }
+}

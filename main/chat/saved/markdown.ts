@@ -1,0 +1,31 @@
+import type { ChatItem } from '../../../shared/chat.ts';
+import { redactSecrets } from '../../platform/secrets.ts';
+
+function fenced(text: string, language = ''): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
+}
+
+function blocksOf(item: ChatItem): string[] {
+  switch (item.kind) {
+    case 'user':
+      return ['## You', item.text];
+    case 'assistant':
+      return item.text ? ['## Assistant', item.text] : [];
+    case 'tool':
+      return [
+        `**${item.name}** (${item.status})`,
+        fenced(`${item.subject}\n\n${item.diff ?? item.output}`, item.diff && 'diff'),
+      ];
+    case 'notice':
+      return [`> ${item.text}`];
+    default:
+      return [];
+  }
+}
+
+/** A chat to read or pass on. It holds no memory text, and secrets are taken out. */
+export function chatAsMarkdown(title: string, items: readonly ChatItem[]): string {
+  return `${[`# ${title}`, ...items.flatMap(blocksOf)].map((block) => redactSecrets(block)).join('\n\n')}\n`;
+}

@@ -1,0 +1,138 @@
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { ChatItem } from '../../../shared/chat.ts';
+import { type ApprovalMode, approvalMode } from '../../../shared/settings.ts';
+import { storageError } from '../../platform/files.ts';
+import { isLive } from '../item-batch.ts';
+import { placeItem } from '../transcript.ts';
+import { itemLine } from './item-schema.ts';
+import { type Alert, keepDamaged, parseJson, readText, replaceFile } from './json-file.ts';
+
+const detailsSchema = z.looseObject({
+  format: z.literal(1),
+  /** Empty until the first message. */
+  title: z.string(),
+  updatedAt: z.string(),
+  paused: z.boolean(),
+  mode: approvalMode,
+});
+type Details = z.infer<typeof detailsSchema>;
+
+const lineOf = (item: ChatItem, beforeId?: string): string => `${JSON.stringify({ item, beforeId })}\n`;
+
+/** A chat on disk: `chat.json`, `items.jsonl` and `draft.txt` in a directory of its own. */
+export class SavedChat {
+  readonly id: string;
+  readonly details: Details;
+  readonly #dir: string;
+  readonly #alert: Alert;
+  #written: string;
+
+  private constructor(parent: string, id: string, details: Details, alert: Alert) {
+    this.id = id;
+    this.details = details;
+    this.#dir = join(parent, id);
+    this.#alert = alert;
+    this.#written = JSON.stringify(details);
+  }
+
+  static create(parent: string, mode: ApprovalMode, now: Date, alert: Alert): SavedChat {
+    const details: Details = { format: 1, title: '', updatedAt: now.toISOString(), paused: false, mode };
+    const id = randomUUID();
+    replaceFile(join(parent, id, 'chat.json'), JSON.stringify(details));
+    return new SavedChat(parent, id, details, alert);
+  }
+
+  static idsIn(parent: string): string[] {
+    const entries = existsSync(parent) ? readdirSync(parent, { withFileTypes: true }) : [];
+    return entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
+  }
+
+  static open(parent: string, id: string, alert: Alert): SavedChat {
+    const file = join(parent, id, 'chat.json');
+    const details = parseJson(readText(file) ?? '', detailsSchema);
+    if (details) return new SavedChat(parent, id, details, alert);
+
+    // It may have been paused, and pausing again is the mistake that leaks nothing.
+    const updatedAt = statSync(join(parent, id)).mtime.toISOString();
+    const recovered: Details = { format: 1, title: 'Recovered chat', updatedAt, paused: true, mode: 'ask' };
+    replaceFile(file, JSON.stringify(recovered));
+    alert(`${file} was damaged. The messages are kept under "Recovered chat", with memory paused.`);
+    return new SavedChat(parent, id, recovered, alert);
+  }
+
+  /** Writes `details`, if they have changed. */
+  saveDetails(): void {
+    const text = JSON.stringify(this.details);
+    if (text !== this.#written) replaceFile(join(this.#dir, 'chat.json'), text);
+    this.#written = text;
+  }
+
+  /** The items, read without changing the file. */
+  readItems(): { items: ChatItem[]; lines: number; damaged: number } {
+    const lines = (readText(this.#itemsFile) ?? '').split('\n').filter((line) => line.trim());
+    const read = lines.map((line) => parseJson(line, itemLine)).filter((line) => line !== undefined);
+    const items: ChatItem[] = [];
+    for (const { item, beforeId } of read) placeItem(items, item, beforeId);
+    return { items, lines: lines.length, damaged: lines.length - read.length };
+  }
+
+  /** The items, ready to go on from: damage is set aside, and a turn that was cut off is closed. */
+  loadItems(now: Date): ChatItem[] {
+    const { items: read, lines, damaged } = this.readItems();
+    if (damaged > 0) {
+      const copy = keepDamaged(this.#itemsFile);
+      this.#alert(
+        `Part of the chat "${this.details.title}" was damaged. The rest is kept, and the original is at ${copy}.`,
+      );
+    }
+    const items = closeCutOffTurn(read, now);
+    if (items !== read || lines > items.length)
+      replaceFile(this.#itemsFile, items.map((item) => lineOf(item)).join(''));
+    return items;
+  }
+
+  append(item: ChatItem, beforeId?: string): void {
+    try {
+      // The leading break keeps this line whole after one that a full disk cut short.
+      appendFileSync(this.#itemsFile, `\n${lineOf(item, beforeId)}`, { mode: 0o600 });
+    } catch (error) {
+      throw storageError(this.#itemsFile, error);
+    }
+  }
+
+  readDraft(): string {
+    return readText(join(this.#dir, 'draft.txt')) ?? '';
+  }
+
+  saveDraft(text: string): void {
+    replaceFile(join(this.#dir, 'draft.txt'), text);
+  }
+
+  delete(): void {
+    rmSync(this.#dir, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  get #itemsFile(): string {
+    return join(this.#dir, 'items.jsonl');
+  }
+}
+
+const isOpen = (item: ChatItem): boolean =>
+  isLive(item) || (item.kind === 'tool' && item.status === 'waiting');
+
+function closeCutOffTurn(items: ChatItem[], now: Date): ChatItem[] {
+  const last = items.at(-1);
+  if (!items.some(isOpen) && !(last?.kind === 'user' && last.forModel !== '')) return items;
+  const closed = items.map((item): ChatItem => {
+    if (item.kind === 'assistant' && isOpen(item)) return { ...item, status: 'stopped' };
+    return item.kind === 'tool' && isOpen(item) ? { ...item, status: 'stopped', approval: undefined } : item;
+  });
+  const text = 'Tacit closed before this turn was finished.';
+  return [
+    ...closed,
+    { kind: 'notice', id: randomUUID(), at: now.toISOString(), level: 'info', text, actions: ['retry'] },
+  ];
+}

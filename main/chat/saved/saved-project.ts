@@ -1,0 +1,102 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { messageOf } from '../../../shared/errors.ts';
+import { fingerprintSchema } from '../../memory/store/relink.ts';
+import { type Alert, keepDamaged, parseJson, readText, replaceFile } from './json-file.ts';
+import { SavedChat } from './saved-chat.ts';
+
+const recordSchema = z.looseObject({
+  format: z.literal(1),
+  folder: z.string(),
+  fingerprint: fingerprintSchema.optional(),
+  openedAt: z.string(),
+  /** Shown in the sidebar. */
+  listed: z.boolean(),
+  /** The "Always for this project" answers: what each covers, by key. */
+  allowed: z.record(z.string(), z.string()),
+  /** Old folders whose memory and chats the user did not want here. */
+  declined: z.array(z.string()),
+});
+type ProjectRecord = z.infer<typeof recordSchema>;
+
+/** The app's own directory for one folder: `project.json`, and a directory for each chat. */
+export class SavedProject {
+  readonly id: string;
+  readonly record: ProjectRecord;
+  readonly dir: string;
+  readonly #parent: string;
+
+  private constructor(parent: string, id: string, record: ProjectRecord) {
+    this.id = id;
+    this.record = record;
+    this.#parent = parent;
+    this.dir = join(parent, id);
+  }
+
+  /** The id follows from the folder, so opening it again finds the chats even if `project.json` is lost. */
+  static idOf(folder: string): string {
+    return createHash('sha256').update(realpathSync.native(folder)).digest('hex').slice(0, 16);
+  }
+
+  static create(parent: string, folder: string): SavedProject {
+    const record: ProjectRecord = {
+      format: 1,
+      folder,
+      openedAt: '',
+      listed: true,
+      allowed: {},
+      declined: [],
+    };
+    return new SavedProject(parent, SavedProject.idOf(folder), record);
+  }
+
+  static openAll(parent: string, alert: Alert): SavedProject[] {
+    return SavedChat.idsIn(parent).flatMap((id) => {
+      const file = join(parent, id, 'project.json');
+      try {
+        const text = readText(file);
+        const record = text === undefined ? undefined : parseJson(text, recordSchema);
+        if (text !== undefined && !record) {
+          alert(
+            `${keepDamaged(file)} could not be read. Open that project's folder again to get its chats back.`,
+          );
+          rmSync(file);
+        }
+        return record ? [new SavedProject(parent, id, record)] : [];
+      } catch (error) {
+        alert(messageOf(error));
+        return [];
+      }
+    });
+  }
+
+  save(): void {
+    replaceFile(join(this.dir, 'project.json'), JSON.stringify(this.record));
+  }
+
+  /** Frees the folder's id for another project, and keeps this one where it can be relinked. */
+  setAside(): SavedProject {
+    const aside = new SavedProject(this.#parent, `${this.id}-${randomUUID().slice(0, 8)}`, {
+      ...this.record,
+      listed: false,
+    });
+    renameSync(this.dir, aside.dir);
+    aside.save();
+    return aside;
+  }
+
+  /** Takes over another project's chats and approvals, and removes what is left of it. */
+  absorb(old: SavedProject): void {
+    mkdirSync(this.dir, { recursive: true, mode: 0o700 });
+    for (const id of SavedChat.idsIn(old.dir)) renameSync(join(old.dir, id), join(this.dir, id));
+    Object.assign(this.record.allowed, old.record.allowed);
+    this.save();
+    rmSync(old.dir, { recursive: true, force: true });
+  }
+
+  get folderExists(): boolean {
+    return existsSync(this.record.folder);
+  }
+}

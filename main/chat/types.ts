@@ -1,0 +1,67 @@
+import type { ChatInfo, ChatItem } from '../../shared/chat.ts';
+import type { ExtractionOutcome } from '../../shared/memory.ts';
+import type { ApprovalMode, Settings } from '../../shared/settings.ts';
+import type { TokenUsage, UsagePurpose } from '../../shared/usage.ts';
+import type { Allowances } from '../agent/types.ts';
+import type { Turn } from '../memory/extraction/types.ts';
+import type { Embedder } from '../memory/recall/types.ts';
+import type { Connection } from '../model/types.ts';
+import type { Clock } from '../platform/clock.ts';
+import type { Project } from './project.ts';
+import type { ChatTranscript } from './transcript.ts';
+
+export interface Connections {
+  /** The one that the next turn goes to. */
+  chat?: Connection;
+  /** The one that the user picked for extraction. */
+  extractor?: Connection;
+  /** Every one that is set up, since a queued turn waits for the provider that it was meant for. */
+  all: Connection[];
+}
+
+/** What a project needs from the program around it, which is the window or the terminal. */
+export interface ProjectHost {
+  home: string;
+  /** The `…/cli/memories` directory. */
+  root: string;
+  clock: Clock;
+  embedder?: Embedder;
+  fetch?: typeof fetch;
+  settings(): Settings;
+  connections(): Connections;
+  onUsage?(request: { model: string; purpose: UsagePurpose; usage: TokenUsage | undefined }): void;
+  onExtraction(turn: Pick<Turn, 'chatId' | 'turnId'>, outcome: ExtractionOutcome): void;
+  onMemoryChange?(): void;
+  onLearningChange?(): void;
+}
+
+/** What the user has set for one chat. It outlasts a restart. */
+export interface ChatChoices {
+  paused: boolean;
+  mode: ApprovalMode;
+}
+
+export interface ChatOptions {
+  id: string;
+  project: Project;
+  items: ChatItem[];
+  choices: ChatChoices;
+  allowances: Allowances;
+  turnMemoryOn(): void;
+  /** Holds back the extraction of every open project, until the release. */
+  holdExtraction(): () => void;
+  /** Throwing refuses a new user item, so that the draft is kept. */
+  onItem(item: ChatItem, beforeId?: string): void;
+  onStatus(): void;
+}
+
+export type ChatStatus = Pick<ChatInfo, 'activity' | 'memory' | 'mode' | 'context'>;
+
+/** What the parts of a chat share. */
+export interface ChatContext {
+  id: string;
+  project: Project;
+  transcript: ChatTranscript;
+  memoryState(): ChatInfo['memory'];
+  setMemory(on: boolean): Promise<void>;
+}

@@ -1,0 +1,69 @@
+import type { Activity } from '../../shared/activity.ts';
+import { messageOf } from '../../shared/errors.ts';
+import type { ChatContext } from './types.ts';
+
+/** Tells the work log and learning what the agent did in one chat. Neither can fail a turn. */
+export class WorkNotes {
+  readonly #chat: ChatContext;
+  #writes: Promise<void> = Promise.resolve();
+  #survey?: Promise<void>;
+  #warned = false;
+  /** The work log as the prompt has it, and as this chat's own last entry left it. */
+  #block = { sent: '', left: '' };
+
+  constructor(chat: ChatContext) {
+    this.#chat = chat;
+  }
+
+  record(activity: Activity): void {
+    const { project } = this.#chat;
+    if (this.#learns()) this.#inOrder(async () => (await project.learning()).observe(activity));
+    if (this.#chat.memoryState() !== 'on') return;
+    this.#inOrder(async () => {
+      const workLog = await project.workLog();
+      await workLog.record(activity);
+      this.#block.left = await workLog.promptBlock();
+    });
+  }
+
+  /** The chat's own commands are in its history already, so they leave the cached prompt alone. */
+  async workLogBlock(): Promise<string> {
+    this.#inOrder(async () => {
+      const current = await (await this.#chat.project.workLog()).promptBlock();
+      if (current !== this.#block.left) this.#block = { sent: current, left: current };
+    });
+    await this.#writes;
+    return this.#block.sent;
+  }
+
+  /** The code graph is built in the background, once a chat. */
+  async endTurn(): Promise<void> {
+    const { project } = this.#chat;
+    if (this.#learns()) {
+      this.#inOrder(async () => (await project.learning()).mine());
+      this.#survey ??= project
+        .learning()
+        .then((learning) => learning.surveyCode())
+        .catch((error: unknown) => this.#warn(error));
+    }
+    await this.#writes;
+  }
+
+  async surveyed(): Promise<void> {
+    await this.#survey;
+  }
+
+  /** A pause means that nothing of the chat is written down, so it covers learning too. */
+  #learns(): boolean {
+    return this.#chat.project.host.settings().learning && this.#chat.memoryState() !== 'paused';
+  }
+
+  #inOrder(write: () => Promise<void>): void {
+    this.#writes = this.#writes.then(write).catch((error: unknown) => this.#warn(error));
+  }
+
+  #warn(error: unknown): void {
+    if (!this.#warned) this.#chat.transcript.addNotice('error', messageOf(error));
+    this.#warned = true;
+  }
+}

@@ -1,0 +1,65 @@
+import { createInterface } from 'node:readline';
+import type { ApprovalAnswer, ToolItem } from '../../../shared/chat.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import { stopOnSignals } from './interrupt.ts';
+import { tell } from './printer.ts';
+import { type ConversationOptions, TerminalChat } from './terminal-chat.ts';
+
+function approvalQuestion({ name, subject, diff, approval }: ToolItem): string {
+  const always = approval?.always ? `, a for always in this chat (${approval.always})` : '';
+  const question = `Allow? y for yes${always}, or n and an optional reason.`;
+  return [`${name} ${subject}`, diff, approval?.warning, question].filter(Boolean).join('\n');
+}
+
+function approvalFrom(line: string): ApprovalAnswer {
+  if (/^y(es)?$/i.test(line)) return { choice: 'allow' };
+  if (/^a(lways)?$/i.test(line)) return { choice: 'always' };
+  return { choice: 'deny', reason: line.replace(/^no?\b[\s,.:]*/i, '') || undefined };
+}
+
+/** A turn for each line, until the end of input. */
+export async function runChat(options: ConversationOptions): Promise<number> {
+  const attended = Boolean(process.stdin.isTTY);
+  const input = createInterface({ input: process.stdin, output: attended ? process.stderr : undefined });
+  const lines = input[Symbol.asyncIterator]();
+  let ended = false;
+  input.once('close', () => {
+    ended = true;
+  });
+
+  // A question that Ctrl+C cut off leaves its read open, and the next line belongs to whoever asks next.
+  let reading: Promise<IteratorResult<string>> | undefined;
+  async function readLine(): Promise<string | undefined> {
+    if (attended && !ended) input.prompt();
+    reading ??= lines.next();
+    const { done, value } = await reading;
+    reading = undefined;
+    return done ? undefined : value.trim();
+  }
+
+  async function askApproval(item: ToolItem): Promise<ApprovalAnswer | undefined> {
+    tell(approvalQuestion(item));
+    const line = await readLine();
+    return line === undefined ? undefined : approvalFrom(line);
+  }
+
+  const terminal = new TerminalChat(options, attended ? askApproval : undefined);
+  stopOnSignals(terminal);
+  input.on('SIGINT', () =>
+    terminal.chat.status().activity === 'idle' ? input.close() : terminal.chat.stop(),
+  );
+  if (attended) {
+    const memory = options.memory ? 'on' : 'off; /memory on switches it';
+    const model = terminal.hasModel ? '' : ' No model is connected.';
+    tell(`Tacit, in ${options.folder}. Memory is ${memory}.${model} Ctrl+D ends the chat.`);
+  }
+
+  let failed = false;
+  for (let line = await readLine(); line !== undefined; line = await readLine()) {
+    if (!line) continue;
+    const completed = await terminal.turn(line).catch((error: unknown) => tell(messageOf(error)));
+    failed ||= !completed;
+  }
+  await terminal.close({ wait: true });
+  return failed && !attended ? 1 : 0;
+}

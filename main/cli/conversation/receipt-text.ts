@@ -1,0 +1,110 @@
+import type { Receipt } from '../../../shared/chat.ts';
+import {
+  type ExtractionOutcome,
+  MEMORY_TYPES,
+  type Memory,
+  type MemoryChange,
+  type MemoryRef,
+} from '../../../shared/memory.ts';
+import type { Project } from '../../chat/project.ts';
+
+const MAX_CHANGES_SHOWN = 10;
+
+const VERBS: Record<MemoryChange['action'], string> = {
+  saved: 'Saved',
+  merged: 'Already remembered',
+  updated: 'Updated',
+  removed: 'Moved to the history',
+  forgotten: 'Forgotten',
+  proposed: 'Waits for your approval on the Memories page',
+};
+
+const NO_MODEL =
+  'No model is connected. Set OPENAI_MODEL, with OPENAI_BASE_URL and OPENAI_API_KEY as your server needs.';
+const TURN_ON = 'Type /memory on in a chat, or pass --memory.';
+
+const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
+const bullet = ({ content }: Memory): string => `- ${oneLine(content)}`;
+const numbered = (texts: string[]): string[] => texts.map((text, index) => `${index + 1}. ${oneLine(text)}`);
+
+async function lookUp(refs: MemoryRef[], project: Project): Promise<Memory[]> {
+  if (refs.length === 0) return [];
+  const engine = await project.memory();
+  return refs.flatMap((ref) => engine.get(ref) ?? []);
+}
+
+async function changeLines(changes: MemoryChange[], project: Project): Promise<string[]> {
+  if (changes.length === 0) return [];
+  if (changes.length > MAX_CHANGES_SHOWN) return [`Forgotten: ${changes.length} memories.`];
+  const statuses = await (await project.memory()).edits.describe(changes);
+  return changes.map(
+    ({ action }, index) => `${VERBS[action]}: ${oneLine(statuses[index]?.text ?? 'a memory')}`,
+  );
+}
+
+async function extractionLines(outcome: ExtractionOutcome, project: Project): Promise<string[]> {
+  if (outcome.state === 'waiting') return [`Memory will try this turn again. ${outcome.reason}`];
+  if (outcome.state === 'failed') return [`Memory could not be updated. ${outcome.reason}`];
+  const lines = await changeLines(outcome.changes, project);
+  return outcome.secretSkipped ? [...lines, 'A secret in your message was kept out of memory.'] : lines;
+}
+
+function listLines(memories: Memory[], total: number): string[] {
+  if (total === 0) return ['Nothing is remembered yet. Say "remember that…" to add something.'];
+  const lines = MEMORY_TYPES.flatMap((type) => {
+    const ofType = memories.filter((memory) => memory.type === type);
+    return ofType.length > 0 ? [`${type}:`, ...ofType.map(bullet)] : [];
+  });
+  return total > memories.length
+    ? [...lines, `And ${total - memories.length} more: run \`tacit list\`.`]
+    : lines;
+}
+
+async function linesOf(receipt: Receipt, project: Project): Promise<string[]> {
+  switch (receipt.type) {
+    case 'changes': {
+      const similar = await lookUp(receipt.similar ?? [], project);
+      const hints = similar.map(
+        ({ id, content }) => `It resembles "${oneLine(content)}". To erase that one: /forget ${id}`,
+      );
+      return [...(await changeLines(receipt.changes, project)), ...hints];
+    }
+    case 'extraction':
+      return extractionLines(receipt.outcome, project);
+    case 'list':
+      return listLines(await lookUp(receipt.refs, project), receipt.total);
+    case 'forget-which': {
+      const candidates = (await lookUp(receipt.candidates, project)).map(
+        ({ id, content }) => `${content} (${id})`,
+      );
+      if (candidates.length === 0) return ['No memory matches that, so nothing was forgotten.'];
+      return [
+        'Nothing was forgotten yet. Which one? Answer with its number, or /forget and its id.',
+        ...numbered(candidates),
+      ];
+    }
+    case 'forget-everything':
+      return [`Erase all ${receipt.count} ${receipt.scope} memories? Answer yes or no in \`tacit chat\`.`];
+    case 'memory-off':
+      return [`Memory is off${receipt.request === 'remember' ? ', so that was not saved' : ''}. ${TURN_ON}`];
+    case 'no-model': {
+      const memories = await lookUp(receipt.refs, project);
+      if (!receipt.memoryOn) return [NO_MODEL, `Memory works without one, and is off. ${TURN_ON}`];
+      return memories.length > 0
+        ? [NO_MODEL, 'These memories bear on your message:', ...memories.map(bullet)]
+        : [NO_MODEL];
+    }
+    case 'learn':
+      return [
+        ...(receipt.candidates.length > 0
+          ? ['Candidates:', ...numbered(receipt.candidates)]
+          : ['No candidates.']),
+        ...(receipt.accepted.length > 0 ? ['Accepted:', ...receipt.accepted.map((text) => `- ${text}`)] : []),
+      ];
+  }
+}
+
+/** A receipt in words, with each memory's text as the store has it now. */
+export async function receiptText(receipt: Receipt, project: Project): Promise<string> {
+  return (await linesOf(receipt, project)).join('\n');
+}
