@@ -1,0 +1,23 @@
+import { test as base, expect } from 'playwright/test';
+import { App } from './app.ts';
+import { type Provider, startProvider } from './scripted-provider.ts';
+
+export { expect };
+
+/** `app` is not started yet. A test that names `provider` has it connected through the environment. */
+export const test = base.extend<{ app: App; provider: Provider }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  app: async ({}, use) => {
+    const app = new App();
+    await use(app);
+    await app.quit();
+    app.remove();
+    expect(app.errors).toEqual([]);
+  },
+  provider: async ({ app }, use) => {
+    const provider = await startProvider();
+    Object.assign(app.env, provider.env);
+    await use(provider);
+    await provider.close();
+  },
+});

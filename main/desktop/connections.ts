@@ -1,0 +1,34 @@
+import { net } from 'electron';
+import type { Profile, Settings } from '../../shared/settings.ts';
+import type { Connections } from '../chat/types.ts';
+import { connectionFromEnv } from '../model/environment.ts';
+import type { Connection } from '../model/types.ts';
+import type { Keys } from './keys.ts';
+
+/** Node's own fetch ignores the system proxy. */
+export const systemFetch: typeof fetch = (input, init) =>
+  net.fetch(input instanceof URL ? input.href : input, { ...init, credentials: 'omit', cache: 'no-store' });
+
+export function connectionOf(
+  { preset, baseUrl, model, window }: Profile,
+  key: string | undefined,
+): Connection {
+  return { preset, baseUrl, model, window, key };
+}
+
+export function activeProfile({ profiles, activeProfileId }: Settings): Profile | undefined {
+  return profiles.find(({ id }) => id === activeProfileId) ?? profiles[0];
+}
+
+/** The environment's model serves the chat only while no profile is saved. */
+export function connectionsOf(settings: Settings, keys: Keys, env: NodeJS.ProcessEnv): Connections {
+  const saved = new Map(
+    settings.profiles.map((profile) => [profile.id, connectionOf(profile, keys.get(profile))]),
+  );
+  const fromEnv = connectionFromEnv(env);
+  return {
+    chat: saved.get(activeProfile(settings)?.id ?? '') ?? fromEnv,
+    extractor: saved.get(settings.extractorProfileId ?? ''),
+    all: [...saved.values(), ...(fromEnv ? [fromEnv] : [])],
+  };
+}

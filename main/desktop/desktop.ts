@@ -1,0 +1,110 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { nativeTheme } from 'electron';
+import type { AppState } from '../../shared/app-state.ts';
+import type { Settings } from '../../shared/settings.ts';
+import { createEmbedder, modelCacheDir } from '../memory/recall/semantic/embedder.ts';
+import { memoriesRoot } from '../memory/store/location.ts';
+import { connectionFromEnv } from '../model/environment.ts';
+import { openUsageLog } from '../model/usage-log.ts';
+import { systemClock } from '../platform/clock.ts';
+import { activeProfile, systemFetch } from './connections.ts';
+import { Keys, keychainAvailable } from './keys.ts';
+import { Outbox } from './outbox.ts';
+import { SettingsFile } from './settings.ts';
+import { openStored } from './stored.ts';
+import type { ListedProject } from './workspace/listed-project.ts';
+import { offerRelinks } from './workspace/relinks.ts';
+import type { Services } from './workspace/types.ts';
+import { Workspace } from './workspace/workspace.ts';
+
+export interface Desktop extends Services {
+  workspace: Workspace;
+}
+
+export function createDesktop(dataDir: string, env: NodeJS.ProcessEnv): Desktop {
+  const home = homedir();
+  const outbox = new Outbox();
+  const services: Services = {
+    dataDir,
+    env,
+    home,
+    outbox,
+    root: memoriesRoot(env, home),
+    clock: systemClock,
+    settings: new SettingsFile(dataDir, outbox.alert),
+    keys: new Keys(dataDir, outbox.alert),
+    layout: openStored(dataDir, 'layout', outbox.alert),
+    usage: openUsageLog(join(dataDir, 'usage.jsonl'), systemClock),
+    embedder: createEmbedder({ cacheDir: modelCacheDir(env, home), fetch: systemFetch }),
+  };
+  const desktop = { ...services, workspace: new Workspace(services) };
+
+  nativeTheme.themeSource = desktop.settings.current.theme;
+  outbox.readState = () => stateOf(desktop);
+  desktop.embedder.onStatus(outbox.stateChanged);
+  desktop.settings.onChange((now, before) => applySettings(desktop, now, before));
+  return desktop;
+}
+
+export function stateOf({
+  settings: { current: settings },
+  keys,
+  env,
+  embedder,
+  workspace,
+  outbox,
+}: Desktop): AppState {
+  const profile = activeProfile(settings);
+  const model = profile ?? connectionFromEnv(env);
+  const stored = settings.profiles.flatMap((each) => {
+    const storage = keys.storageOf(each);
+    return storage ? [[each.id, storage] as const] : [];
+  });
+  return {
+    settings,
+    model: model ? { name: model.model, window: model.window, fromEnvironment: !profile } : null,
+    keys: Object.fromEntries(stored),
+    keychainAvailable: keychainAvailable(),
+    semantic: embedder.status(),
+    projects: workspace.projects().map((project) => project.info()),
+    selected: workspace.selected,
+    alerts: outbox.alerts,
+    platform: process.platform,
+  };
+}
+
+/** Starts a project's background work. A failure becomes an alert. */
+export function wake(desktop: Desktop, project: ListedProject): void {
+  project
+    .wake()
+    .then(() => offerRelinks(desktop, desktop.workspace, project))
+    .catch(desktop.outbox.alertError);
+}
+
+export async function openFolder(desktop: Desktop, folder: string): Promise<void> {
+  wake(desktop, await desktop.workspace.open(folder));
+}
+
+/** What can wait until the window is up. */
+export async function startBackgroundWork(desktop: Desktop): Promise<void> {
+  await desktop.workspace.checkListed();
+  for (const project of desktop.workspace.projects()) wake(desktop, project);
+  if (desktop.settings.current.semantic) await restartEmbedder(desktop);
+}
+
+export async function restartEmbedder({ embedder, settings }: Desktop): Promise<void> {
+  await embedder.stop();
+  const { semantic, semanticFolder } = settings.current;
+  if (semantic) await embedder.start({ folder: semanticFolder ?? undefined });
+}
+
+function applySettings(desktop: Desktop, now: Settings, before: Settings): void {
+  const changed = (...keys: (keyof Settings)[]): boolean => keys.some((key) => now[key] !== before[key]);
+  nativeTheme.themeSource = now.theme;
+  if (changed('semantic', 'semanticFolder')) restartEmbedder(desktop).catch(desktop.outbox.alertError);
+  // A new profile may be the provider that a queued turn waits for.
+  if (changed('memory', 'learning', 'profiles'))
+    for (const project of desktop.workspace.projects()) wake(desktop, project);
+  desktop.outbox.stateChanged();
+}

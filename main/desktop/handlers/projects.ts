@@ -1,0 +1,37 @@
+import { TacitError } from '../../../shared/errors.ts';
+import { findFiles } from '../../agent/mentions.ts';
+import { type Desktop, openFolder } from '../desktop.ts';
+import { pickFolder } from '../dialogs.ts';
+import type { HandlersOf } from '../ipc.ts';
+import { acceptRelink, offerRelinks } from '../workspace/relinks.ts';
+
+export async function askForFolder(desktop: Desktop): Promise<void> {
+  const folder = await pickFolder('Open a project folder');
+  if (folder) await openFolder(desktop, folder);
+}
+
+export function projectHandlers(desktop: Desktop): HandlersOf<'project'> {
+  const { workspace } = desktop;
+  return {
+    'project.open': () => askForFolder(desktop),
+    'project.select': ({ projectId }) => workspace.selectProject(workspace.project(projectId)),
+    'project.close': ({ projectId }) => workspace.unlist(projectId),
+    async 'project.relink'({ projectId, relinkId, accept }) {
+      const listed = workspace.project(projectId);
+      const offer = listed.relinks.find(({ id }) => id === relinkId);
+      if (!offer) throw new TacitError('not-found', 'That offer no longer stands.');
+      if (accept) await acceptRelink(desktop, workspace, listed, offer.oldFolder);
+      else listed.saved.record.declined.push(offer.oldFolder);
+      listed.saved.save();
+      await offerRelinks(desktop, workspace, listed);
+    },
+    'project.files': ({ projectId, query }) => findFiles(workspace.project(projectId).project.folder, query),
+    'project.allowed': ({ projectId }) =>
+      Object.entries(workspace.project(projectId).saved.record.allowed).map(([key, text]) => ({ key, text })),
+    'project.revoke'({ projectId, key }) {
+      const { saved } = workspace.project(projectId);
+      delete saved.record.allowed[key];
+      saved.save();
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import { TacitError } from '../../../shared/errors.ts';
+import type { ImportOffer } from '../../../shared/ipc.ts';
+import type { Project } from '../../chat/project.ts';
+import { exportTo, findImports, type ImportTarget, importFrom } from '../../memory/import/index.ts';
+import type { Desktop } from '../desktop.ts';
+import { pickPath, pickSaveFile } from '../dialogs.ts';
+import type { Handlers } from '../ipc.ts';
+
+async function targetOf(project: Project): Promise<ImportTarget> {
+  const [engine, workLog, learning] = await Promise.all([
+    project.memory(),
+    project.workLog(),
+    project.learning(),
+  ]);
+  return {
+    collections: engine.collections,
+    workLog,
+    rules: {
+      texts: async () => (await learning.view()).accepted.map((rule) => rule.text),
+      addCandidates: (texts, options) => learning.addCandidates(texts, options),
+    },
+  };
+}
+
+/** Import and export. */
+export function transferHandlers({
+  workspace,
+  env,
+  home,
+  outbox,
+}: Desktop): Pick<Handlers, 'memory.importOffers' | 'memory.import' | 'memory.export'> {
+  /** The window names a source by its offer, never by a path. */
+  const offered = new Map<string, string>();
+
+  async function offer(path: string, project: Project): Promise<ImportOffer> {
+    const { format, ...preview } = await importFrom(path, await targetOf(project), { dryRun: true });
+    const id = randomUUID();
+    offered.set(id, path);
+    return { id, format, path, preview };
+  }
+
+  return {
+    async 'memory.importOffers'({ projectId, pick }) {
+      const { project } = workspace.project(projectId);
+      if (pick) {
+        const path = await pickPath({
+          title: 'Choose a file to import',
+          properties: ['openFile', 'showHiddenFiles'],
+        });
+        return path ? [await offer(path, project)] : [];
+      }
+      const found = await findImports(project.folder, env, home);
+      // One source that cannot be read does not hide the others.
+      const offers = await Promise.all(
+        found.map(({ path }) => offer(path, project).catch(outbox.alertError)),
+      );
+      return offers.filter((each) => each !== undefined);
+    },
+    async 'memory.import'({ projectId, offerId }) {
+      const path = offered.get(offerId);
+      if (!path) throw new TacitError('not-found', 'That import is no longer on offer. Look for it again.');
+      return importFrom(path, await targetOf(workspace.project(projectId).project), { dryRun: false });
+    },
+    async 'memory.export'({ projectId, format, personal }) {
+      const { project, name } = workspace.project(projectId);
+      const file = await pickSaveFile(`${name}-memory`, format === 'json' ? 'json' : 'md');
+      if (file) await exportTo(file, await targetOf(project), { format, personal });
+      return file ?? null;
+    },
+  };
+}

@@ -1,0 +1,110 @@
+import type { ChatInfo, ChatItem } from '../../../shared/chat.ts';
+import { Chat } from '../../chat/chat.ts';
+import { batchItems, type ItemBatch } from '../../chat/item-batch.ts';
+import type { SavedChat } from '../../chat/saved/saved-chat.ts';
+import type { ChatOptions } from '../../chat/types.ts';
+import { redactSecrets } from '../../platform/secrets.ts';
+import type { Services } from './types.ts';
+
+const PAINT_EVERY_MS = 40;
+const SAVE_EVERY_MS = 500;
+const TITLE_LENGTH = 60;
+
+export type ChatHome = Pick<ChatOptions, 'project' | 'allowances' | 'holdExtraction'> & { projectId: string };
+
+function titleFrom(text: string): string {
+  const characters = [...redactSecrets(text.slice(0, 2_000)).trim().replace(/\s+/g, ' ')];
+  return characters.slice(0, TITLE_LENGTH).join('') + (characters.length > TITLE_LENGTH ? '…' : '');
+}
+
+/** A chat in the sidebar. It joins a `Chat` to its files and to the window, and loads it on first use. */
+export class ListedChat {
+  readonly saved: SavedChat;
+  readonly home: ChatHome;
+  readonly #services: Services;
+  readonly #toDisk: ItemBatch;
+  readonly #toWindow: ItemBatch;
+  #chat?: Chat;
+
+  constructor(saved: SavedChat, home: ChatHome, services: Services) {
+    this.saved = saved;
+    this.home = home;
+    this.#services = services;
+    const { outbox } = services;
+    this.#toDisk = batchItems(SAVE_EVERY_MS, (item, beforeId) =>
+      this.#orAlert(() => saved.append(item, beforeId)),
+    );
+    this.#toWindow = batchItems(PAINT_EVERY_MS, (item, beforeId) =>
+      outbox.send({ type: 'item', chatId: saved.id, item, beforeId }),
+    );
+  }
+
+  get chat(): Chat {
+    const { settings, outbox, clock } = this.#services;
+    this.#chat ??= new Chat({
+      ...this.home,
+      id: this.saved.id,
+      items: this.saved.loadItems(clock()),
+      choices: this.saved.details,
+      turnMemoryOn: () => settings.change({ memory: true }),
+      onItem: (item, beforeId) => this.#onItem(item, beforeId),
+      onStatus: () => {
+        this.#orAlert(() => this.saved.saveDetails());
+        outbox.stateChanged();
+      },
+    });
+    return this.#chat;
+  }
+
+  get title(): string {
+    return this.saved.details.title || 'Untitled chat';
+  }
+
+  /** Nothing has been sent in it, and it has not been named. */
+  get blank(): boolean {
+    return !this.saved.details.title;
+  }
+
+  info(): ChatInfo {
+    const { updatedAt, paused, mode } = this.saved.details;
+    const memory = !this.#services.settings.current.memory ? 'off' : paused ? 'paused' : 'on';
+    const status = this.#chat?.status() ?? { activity: 'idle', memory, mode };
+    return { id: this.saved.id, projectId: this.home.projectId, title: this.title, updatedAt, ...status };
+  }
+
+  /** The items, without loading the chat. */
+  items(): readonly ChatItem[] {
+    return this.#chat?.transcript.items() ?? this.saved.readItems().items;
+  }
+
+  rename(title: string): void {
+    this.saved.details.title = title;
+    this.saved.saveDetails();
+    this.#services.outbox.stateChanged();
+  }
+
+  async close(): Promise<void> {
+    await this.#chat?.stop();
+    this.#toDisk.flush();
+  }
+
+  #onItem(item: ChatItem, beforeId?: string): void {
+    if (item.kind === 'user' && !this.#chat?.transcript.get(item.id)) {
+      // Not caught: if the message cannot be stored, sending fails and the composer keeps it.
+      this.saved.append(item);
+      this.saved.details.title ||= titleFrom(item.text);
+      this.saved.details.updatedAt = item.at;
+    } else {
+      this.#toDisk.put(item, beforeId);
+    }
+    this.#toWindow.put(item, beforeId);
+  }
+
+  #orAlert(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      this.#services.outbox.alertError(error);
+    }
+  }
+}

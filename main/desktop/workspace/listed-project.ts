@@ -1,0 +1,123 @@
+import { basename } from 'node:path';
+import type { ProjectInfo } from '../../../shared/app-state.ts';
+import { Project } from '../../chat/project.ts';
+import { SavedChat } from '../../chat/saved/saved-chat.ts';
+import type { SavedProject } from '../../chat/saved/saved-project.ts';
+import { connectionsOf, systemFetch } from '../connections.ts';
+import { type ChatHome, ListedChat } from './listed-chat.ts';
+import type { Neighbours, Services } from './types.ts';
+
+/** A project in the sidebar, with its chats. */
+export class ListedProject {
+  readonly saved: SavedProject;
+  readonly project: Project;
+  readonly chats = new Map<string, ListedChat>();
+  relinks: ProjectInfo['relinks'] = [];
+  readonly #services: Services;
+  readonly #home: ChatHome;
+  #unseenCandidates = 0;
+
+  constructor(saved: SavedProject, services: Services, neighbours: Neighbours) {
+    this.saved = saved;
+    this.#services = services;
+    const { home, root, clock, embedder, settings, keys, env, usage, outbox } = services;
+    this.project = new Project(saved.record.folder, {
+      home,
+      root,
+      clock,
+      embedder,
+      fetch: systemFetch,
+      settings: () => settings.current,
+      connections: () => connectionsOf(settings.current, keys, env),
+      onUsage: (request) => void usage.record({ ...request, project: this.name }).catch(outbox.alertError),
+      onExtraction: neighbours.onExtraction,
+      onMemoryChange: () => outbox.projectChanged('memory-changed', saved.id),
+      onLearningChange: () => void this.#countCandidates().catch(outbox.alertError),
+    });
+    this.#home = {
+      projectId: saved.id,
+      project: this.project,
+      holdExtraction: neighbours.holdExtraction,
+      allowances: {
+        has: (key) => Object.hasOwn(saved.record.allowed, key),
+        add: (key, text) => {
+          saved.record.allowed[key] = text;
+          saved.save();
+        },
+      },
+    };
+    this.findChats();
+  }
+
+  get name(): string {
+    return basename(this.project.folder) || this.project.folder;
+  }
+
+  /** Lists the chats on disk that are not listed yet. */
+  findChats(): void {
+    const { outbox } = this.#services;
+    for (const id of SavedChat.idsIn(this.saved.dir).filter((id) => !this.chats.has(id))) {
+      try {
+        this.#list(SavedChat.open(this.saved.dir, id, outbox.alert));
+      } catch (error) {
+        outbox.alertError(error);
+      }
+    }
+  }
+
+  newestChats(): ListedChat[] {
+    return [...this.chats.values()].sort((a, b) =>
+      b.saved.details.updatedAt.localeCompare(a.saved.details.updatedAt),
+    );
+  }
+
+  /** Reuses a chat that was never used, so that empty ones do not pile up. */
+  newChat(): ListedChat {
+    const { settings, clock, outbox } = this.#services;
+    const mode = settings.current.approvalMode;
+    const unused = this.newestChats().find((chat) => chat.blank && !chat.saved.readDraft());
+    if (!unused) return this.#list(SavedChat.create(this.saved.dir, mode, clock(), outbox.alert));
+    Object.assign(unused.saved.details, { mode, paused: false, updatedAt: clock().toISOString() });
+    unused.saved.saveDetails();
+    return unused;
+  }
+
+  /** Takes up the queue and the candidates, as far as the switches allow. */
+  async wake(): Promise<void> {
+    if (!this.saved.folderExists) return;
+    if (this.#services.settings.current.memory) (await this.project.memory()).extraction.resume();
+    await this.#countCandidates();
+  }
+
+  info(): ProjectInfo {
+    return {
+      id: this.saved.id,
+      name: this.name,
+      folder: this.project.folder,
+      missing: !this.saved.folderExists,
+      chats: this.newestChats().map((chat) => chat.info()),
+      relinks: this.relinks,
+      unreadable: this.project.openedMemory?.problems().map(({ file }) => file) ?? [],
+      unseenCandidates: this.#unseenCandidates,
+    };
+  }
+
+  async close(timeoutMs: number): Promise<void> {
+    await Promise.all([...this.chats.values()].map((chat) => chat.close()));
+    await this.project.close(timeoutMs);
+  }
+
+  #list(saved: SavedChat): ListedChat {
+    const chat = new ListedChat(saved, this.#home, this.#services);
+    this.chats.set(saved.id, chat);
+    return chat;
+  }
+
+  async #countCandidates(): Promise<void> {
+    const { settings, outbox } = this.#services;
+    this.#unseenCandidates = settings.current.learning
+      ? (await (await this.project.learning()).view()).unseen
+      : 0;
+    outbox.projectChanged('learning-changed', this.saved.id);
+  }
+}

@@ -1,0 +1,26 @@
+import type { ProjectHost } from '../../chat/types.ts';
+import type { Embedder } from '../../memory/recall/types.ts';
+import type { openUsageLog } from '../../model/usage-log.ts';
+import type { Keys } from '../keys.ts';
+import type { Outbox } from '../outbox.ts';
+import type { SettingsFile } from '../settings.ts';
+import type { Stored } from '../stored.ts';
+
+/** What there is one of in the app. */
+export interface Services extends Pick<ProjectHost, 'home' | 'root' | 'clock'> {
+  dataDir: string;
+  env: NodeJS.ProcessEnv;
+  outbox: Outbox;
+  settings: SettingsFile;
+  keys: Keys;
+  /** The window's size and the selected chat. */
+  layout: Stored;
+  usage: ReturnType<typeof openUsageLog>;
+  embedder: Embedder;
+}
+
+/** What reaches across projects. */
+export interface Neighbours {
+  holdExtraction(): () => void;
+  onExtraction: ProjectHost['onExtraction'];
+}
