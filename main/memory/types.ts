@@ -99,7 +99,7 @@ export interface Engine {
   all(): readonly Memory[];
   get(ref: MemoryRef): Memory | undefined;
   problems(): FileProblem[];
-  /** Refreshes, and finds what a phrase or an id would forget. */
+  /** Refreshes, and finds what a phrase or an id would forget. One that matches nothing is scrubbed from the queue. */
   findToForget(phraseOrId: string): Promise<ForgetMatch>;
   forChat(): PromptMemory;
   /** Hears of any change to the memories or the proposals. */

@@ -8,7 +8,6 @@ import {
   refOf,
 } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
-import { findSecret } from '../../platform/secrets.ts';
 import { anchorDates } from '../language/dates.ts';
 import type { Draft, Patch } from '../store/collection.ts';
 import type { Edits, Remembered } from '../types.ts';
@@ -24,7 +23,6 @@ export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
   const undo = createUndo({ collections, extraction, eraser });
 
   async function remember(draft: Draft, scope: MemoryScope): Promise<Remembered> {
-    refuseSecret(draft.content);
     const content = anchorDates(draft.content, clock());
     const saved = await collections[scope].write((writer) => writer.add({ ...draft, content }));
     const { status, memory } = saved;
@@ -66,7 +64,7 @@ export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
 
   async function restore(scope: MemoryScope, entryKey: string): Promise<MemoryChange> {
     const { memory, key } = await collections[scope].write((writer) => writer.restore(entryKey));
-    return { action: 'updated', ref: refOf(memory), key };
+    return { action: collections[scope].get(memory.id) ? 'updated' : 'removed', ref: refOf(memory), key };
   }
 
   function forgottenChange({ erased, replaced }: Forgotten): MemoryChange {
@@ -97,14 +95,6 @@ export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
     undo: undo.undo,
     describe: undo.describe,
   };
-}
-
-/** The store refuses it too, but only after it has been created. */
-function refuseSecret(content: string): void {
-  const kind = findSecret(content);
-  if (!kind) return;
-  const wayOut = 'Remember where it is kept instead, such as the name of its variable.';
-  throw new TacitError('secret', `Not saved: this looks like it holds ${kind}. ${wayOut}`);
 }
 
 function checkVersion(memory: Memory, version: string | undefined): void {

@@ -28,7 +28,6 @@ export function createEngine({
   const recall = createRecall({ collections: both, clock, embedder });
   const outdated = createOutdatedCheck({ folder, clock });
   const lastGiven = trackLastGiven(collections, clock);
-  const finder = createForgetFinder(collections, recall);
   const extraction = createExtraction({
     collection: collections.project,
     personal: collections.personal,
@@ -37,7 +36,8 @@ export function createEngine({
     host,
     onProposalsChange: notify,
   });
-  const parts = { collections, recall, extraction, lastGiven };
+  const parts = { collections, recall, extraction, lastGiven, clock };
+  const finder = createForgetFinder(parts);
 
   return {
     collections,
@@ -45,7 +45,7 @@ export function createEngine({
     extraction,
     outdated,
     all,
-    edits: createEdits({ ...parts, clock, onErased: finder.withdrawOffers }),
+    edits: createEdits({ ...parts, onErased: finder.withdrawOffers }),
     review: createReview({ ...parts, all, outdated }),
     refresh: () => refreshAll(collections),
     get: (ref) => collections[ref.scope].get(ref.id) ?? finder.offered(ref),

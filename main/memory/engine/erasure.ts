@@ -1,10 +1,11 @@
+import { TacitError } from '../../../shared/errors.ts';
 import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../shared/memory.ts';
 import type { Extraction } from '../extraction/types.ts';
 import type { Recall } from '../recall/types.ts';
 import type { Collection, Erased, Writer } from '../store/collection.ts';
 import { type Collections, draftOf, idsByScope, refreshAll } from './collections.ts';
 import type { LastGiven } from './last-given.ts';
-import { factsReplacedBy, isPastId, type PastFact, pastFacts } from './past.ts';
+import { factsReplacedBy, type PastFact, pastFacts } from './past.ts';
 
 export interface ErasureParts {
   collections: Collections;
@@ -50,8 +51,11 @@ export function createEraser(parts: ErasureParts): Eraser {
     const live = ids.flatMap((id) => collection.get(id) ?? []);
     const past = await pastFacts(collection);
     const wanted = new Set(ids);
-    const asked = past.filter(({ memory }) => wanted.has(memory.id));
-    const owners = new Set([...ids.filter((id) => !isPastId(id)), ...asked.map(({ ownerId }) => ownerId)]);
+    const texts = new Set(
+      past.filter(({ memory }) => wanted.has(memory.id)).map(({ memory }) => memory.content),
+    );
+    const asked = past.filter(({ memory }) => texts.has(memory.content));
+    const owners = new Set([...ids, ...asked.map(({ ownerId }) => ownerId)]);
     const earlier = past.filter(({ ownerId }) => owners.has(ownerId));
     if (live.length + earlier.length === 0) return [];
     await purge(collection.scope, [...live, ...earlier.map(({ memory }) => memory)]);
@@ -60,7 +64,7 @@ export function createEraser(parts: ErasureParts): Eraser {
     const kept = new Map(outlived.map((fact) => [fact.ownerId, fact]));
     const whole = new Set([...live.map(({ id }) => id), ...earlier.map(({ ownerId }) => ownerId)]);
     const erased = await writer.erase([...whole].filter((id) => !kept.has(id)));
-    for (const fact of kept.values()) erased.push(...(await eraseEarlierTexts(writer, fact)));
+    for (const fact of kept.values()) erased.push(...(await eraseEarlierTexts(collection, writer, fact)));
     return erased;
   }
 
@@ -93,8 +97,12 @@ export function createEraser(parts: ErasureParts): Eraser {
     const collection = collections[scope];
     const erased = await collection.write(async (writer) => {
       const past = await pastFacts(collection);
-      await purge(scope, [...collection.all(), ...past.map(({ memory }) => memory)]);
-      return writer.eraseAll();
+      const memories = [...collection.all(), ...past.map(({ memory }) => memory)];
+      await purge(scope, memories);
+      const all = await writer.eraseAll();
+      // The bar against earlier turns went with the rest of the state.
+      await purge(scope, memories);
+      return all;
     });
     return erased.map((one) => ({ erased: one, replaced: [] }));
   }
@@ -102,13 +110,20 @@ export function createEraser(parts: ErasureParts): Eraser {
   return { erase, forget, forgetEverything };
 }
 
-async function eraseEarlierTexts(writer: Writer, fact: PastFact): Promise<Erased[]> {
+/** A memory's file name comes from its first text, so it is saved afresh, under a new name and with no history. */
+async function eraseEarlierTexts(collection: Collection, writer: Writer, fact: PastFact): Promise<Erased[]> {
   const [erased] = await writer.erase([fact.ownerId]);
   if (!erased) return [];
-  const { id: _id, ...draft } = draftOf(erased.memory);
-  const { memory } = await writer.add(draft).catch(async (error) => {
+  const { memory } = await writer.add({ ...draftOf(erased.memory), id: undefined }).catch(async (error) => {
     await erased.putBack();
     throw error;
   });
-  return [{ memory: fact.memory, putBack: () => writer.erase([memory.id]).then(() => erased.putBack()) }];
+  const putBack = async (): Promise<Memory> => {
+    if (collection.get(memory.id)?.version !== memory.version) {
+      throw new TacitError('conflict', 'That memory has changed since, so its earlier text cannot return.');
+    }
+    await writer.erase([memory.id]);
+    return erased.putBack();
+  };
+  return [{ memory: fact.memory, putBack }];
 }

@@ -1,12 +1,15 @@
 import { MEMORY_SCOPES, type Memory, type MemoryRef, refKey } from '../../../shared/memory.ts';
+import type { Clock } from '../../platform/clock.ts';
+import type { Extraction } from '../extraction/types.ts';
+import { holdsAllOf } from '../recall/phrase.ts';
 import type { Recall } from '../recall/types.ts';
-import { contentWords } from '../recall/words.ts';
 import type { ForgetMatch } from '../types.ts';
 import { type Collections, refreshAll } from './collections.ts';
-import { pastFacts } from './past.ts';
+import { looseText, pastFacts } from './past.ts';
 import { filterInSlices } from './slices.ts';
 
 const NEAREST = 5;
+const QUEUE = 'queue';
 
 export interface ForgetFinder {
   find(phraseOrId: string): Promise<ForgetMatch>;
@@ -15,7 +18,14 @@ export interface ForgetFinder {
   withdrawOffers(): void;
 }
 
-export function createForgetFinder(collections: Collections, recall: Recall): ForgetFinder {
+interface FinderParts {
+  collections: Collections;
+  recall: Recall;
+  extraction: Extraction;
+  clock: Clock;
+}
+
+export function createForgetFinder({ collections, recall, extraction, clock }: FinderParts): ForgetFinder {
   const offers = new Map<string, Memory>();
 
   /** `personal:<id>` and `project:<id>` tell apart two memories that share an id. */
@@ -27,15 +37,22 @@ export function createForgetFinder(collections: Collections, recall: Recall): Fo
   }
 
   async function pastMatches(phrase: string): Promise<Memory[]> {
-    const words = contentWords(phrase);
+    const holdsAll = holdsAllOf(phrase);
     const facts = (await Promise.all(MEMORY_SCOPES.map((scope) => pastFacts(collections[scope])))).flat();
     const found = await filterInSlices(facts, ({ memory, ownerId }) => {
       if (memory.id === phrase || ownerId === phrase) return true;
-      const held = new Set(contentWords(memory.content));
-      return words.length > 0 && words.every((word) => held.has(word));
+      return holdsAll?.(memory.content) ?? false;
     });
-    for (const { memory } of found) offers.set(refKey(memory), memory);
-    return found.map(({ memory }) => memory);
+    const distinct = new Map(found.map(({ memory }) => [`${memory.scope} ${memory.content}`, memory]));
+    for (const memory of distinct.values()) offers.set(refKey(memory), memory);
+    return [...distinct.values()];
+  }
+
+  /** What the user said a moment ago may still wait in the queue, and would be saved after the forget. */
+  async function withdrawFromQueue(phrase: string): Promise<void> {
+    if (!holdsAllOf(phrase) || (await collections.project.state.list(QUEUE)).length === 0) return;
+    const words = looseText({ scope: 'project', id: '' }, phrase, clock().toISOString());
+    await collections.project.write(() => extraction.purge([words]));
   }
 
   async function find(phraseOrId: string): Promise<ForgetMatch> {
@@ -45,6 +62,7 @@ export function createForgetFinder(collections: Collections, recall: Recall): Fo
     // A word such as "tests" can be one file's name and still describe several facts.
     const live = new Map([...named, ...(await recall.matchingAll(phrase))].map((one) => [refKey(one), one]));
     const matches = live.size > 0 ? [...live.values()] : await pastMatches(phrase);
+    if (matches.length === 0) await withdrawFromQueue(phrase);
     const nearest = matches.length > 0 ? [] : await recall.search(phrase, NEAREST);
     return {
       certain: matches.length === 1 ? matches[0] : undefined,

@@ -1,4 +1,4 @@
-import type { HistoryEntry, Memory } from '../../../shared/memory.ts';
+import type { HistoryEntry, Memory, MemoryRef } from '../../../shared/memory.ts';
 import type { Collection } from '../store/collection.ts';
 import { tokenOf } from './collections.ts';
 import { formatStateMap, readStateMap } from './state-map.ts';
@@ -13,10 +13,6 @@ export interface PastFact {
   memory: Memory;
   /** The id that its history is kept under. */
   ownerId: string;
-}
-
-export function isPastId(id: string): boolean {
-  return id.startsWith(PAST_PREFIX);
 }
 
 /** One for each earlier text of each memory, newest first. */
@@ -35,22 +31,23 @@ export async function pastFacts(collection: Collection): Promise<PastFact[]> {
   return [...facts.values()];
 }
 
-function asMemory(entry: HistoryEntry, side: string, content: string): Memory {
+function asMemory({ ref, key, at }: HistoryEntry, side: string, content: string): Memory {
+  return looseText({ scope: ref.scope, id: `${PAST_PREFIX}${key}:${side}` }, content, at);
+}
+
+/** A text that is no memory, in the shape that offering and purging take. */
+export function looseText(ref: MemoryRef, content: string, at: string): Memory {
+  const words = { title: content, content, summary: content, tags: [] };
+  const times = { createdAt: at, updatedAt: at, version: at };
   return {
-    scope: entry.ref.scope,
-    id: `${PAST_PREFIX}${entry.key}:${side}`,
+    ...ref,
+    ...words,
+    ...times,
     type: 'project',
-    title: 'Replaced fact',
-    content,
-    summary: content,
-    tags: [],
     importance: 0,
     pinned: false,
     file: '',
-    createdAt: entry.at,
-    updatedAt: entry.at,
-    source: entry.source,
-    version: entry.key,
+    source: 'user',
   };
 }
 

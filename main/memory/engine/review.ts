@@ -10,13 +10,14 @@ import {
 } from '../../../shared/memory.ts';
 import type { Extraction } from '../extraction/types.ts';
 import { findDuplicates } from '../recall/duplicates.ts';
+import { inSlices } from '../recall/slices.ts';
 import { buildStandingBlock } from '../recall/standing-block.ts';
 import type { OutdatedCheck, Recall, StandingBlock } from '../recall/types.ts';
 import type { Review, RowQuery } from '../types.ts';
 import { type Collections, refreshAll } from './collections.ts';
 import type { LastGiven } from './last-given.ts';
 import { searchMemories, sortMemories } from './rows.ts';
-import { filterInSlices, inSlices } from './slices.ts';
+import { filterInSlices } from './slices.ts';
 
 /** More than anyone reviews at one sitting. The next ones appear as these are dealt with. */
 const REVIEW_LIMIT = 100;
@@ -63,9 +64,9 @@ export function createReview({
   async function overview(window: number): Promise<MemoryOverview> {
     const { memories, block, rowOf } = await snapshot(window);
     const flagged: MemoryRow[] = [];
-    for await (const memory of inSlices(memories)) {
-      if (outdated(memory) && flagged.push(rowOf(memory)) === REVIEW_LIMIT) break;
-    }
+    await inSlices(memories, (memory) => {
+      if (flagged.length < REVIEW_LIMIT && outdated(memory)) flagged.push(rowOf(memory));
+    });
     const pairs = duplicates.get(memories) ?? findDuplicates(memories, REVIEW_LIMIT);
     duplicates.set(memories, pairs);
     return {
@@ -100,9 +101,9 @@ export function createReview({
         (!wanted.placement || placementOf(memory) === wanted.placement),
     );
     const page: MemoryRow[] = [];
-    for await (const memory of inSlices(matching.slice(wanted.offset, wanted.offset + wanted.limit))) {
-      page.push(rowOf(memory));
-    }
+    await inSlices(matching.slice(wanted.offset, wanted.offset + wanted.limit), (memory) =>
+      page.push(rowOf(memory)),
+    );
     return { rows: page, total: matching.length };
   }
 

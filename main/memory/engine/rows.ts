@@ -1,7 +1,8 @@
 import { type Memory, refKey } from '../../../shared/memory.ts';
+import { inSlices } from '../recall/slices.ts';
 import type { Recall } from '../recall/types.ts';
 import type { RowQuery } from '../types.ts';
-import { filterInSlices, inSlices, sortInSlices } from './slices.ts';
+import { filterInSlices, sortInSlices } from './slices.ts';
 
 const RANKED = 200;
 
@@ -44,7 +45,7 @@ async function sortBy<Key>(
   compare: (a: Key, b: Key) => number,
 ): Promise<Memory[]> {
   const keyed: { memory: Memory; key: Key }[] = [];
-  for await (const memory of inSlices(memories)) keyed.push({ memory, key: keyOf(memory) });
+  await inSlices(memories, (memory) => keyed.push({ memory, key: keyOf(memory) }));
   return (await sortInSlices(keyed, (a, b) => compare(a.key, b.key))).map(({ memory }) => memory);
 }
 

@@ -1,22 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
+import { inSlices } from '../recall/slices.ts';
 
-const SLICE_MS = 8;
 const RUN_LENGTH = 500;
-
-/** Yields the items, and lets the event loop run whenever the caller has held it for a few milliseconds. */
-export async function* inSlices<T>(items: Iterable<T>): AsyncGenerator<T> {
-  let started = performance.now();
-  for (const item of items) {
-    yield item;
-    if (performance.now() - started < SLICE_MS) continue;
-    await setImmediate();
-    started = performance.now();
-  }
-}
 
 export async function filterInSlices<T>(items: Iterable<T>, keep: (item: T) => boolean): Promise<T[]> {
   const kept: T[] = [];
-  for await (const item of inSlices(items)) if (keep(item)) kept.push(item);
+  await inSlices(items, (item) => keep(item) && kept.push(item));
   return kept;
 }
 

@@ -1,11 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { TacitError } from '../../../shared/errors.ts';
-import type { ChangeStatus, MemoryChange, MemoryRef, MemoryScope } from '../../../shared/memory.ts';
+import type {
+  ChangeStatus,
+  HistoryEntry,
+  MemoryChange,
+  MemoryRef,
+  MemoryScope,
+} from '../../../shared/memory.ts';
 import type { Extraction } from '../extraction/types.ts';
 import type { Writer } from '../store/collection.ts';
 import { type Collections, refreshAll } from './collections.ts';
 import type { Eraser } from './erasure.ts';
-import { isReversible } from './reversible.ts';
+import { historiesById, isReversible } from './reversible.ts';
 
 /** The way back from a change that the history cannot reverse. It lives in this process only. */
 export interface Reversal {
@@ -39,16 +45,12 @@ const GONE_FOR_GOOD =
 export function createUndo({ collections, extraction, eraser }: UndoParts): Undo {
   const reversals = new Map<string, Reversal>();
 
-  async function inHistory({ scope, id }: MemoryRef, key: string) {
-    const history = await collections[scope].history(id);
-    const memory = collections[scope].get(id);
-    const entry = history.find((one) => one.key === key);
-    return { entry, memory, reversible: isReversible(history, key, memory) };
-  }
-
   async function reverseEntry(writer: Writer, ref: MemoryRef, key: string): Promise<void> {
-    const { entry, memory, reversible } = await inHistory(ref, key);
-    if (!entry || !reversible) throw new TacitError('conflict', CHANGED_SINCE);
+    const collection = collections[ref.scope];
+    const history = await collection.history(ref.id);
+    const entry = history.find((one) => one.key === key);
+    if (!entry || !isReversible(history, key, collection)) throw new TacitError('conflict', CHANGED_SINCE);
+    const memory = collection.get(ref.id);
     if (entry.action === 'saved' && memory) await eraser.erase(writer, [memory]);
     else if (entry.before === undefined) await writer.remove(ref.id, 'user');
     else await writer.restore(key);
@@ -99,24 +101,35 @@ export function createUndo({ collections, extraction, eraser }: UndoParts): Undo
       if (proposed.has(key)) await extraction.decide(key, false);
   }
 
-  async function statusOf({ action, ref, key }: MemoryChange): Promise<Omit<ChangeStatus, 'waiting'>> {
+  function statusOf(
+    { action, ref, key }: MemoryChange,
+    history: HistoryEntry[],
+  ): Omit<ChangeStatus, 'waiting'> {
     const reversal = reversals.get(key ?? '');
     if (reversal) return { text: reversal.text(), canUndo: reversal.possible() };
     if (!ref) return { canUndo: false };
     if (!key) return { text: collections[ref.scope].get(ref.id)?.content, canUndo: false };
-    const { entry, reversible } = await inHistory(ref, key);
+    const entry = history.find((one) => one.key === key);
     const previous = action === 'updated' && entry?.before !== entry?.after ? entry?.before : undefined;
-    return { text: entry?.after ?? entry?.before, previous, canUndo: reversible };
+    return {
+      text: entry?.after ?? entry?.before,
+      previous,
+      canUndo: isReversible(history, key, collections[ref.scope]),
+    };
   }
 
   async function describe(changes: MemoryChange[]): Promise<ChangeStatus[]> {
     await refreshAll(collections);
     const proposals = changes.some(({ action }) => action === 'proposed') ? await extraction.proposals() : [];
     const statuses: ChangeStatus[] = [];
+    const histories: Partial<Record<MemoryScope, Map<string, HistoryEntry[]>>> = {};
     for (const change of changes) {
-      const proposal = proposals.find(({ key }) => key === change.key);
+      const { ref, key } = change;
+      if (ref && key) histories[ref.scope] ??= await historiesById(collections[ref.scope]);
+      const history = (ref && histories[ref.scope]?.get(ref.id)) ?? [];
+      const proposal = proposals.find((one) => one.key === key);
       if (proposal) statuses.push({ text: proposal.content, canUndo: false, waiting: true });
-      else statuses.push({ ...(await statusOf(change)), waiting: false });
+      else statuses.push({ ...statusOf(change, history), waiting: false });
     }
     return statuses;
   }

@@ -28,7 +28,7 @@ export const expected = {
   openOptions: z
     .object({
       dir: text.optional(),
-      store: z.object({}).optional(),
+      store: z.object({ list: callback, put: callback, delete: callback }).optional(),
       personal: z.boolean().optional(),
       complete: callback.optional(),
       provider: text.optional(),

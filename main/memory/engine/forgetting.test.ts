@@ -1,0 +1,145 @@
+import { expect, test } from 'vitest';
+import { everythingIn } from '../../platform/testing/folders.ts';
+import { openProject } from './testing/project.ts';
+
+async function forgetPhrase({ engine }: ReturnType<typeof openProject>, phrase: string) {
+  const { certain } = await engine.findToForget(phrase);
+  expect(certain).toBeDefined();
+  return engine.edits.forget(certain ? [certain] : []);
+}
+
+test.each(['project', 'personal'] as const)(
+  'a forgotten %s fact is in no file, though it was edited, given to a model and queued',
+  async (scope) => {
+    const project = openProject();
+    const { memory } = await project.remember('The mascot is a wombat', scope);
+    await project.edits.update([memory], { content: 'The mascot is a quokka' });
+    const chat = project.engine.forChat();
+    await chat.standing(32_000);
+    await chat.recall('who is the mascot?', 32_000, []);
+    const turn = { user: 'The mascot is a quokka', assistant: 'Nice.', provider: 'not connected' };
+    expect(await project.engine.extraction.enqueue({ ...turn, startedAt: new Date().toISOString() })).toBe(
+      true,
+    );
+
+    await forgetPhrase(project, 'quokka');
+    await project.engine.close(0);
+
+    expect(everythingIn(project.root)).not.toMatch(/quokka|wombat|mascot/i);
+  },
+);
+
+test('forgetting a fact erases the facts that it replaced, and Undo returns their history', async () => {
+  const project = openProject();
+  const { edits, remember, root } = project;
+  const first = await remember('We deploy from the staging branch');
+  const second = await remember('We deploy from the canary branch');
+  await edits.remove(first.memory);
+  const third = await remember('Deployments come from release');
+  await edits.remove(second.memory, third.memory);
+  await edits.remove((await remember('Fonts come from the CDN')).memory);
+
+  const changes = await forgetPhrase(project, 'release');
+  expect(changes).toHaveLength(1);
+  expect(everythingIn(root)).not.toMatch(/staging|canary|release/);
+  expect(everythingIn(root)).toContain('Fonts come from the CDN');
+
+  await edits.undo(changes);
+  expect(await project.contents()).toEqual(['Deployments come from release']);
+  expect(everythingIn(root)).toContain('staging');
+});
+
+test('a replaced fact that was restored is not forgotten with its replacement', async () => {
+  const project = openProject();
+  const old = await project.remember('We deploy from staging');
+  const { memory } = await project.remember('We deploy from release');
+  await project.edits.undo([await project.edits.remove(old.memory, memory)]);
+
+  await project.edits.forget([memory]);
+
+  expect(await project.contents()).toEqual(['We deploy from staging']);
+});
+
+test('a fact that only the history holds can be forgotten', async () => {
+  const project = openProject();
+  await project.edits.remove((await project.remember('We deploy from staging')).memory);
+
+  const changes = await forgetPhrase(project, 'staging');
+
+  expect(everythingIn(project.root)).not.toContain('staging');
+  expect(await project.edits.describe(changes)).toMatchObject([{ text: 'We deploy from staging' }]);
+});
+
+test('forgetting an earlier text of a memory keeps its present one', async () => {
+  const project = openProject();
+  const { memory } = await project.remember('We deploy from staging');
+  await project.edits.update([memory], { content: 'We deploy from release', pinned: true });
+
+  const changes = await forgetPhrase(project, 'deploy from staging');
+  expect(everythingIn(project.root)).not.toContain('staging');
+  expect(project.engine.all()).toMatchObject([{ content: 'We deploy from release', pinned: true }]);
+
+  await project.edits.undo(changes);
+  expect(await project.contents()).toEqual(['We deploy from release']);
+  expect(everythingIn(project.root)).toContain('We deploy from staging');
+});
+
+test('a phrase that several facts match, or none in full, only offers them', async () => {
+  const { engine, remember } = openProject();
+  await remember('Unit tests run with pnpm');
+  await remember('End-to-end tests need the VPN');
+
+  const several = await engine.findToForget('tests');
+  const partial = await engine.findToForget('VPN certificate');
+
+  expect([several.certain, several.matches.length]).toEqual([undefined, 2]);
+  expect([partial.certain, partial.matches]).toEqual([undefined, []]);
+  expect(partial.candidates).toMatchObject([{ content: 'End-to-end tests need the VPN' }]);
+});
+
+test("a word that is one fact's id and in another's text is not certain", async () => {
+  const { engine, edits, remember } = openProject();
+  await edits.remember({ id: 'tests', content: 'Run vitest', type: 'project', source: 'user' }, 'project');
+  await remember('End-to-end tests need the VPN');
+
+  const match = await engine.findToForget('tests');
+
+  expect([match.certain, match.byId?.content, match.candidates.length]).toEqual([undefined, 'Run vitest', 2]);
+});
+
+test('an id that both scopes have needs its scope', async () => {
+  const { engine, remember } = openProject();
+  const { memory } = await remember('I prefer tabs');
+  await remember('I prefer tabs', 'personal');
+
+  expect((await engine.findToForget(memory.id)).byId).toBeUndefined();
+  expect((await engine.findToForget(`personal:${memory.id}`)).byId?.scope).toBe('personal');
+});
+
+test('forgetting what still waits for extraction keeps it from being saved', async () => {
+  const { engine, root } = openProject();
+  const turn = {
+    user: 'We deploy from staging. We use pnpm.',
+    assistant: 'Noted.',
+    provider: 'not connected',
+  };
+  await engine.extraction.enqueue({ ...turn, startedAt: new Date().toISOString() });
+
+  expect((await engine.findToForget('staging')).candidates).toEqual([]);
+
+  expect(everythingIn(root)).not.toContain('staging');
+  expect(everythingIn(root)).toContain('pnpm');
+});
+
+test('a turn that began before a reset cannot bring a fact back', async () => {
+  const { engine, edits, remember, contents } = openProject();
+  const user = 'From now on, always use pnpm for installs.';
+  await remember('Always use pnpm for installs');
+  const startedAt = new Date(Date.now() - 1_000).toISOString();
+
+  await edits.forgetEverything('project');
+  await engine.extraction.enqueue({ user, assistant: 'Will do.', startedAt });
+  await engine.extraction.idle();
+
+  expect(await contents()).toEqual([]);
+});
