@@ -41,6 +41,7 @@ const EXPLICIT = [
   pattern`^${LEAD_IN}${ERASE} (?:your memory (?:of|on)|the fact that|what you (?:remember(?:ed)?|know|saved) about) (?<phrase>.+?)(?: from (?:your )?memory)?$`,
   pattern`^${LEAD_IN}(?:${ERASE}|${FORGET}) (?<phrase>.+) from (?:(?:your|(?:the )?project) memory|(?:your |the |my )?memories)$`,
   pattern`^${LEAD_IN}${ERASE} (?<phrase>(?:${WHAT_I_SAID}|the (?:\S+ ){0,4}(?:fact|note|rule|preference|one))\b.*) from memory$`,
+  pattern`^${LEAD_IN}(?:delete|erase|remove) the (?!shared|unused|allocated|extra|old|cached?|gpu|virtual|in\b)(?<phrase>(?:\S+ ){1,3})memory$`,
   pattern`^${LEAD_IN}(?:don't|do not|no need to) remember (?:that )?(?<phrase>.+) any ?more$`,
   pattern`^${LEAD_IN}${CHINESE_FORGET}[：:]? ?(?<phrase>(?:我(?:之前|刚才|以前)?(?:说|讲|提|告诉你)|关于|有关).+|.+(?:那条|这条|记忆))$`,
   pattern`^${LEAD_IN}${CHINESE_ERASE}(?<phrase>.+记忆|记忆[里中：:].+)$`,
@@ -56,7 +57,7 @@ const BARE = [
 ];
 const NOT_A_MEMORY = [
   pattern`${ONE_OFF}|${FINITE_VERB}|\b(?:and|just|but|instead|then|throws|fails|broken)\b|\s[-–—]\s`,
-  pattern`^(?:it|that|this|these|those|me|them|him|her|all|everything|what|how|to|(?:my )?password)\b|^\w+ing\b`,
+  pattern`^(?:I|you|it|that|this|these|those|me|them|him|her|all|everything|what|how|to|(?:my )?password)\b|^\w+ing\b`,
   pattern`\b(?:above|previous|prior|last|earlier|instructions?|approach|idea|plan|attempt|question|request|button|link|page)\b`,
   /^(?:它|这|那|刚才|之前|上面|前面|密码)/,
 ];

@@ -24,12 +24,12 @@ const ENGLISH = anyOf(
   'what (?:have I (?:asked|told)|did I (?:ask|tell)) you to remember',
   "what(?:'s| is|s| do you have)(?: saved| stored)? in (?:your |(?:the )?project(?:'s)? |(?=memory$))memory",
   `(?:what|which) memories (?:do you have|have you(?: got)?|are(?: there)?)(?: ${KEPT})?|do you have any memories`,
-  'what do you know(?= about me$)|do you remember anything',
+  'what do you know(?= about me$|.* from memory$)|do you remember anything',
   `${SHOW} (?:what|everything|all|(?:all )?the (?:things|facts))(?: that)? ${YOU_REMEMBER}`,
   `${SHOW} (?:a list of )?${MEMORIES}`,
   `${SHOW} what(?:'s| is) in (?:your )?memory`,
 );
-const ENGLISH_LIST = pattern`^${LEAD_IN}${ENGLISH}(?: so far| right now| now)?(?: (?:about|regarding|on|of|for|in) (?<topic>[^,.?!;]{1,80}?))?(?: so far)?$`;
+const ENGLISH_LIST = pattern`^${LEAD_IN}${ENGLISH}(?: so far| right now| now)?(?: (?:about|regarding|on|of|for|in) (?<topic>[^,.?!;]{1,80}?))?(?: so far| from memory)?$`;
 
 const CHINESE_TOPIC = '(?:(?:关于|对于?|有关)(?<topic>[^，,？?]{1,30}?)的?[，, ]?)?';
 const CHINESE_MEMORIES = '(?:你的?|所有的?|全部的?|已?保存的|当前的?|这个|项目的?){0,3}记忆(?:列表|内容)?';

@@ -24,13 +24,13 @@ const LATER = anyOf(
 const CIRCUMSTANCE = `(?:${EVERYWHERE}|${LATER})`;
 
 const TO_MEMORY = '(?:to|in|into) (?:your |the |my )?(?:project |personal |long-term )?memor(?:y|ies)';
-const THIS = '(?:this|that|the following|these)(?: (?:fact|rule|one|thing)s?)?';
+const THIS = '(?:that|(?:this|the following|these)(?: (?:fact|rule|one|thing)s?)?)';
 const REMEMBER = anyOf(
   '(?:always )?(?:remember|rember|remeber|rememeber)|memori[sz]e',
   `(?:save|add|store|put|commit|write|keep)(?: ${THIS})? ${TO_MEMORY}`,
   `(?:make|take) a (?:mental )?note(?: of ${THIS})?|(?:note|jot)(?: this)? down|note to self`,
   `(?:a )?note(?= ${LATER})|save(?= this for (?:later|the future|next time))`,
-  '(?:something|one thing|things) to remember|for future reference',
+  "(?:something|(?:one|another)(?: more| last)? thing|things|(?:it's |it is )?important) to remember|for future reference",
 );
 /** These also introduce what matters to the task at hand only. */
 const BEAR_IN_MIND = `(?:keep|bear)(?: ${THIS})? in mind|(?:don'?t|do not|never)(?: ever)? forget`;

@@ -20,7 +20,7 @@ const TURNS_TO_WORK = anyOf(
 const REQUEST = pattern`^${TURNS_TO_WORK}`;
 const BARE_TASK = pattern`^(?:(?:(?:also|and|then|so),? ){0,2}(?:${TASK_VERB} (?:the|this|that|these|those|my|our|an?|it|me|us|why|what|how|\S+[./]\w)|run the\b.{0,30}(?:again|now)|continue\W*$)|请?${CHINESE_TASK})`;
 const STANDING = pattern`${EVERY_TIME}|${FROM_NOW_ON}|\b(?:if|when|unless|first|only|otherwise)\b|如果|的时候|[之以]?前先`;
-const ANOTHER_FACT = pattern`\b(?:remember|keep in mind|don't forget)\b|记住`;
+const ANOTHER_FACT = pattern`\b(?:remember|memori[sz]e|in mind|(?:don't|do not) forget|a note of|to (?:your )?memory)\b|记住|记一下|记下`;
 const COURTESY = pattern`^(?:thanks|thank you|thx|cheers|ok(?:ay)?|got it|understood|right|please|will you|can you do that|谢谢|好吗|明白了?吗|记住了吗)[.!?。！？]*$`;
 const OPENS_WITH_ORDER = pattern`^(?:(?:to|first,?) )?${VERB}\b|\bsteps?\b|:|：`;
 

@@ -5,7 +5,7 @@ import { VERB } from './verbs.ts';
 const ADDRESS = anyOf(
   String.raw`https?://(?!localhost|127\.)`,
   String.raw`\b[a-z][\w-]*\.(?:[\w-]+\.)*(?:com|org|net|io|dev|internal|cn)\b`,
-  String.raw`\s#[a-z][\w-]+`,
+  String.raw`\b(?:in|on|channel) #[a-z][\w-]+`,
 );
 const OUTSIDE_TOOL = anyOf(
   'jira|linear|notion|confluence|figma|slack|grafana|datadog|sentry|trello|asana|pagerduty|sharepoint',
@@ -26,7 +26,8 @@ const ABOUT_THE_USER = [
 
 const STANDING = String.raw`\b(?:from now on|going forward|in (?:the )?future|from here on|next time)\b`;
 const HOW_TO_WORK = [
-  pattern`^(?:please,? )?(?:always|never|don'?t|do not|stop|quit|avoid|prefer|only|no|be|you|${VERB})\b(?! (?:\w+ )?(?:is|are|lives?|runs?|go(?:es)?|takes?|needs?|uses?|must|happens?)\b)`,
+  pattern`^(?:please,? )?(?:always|never|don'?t|do not|stop|quit|avoid|prefer|be|you)\b(?!-)`,
+  pattern`^(?:please,? )?(?:only|no|${VERB})(?!-)\b(?! (?:\w+ )?(?:is|are|lives?|runs?|go(?:es)?|takes?|needs?|uses?|must|happens?)\b)`,
   pattern`^(?:when(?:ever)?|before|after|if|every time|each time|for|in)\b[^,]{0,120}(?:\byou\b|, (?:please )?(?:always|never|don't|do not|${VERB})\b)`,
   pattern`\b(?:want|need|like) you to\b`,
   pattern`${STANDING}(?!,? (?:we|our|the)\b)`,

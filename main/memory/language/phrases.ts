@@ -31,7 +31,7 @@ export const ONE_OFF = anyOf(
   String.raw`\b(?:for now|right now|for the moment|at the moment|this once|this time|today|tonight|temporarily|afterwards?)\b`,
   String.raw`\bthis (?:one|change|task|fix|pr|pull request|commit|diff|patch|ticket|bug|file|function|test|case|chat|session|refactor|run|morning|afternoon)\b`,
   String.raw`\b(?:when|after|once|before) you(?:'re| are|'ve| have)? (?:done|finish(?:ed)?)\b`,
-  '这次|这一次|本次|这回|暂时|暂且|临时|今天|今晚|待会|等会|等下|一会儿?|先不|先别|[改做写弄]完|这个(?:文件|函数|改动|任务|问题)',
+  '这次|这一次|本次|这回|暂时|暂且|临时|今天|今晚|待会|等会|等下|一会儿?|先不|先别|(?<!每次)[改做写弄]完|这个(?:文件|函数|改动|任务|问题)',
 );
 
 /** Shows that a run of words is a statement, and not only the name of a thing. */

@@ -15,7 +15,8 @@ const longFlag = detector(
     const spokenOf =
       !quoted &&
       sign !== '=' &&
-      (isProseWord(value) || (/^(?:flag|option|arg\w*|\w+[^s]s)$/.test(value) && !/\d/.test(value)));
+      (((value.length > 2 || !/\d/.test(value)) && isProseWord(value)) ||
+        (/^(?:flag|option|arg\w*|\w+[^s]s)$/.test(value) && !/\d/.test(value)));
     return spokenOf ? undefined : kindOfName(name);
   },
 );

@@ -10,9 +10,10 @@ import {
   VALUE,
 } from './values.ts';
 
-const NOUN = String.raw`(?<![a-z])(?<noun>pass(?:word|wd|phrase|code)|pwd?|pass|pin(?: code)?|token|secret|(?:api[ _-]?)?key|credentials?|creds|login)`;
+const NOUN =
+  '(?<![a-z])(?<noun>pass(?:word|wd|phrase|code)|pwd?|pass|pin(?: code)?|token|secret|(?:api[ _-]?)?key|credentials?|creds|login)';
 const OWNER = String.raw`(?: (?:for|of|to|on|in|at|from|we|I|you)(?: [^\s,;]{1,60}){1,6}?)?`;
-const COPULA = String.raw`(?:(?: (?:is|was|are|will be|should be|has been|remains)|['’]s)(?: (?:now|still|just|currently|always|actually|simply))?(?: (?:set|changed|reset|rotated) to)?:?| (?:(?:changed|reset|rotated) )?to| ?[:=]| [-–—])\s{1,4}`;
+const COPULA = String.raw`(?:(?: (?:is|was|are|will be|should be|has been|remains)|['’]s)(?: (?:now|still|just|currently|always|actually|simply))?(?: (?:set|changed|reset|rotated) to)?:?| (?:(?:changed|reset|rotated) )?to| ?[:=]| (?:[-–—→]|[-=]>))\s{1,4}`;
 
 const CHINESE_NOUN = '(?<noun>密码|密碼|口令|密钥|秘钥|私钥|密鑰|令牌|凭证|token|secret|key|password)';
 const CHINESE_COPULA =
@@ -35,7 +36,7 @@ function isSecret({ value, quoted, before, after, groups }: Sighting, introduced
   if (!/^(?:pass\w|密码|密碼|口令)/i.test(noun))
     return looksGenerated(value, introduced ? 6 : 10) && !isCode(value);
   if (looksMadeUp(value)) return quoted || !/^\w+(?:\.\w+)*\(/.test(value);
-  if (quoted) return !/\s/.test(value) || isWordSalad(value);
+  if (quoted) return introduced || (!/\s/.test(value) && /(?:with|using) $/i.test(before));
   const word = value.replace(/!+$/, '');
   return introduced && word.length >= 3 && !isProseWord(word) && END_OF_CLAUSE.test(after);
 }
@@ -63,7 +64,7 @@ const reversed = detector(
 );
 
 const passphrase = detector(
-  String.raw`pass(?:word|phrase)${OWNER} is (?<value>[a-z]{2,15}(?: [a-z]{2,15}){3,7})(?=[.,;]|$)`,
+  `pass(?:word|phrase)${OWNER} is (?<value>[a-z]{2,15}(?: [a-z]{2,15}){3,7})(?=[.,;]|$)`,
   'im',
   ({ value }) => (isWordSalad(value) ? 'a password' : undefined),
 );

@@ -60,6 +60,12 @@ const signedUrl = detector(
   ({ value }) => (looksGenerated(value, 20) && !isStandIn(value) ? 'a token in a URL' : undefined),
 );
 
+const sessionCookie = detector(
+  String.raw`\b(?:session(?:_?id)?|(?:php|j)sess(?:ion)?id|connect\.sid)=(?<value>[\w%.+/=-]{20,})`,
+  'i',
+  ({ value, before }) => (/cookie/i.test(before) && looksGenerated(value, 20) ? 'a token' : undefined),
+);
+
 /** Secrets that their shape gives away, with no word to introduce them. */
 export const tokenFormats: readonly Detector[] = [
   providerKey,
@@ -69,4 +75,5 @@ export const tokenFormats: readonly Detector[] = [
   urlPassword,
   urlToken,
   signedUrl,
+  sessionCookie,
 ];

@@ -10,7 +10,7 @@ const LOOKUP =
 const VARIABLE_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z][A-Z\d]*)+$/;
 const LOCATION =
   /^(?:[a-z]+:\/\/|(?:~|\.\.?)\/|\/[a-z._-]+(?:\/|$)|[A-Z]:\\|\.env)|\.(?:pem|key|json|txt|ya?ml|env)$/;
-const MASK = /^\[(?:redacted|hidden|filtered|masked)|^[^\p{L}\p{N}]*$|^x+$|x{6}|\*{3}|\.{3}|…/iu;
+const MASK = /^\[(?:redacted|hidden|filtered|masked)|^[^\p{L}\p{N}]*$|^x{3,}$|x{6}|\*{3}|\.{3}|…/iu;
 const PLACEHOLDER =
   /^(?:your[\w-]*|(?:my|the|some|a)?[_-]?(?:password|passwd|pass|pwd?|token|secret|(?:api)?[_-]?key)(?:[_-]here)?|placeholder|redacted|example|dummy|todo|tbd)$/i;
 const LITERAL_OR_TYPE =

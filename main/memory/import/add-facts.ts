@@ -1,0 +1,88 @@
+import { TacitError } from '../../../shared/errors.ts';
+import type { ImportReport, Memory } from '../../../shared/memory.ts';
+import { redactSecrets } from '../../platform/secrets.ts';
+import { checked, refuseIfFull } from '../store/checks.ts';
+import type { Collection, Draft, Writer } from '../store/collection.ts';
+import { freeName } from '../store/names.ts';
+import { inSlices } from '../store/pacing.ts';
+import { identityOf } from '../store/wording.ts';
+import type { IncomingFact } from './types.ts';
+
+/** Others wait for the store's lock while one batch is written. */
+const BATCH_SIZE = 500;
+
+interface Run {
+  report: ImportReport;
+  dryRun: boolean;
+  advance(records: number): void;
+}
+
+/** A preview and a real import make the same decisions. Only the writing differs. */
+export async function addFacts(collection: Collection, facts: IncomingFact[], run: Run): Promise<void> {
+  if (facts.length === 0) return;
+  const { report } = run;
+  await collection.refresh();
+  const conflictOf = await conflictFinder(collection);
+  const seen = new Set<string>();
+  let count = collection.all().length;
+
+  async function place(draft: Draft, writer: Writer | undefined): Promise<void> {
+    const identity = identityOf(draft.content);
+    const known = seen.has(identity) || collection.findIdentical(draft.content) !== undefined;
+    const other = known ? undefined : conflictOf(draft, identity);
+    if (other) {
+      const here = redactSecrets(other.content);
+      // An export holds a hand-written secret redacted, which is no disagreement.
+      if (identityOf(here) === identity) report.merged.push(draft.content);
+      else report.conflicts.push({ id: redactSecrets(other.id), here, incoming: draft.content });
+      return;
+    }
+    if (!known) refuseIfFull(count);
+    await writer?.add(draft);
+    seen.add(identity);
+    if (!known) count++;
+    (known ? report.merged : report.added).push(draft.content);
+  }
+
+  for (let from = 0; from < facts.length; from += BATCH_SIZE) {
+    const batch = facts.slice(from, from + BATCH_SIZE);
+    const drafts: { record: string; draft: Draft }[] = [];
+    await inSlices(batch, ({ record, scope: _scope, ...fields }) =>
+      orSkip(report, record, () =>
+        drafts.push({ record, draft: checked({ ...fields, source: 'imported' }) }),
+      ),
+    );
+    const placeAll = (writer?: Writer): Promise<void> =>
+      inSlices(drafts, ({ record, draft }) => orSkip(report, record, () => place(draft, writer)));
+    if (drafts.length > 0) await (run.dryRun ? placeAll() : collection.write(placeAll));
+    run.advance(batch.length);
+  }
+}
+
+/** A fault of the record skips it. A fault of the store, such as a full disk, ends the import. */
+async function orSkip(report: ImportReport, record: string, work: () => unknown): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof TacitError) || !['secret', 'limit', 'invalid-argument'].includes(error.code))
+      throw error;
+    report.skipped.push({ record, reason: error.message });
+  }
+}
+
+/** Finds the memory here that has a record's id, or that had its text before an edit. */
+async function conflictFinder(
+  collection: Collection,
+): Promise<(draft: Draft, identity: string) => Memory | undefined> {
+  // An id that this import takes itself is no conflict for a later record.
+  const earlierIds = new Set(collection.all().map((memory) => memory.id));
+  const formerTexts = new Map<string, string>();
+  await inSlices(await collection.history(), ({ action, before, ref }) => {
+    if (action === 'updated' && before) formerTexts.set(identityOf(before), ref.id);
+  });
+  return ({ id, content }, identity) => {
+    const ids = id === undefined ? [] : [id, freeName(content, id, () => false)];
+    const match = [...ids, formerTexts.get(identity)].find((one) => one !== undefined && earlierIds.has(one));
+    return match === undefined ? undefined : collection.get(match);
+  };
+}

@@ -1,0 +1,83 @@
+import { constants } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { TacitError } from '../../../shared/errors.ts';
+import type { ImportFormat } from '../../../shared/memory.ts';
+import { causeOf, isMissing } from '../../platform/files.ts';
+import { decodeText } from '../../platform/text.ts';
+import { MAX_MEMORIES } from '../store/checks.ts';
+import type { Source } from './types.ts';
+
+const MEGABYTE = 1024 * 1024;
+const MAX_LINES = 1_000_000;
+
+export function emptySource(format: ImportFormat): Source {
+  return { format, facts: [], rules: [], workLog: { commands: [], files: [] }, skipped: [] };
+}
+
+export function joinSources(format: ImportFormat, parts: Source[]): Source {
+  return {
+    format,
+    facts: parts.flatMap((part) => part.facts),
+    rules: parts.flatMap((part) => part.rules),
+    workLog: {
+      commands: parts.flatMap((part) => part.workLog.commands),
+      files: parts.flatMap((part) => part.workLog.files),
+    },
+    skipped: parts.flatMap((part) => part.skipped),
+  };
+}
+
+/** Why a file cannot be imported. Among many files it is a reason to skip one; alone it is the error. */
+export class Unreadable extends TacitError {}
+
+/** A link is followed only where the user named it: one in a repository could point at any file. */
+export async function readSourceText(
+  path: string,
+  options: { megabytes: number; followLink: boolean },
+): Promise<string> {
+  const flags = constants.O_RDONLY | constants.O_NONBLOCK | (options.followLink ? 0 : constants.O_NOFOLLOW);
+  const file = await open(path, flags).catch((error: unknown) => {
+    throw unreadable(error);
+  });
+  try {
+    const stats = await file.stat();
+    if (!stats.isFile()) throw new Unreadable('invalid-argument', 'It is not an ordinary file.');
+    if (stats.size > options.megabytes * MEGABYTE) {
+      throw new Unreadable('limit', `It is larger than the limit of ${options.megabytes} MB. Split it up.`);
+    }
+    const decoded = decodeText(await file.readFile());
+    if (!decoded) throw new Unreadable('invalid-argument', 'It is not text.');
+    return decoded.text;
+  } finally {
+    await file.close();
+  }
+}
+
+export function unreadable(error: unknown): Unreadable {
+  if (isMissing(error))
+    return new Unreadable('not-found', 'There is no such file or folder. Check the path.');
+  return new Unreadable('storage', `It cannot be read: ${causeOf(error)}.`);
+}
+
+export function linesOf(text: string): string[] {
+  const lines = text.split(/\r{0,2}\n|\r/, MAX_LINES + 1);
+  if (lines.length > MAX_LINES) throw tooMany('lines', MAX_LINES);
+  return lines;
+}
+
+export function refuseIfTooMany(records: number): void {
+  if (records > 2 * MAX_MEMORIES) throw tooMany('records', 2 * MAX_MEMORIES);
+}
+
+function tooMany(what: string, limit: number): Unreadable {
+  return new Unreadable('limit', `It has more than ${limit.toLocaleString('en')} ${what}. Split it up.`);
+}
+
+/** Undefined for what is not JSON. The parser's message is dropped, because it quotes the text. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

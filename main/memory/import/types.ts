@@ -1,0 +1,29 @@
+import type { ImportFormat, ImportReport, MemoryScope } from '../../../shared/memory.ts';
+import type { Collection, Draft } from '../store/collection.ts';
+import type { WorkLog, WorkLogData } from '../work-log/work-log.ts';
+
+/** All that one project knows: where an import goes, and what an export is made of. */
+export interface ImportTarget {
+  collections: Record<MemoryScope, Collection>;
+  workLog: WorkLog;
+  rules: {
+    texts(): Promise<string[]>;
+    /** Resolves to the texts that were new. */
+    addCandidates(texts: string[], options: { dryRun: boolean }): Promise<string[]>;
+  };
+}
+
+export interface IncomingFact extends Omit<Draft, 'source'> {
+  /** Where it is in the source, such as "memory.md, line 4". Reports name it by this, never by its text. */
+  record: string;
+  scope?: MemoryScope;
+}
+
+/** What a source holds, before anything is checked against the target. */
+export interface Source {
+  format: ImportFormat;
+  facts: IncomingFact[];
+  rules: { record: string; text: string }[];
+  workLog: WorkLogData;
+  skipped: ImportReport['skipped'];
+}
