@@ -1,0 +1,133 @@
+// The transcript as the model reads it. A pure function of the items, so earlier messages stay byte-identical.
+import type { AssistantItem, ChatItem, SummaryItem, ToolItem, UserItem } from '../../shared/chat.ts';
+import { estimateTokens } from '../../shared/tokens.ts';
+import type { Message } from '../model/types.ts';
+import { type Budget, messageCap, summaryCap } from './budget.ts';
+import { fairShare, shorten } from './clip.ts';
+import { isMemoryTool, MEMORY_IS_OFF } from './tools/memory.ts';
+import type { MemoryAccess } from './types.ts';
+
+/** A user's message, or one step with its calls: the units that are never split. */
+export type Entry = { lastId: string } & ({ user: UserItem } | { reply: AssistantItem; calls: ToolItem[] });
+
+export interface View {
+  budget: Budget;
+  memory?: MemoryAccess;
+}
+
+export function entriesOf(items: readonly ChatItem[]): Entry[] {
+  const entries: Entry[] = [];
+  for (const item of items) {
+    const last = entries.at(-1);
+    if (item.kind === 'user' && item.forModel !== '') entries.push({ lastId: item.id, user: item });
+    else if (item.kind === 'assistant' && last) entries.push({ lastId: item.id, reply: item, calls: [] });
+    else if (item.kind === 'tool' && last && 'calls' in last) {
+      last.calls.push(item);
+      last.lastId = item.id;
+    }
+  }
+  return entries;
+}
+
+/** The latest summary, and how many entries it stands in for. */
+export function summaryOf(items: readonly ChatItem[]): { summary?: SummaryItem; covered: number } {
+  const summary = items.findLast((item) => item.kind === 'summary');
+  const through = summary ? items.findIndex((item) => item.id === summary.throughId) : -1;
+  return through < 0 ? { covered: 0 } : { summary, covered: entriesOf(items.slice(0, through + 1)).length };
+}
+
+export function historyOf(items: readonly ChatItem[], view: View): Message[] {
+  const { summary, covered } = summaryOf(items);
+  const messages = messagesOf(entriesAfter(entriesOf(items), covered), view);
+  if (!summary) return alternating(messages);
+  const text = shorten(summary.text, summaryCap(view.budget));
+  return alternating([
+    { role: 'user', content: `<summary of="this chat so far">\n${text}\n</summary>` },
+    ...messages,
+  ]);
+}
+
+/** A summary that ends inside a turn does not take that turn's message with it: the task stays, with its recall. */
+export function entriesAfter(entries: readonly Entry[], covered: number): Entry[] {
+  const kept = entries.slice(covered);
+  if (kept[0] && 'user' in kept[0]) return kept;
+  const task = entries.slice(0, covered).findLast((entry) => 'user' in entry);
+  return task ? [task, ...kept] : kept;
+}
+
+export function messagesOf(entries: readonly Entry[], view: View): Message[] {
+  return entries.flatMap((entry, position): Message[] => {
+    if ('user' in entry) return [{ role: 'user', content: userMessage(entry.user, view).content }];
+
+    const { text, reasoning } = entry.reply;
+    // A call that was refused because memory is off is sent, or the model would make it again.
+    const calls = entry.calls.filter(
+      (call) => view.memory || !isMemoryTool(call.name) || call.output === MEMORY_IS_OFF,
+    );
+    if (calls.length === 0) {
+      // With no message from the user after it, the reply is being, or was, asked for again.
+      const next = entries[position + 1];
+      return next && 'user' in next && text.trim() ? [{ role: 'assistant', content: text }] : [];
+    }
+    return [
+      {
+        role: 'assistant',
+        content: text,
+        reasoning,
+        calls: calls.map((call) => ({ id: call.callId, name: call.name, arguments: call.arguments })),
+      },
+      ...calls.map(
+        (call): Message => ({ role: 'tool', callId: call.callId, content: resultOf(call, view.memory) }),
+      ),
+    ];
+  });
+}
+
+/** The recall block, then the attachments, then the user's own words, which are the last to be shortened. */
+export function userMessage(
+  item: UserItem,
+  { budget, memory }: View,
+): { content: string; shortened: boolean } {
+  const text = item.forModel ?? item.text;
+  const recalled = memory?.recalledFor(item) ?? '';
+  const files = (item.attachments ?? []).map(
+    ({ path, text }) => `<file path=${JSON.stringify(path)}>\n${text}\n</file>`,
+  );
+  const join = (parts: string[]): string => parts.filter(Boolean).join('\n\n');
+  const whole = join([recalled, ...files, text]);
+  const { fits, cutTo } = messageCap(budget);
+  if (estimateTokens(whole) <= fits) return { content: whole, shortened: false };
+
+  const notes = shorten(recalled, Math.floor(cutTo / 2));
+  const left = cutTo - estimateTokens(notes);
+  const words = shorten(text, files.length > 0 ? Math.floor(left * 0.7) : left);
+  const forFiles = left - estimateTokens(words);
+  const share = fairShare(files, forFiles);
+  const attached = shorten(join(files.map((file) => shorten(file, share))), forFiles);
+  return { content: join([notes, attached, words]), shortened: true };
+}
+
+function resultOf(call: ToolItem, memory: MemoryAccess | undefined): string {
+  if (call.status === 'waiting' || call.status === 'running') {
+    return 'The app closed during this call, so it may not have been done.';
+  }
+  const facts = memory && call.memories?.length ? memory.textOf(call.memories) : '';
+  return [call.output, facts].filter(Boolean).join('\n') || 'No output.';
+}
+
+/** Strict chat templates want the user and the assistant to take turns, also around a turn that broke off. */
+function alternating(messages: Message[]): Message[] {
+  const result: Message[] = [];
+  for (const message of messages) {
+    const previous = result.at(-1);
+    if (message.role === 'user' && previous?.role === 'user') {
+      previous.content += `\n\n${message.content}`;
+      continue;
+    }
+    if (message.role === 'user' && previous?.role === 'tool') {
+      result.push({ role: 'assistant', content: '[This turn ended before I could answer.]' });
+    }
+    result.push({ ...message });
+  }
+  return result;
+}

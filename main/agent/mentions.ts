@@ -1,0 +1,90 @@
+// `@` in the composer: finding a file, and attaching the ones that a message names.
+import { posix } from 'node:path';
+import { messageOf } from '../../shared/errors.ts';
+import { typedText } from '../memory/language/typed-text.ts';
+import { fairShare, headOf } from './clip.ts';
+import { locate } from './paths.ts';
+import { listFiles } from './ripgrep.ts';
+import { readTextFile, statIfPresent, withUnixLines } from './text-file.ts';
+
+const MAX_FILES = 100_000;
+const MAX_SUGGESTIONS = 30;
+const MAX_ATTACHMENTS = 20;
+const MAX_PATH_LENGTH = 500;
+const WINDOW_SHARE = 0.25;
+
+/** `@path`, or `@"a path with spaces"`. After a Latin letter or a digit it is part of an address. */
+const MENTION = /(?<![\w.@/-])@(?:"([^"\n]+)"|([^\s@"]+))/g;
+/** Where a path can end and the sentence go on. Chinese and Japanese put no space there. */
+const BREAK = /[^\w/-]/gu;
+
+interface Attachment {
+  path: string;
+  text: string;
+}
+
+/** The project's files that match, best first: by name, then by path, then by letters in order. */
+export async function findFiles(folder: string, query: string): Promise<string[]> {
+  if (!(await statIfPresent(folder))) return [];
+  const wanted = query.trim().toLowerCase().replaceAll('\\', '/').replace(/^\.\//, '');
+  return (await listFiles(folder, { limit: MAX_FILES }))
+    .map((path) => ({ path, rank: rankOf(path.toLowerCase(), wanted) }))
+    .filter(({ rank }) => rank >= 0)
+    .sort((a, b) => a.rank - b.rank || a.path.length - b.path.length)
+    .slice(0, MAX_SUGGESTIONS)
+    .map(({ path }) => path);
+}
+
+function rankOf(path: string, wanted: string): number {
+  const name = posix.basename(path);
+  const rank = [name.startsWith(wanted), name.includes(wanted), path.includes(wanted)].indexOf(true);
+  if (rank >= 0) return rank;
+  let from = 0;
+  for (const letter of wanted) {
+    from = path.indexOf(letter, from) + 1;
+    if (from === 0) return -1;
+  }
+  return 3;
+}
+
+/** Only what the user typed counts, and only inside the project: pasted text could name any file. */
+export async function readMentions(folder: string, text: string, window: number): Promise<Attachment[]> {
+  const written = new Set<string>();
+  for (const [, quoted, bare] of typedText(text).matchAll(MENTION)) written.add(quoted ?? bare ?? '');
+
+  const found = new Map<string, string>();
+  for (const mention of [...written].slice(0, MAX_ATTACHMENTS * 10)) {
+    const attachment = await attachmentFor(folder, mention.slice(0, MAX_PATH_LENGTH));
+    if (attachment && found.set(attachment.path, attachment.text).size === MAX_ATTACHMENTS) break;
+  }
+
+  const share = fairShare([...found.values()], Math.floor(window * WINDOW_SHARE));
+  return [...found].map(([path, whole]) => {
+    const head = headOf(whole, share);
+    const cut = head === whole ? '' : `\n[Cut to fit, in line ${head.split('\n').length}.]`;
+    return { path, text: head + cut };
+  });
+}
+
+/** Tries the longest reading first, so "see @a.ts." finds `a.ts`. A folder gives the list of its files. */
+async function attachmentFor(folder: string, mention: string): Promise<Attachment | undefined> {
+  // A dot with a letter after it starts an extension: "@a.ts.bak" does not mean `a.ts`.
+  const breaks = [...mention.matchAll(BREAK)].filter(
+    ({ index }) => index > 0 && !/^\.\w/.test(mention.slice(index)),
+  );
+  for (const end of [mention.length, ...breaks.map(({ index }) => index).reverse()]) {
+    const place = await locate(folder, mention.slice(0, end)).catch(() => undefined);
+    if (!place || place.warning || place.shown === '.') continue;
+    const stats = await statIfPresent(place.real).catch(() => undefined);
+    if (!stats) continue;
+    try {
+      const text = stats.isDirectory()
+        ? (await listFiles(place.real, { limit: MAX_FILES })).join('\n')
+        : withUnixLines((await readTextFile(place))?.text ?? '');
+      return { path: place.shown, text };
+    } catch (error) {
+      return { path: place.shown, text: `[Not attached: ${messageOf(error)}]` };
+    }
+  }
+  return undefined;
+}

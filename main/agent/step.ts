@@ -1,0 +1,107 @@
+// One request to the model, made to fit its window.
+import type { AssistantItem } from '../../shared/chat.ts';
+import { isOverflow } from '../model/errors.ts';
+import type { Message, Model, StepReply, ToolSpec } from '../model/types.ts';
+import { budgetOf, tokensOf } from './budget.ts';
+import { compact } from './compaction.ts';
+import { entriesOf, historyOf, userMessage, type View } from './history.ts';
+import { notice, stamp } from './items.ts';
+import { toolsFor } from './tools/index.ts';
+import type { AgentHost } from './types.ts';
+
+const SHORTENED =
+  "Your message is too long for this model's window, so the middle of it was left out. Send less, or use a larger window.";
+
+export interface Turn {
+  host: AgentHost;
+  model: Model;
+  signal: AbortSignal;
+  /** The model's window, or less once the server has found a request too long. */
+  window: number;
+}
+
+interface Request {
+  view: View;
+  system: string;
+  tools: ToolSpec[];
+}
+
+export async function prepare({ host, window }: Turn): Promise<Request> {
+  const { system, memory } = await host.setup();
+  const tools = toolsFor({ memory: memory !== undefined }).map((tool) => tool.spec);
+  return { view: { budget: budgetOf(window, system, tools), memory }, system, tools };
+}
+
+export async function takeStep(turn: Turn): Promise<{ reply: StepReply; view: View }> {
+  const { host, model, signal } = turn;
+  for (let retried = false; ; retried = true) {
+    let request = await prepare(turn);
+    let history = historyOf(host.transcript.items(), request.view);
+    if (retried || tokensOf(history) > request.view.budget.room) {
+      await compact(host.transcript, {
+        keep: retried ? 'latest' : 'recent',
+        view: request.view,
+        model,
+        signal,
+      });
+      // A summary takes a while, and memory may have been paused or edited meanwhile.
+      request = await prepare(turn);
+      history = historyOf(host.transcript.items(), request.view);
+    }
+    tellIfShortened(host, request.view);
+    const used = request.view.budget.fixed + tokensOf(history);
+    host.onContext({ used, window: model.window });
+
+    try {
+      return { reply: await stream(turn, request, history), view: request.view };
+    } catch (error) {
+      if (retried || !isOverflow(error)) throw error;
+      // The real window is unknown, but smaller than what was sent. Under 4,000 little could be done in it.
+      turn.window = Math.floor(Math.min(turn.window * 0.75, Math.max(used * 0.6, 4_000)));
+    }
+  }
+}
+
+/** Keeps the assistant item up to date, so that whatever arrived survives a failure or Stop. */
+async function stream(
+  { host, model, signal }: Turn,
+  request: Request,
+  history: Message[],
+): Promise<StepReply> {
+  let item: AssistantItem | undefined;
+  const show = (
+    { text, reasoning }: { text: string; reasoning: string },
+    status: AssistantItem['status'],
+  ): void => {
+    item = { ...(item ?? stamp()), kind: 'assistant', text, reasoning, status };
+    host.transcript.put(item);
+  };
+
+  try {
+    const reply = await model.step({
+      messages: [{ role: 'system', content: request.system }, ...history],
+      tools: request.tools,
+      signal,
+      onProgress(soFar) {
+        if (soFar.text !== (item?.text ?? '') || soFar.reasoning !== (item?.reasoning ?? ''))
+          show(soFar, 'streaming');
+      },
+      onNotice: (text) => host.transcript.put(notice('info', text)),
+    });
+    if (item || reply.text || reply.calls.length > 0) show(reply, 'done');
+    return reply;
+  } catch (error) {
+    if (item) show(item, signal.aborted ? 'stopped' : 'failed');
+    throw error;
+  }
+}
+
+function tellIfShortened({ transcript }: AgentHost, view: View): void {
+  const items = transcript.items();
+  const task = entriesOf(items).findLast((entry) => 'user' in entry)?.user;
+  if (!task || !userMessage(task, view).shortened) return;
+  const told = items
+    .slice(items.indexOf(task))
+    .some((item) => item.kind === 'notice' && item.text === SHORTENED);
+  if (!told) transcript.put(notice('info', SHORTENED, ['open-models']));
+}

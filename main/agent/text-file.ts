@@ -1,0 +1,77 @@
+// The user's own files: read as text, and replaced without changing anything else about them.
+import { randomUUID } from 'node:crypto';
+import { constants, type Stats } from 'node:fs';
+import { access, mkdir, open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { TacitError } from '../../shared/errors.ts';
+import { decodeText } from '../platform/text.ts';
+import type { Place } from './paths.ts';
+
+const MAX_FILE_MB = 16;
+
+export type TextFile = NonNullable<ReturnType<typeof decodeText>> & { bytes: Buffer };
+
+/** Undefined when nothing is there. Throws for what is there but is not a text file. */
+export async function readTextFile({ real, shown }: Place): Promise<TextFile | undefined> {
+  const stats = await statIfPresent(real);
+  if (!stats) return undefined;
+  if (stats.isDirectory()) throw new TacitError('invalid-argument', `${shown} is a folder, not a file.`);
+  // Reading a pipe or a device may never end.
+  if (!stats.isFile()) throw new TacitError('invalid-argument', `${shown} is not a regular file.`);
+  if (stats.size > MAX_FILE_MB * 1024 * 1024) {
+    throw new TacitError('limit', `${shown} is larger than ${MAX_FILE_MB} MB. Search it, or use a command.`);
+  }
+  const bytes = await readFile(real);
+  const decoded = decodeText(bytes);
+  if (!decoded) throw new TacitError('invalid-argument', `${shown} is a binary file.`);
+  return { ...decoded, bytes };
+}
+
+export async function statIfPresent(path: string): Promise<Stats | undefined> {
+  try {
+    return await stat(path);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+/** A new file gets the usual permissions. An old one keeps its mode and owner, and is never left half written. */
+export async function saveFile(path: string, bytes: Buffer): Promise<void> {
+  const old = await statIfPresent(path);
+  if (!old) {
+    await mkdir(dirname(path), { recursive: true });
+    return writeFile(path, bytes, { flag: 'wx' });
+  }
+
+  // A rename would get past a read-only mode.
+  await access(path, constants.W_OK);
+  const draft = join(dirname(path), `.tacit-${randomUUID()}.tmp`);
+  try {
+    await writeLike(old, draft, bytes);
+    await rename(draft, path);
+  } catch (error) {
+    // The file is writable but cannot be replaced: it is another user's, mounted, or held open on Windows.
+    if (!/^(EACCES|EPERM|EBUSY)$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    await writeFile(path, bytes);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+async function writeLike(old: Stats, path: string, bytes: Buffer): Promise<void> {
+  const file = await open(path, 'wx', 0o600);
+  try {
+    await file.writeFile(bytes);
+    await file.chown(old.uid, old.gid);
+    await file.chmod(old.mode);
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
+export function withUnixLines(text: string): string {
+  return text.replaceAll('\r\n', '\n');
+}

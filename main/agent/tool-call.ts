@@ -1,0 +1,105 @@
+// One tool call, from the model's arguments through approval to its result.
+import type { ApprovalAnswer, ToolItem } from '../../shared/chat.ts';
+import { messageOf, TacitError } from '../../shared/errors.ts';
+import { isJsonObject } from '../model/tool-calls.ts';
+import type { ToolCall } from '../model/types.ts';
+import { type Action, Denial, ruleOn } from './approval.ts';
+import { shorten } from './clip.ts';
+import { stamp } from './items.ts';
+import { toolsFor } from './tools/index.ts';
+import type { ToolContext } from './tools/tool.ts';
+import type { AgentHost } from './types.ts';
+
+export interface CallSetting extends Pick<ToolContext, 'workbench' | 'signal' | 'cap'> {
+  host: AgentHost;
+  /** Whether the step that made the call was offered the memory tools. */
+  withMemory: boolean;
+}
+
+/** Every outcome, a failure too, ends as a tool item whose output the model can read. */
+export async function runToolCall(call: ToolCall, setting: CallSetting): Promise<void> {
+  const { host, withMemory, ...shared } = setting;
+  const { signal, cap } = shared;
+  const args = call.arguments.trim() || '{}';
+  let item: ToolItem = {
+    ...stamp(),
+    kind: 'tool',
+    callId: call.id,
+    name: call.name,
+    arguments: isJsonObject(args) ? args : '{}',
+    subject: '',
+    status: 'running',
+    output: '',
+  };
+  const update = (change: Partial<ToolItem>): void => {
+    const { approval, ...rest } = item;
+    item = { ...rest, ...change };
+    host.transcript.put(item);
+  };
+
+  async function permit(action: Action): Promise<void> {
+    const ruling = ruleOn(action, host.mode(), host.allowances);
+    if (ruling.verdict === 'deny') throw new Denial(ruling.reason);
+    if (ruling.verdict === 'allow') return;
+
+    signal.throwIfAborted();
+    update({ status: 'waiting', approval: ruling.request });
+    const answer = await unlessStopped(host.approve(item, signal), signal);
+    if (!answer) throw new Denial('This needs approval, and there is nobody to ask. It was not done.');
+    if (answer.choice === 'deny') {
+      const reason = answer.reason?.trim() || undefined;
+      if (!ruling.request.warning)
+        host.onActivity({ kind: 'denied', tool: call.name, subject: item.subject, reason });
+      throw new Denial(
+        `The user denied this. ${reason ? `Their reason: ${reason}` : 'Do not try it another way.'}`,
+      );
+    }
+    if (answer.choice === 'always' && ruling.allowance)
+      host.allowances.add(ruling.allowance.key, ruling.allowance.text);
+    update({ status: 'running' });
+  }
+
+  try {
+    const tool = toolsFor({ memory: true }).find(({ spec }) => spec.name === call.name);
+    if (!tool) {
+      const names = toolsFor({ memory: withMemory }).map(({ spec }) => spec.name);
+      throw new TacitError(
+        'not-found',
+        `There is no tool called ${call.name}. The tools are: ${names.join(', ')}.`,
+      );
+    }
+    if (!isJsonObject(args)) {
+      throw new TacitError('invalid-argument', 'The arguments were not a JSON object. Send the call again.');
+    }
+    const { subject, run } = tool.prepare(JSON.parse(args));
+    update({ subject });
+    const { status = 'done', ...result } = await run({
+      ...shared,
+      folder: host.folder,
+      home: host.home,
+      protectedDirs: host.protectedDirs,
+      // Asked again, since the user may have paused memory while the model was writing the call.
+      memory: async () => (withMemory ? (await host.setup()).memory : undefined),
+      permit,
+      show: update,
+      report: (activity) => host.onActivity(activity),
+    });
+    update({ ...result, status });
+  } catch (error) {
+    if (signal.aborted) update({ status: 'stopped', output: 'Stopped by the user before it was done.' });
+    else
+      update({
+        status: error instanceof Denial ? 'denied' : 'failed',
+        output: shorten(messageOf(error), cap),
+      });
+  }
+}
+
+function unlessStopped(answer: Promise<ApprovalAnswer | undefined>, signal: AbortSignal): typeof answer {
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(signal.reason);
+    if (signal.aborted) stop();
+    signal.addEventListener('abort', stop);
+    answer.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
+  });
+}

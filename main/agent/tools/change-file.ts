@@ -1,0 +1,103 @@
+// write_file and edit_file.
+import { isAscii } from 'node:buffer';
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import * as z from 'zod';
+import { TacitError } from '../../../shared/errors.ts';
+import { encodeText } from '../../platform/text.ts';
+import { readTextFile, saveFile, type TextFile, withUnixLines } from '../text-file.ts';
+import { hashOf, placeToWrite, refuseIfMoved } from './access.ts';
+import { replaceOnce, withLinesOf } from './replace.ts';
+import { defineTool, type ToolContext, type ToolResult } from './tool.ts';
+
+/** Comparing costs the square of the changed lines, and runs on the thread that serves the window. */
+const MAX_COMPARED_CHANGES = 1_000;
+
+export const writeFileTool = defineTool({
+  name: 'write_file',
+  description: 'Create a file, or replace all of one.',
+  schema: z.object({ path: z.string().min(1), content: z.string() }),
+  subject: ({ path }) => path,
+  run: ({ path, content }, context) =>
+    changeFile(path, context, (before = '') => withLinesOf(before, content)),
+});
+
+export const editFileTool = defineTool({
+  name: 'edit_file',
+  description: 'Replace old_text, which must occur exactly once in the file, with new_text.',
+  schema: z.object({ path: z.string().min(1), old_text: z.string().min(1), new_text: z.string() }),
+  subject: ({ path }) => path,
+  run: ({ path, old_text, new_text }, context) =>
+    changeFile(path, context, (before) => {
+      if (before !== undefined) return replaceOnce(before, old_text, new_text);
+      throw new TacitError('not-found', `${path} does not exist. Create it with write_file.`);
+    }),
+});
+
+async function changeFile(
+  path: string,
+  context: ToolContext,
+  change: (before: string | undefined) => string,
+): Promise<ToolResult> {
+  const place = await placeToWrite(path, context);
+  const { real, shown } = place;
+  const file = await readTextFile(place);
+  const seen = context.workbench.seen.get(real);
+  if (file && seen && seen !== hashOf(file.bytes)) {
+    throw new TacitError(
+      'conflict',
+      `${shown} has changed since it was read. Read it again, then redo the change.`,
+    );
+  }
+
+  const before = file?.text;
+  const after = change(before);
+  if (after === before) return { output: `${shown} already has this text. Nothing was changed.` };
+  const bytes = file ? encodeLike(file, after, shown) : Buffer.from(after);
+  context.show({ diff: diffOf(shown, before, after) });
+  await context.permit({ kind: 'edit', place });
+
+  await refuseIfMoved(path, place, context);
+  const now = await readTextFile(place);
+  if (now && file ? !now.bytes.equals(file.bytes) : now !== file) {
+    throw new TacitError(
+      'conflict',
+      `${shown} changed while the edit waited. Read it again, then redo the change.`,
+    );
+  }
+  context.signal.throwIfAborted();
+  await saveFile(real, bytes);
+  context.workbench.seen.set(real, hashOf(bytes));
+  if (!place.warning) context.report({ kind: 'edit', path: shown, before, after });
+  return { output: `${file ? 'Changed' : 'Created'} ${shown}.` };
+}
+
+/** Refuses where saving would damage the old text or the new. */
+function encodeLike({ bytes, text, encoding }: TextFile, after: string, shown: string): Buffer {
+  const encoded = encodeText(after, encoding);
+  const fellBackToUtf8 = encoding !== 'utf8' && !isAscii(encoded) && encoded.equals(Buffer.from(after));
+  if (!fellBackToUtf8 && encodeText(text, encoding).equals(bytes)) return encoded;
+  throw new TacitError(
+    'invalid-argument',
+    `${shown} cannot hold this text as ${encoding}. Nothing was changed. Convert the file to UTF-8 first.`,
+  );
+}
+
+function diffOf(path: string, before: string | undefined, after: string): string {
+  const oldName = before === undefined ? '/dev/null' : path;
+  const [old, next] = [withUnixLines(before ?? ''), withUnixLines(after)];
+  const options = { context: 3, maxEditLength: MAX_COMPARED_CHANGES, headerOptions: FILE_HEADERS_ONLY };
+  const patch = createTwoFilesPatch(oldName, path, old, next, undefined, undefined, options);
+  if (patch !== undefined) return patch;
+
+  const marked = (mark: string, text: string): string[] =>
+    text
+      ? text
+          .replace(/\n$/, '')
+          .split('\n')
+          .map((line) => mark + line)
+      : [];
+  const [removed, added] = [marked('-', old), marked('+', next)];
+  const range = (lines: string[]): string => `${Math.min(1, lines.length)},${lines.length}`;
+  const header = [`--- ${oldName}`, `+++ ${path}`, `@@ -${range(removed)} +${range(added)} @@`];
+  return `${[header, removed, added].flat().join('\n')}\n`;
+}
