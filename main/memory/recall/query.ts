@@ -1,7 +1,9 @@
-import { SMALL_TALK } from './stop-words.ts';
-import { contentWords } from './words.ts';
+import { topicsOfRun } from './keyword/topics.ts';
+import { LIGHT_WORDS, SMALL_TALK } from './word-lists.ts';
+import { contentWords, runsOf, spellingsOf, wordsOfRun } from './words.ts';
 
 const SMALL_TALK_WORDS: ReadonlySet<string> = new Set(contentWords(SMALL_TALK));
+const LIGHT: ReadonlySet<string> = new Set(contentWords(LIGHT_WORDS));
 const KEPT_AT_EACH_END = 600;
 
 /** The request in a long message is at its start or its end; what lies between was pasted. */
@@ -16,7 +18,20 @@ export function isSmallTalk(message: string): boolean {
   return contentWords(gist).every((word) => SMALL_TALK_WORDS.has(word)) && !/^\s*(go|help)\s*$/i.test(gist);
 }
 
-/** Each word to search for, with its weight. */
-export function queryWords(message: string): Map<string, number> {
-  return new Map(contentWords(gistOf(message)).map((word) => [word, 1]));
+export interface Query {
+  /** A memory has to match one of these, or a topic. */
+  words: string[];
+  lightWords: string[];
+  topics: string[];
+}
+
+export function parseQuery(message: string): Query {
+  const runs = runsOf(gistOf(message));
+  const all = [...new Set(runs.flatMap(wordsOfRun))];
+  const words = all.filter((word) => !LIGHT.has(word));
+  // One word is a look-up, and whoever looks up a word expects to see it.
+  const isLookUp = runs.flatMap(spellingsOf).length < 2;
+  const topics = isLookUp ? [] : [...new Set(runs.flatMap((run) => topicsOfRun(run, 'message')))];
+  if (words.length === 0) return { words: all, lightWords: [], topics };
+  return { words, lightWords: all.filter((word) => LIGHT.has(word)), topics };
 }

@@ -5,8 +5,10 @@ import { overlap, RESEMBLING_OVERLAP, topicWords } from './duplicates.ts';
 import { followByKeyword } from './keyword/live-index.ts';
 import { searchableText } from './memory-text.ts';
 import { holdsAllOf } from './phrase.ts';
-import { isSmallTalk, queryWords } from './query.ts';
+import { gistOf, isSmallTalk, parseQuery } from './query.ts';
 import { byScore, type Hit } from './ranking.ts';
+import { fuse } from './semantic/fusion.ts';
+import { followByMeaning } from './semantic/meaning.ts';
 import { inSlices } from './slices.ts';
 import type { Embedder, Recall } from './types.ts';
 
@@ -16,20 +18,36 @@ export interface RecallOptions {
   embedder?: Embedder;
 }
 
-const RESEMBLING_CANDIDATES = 20;
+/** How many that each ranking puts forward before the two are fused. */
+const FUSED_CANDIDATES = 50;
 const MAX_RESEMBLING = 5;
+const RESEMBLING_MEANING = 0.75;
 
-export function createRecall({ collections, clock }: RecallOptions): Recall {
+export function createRecall({ collections, clock, embedder }: RecallOptions): Recall {
   const keywords = followByKeyword(collections);
+  const meaning = followByMeaning(collections, embedder);
 
   async function byKeyword(query: string, limit: number): Promise<Hit[]> {
-    return (await keywords.current()).search(queryWords(query), limit, clock().getTime());
+    return (await keywords.current()).search(parseQuery(query), limit, clock().getTime());
+  }
+
+  /** A memory can be edited or forgotten while a search waits for the model. */
+  function isCurrent({ memory }: Hit): boolean {
+    return collections.some((it) => it.scope === memory.scope && it.get(memory.id) === memory);
   }
 
   return {
     async search(query, limit) {
-      if (limit < 1 || isSmallTalk(query)) return [];
-      return (await byKeyword(query, limit)).map(({ memory, score }) => ({ ...memory, score }));
+      if (!(limit >= 1) || isSmallTalk(query)) return [];
+      const candidates = meaning.isReady() ? Math.max(limit, FUSED_CANDIDATES) : limit;
+      const [near, matched] = await Promise.all([
+        meaning.near(gistOf(query), 'query', candidates),
+        byKeyword(query, candidates),
+      ]);
+      return (near ? fuse(matched, near, clock().getTime()) : matched)
+        .filter(isCurrent)
+        .slice(0, limit)
+        .map(({ memory, score }) => ({ ...memory, score }));
     },
 
     async matchingAll(phrase) {
@@ -44,22 +62,29 @@ export function createRecall({ collections, clock }: RecallOptions): Recall {
 
     async resembling(content) {
       const words = topicWords(content);
-      return (await byKeyword(content, RESEMBLING_CANDIDATES))
-        .map(({ memory }) => ({ memory, score: overlap(words, topicWords(memory.content)) }))
-        .filter(({ score }) => score >= RESEMBLING_OVERLAP)
+      const near = await meaning.near(gistOf(content), 'memory', MAX_RESEMBLING);
+      const matched = (await byKeyword(content, FUSED_CANDIDATES)).map(({ memory }) => memory);
+      return [...new Set([...matched, ...(near?.nearest ?? [])])]
+        .map((memory) => {
+          const byWords = overlap(words, topicWords(memory.content)) / RESEMBLING_OVERLAP;
+          const byMeaning = (near?.closenessOf(memory)?.similarity ?? 0) / RESEMBLING_MEANING;
+          return { memory, score: Math.max(byWords, byMeaning) };
+        })
+        .filter((hit) => hit.score >= 1 && isCurrent(hit))
         .sort(byScore)
         .slice(0, MAX_RESEMBLING)
         .map(({ memory }) => memory);
     },
 
-    async settled() {
-      await keywords.current();
+    async settled(onProgress) {
+      await Promise.all([keywords.current(), meaning.settled(onProgress)]);
     },
 
-    async purge() {},
+    purge: meaning.purge,
 
-    async close() {
+    close() {
       keywords.close();
+      return meaning.close();
     },
   };
 }

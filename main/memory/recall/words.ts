@@ -1,5 +1,5 @@
 import { stemmer } from 'stemmer';
-import { STOP_WORDS, UNSPACED_STOP_WORDS } from './stop-words.ts';
+import { IRREGULAR_FORMS, STOP_WORDS, UNSPACED_STOP_WORDS } from './word-lists.ts';
 
 const UNSPACED_SCRIPTS = [
   '\\p{sc=Han}',
@@ -24,7 +24,8 @@ const ASCII_RUN = new RegExp(`${LANGUAGE_NAME}|[A-Za-z0-9]+(?:'[a-zA-Z]{1,2}\\b)
 const NOT_ASCII = /[^\0-\x7f]/;
 const IDENTIFIER_PART = /(?<=\p{Ll})(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{3})(?=\d+$)/u;
 const PARTICLE = /^\p{sc=Hiragana}{1,2}$/u;
-const LONGEST_STEMMED = 30;
+const PLAIN_WORD = /^(?:[A-Za-z][a-z]*|\d+)$/;
+const STEMMABLE = /^[a-z]{3,30}$/;
 
 /** Stretches of one script, as written: a word, an identifier, or a clause that has no spaces. */
 export function runsOf(text: string): string[] {
@@ -40,13 +41,19 @@ export function piecesOf(run: string): string[] {
   return run.split(UNSPACED_STOP_WORDS).filter((piece) => piece !== '' && !PARTICLE.test(piece));
 }
 
-/** A run's words. An identifier gives its whole and then its parts, so "GitHub" meets "github" and "git". */
-export function wordsOfRun(run: string): string[] {
+/** A run's words in lower case. An identifier gives its whole, then its parts: "GitHub" meets "github" and "git". */
+export function spellingsOf(run: string): string[] {
+  if (PLAIN_WORD.test(run)) return [run.toLowerCase()];
   if (isUnspaced(run)) return piecesOf(run).flatMap(bigramsOf);
-  if (/^[a-z]+$/.test(run)) return stemsOf(run);
   const word = run.replace(/['’].*/, '');
   const parts = word.split(IDENTIFIER_PART);
-  return (parts.length > 1 ? [word, ...parts] : parts).flatMap((part) => stemsOf(fold(part)));
+  return (parts.length > 1 ? [word, ...parts] : parts).map(fold);
+}
+
+export function wordsOfRun(run: string): string[] {
+  return spellingsOf(run)
+    .filter((word) => !STOP_WORDS.has(word))
+    .map(stemOf);
 }
 
 /** Lower-case stems without stop words. Identifiers are split, and unspaced scripts become pairs of characters. */
@@ -54,11 +61,10 @@ export function contentWords(text: string): string[] {
   return runsOf(text).flatMap(wordsOfRun);
 }
 
-function stemsOf(word: string): string[] {
-  if (STOP_WORDS.has(word)) return [];
-  if (word.length > LONGEST_STEMMED) return [word];
+function stemOf(word: string): string {
+  if (!STEMMABLE.test(word)) return word;
   // Porter's rules turn "deploy" into "deploi" but "deployment" into "deploy".
-  return [stemmer(word).replace(/(?<=[aeou])i$/, 'y')];
+  return stemmer(IRREGULAR_FORMS.get(word) ?? word).replace(/(?<=[aeou])i$/, 'y');
 }
 
 function fold(word: string): string {

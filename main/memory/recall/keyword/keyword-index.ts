@@ -1,13 +1,15 @@
 import type { Memory, MemoryRef } from '../../../../shared/memory.ts';
 import { Best } from '../best.ts';
 import { searchableText } from '../memory-text.ts';
+import type { Query } from '../query.ts';
 import { byScore, type Hit, MAX_WEIGHT, weightOf } from '../ranking.ts';
+import { Tally, type Weighed } from './tally.ts';
 import { type Term, Vocabulary } from './vocabulary.ts';
 
-/** BM25's two constants: how soon a repeated word stops counting, and how much length counts against a text. */
-const K1 = 1.2;
-const B = 0.5;
+/** What a match is worth beside one of a whole word. */
 const FRAGMENT_WEIGHT = 0.7;
+const TOPIC_WEIGHT = 0.4;
+const LIGHT_WEIGHT = 0.3;
 
 interface Entry {
   memory: Memory;
@@ -30,13 +32,15 @@ export class KeywordIndex {
     this.remove(memory);
     const slot = this.#entries.push({ memory, time: Date.parse(memory.updatedAt) }) - 1;
     const terms = this.#vocabulary.intern(searchableText(memory));
+    let length = 0;
     for (const term of terms) {
+      if (!term.isTopic) length++;
       if (term.slots.at(-1) !== slot) term.memories++;
       term.slots.push(slot);
     }
     this.#slots[memory.scope].set(memory.id, slot);
-    this.#lengths.push(terms.length);
-    this.#totalLength += terms.length;
+    this.#lengths.push(length);
+    this.#totalLength += length;
   }
 
   remove({ scope, id }: MemoryRef): void {
@@ -52,47 +56,41 @@ export class KeywordIndex {
     }
     this.#slots[scope].delete(id);
     this.#entries[slot] = undefined;
-    this.#totalLength -= terms.length;
+    this.#totalLength -= this.#lengths[slot] as number;
   }
 
-  /** `words` gives each word of the query its weight. */
-  search(words: ReadonlyMap<string, number>, limit: number, now: number): Hit[] {
-    const scores = new Float32Array(this.#entries.length);
-    const credit = new Float32Array(this.#entries.length);
-    for (const [word, weight] of words) {
-      const exact = this.#vocabulary.get(word);
-      const alike = this.#vocabulary.alike(word);
-      // A rare lookalike of a common word says no more than that word does.
-      const ceiling = this.#rarity(exact?.memories ?? 0);
-      if (exact) this.#score(exact, weight * ceiling, scores, credit);
-      for (const [term, likeness] of alike) {
-        const rarity = Math.min(ceiling, this.#rarity(term.memories));
-        this.#score(term, weight * FRAGMENT_WEIGHT * likeness * rarity, scores, credit);
-      }
-      credit.fill(0);
+  search({ words, lightWords, topics }: Query, limit: number, now: number): Hit[] {
+    const tally = new Tally(this.#lengths, this.#totalLength / this.size);
+    const forms = words.map((word) => this.#formsOf(word));
+    for (const { close } of forms) tally.count(close, 'all');
+    // Looser evidence would be noise where a memory has every word that was asked for.
+    const reach = tally.someMatchAll() ? 'matched' : 'all';
+    const looseReach = tally.isEmpty ? 'matched' : reach;
+    for (const { loose } of forms) tally.count(loose, looseReach);
+    for (const topic of topics) tally.count(this.#weighed(topic, TOPIC_WEIGHT), reach);
+    for (const word of lightWords) tally.count(this.#weighed(word, LIGHT_WEIGHT), 'matched');
+    return this.#best(tally.scores, limit, now);
+  }
+
+  /** The word itself and its near forms, and apart from those, words that only share a fragment with it. */
+  #formsOf(word: string): { close: Weighed[]; loose: Weighed[] } {
+    const forms = { close: this.#weighed(word, 1), loose: [] as Weighed[] };
+    // A rare lookalike of a common word says no more than that word does.
+    const ceiling = forms.close[0]?.weight ?? Number.POSITIVE_INFINITY;
+    for (const { term, likeness, isClose } of this.#vocabulary.alike(word)) {
+      const weight = FRAGMENT_WEIGHT * likeness * Math.min(ceiling, this.#rarity(term));
+      forms[isClose ? 'close' : 'loose'].push({ term, weight });
     }
-    return this.#best(scores, limit, now);
+    return forms;
   }
 
-  #rarity(memories: number): number {
+  #weighed(word: string, weight: number): Weighed[] {
+    const term = this.#vocabulary.get(word);
+    return term ? [{ term, weight: weight * this.#rarity(term) }] : [];
+  }
+
+  #rarity({ memories }: Term): number {
     return Math.log(1 + (this.size - memories + 0.5) / (memories + 0.5));
-  }
-
-  /** `credit` is what each memory already got for this query word: only its best match counts. */
-  #score({ slots }: Term, weight: number, scores: Float32Array, credit: Float32Array): void {
-    const lengths = this.#lengths;
-    const perWord = (K1 * B * this.size) / this.#totalLength;
-    for (let i = 0; i < slots.length; ) {
-      const slot = slots[i] as number;
-      let count = 1;
-      while (++i < slots.length && slots[i] === slot) count++;
-      const score =
-        (weight * count * (K1 + 1)) / (count + K1 * (1 - B) + perWord * (lengths[slot] as number));
-      const gain = score - (credit[slot] as number);
-      if (gain <= 0) continue;
-      credit[slot] = score;
-      scores[slot] = (scores[slot] as number) + gain;
-    }
   }
 
   #best(scores: Float32Array, limit: number, now: number): Hit[] {

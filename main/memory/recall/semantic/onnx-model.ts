@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { env, InferenceSession, Tensor } from 'onnxruntime-web/wasm';
 import type { EmbeddingPurpose } from '../types.ts';
+import { latinPartOf, readsLatinOnly } from './latin-only.ts';
 import type { ModelFiles } from './model-folder.ts';
 
 /** A token costs about a millisecond, and a query holds up the chat. Keywords cover what is cut. */
@@ -9,7 +10,7 @@ const MAX_TOKENS: Record<EmbeddingPurpose, number> = { query: 64, memory: 128 };
 
 export type Embed = (text: string, purpose: EmbeddingPurpose) => Promise<Float32Array>;
 
-/** Loads a sentence model. Its vectors have length 1. */
+/** Loads a sentence model. Its vectors have length 1, or are empty for a text that it cannot read. */
 export async function loadModel(files: ModelFiles, wasmFile: string): Promise<Embed> {
   env.wasm.numThreads = 1;
   env.wasm.wasmBinary = readFileSync(wasmFile);
@@ -17,9 +18,12 @@ export async function loadModel(files: ModelFiles, wasmFile: string): Promise<Em
   const tokenizer = new Tokenizer(files.tokenizer, files.tokenizerConfig);
   const session = await InferenceSession.create(files.graph, { logSeverityLevel: 4 });
   const { prefixes, pooling } = files;
+  const isLatinOnly = readsLatinOnly(files.tokenizer);
 
   return async (text, purpose) => {
-    const ids = shorten(tokenizer.encode(prefixes[purpose] + text).ids, purpose);
+    const readable = isLatinOnly ? latinPartOf(text) : text;
+    if (readable.trim() === '') return new Float32Array();
+    const ids = shorten(tokenizer.encode(prefixes[purpose] + readable).ids, purpose);
     const inputs: Record<string, number[]> = { input_ids: ids, attention_mask: ids.map(() => 1) };
     const feeds = session.inputNames.map((name) => {
       const values = BigInt64Array.from(inputs[name] ?? ids.map(() => 0), BigInt);

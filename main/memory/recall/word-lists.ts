@@ -26,3 +26,24 @@ export const SMALL_TALK = `ah ahead alright amazing awesome bye cheers continue 
   goodbye got great haha hello help hey hi hm hmm k keep going lgtm look lot makes many morning much nah neat never mind
   nice nope oh perfect proceed right sense sorry sounds sure thx ty understood well works wow yeah yep yup
   好 行 对 嗯 继续 收到 明白 不错 辛苦 没问题 はい 네`;
+
+/** Words that are in any request. They help to rank a match, and do not make one. */
+export const LIGHT_WORDS = `add best change different find get give go good help kind know like look make need new
+  recommend see show suggest take tell thing think try type use want way work 用 使用`;
+
+/** English forms that no rule leads back to their word. Those that are also another word ("left") stay out. */
+export const IRREGULAR_FORMS: ReadonlyMap<string, string> = new Map(
+  `become:became begin:began,begun break:broke,broken bring:brought build:built buy:bought catch:caught child:children
+  choose:chose,chosen come:came draw:drew,drawn drive:drove,driven eat:ate,eaten fall:fell,fallen feel:felt find:found
+  fly:flew,flown forbid:forbidden forget:forgot,forgotten freeze:froze,frozen get:got,gotten give:gave,given
+  go:went,gone,goes grow:grew,grown hear:heard hide:hid,hidden hold:held index:indices keep:kept know:knew,known lose:lost
+  make:made mean:meant meet:met override:overrode,overridden pay:paid rebuild:rebuilt rewrite:rewrote,rewritten run:ran
+  say:said see:saw,seen sell:sold send:sent show:shown sing:sang,sung sleep:slept speak:spoke,spoken spend:spent
+  take:took,taken teach:taught tell:told think:thought throw:threw,thrown understand:understood wear:wore,worn
+  write:wrote,written`
+    .split(/\s+/)
+    .flatMap((entry) => {
+      const [word = '', ...forms] = entry.split(/[:,]/);
+      return forms.map((form) => [form, word] as const);
+    }),
+);

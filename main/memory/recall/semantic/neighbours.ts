@@ -1,0 +1,58 @@
+import type { Memory, MemoryScope } from '../../../../shared/memory.ts';
+import { Best } from '../best.ts';
+import { byScore } from '../ranking.ts';
+import { inSlices } from '../slices.ts';
+import type { ModelProfile } from './model-profile.ts';
+import type { VectorIndex } from './vector-index.ts';
+import { dot, pack } from './vectors.ts';
+
+/** Both are about 0 for an unrelated memory and 1 for the same text, whatever the model. */
+export interface Closeness {
+  similarity: number;
+  /** Less for a memory that is close to everything in the store, and would otherwise answer every question. */
+  relevance: number;
+}
+
+export interface Neighbours {
+  nearest: Memory[];
+  /** Undefined for a memory that has no vector yet, or that the model cannot read. */
+  closenessOf(memory: Memory): Closeness | undefined;
+}
+
+/** How much of what all the memories have in common is taken out of the query. */
+const COMMON_SHARE = 0.6;
+
+export async function findNeighbours(
+  query: Float32Array,
+  indexes: ReadonlyMap<MemoryScope, VectorIndex>,
+  { unrelated }: ModelProfile,
+  limit: number,
+): Promise<Neighbours> {
+  const all = [...indexes.values()];
+  const count = all.reduce((total, { vectors }) => total + vectors.size, 0) || 1;
+  const mean = query.map((_, i) => all.reduce((total, { sum }) => total + (sum[i] as number), 0) / count);
+  const distinct = query.map((value, i) => value - COMMON_SHARE * (mean[i] as number));
+  const takenFromTypical = COMMON_SHARE * dot(mean, pack(mean));
+
+  const best = new Best(limit, byScore);
+  for (const { vectors } of all) {
+    await inSlices(vectors.values(), (vector) => {
+      if (vector.values.length === 0) return;
+      const score = dot(distinct, vector);
+      if (score >= (best.last?.score ?? -2)) best.offer({ memory: vector.memory, score });
+    });
+  }
+
+  const scaled = (cosine: number): number => (cosine - unrelated) / (1 - unrelated);
+  return {
+    nearest: best.sorted().map(({ memory }) => memory),
+    closenessOf(memory) {
+      const vector = indexes.get(memory.scope)?.vectors.get(memory.id);
+      if (vector?.memory !== memory || vector.values.length === 0) return undefined;
+      return {
+        similarity: scaled(dot(query, vector)),
+        relevance: scaled(dot(distinct, vector) + takenFromTypical),
+      };
+    },
+  };
+}
