@@ -1,0 +1,85 @@
+import { Brain, Pause, Plug, Power } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ChatInfo } from '../../shared/chat.ts';
+import { attempt, changeSettings, useApp } from '../app/app-store.ts';
+import { MODE_LABELS } from '../app/labels.ts';
+import { showSettings } from '../app/navigation.ts';
+import { request } from '../app/request.ts';
+import { Button } from '../ui/button.tsx';
+import { formatNumber } from '../ui/format.ts';
+import { Select } from '../ui/select.tsx';
+
+const MEMORY_STATES = {
+  on: { icon: Brain, label: 'Memory on', hint: 'Pause memory in this chat' },
+  paused: { icon: Pause, label: 'Memory paused', hint: 'Resume memory in this chat' },
+  off: { icon: Power, label: 'Memory off', hint: 'Turn memory on, for this chat and new ones' },
+};
+
+export function MemoryControl({ chat }: { chat: ChatInfo }): ReactNode {
+  const { icon, label, hint } = MEMORY_STATES[chat.memory];
+  return (
+    <Button
+      look="quiet"
+      className={`memory-control ${chat.memory}`}
+      icon={icon}
+      title={hint}
+      onClick={() => attempt(request('chat.setMemory', { chatId: chat.id, on: chat.memory !== 'on' }))}
+    >
+      {label}
+    </Button>
+  );
+}
+
+export function ContextMeter({ used, window }: { used: number; window: number }): ReactNode {
+  const amount = `${formatNumber(used)} of ${formatNumber(window)} tokens`;
+  return (
+    <span
+      className="context-meter"
+      title={`Context: ${amount}. A full chat is summarised; /compact does it now.`}
+    >
+      <meter
+        aria-label="Context"
+        aria-valuetext={amount}
+        value={used}
+        max={window}
+        high={window * 0.8}
+        optimum={0}
+      />
+      {Math.min(100, Math.ceil((used / window) * 100))}%
+    </span>
+  );
+}
+
+export function ModePicker({ chat }: { chat: ChatInfo }): ReactNode {
+  return (
+    <Select
+      aria-label="Approval mode"
+      title="What the agent may do without asking"
+      value={chat.mode}
+      options={MODE_LABELS}
+      onChange={(mode) => attempt(request('chat.setMode', { chatId: chat.id, mode }))}
+    />
+  );
+}
+
+export function ModelPicker(): ReactNode {
+  const model = useApp((state) => state.model);
+  const { profiles, activeProfileId } = useApp((state) => state.settings);
+  if (profiles.length === 0) {
+    return (
+      <Button look="quiet" icon={Plug} title="Choose a model" onClick={() => showSettings('Models')}>
+        <span className="truncate">{model?.name ?? 'No model'}</span>
+      </Button>
+    );
+  }
+  const options = Object.fromEntries(profiles.map(({ id, name, model }) => [id, `${model} · ${name}`]));
+  const active = activeProfileId !== null && activeProfileId in options ? activeProfileId : '';
+  return (
+    <Select
+      aria-label="Model"
+      value={active}
+      options={active ? options : { '': model?.name ?? 'No model', ...options }}
+      onChange={(id) => attempt(changeSettings({ activeProfileId: id }))}
+    />
+  );
+}

@@ -1,0 +1,70 @@
+import './chat.css';
+import { lazy, type ReactNode, Suspense, useDeferredValue, useEffect, useState } from 'react';
+import type { ProjectInfo } from '../../shared/app-state.ts';
+import type { ChatInfo } from '../../shared/chat.ts';
+import { showPage } from '../app/navigation.ts';
+import { Banner, Failure } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { fileName } from '../ui/format.ts';
+import { PageHeader } from '../ui/page.tsx';
+import { ContextMeter, MemoryControl } from './chat-controls.tsx';
+import { ChatMenu } from './chat-menu.tsx';
+import { Composer } from './composer/composer.tsx';
+import { FirstSteps } from './first-steps.tsx';
+import { loadTranscript, useTranscript } from './transcript-store.ts';
+
+// The composer must not wait for the Markdown parser.
+const Transcript = lazy(async () => ({ default: (await import('./transcript.tsx')).Transcript }));
+
+const NAMED_FILES = 3;
+
+function UnreadableFiles({ files }: { files: string[] }): ReactNode {
+  const [dismissed, setDismissed] = useState<string[]>();
+  if (files.length === 0 || files === dismissed) return null;
+  const more = files.length > NAMED_FILES ? ` and ${files.length - NAMED_FILES} more` : '';
+  return (
+    <Banner
+      tone="warning"
+      actions={<Button onClick={() => showPage('memories')}>Review</Button>}
+      onDismiss={() => setDismissed(files)}
+    >
+      Could not read {files.slice(0, NAMED_FILES).map(fileName).join(', ')}
+      {more} in this project's memory. Nothing was changed, and the rest is in use.
+    </Banner>
+  );
+}
+
+export function ChatPage({ project, chat }: { project: ProjectInfo; chat: ChatInfo }): ReactNode {
+  const content = useDeferredValue(
+    useTranscript(({ chatId, items }) => {
+      if (chatId !== chat.id || !items) return 'loading';
+      return items.length > 0 ? 'items' : 'empty';
+    }),
+    'loading',
+  );
+  const error = useTranscript((open) => open.error);
+  useEffect(() => {
+    void loadTranscript(chat.id);
+  }, [chat.id]);
+
+  return (
+    <>
+      <PageHeader title={chat.title} subject={project.name}>
+        {chat.context && <ContextMeter {...chat.context} />}
+        <MemoryControl chat={chat} />
+        <ChatMenu chat={chat} />
+      </PageHeader>
+      <div className="banners">
+        <UnreadableFiles files={project.unreadable} />
+        <Failure of={{ error, reload: () => loadTranscript(chat.id) }} />
+      </div>
+      <div className="chat-body">
+        <Suspense>
+          {content === 'items' && <Transcript chat={chat} />}
+          {content === 'empty' && <FirstSteps project={project} chat={chat} />}
+        </Suspense>
+      </div>
+      <Composer chat={chat} />
+    </>
+  );
+}

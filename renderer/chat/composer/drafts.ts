@@ -1,0 +1,40 @@
+import { create } from 'zustand';
+import { request } from '../../app/request.ts';
+
+/** What is typed in each chat's composer, by chat id. */
+export const useDrafts = create<Record<string, string>>(() => ({}));
+
+/** The chats whose draft has been read from disk. Saving any other's would overwrite it unseen. */
+const useRestored = create<Record<string, true>>(() => ({}));
+
+export function editDraft(chatId: string, text: string): void {
+  useDrafts.setState({ [chatId]: text });
+}
+
+/** What was typed while the chat loaded is kept, after the draft from disk. */
+export function restoreDraft(chatId: string, saved: string): void {
+  if (useRestored.getState()[chatId]) return;
+  useRestored.setState({ [chatId]: true });
+  editDraft(chatId, saved + (useDrafts.getState()[chatId] ?? ''));
+}
+
+/** A failure is not shown: the text is still on screen, and the next keystroke tries again. */
+export function saveDraft(chatId: string): void {
+  if (!useRestored.getState()[chatId]) return;
+  request('chat.draft', { chatId, text: useDrafts.getState()[chatId] ?? '' }).catch(() => undefined);
+}
+
+/** Empties the composer at once. On a failure the text comes back, before whatever was typed since. */
+export async function sendDraft(chatId: string): Promise<void> {
+  const text = useDrafts.getState()[chatId] ?? '';
+  editDraft(chatId, '');
+  try {
+    await request('chat.send', { chatId, text });
+  } catch (error) {
+    const typedSince = useDrafts.getState()[chatId];
+    editDraft(chatId, typedSince ? `${text}\n${typedSince}` : text);
+    throw error;
+  } finally {
+    saveDraft(chatId);
+  }
+}

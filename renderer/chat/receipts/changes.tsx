@@ -1,0 +1,139 @@
+import { Brain, CircleAlert, Clock, Eraser, Hand, KeyRound, type LucideIcon, Minus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ReceiptItem } from '../../../shared/chat.ts';
+import type { ChangeStatus, ExtractionOutcome, MemoryChange } from '../../../shared/memory.ts';
+import { useMemoryRevision } from '../../app/app-store.ts';
+import { showSettings } from '../../app/navigation.ts';
+import { useQuery } from '../../app/request.ts';
+import { Failure } from '../../ui/banner.tsx';
+import { Button } from '../../ui/button.tsx';
+import { LongList, LongText } from '../../ui/long-content.tsx';
+import { useChat } from '../chat-context.ts';
+import { ReceiptButton } from './receipt-parts.tsx';
+
+const ACTIONS: Record<MemoryChange['action'], { label: string; icon: LucideIcon }> = {
+  saved: { label: 'Saved', icon: Brain },
+  merged: { label: 'Already remembered', icon: Brain },
+  updated: { label: 'Updated', icon: Brain },
+  removed: { label: 'Moved to history', icon: Eraser },
+  forgotten: { label: 'Forgotten', icon: Eraser },
+  proposed: { label: 'Needs your approval', icon: Hand },
+};
+
+interface ChangeProps {
+  change: MemoryChange;
+  index: number;
+  status?: ChangeStatus;
+  undone: boolean;
+}
+
+function labelOf({ change, status, undone }: ChangeProps): string {
+  if (undone) return 'Undone';
+  if (change.action === 'proposed' && !status?.waiting) return 'Proposed';
+  if (change.action === 'saved' && change.ref?.scope === 'personal') return 'Saved for all projects';
+  return ACTIONS[change.action].label;
+}
+
+function Change(props: ChangeProps): ReactNode {
+  const { change, index, status, undone } = props;
+  const Icon = ACTIONS[change.action].icon;
+  const gone = status && !status.text && !undone && change.action !== 'forgotten';
+  return (
+    <li className={undone || gone ? 'change past' : 'change'}>
+      <Icon />
+      <div className="prose">
+        <strong>{labelOf(props)}</strong>{' '}
+        {status?.text && (
+          <span>
+            <LongText text={status.text} limit={400} />
+          </span>
+        )}
+        {gone && (change.action === 'proposed' ? 'and no longer waiting' : 'and no longer stored')}
+        {status?.previous && !undone && (
+          <p className="muted small">
+            Was: <LongText text={status.previous} limit={400} />
+          </p>
+        )}
+      </div>
+      {status?.waiting && (
+        <>
+          <ReceiptButton look="link" does={{ type: 'decide', index, accept: true }}>
+            Accept
+          </ReceiptButton>
+          <ReceiptButton look="link" does={{ type: 'decide', index, accept: false }}>
+            Reject
+          </ReceiptButton>
+        </>
+      )}
+      {status?.canUndo && !undone && (
+        <ReceiptButton look="link" does={{ type: 'undo', index }}>
+          Undo
+        </ReceiptButton>
+      )}
+    </li>
+  );
+}
+
+export function Changes({ item, changes }: { item: ReceiptItem; changes: MemoryChange[] }): ReactNode {
+  const { projectId, memory } = useChat();
+  const asks = memory !== 'off' && changes.length > 0;
+  const revision = useMemoryRevision() + (item.undone?.length ?? 0);
+  const statuses = useQuery('memory.describe', asks ? { projectId, changes } : null, revision);
+  return (
+    <>
+      <LongList items={changes} step={10}>
+        {(change, index) => (
+          <Change
+            key={index}
+            change={change}
+            index={index}
+            status={statuses.data?.[index]}
+            undone={item.undone?.includes(index) ?? false}
+          />
+        )}
+      </LongList>
+      <Failure of={statuses} />
+    </>
+  );
+}
+
+export function Extraction({ item, outcome }: { item: ReceiptItem; outcome: ExtractionOutcome }): ReactNode {
+  if (outcome.state === 'waiting') {
+    return (
+      <p className="line small">
+        <Clock />
+        <span className="prose">Memory will look at this turn later. {outcome.reason}</span>
+      </p>
+    );
+  }
+  if (outcome.state === 'failed') {
+    return (
+      <p className="line small danger-text">
+        <CircleAlert />
+        <span className="prose">
+          Nothing was saved from this turn, because extraction failed. {outcome.reason}{' '}
+          <Button look="link" onClick={() => showSettings('General')}>
+            Change how facts are saved
+          </Button>
+        </span>
+      </p>
+    );
+  }
+  return (
+    <>
+      <Changes item={item} changes={outcome.changes} />
+      {outcome.secretSkipped && (
+        <p className="line small">
+          <KeyRound />
+          Something in this turn looked like a secret, and was kept out of memory.
+        </p>
+      )}
+      {outcome.changes.length === 0 && !outcome.secretSkipped && (
+        <p className="line small">
+          <Minus />
+          Nothing to keep
+        </p>
+      )}
+    </>
+  );
+}

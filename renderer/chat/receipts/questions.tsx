@@ -1,0 +1,132 @@
+import { Eraser, Power } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type MemoryRef, type MemoryScope, refOf } from '../../../shared/memory.ts';
+import { showPage } from '../../app/navigation.ts';
+import { Button } from '../../ui/button.tsx';
+import { count } from '../../ui/format.ts';
+import { useChat } from '../chat-context.ts';
+import { MemoryList } from './memory-list.tsx';
+import { Answer, ReceiptButton } from './receipt-parts.tsx';
+
+const DISMISS = { type: 'dismiss' } as const;
+const CONFIRM = { type: 'confirm' } as const;
+
+export function ReplaceOffer({ similar }: { similar: MemoryRef[] }): ReactNode {
+  return (
+    <div className="fold-body">
+      <MemoryList
+        heading="Does it replace an older memory?"
+        refs={similar}
+        action={(memory) => (
+          <ReceiptButton look="link" does={{ type: 'replace', ref: refOf(memory) }}>
+            Replace
+          </ReceiptButton>
+        )}
+      />
+      <div className="row">
+        <ReceiptButton does={DISMISS}>{similar.length === 1 ? 'Keep both' : 'Keep all'}</ReceiptButton>
+      </div>
+    </div>
+  );
+}
+
+export function ForgetWhich({
+  candidates,
+  settled,
+}: {
+  candidates: MemoryRef[];
+  settled: boolean;
+}): ReactNode {
+  if (candidates.length === 0) {
+    return (
+      <Answer icon={Eraser} title="No memory matches that, so nothing was forgotten">
+        <p>
+          Try other words, or{' '}
+          <Button look="link" onClick={() => showPage('memories')}>
+            look through what is stored
+          </Button>
+        </p>
+      </Answer>
+    );
+  }
+  if (settled) return <Settled>Asked which memory to forget</Settled>;
+  return (
+    <Answer icon={Eraser} title={candidates.length === 1 ? 'Forget this one?' : 'Which should be forgotten?'}>
+      <MemoryList
+        refs={candidates}
+        action={(memory) => (
+          <ReceiptButton look="link" does={{ type: 'forget', refs: [refOf(memory)] }}>
+            Forget
+          </ReceiptButton>
+        )}
+      />
+      <div className="row">
+        {candidates.length > 1 && (
+          <ReceiptButton does={{ type: 'forget', refs: candidates }}>Forget all of these</ReceiptButton>
+        )}
+        <ReceiptButton does={DISMISS}>Cancel</ReceiptButton>
+      </div>
+    </Answer>
+  );
+}
+
+export function ForgetEverything(props: { scope: MemoryScope; total: number; settled: boolean }): ReactNode {
+  const { scope, total, settled } = props;
+  if (total === 0) return <Answer icon={Eraser} title="There is nothing to forget" />;
+  if (settled) return <Settled>Asked whether to forget everything</Settled>;
+  const amount = count(total, 'memory', 'memories');
+  return (
+    <Answer
+      icon={Eraser}
+      title={scope === 'personal' ? 'Forget everything personal?' : 'Forget everything about this project?'}
+    >
+      <p>
+        {scope === 'personal'
+          ? `This erases ${amount} from all your projects, history included.`
+          : `This erases ${amount}, history included. Personal memories stay.`}
+      </p>
+      <div className="row">
+        <ReceiptButton look="danger" does={CONFIRM}>
+          Forget everything
+        </ReceiptButton>
+        <ReceiptButton does={DISMISS}>Cancel</ReceiptButton>
+      </div>
+    </Answer>
+  );
+}
+
+const WHILE_OFF = {
+  remember: { outcome: 'nothing was saved', goOn: 'save' },
+  forget: { outcome: 'nothing was forgotten', goOn: 'forget' },
+  list: { outcome: 'nothing was read', goOn: 'list' },
+};
+
+export function MemoryOff({
+  asked,
+  settled,
+}: {
+  asked: keyof typeof WHILE_OFF;
+  settled: boolean;
+}): ReactNode {
+  const { memory } = useChat();
+  const { outcome, goOn } = WHILE_OFF[asked];
+  if (settled) return <Settled>Memory was off when this was asked</Settled>;
+  const { state, button } = {
+    off: { state: 'is off', button: `Turn on and ${goOn}` },
+    paused: { state: 'is paused in this chat', button: `Resume and ${goOn}` },
+    on: { state: 'was off', button: `Go on and ${goOn}` },
+  }[memory];
+  return (
+    <Answer icon={Power} title={`Memory ${state}, so ${outcome}`}>
+      <div className="row">
+        <ReceiptButton look="primary" does={CONFIRM}>
+          {button}
+        </ReceiptButton>
+      </div>
+    </Answer>
+  );
+}
+
+function Settled({ children }: { children: ReactNode }): ReactNode {
+  return <p className="line small">{children}</p>;
+}

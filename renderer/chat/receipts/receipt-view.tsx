@@ -1,0 +1,153 @@
+import './receipts.css';
+import { Brain, GraduationCap, Plug } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Receipt, ReceiptAction, ReceiptItem } from '../../../shared/chat.ts';
+import { useApp } from '../../app/app-store.ts';
+import { showPage, showSettings } from '../../app/navigation.ts';
+import { request, useAction } from '../../app/request.ts';
+import { Failure } from '../../ui/banner.tsx';
+import { Button } from '../../ui/button.tsx';
+import { count, formatNumber } from '../../ui/format.ts';
+import { LongList } from '../../ui/long-content.tsx';
+import { TickedText } from '../../ui/ticked-text.tsx';
+import { useChat } from '../chat-context.ts';
+import { Changes, Extraction } from './changes.tsx';
+import { MemoryList } from './memory-list.tsx';
+import { ForgetEverything, ForgetWhich, MemoryOff, ReplaceOffer } from './questions.tsx';
+import { Answer, ReceiptContext } from './receipt-parts.tsx';
+
+type ReceiptOf<Type extends Receipt['type']> = Extract<Receipt, { type: Type }>;
+
+function Listing({ refs, total }: ReceiptOf<'list'>): ReactNode {
+  if (total === 0) {
+    return (
+      <Answer icon={Brain} title="Nothing is remembered yet">
+        <p>Say “remember that…” to save a first fact.</p>
+      </Answer>
+    );
+  }
+  return (
+    <Answer icon={Brain} title={count(total, 'memory', 'memories')}>
+      <MemoryList refs={refs} byType />
+      <p>
+        {total > refs.length && `These are ${formatNumber(refs.length)} of them. `}
+        <Button look="link" onClick={() => showPage('memories')}>
+          See and edit all
+        </Button>
+      </p>
+    </Answer>
+  );
+}
+
+function NoModel({ refs, memoryOn }: ReceiptOf<'no-model'>): ReactNode {
+  const connected = useApp((state) => state.model !== null);
+  return (
+    <Answer
+      icon={Plug}
+      title={`No model ${connected ? 'was' : 'is'} connected, so this is not a model's answer`}
+    >
+      {refs.length > 0 ? (
+        <MemoryList heading="What memory holds on this" refs={refs} />
+      ) : (
+        <p className="muted">
+          {memoryOn ? 'No memory bears on this message.' : 'Memory was off, so there was nothing to look up.'}
+        </p>
+      )}
+      {!connected && (
+        <div className="row">
+          <Button onClick={() => showSettings('Models')}>Connect a model</Button>
+        </div>
+      )}
+    </Answer>
+  );
+}
+
+function Rules({
+  heading,
+  rules,
+  numbered,
+}: {
+  heading: string;
+  rules: string[];
+  numbered?: boolean;
+}): ReactNode {
+  if (rules.length === 0) return null;
+  return (
+    <div>
+      <p className="list-heading">{heading}</p>
+      <LongList items={rules} className={numbered ? 'bullets numbered' : 'bullets'}>
+        {(text, index) => (
+          <li key={index}>
+            <TickedText text={text} />
+          </li>
+        )}
+      </LongList>
+    </div>
+  );
+}
+
+function Learned({ candidates, accepted }: ReceiptOf<'learn'>): ReactNode {
+  return (
+    <Answer
+      icon={GraduationCap}
+      title={`${count(candidates.length, 'candidate')}, ${count(accepted.length, 'accepted rule')}`}
+    >
+      <Rules heading="Candidates" rules={candidates} numbered />
+      <Rules heading="Accepted" rules={accepted} />
+      <p className="muted">
+        {candidates.length > 0 ? (
+          <TickedText text="Answer with `/learn accept 1`, `/learn reject 1` or `/learn all`. " />
+        ) : (
+          'A candidate appears once its evidence repeats. '
+        )}
+        <Button look="link" onClick={() => showPage('learning')}>
+          See the evidence
+        </Button>
+      </p>
+    </Answer>
+  );
+}
+
+function Content({ item }: { item: ReceiptItem }): ReactNode {
+  const { receipt, settled = false } = item;
+  switch (receipt.type) {
+    case 'changes':
+      return (
+        <>
+          <Changes item={item} changes={receipt.changes} />
+          {!settled && !item.undone?.length && receipt.similar?.[0] && (
+            <ReplaceOffer similar={receipt.similar} />
+          )}
+        </>
+      );
+    case 'extraction':
+      return <Extraction item={item} outcome={receipt.outcome} />;
+    case 'list':
+      return <Listing {...receipt} />;
+    case 'forget-which':
+      return <ForgetWhich candidates={receipt.candidates} settled={settled} />;
+    case 'forget-everything':
+      return <ForgetEverything scope={receipt.scope} total={receipt.count} settled={settled} />;
+    case 'memory-off':
+      return <MemoryOff asked={receipt.request} settled={settled} />;
+    case 'no-model':
+      return <NoModel {...receipt} />;
+    case 'learn':
+      return <Learned {...receipt} />;
+  }
+}
+
+export function ReceiptView({ item }: { item: ReceiptItem }): ReactNode {
+  const { chatId } = useChat();
+  const pending = useAction();
+  const act = (action: ReceiptAction): Promise<void> =>
+    pending.run(() => request('chat.act', { chatId, itemId: item.id, action }));
+  return (
+    <ReceiptContext value={{ busy: pending.busy, act }}>
+      <article className="receipt" aria-label="Receipt">
+        <Content item={item} />
+        <Failure of={pending} />
+      </article>
+    </ReceiptContext>
+  );
+}

@@ -1,0 +1,114 @@
+import './items.css';
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { ArrowDown, LoaderCircle } from 'lucide-react';
+import { type ReactNode, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import type { ChatInfo, ChatItem } from '../../shared/chat.ts';
+import { useNavigation } from '../app/navigation.ts';
+import { IconButton } from '../ui/button.tsx';
+import { unfold } from '../ui/fold.tsx';
+import { ChatContext } from './chat-context.ts';
+import { ItemView } from './item-view.tsx';
+import { useTranscript } from './transcript-store.ts';
+import { givenTo, indexOfPlace, retryPoint } from './turns.ts';
+
+/** A chat up to this long is rendered whole, so that selecting and screen readers reach all of it. */
+const SHORT_CHAT = 60;
+const NEAR_END_PX = 60;
+const NO_ITEMS: ChatItem[] = [];
+
+const ANNOUNCEMENTS: Record<ChatInfo['activity'], string> = {
+  idle: 'Ready',
+  running: 'Working',
+  'needs-approval': 'Waiting for your approval',
+};
+
+export function Transcript({ chat }: { chat: ChatInfo }): ReactNode {
+  const items = useTranscript((open) => (open.chatId === chat.id && open.items) || NO_ITEMS);
+  const scroller = useRef<HTMLDivElement>(null);
+  const [foundId, setFoundId] = useState<string>();
+  const [atEnd, setAtEnd] = useState(true);
+  const list = useVirtualizer({
+    count: items.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => items[index]?.id ?? index, [items]),
+    estimateSize: () => 72,
+    overscan: items.length <= SHORT_CHAT ? SHORT_CHAT : 4,
+    anchorTo: 'end',
+    followOnAppend: true,
+    scrollEndThreshold: NEAR_END_PX,
+    paddingStart: 8,
+    paddingEnd: 40,
+  });
+
+  // On opening, and on sending from further up.
+  const lastMessageId = items.findLast((item) => item.kind === 'user')?.id;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new message is the reason to scroll
+  useLayoutEffect(() => list.scrollToEnd(), [list, lastMessageId]);
+
+  const jump = useNavigation((navigation) => navigation.jump);
+  useEffect(() => {
+    if (jump?.chatId !== chat.id || items.length === 0) return;
+    useNavigation.setState({ jump: undefined });
+    const index = indexOfPlace(items, jump);
+    const found = items[index];
+    if (!found) return;
+    unfold(found.id);
+    setFoundId(found.id);
+    list.scrollToIndex(index, { align: 'start' });
+  }, [jump, chat.id, items, list]);
+
+  const { id: chatId, projectId, memory } = chat;
+  const context = useMemo(() => ({ chatId, projectId, memory }), [chatId, projectId, memory]);
+  const retryId = chat.activity === 'idle' ? retryPoint(items) : undefined;
+
+  return (
+    <ChatContext value={context}>
+      <section
+        ref={scroller}
+        className="transcript"
+        aria-label="Conversation"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        tabIndex={0}
+        onScroll={() => setAtEnd(list.isAtEnd())}
+      >
+        <div className="transcript-items" style={{ height: list.getTotalSize() }}>
+          {list.getVirtualItems().map(({ index, key, start }) => {
+            const item = items[index];
+            return (
+              item && (
+                <div
+                  key={key}
+                  ref={list.measureElement}
+                  data-index={index}
+                  className={item.id === foundId ? 'item found' : 'item'}
+                  style={{ top: start }}
+                >
+                  <ItemView item={item} given={givenTo(items, index)} canRetry={item.id === retryId} />
+                </div>
+              )
+            );
+          })}
+          {chat.activity === 'running' && (
+            <div className="working line" aria-hidden>
+              <LoaderCircle className="spin" />
+              Working…
+            </div>
+          )}
+        </div>
+      </section>
+      <span className="for-screen-readers" role="status">
+        {ANNOUNCEMENTS[chat.activity]}
+      </span>
+      {!atEnd && (
+        <div className="to-end">
+          <IconButton
+            look="plain"
+            icon={ArrowDown}
+            label="Scroll to the end"
+            onClick={() => list.scrollToEnd()}
+          />
+        </div>
+      )}
+    </ChatContext>
+  );
+}

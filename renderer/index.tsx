@@ -1,0 +1,20 @@
+import './ui/theme.css';
+import './ui/controls.css';
+import './ui/layout.css';
+import { createRoot } from 'react-dom/client';
+import { loadAppState } from './app/app-store.ts';
+import { handleEvent } from './shell/events.ts';
+import { Shell } from './shell/shell.tsx';
+import { ErrorBoundary } from './ui/error-boundary.tsx';
+
+window.tacit.listen(handleEvent);
+void loadAppState();
+
+const root = document.getElementById('root');
+if (root) {
+  createRoot(root).render(
+    <ErrorBoundary what="The window">
+      <Shell />
+    </ErrorBoundary>,
+  );
+}

@@ -1,0 +1,150 @@
+import './memories.css';
+import { Brain, Download, FolderOpen, Plus, Trash2, Upload } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ProjectInfo } from '../../shared/app-state.ts';
+import { changeSettings, useApp, useMemoryRevision } from '../app/app-store.ts';
+import { request, useAction, useQuery } from '../app/request.ts';
+import { Banner, Failure } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { Menu } from '../ui/menu.tsx';
+import { EmptyState, PageHeader } from '../ui/page.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { Facts } from './facts.tsx';
+import { ProjectHistory } from './history.tsx';
+import { ImportDialog } from './import.tsx';
+import { MemoryEditor } from './memory-editor.tsx';
+import { ExportDialog, ResetDialog, ShareDialog } from './page-dialogs.tsx';
+import { createPageStore, PageContext, TABS, usePage } from './page-store.ts';
+import { PromptView } from './prompt-view.tsx';
+import { Review, reviewCount } from './review.tsx';
+
+function Outcome(): ReactNode {
+  const { projectId, outcome, set, perform } = usePage();
+  if (!outcome) return null;
+  const changes = outcome.changes?.filter(({ action }) => action !== 'merged') ?? [];
+  function undo(): void {
+    set({ outcome: undefined });
+    void perform(request('memory.undo', { projectId, changes }), 'Undone.');
+  }
+  return (
+    <div className="banners outcome">
+      <Banner
+        tone={outcome.failed ? 'error' : 'success'}
+        actions={changes.length > 0 && <Button onClick={undo}>Undo</Button>}
+        onDismiss={() => set({ outcome: undefined })}
+      >
+        {outcome.text}
+      </Banner>
+    </div>
+  );
+}
+
+function OpenDialog({ project }: { project: ProjectInfo }): ReactNode {
+  const { dialog } = usePage();
+  switch (dialog?.name) {
+    case 'add':
+      return <MemoryEditor />;
+    case 'edit':
+      return <MemoryEditor original={dialog.memory} />;
+    case 'share':
+      return <ShareDialog memory={dialog.memory} />;
+    case 'import':
+      return <ImportDialog />;
+    case 'export':
+      return <ExportDialog />;
+    case 'reset':
+      return <ResetDialog projectName={project.name} />;
+    case undefined:
+      return null;
+  }
+}
+
+function Stored({ project }: { project: ProjectInfo }): ReactNode {
+  const { projectId, tab, set, perform } = usePage();
+  const on = useApp((state) => state.settings.memory);
+  const query = useQuery('memory.overview', { projectId }, useMemoryRevision());
+  const overview = query.data;
+  return (
+    <>
+      <PageHeader title="Memories" subject={project.name}>
+        {!on && <span className="tag warning">Memory is off</span>}
+        <Button look="primary" icon={Plus} onClick={() => set({ dialog: { name: 'add' } })}>
+          Add
+        </Button>
+        <Menu
+          label="More"
+          items={[
+            {
+              label: 'Open the folder',
+              icon: FolderOpen,
+              run: () => perform(request('memory.open', { projectId })),
+            },
+            { label: 'Import…', icon: Upload, run: () => set({ dialog: { name: 'import' } }) },
+            { label: 'Export…', icon: Download, run: () => set({ dialog: { name: 'export' } }) },
+            {
+              label: 'Reset this project…',
+              icon: Trash2,
+              danger: true,
+              run: () => set({ dialog: { name: 'reset' } }),
+            },
+          ]}
+        />
+      </PageHeader>
+      <Tabs
+        label="Views"
+        tabs={TABS}
+        selected={tab}
+        badges={{ Review: overview && reviewCount(overview) }}
+        onSelect={(tab) => set({ tab })}
+      >
+        <div className="banners">
+          <Failure of={query} />
+        </div>
+        {tab === 'Facts' && <Facts overview={overview} />}
+        {tab === 'Review' && overview && <Review overview={overview} />}
+        {tab === 'History' && <ProjectHistory />}
+        {tab === 'What the model sees' && overview && <PromptView overview={overview} />}
+      </Tabs>
+      <Outcome />
+      <OpenDialog project={project} />
+    </>
+  );
+}
+
+/** Off means off: the files are not read until the user turns memory on, or asks to see them. */
+export function MemoriesPage({ project }: { project: ProjectInfo }): ReactNode {
+  const on = useApp((state) => state.settings.memory);
+  const [store] = useState(() => createPageStore(project.id));
+  const [revealed, setRevealed] = useState(false);
+  const action = useAction();
+  if (on || revealed) {
+    return (
+      <PageContext value={store}>
+        <Stored project={project} />
+      </PageContext>
+    );
+  }
+  return (
+    <>
+      <PageHeader title="Memories" subject={project.name} />
+      <div className="banners">
+        <Failure of={action} />
+      </div>
+      <EmptyState
+        icon={Brain}
+        title="Memory is off"
+        actions={
+          <>
+            <Button look="primary" onClick={() => action.run(() => changeSettings({ memory: true }))}>
+              Turn it on
+            </Button>
+            <Button onClick={() => setRevealed(true)}>Show what is stored</Button>
+          </>
+        }
+      >
+        New chats read, send and save nothing. With memory on, what you tell Tacit is kept as Markdown files
+        on this machine and sent to your model as part of the prompt.
+      </EmptyState>
+    </>
+  );
+}

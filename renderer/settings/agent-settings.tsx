@@ -1,0 +1,103 @@
+import { type ReactNode, useState } from 'react';
+import type { ProjectInfo } from '../../shared/app-state.ts';
+import { changeSettings, selectedProject, useApp } from '../app/app-store.ts';
+import { MODE_LABELS } from '../app/labels.ts';
+import { request, useAction, useQuery } from '../app/request.ts';
+import { Failure } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { Field } from '../ui/field.tsx';
+import { Section } from '../ui/page.tsx';
+import { TickedText } from '../ui/ticked-text.tsx';
+import { ChoiceSetting } from './setting.tsx';
+
+function Instructions(): ReactNode {
+  const saved = useApp((state) => state.settings.instructions);
+  const [text, setText] = useState(saved);
+  const action = useAction();
+  return (
+    <div className="stack">
+      <Field
+        label="Instructions"
+        hint="Sent with every chat in every project, beside the project's AGENTS.md. They outrank memory. Saved when you leave the field."
+      >
+        {(control) => (
+          <textarea
+            {...control}
+            maxLength={20_000}
+            placeholder="For example: answer briefly, and never commit unless I ask."
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+            onBlur={() => text !== saved && action.run(() => changeSettings({ instructions: text }))}
+          />
+        )}
+      </Field>
+      <Failure of={action} />
+    </div>
+  );
+}
+
+function AlwaysAllowed({ project }: { project: ProjectInfo }): ReactNode {
+  const projectId = project.id;
+  const allowed = useQuery('project.allowed', { projectId });
+  const action = useAction();
+  return (
+    <div className="stack">
+      <div>
+        <h3 className="setting-name">Always allowed in {project.name}</h3>
+        {allowed.data?.length === 0 && (
+          <p className="field-hint">
+            Nothing yet. What you answer with “Always for this project” is listed here.
+          </p>
+        )}
+      </div>
+      {allowed.data?.map(({ key, text }) => (
+        <div key={key} className="row">
+          <span className="grow prose">
+            <TickedText text={text} />
+          </span>
+          <Button
+            busy={action.busy}
+            onClick={() =>
+              action.run(() => request('project.revoke', { projectId, key }).then(allowed.reload))
+            }
+          >
+            Revoke
+          </Button>
+        </div>
+      ))}
+      <Failure of={allowed.error ? allowed : action} />
+    </div>
+  );
+}
+
+export function AgentSettings(): ReactNode {
+  const project = useApp(selectedProject);
+  return (
+    <Section title="How the agent works">
+      <div className="card">
+        <Instructions />
+        <ChoiceSetting
+          name="approvalMode"
+          label="Mode for new chats"
+          hint="“Accept edits” still asks before commands, and before anything outside the project. Approval is not a sandbox."
+          options={MODE_LABELS}
+        />
+        {project && <AlwaysAllowed key={project.id} project={project} />}
+      </div>
+    </Section>
+  );
+}
+
+export function AppearanceSettings(): ReactNode {
+  return (
+    <Section title="Appearance">
+      <div className="card">
+        <ChoiceSetting
+          name="theme"
+          label="Theme"
+          options={{ system: 'System', light: 'Light', dark: 'Dark' }}
+        />
+      </div>
+    </Section>
+  );
+}

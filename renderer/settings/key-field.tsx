@@ -1,0 +1,76 @@
+import type { ReactNode } from 'react';
+import type { KeyStorage } from '../../shared/settings.ts';
+import { useApp } from '../app/app-store.ts';
+import { Button } from '../ui/button.tsx';
+import { Field } from '../ui/field.tsx';
+
+const KEPT: Record<KeyStorage, string> = {
+  keychain: "in the system's keychain",
+  file: 'unencrypted, in a file that only your account can read',
+  session: 'until you quit Tacit',
+};
+
+export interface KeyEntry {
+  /** Absent while the saved key stays; empty to remove it. */
+  key?: string;
+  storage: KeyStorage;
+}
+
+interface KeyFieldProps {
+  entry: KeyEntry;
+  /** Where the saved key is, if there is one. */
+  savedIn?: KeyStorage;
+  /** The address now names another server, which the saved key must not reach. */
+  moved: boolean;
+  needed: boolean;
+  onChange(entry: KeyEntry): void;
+}
+
+export function KeyField({ entry, savedIn, moved, needed, onChange }: KeyFieldProps): ReactNode {
+  const keychain = useApp((state) => state.keychainAvailable);
+  const keepsSaved = savedIn !== undefined && entry.key === undefined && !moved;
+
+  function hint(): string | undefined {
+    if (keepsSaved) return `A key is kept ${KEPT[savedIn]}. Type another to replace it.`;
+    if (entry.key) return keychain ? `It will be kept ${KEPT.keychain}.` : undefined;
+    if (savedIn && moved) return 'The saved key is never sent to another server. Type the key for this one.';
+    if (savedIn) return 'The saved key will be removed.';
+    return needed ? undefined : 'A server on this machine usually needs none.';
+  }
+
+  return (
+    <>
+      <Field label="API key" hint={hint()}>
+        {(control) => (
+          <>
+            <input
+              {...control}
+              type="password"
+              autoComplete="off"
+              placeholder={keepsSaved ? '••••••••' : undefined}
+              value={entry.key ?? ''}
+              onChange={(event) => onChange({ ...entry, key: event.target.value.trim() || undefined })}
+            />
+            {keepsSaved && <Button onClick={() => onChange({ ...entry, key: '' })}>Remove</Button>}
+          </>
+        )}
+      </Field>
+      {entry.key && !keychain && (
+        <fieldset className="key-storage">
+          <legend>This system has no keychain to protect the key. Keep it:</legend>
+          {(['session', 'file'] as const).map((storage) => (
+            <label key={storage} className="choice">
+              <input
+                type="radio"
+                name="key-storage"
+                checked={entry.storage === storage}
+                onChange={() => onChange({ ...entry, storage })}
+              />
+              {KEPT[storage]}
+            </label>
+          ))}
+        </fieldset>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,188 @@
+import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import { CUSTOM_PRESET, PRESETS, type Preset, presetById } from '../../shared/presets.ts';
+import type { Profile } from '../../shared/settings.ts';
+import { useApp } from '../app/app-store.ts';
+import { request, useAction } from '../app/request.ts';
+import { Banner, Failure } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { Field } from '../ui/field.tsx';
+import { count } from '../ui/format.ts';
+import { Select } from '../ui/select.tsx';
+import { type KeyEntry, KeyField } from './key-field.tsx';
+
+const PRESET_NAMES = Object.fromEntries(PRESETS.map(({ id, name }) => [id, name]));
+
+function fromPreset({ id, name, baseUrl, window }: Preset): Omit<Profile, 'id'> {
+  return { preset: id, name, baseUrl, window, model: '' };
+}
+
+interface ProfileFormProps {
+  saved?: Profile;
+  canCancel: boolean;
+  onClose(): void;
+}
+
+export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): ReactNode {
+  const [profile, setProfile] = useState(
+    () => saved ?? { id: crypto.randomUUID(), ...fromPreset(PRESETS[0] ?? CUSTOM_PRESET) },
+  );
+  const keychain = useApp((state) => state.keychainAvailable);
+  const savedIn = useApp((state) => state.keys[profile.id]);
+  const [entry, setEntry] = useState<KeyEntry>({
+    storage: keychain ? 'keychain' : savedIn === 'file' ? 'file' : 'session',
+  });
+  const [models, setModels] = useState<string[]>([]);
+  const [good, setGood] = useState<string>();
+  const form = useRef<HTMLFormElement>(null);
+  const listId = useId();
+  const action = useAction();
+  const { key } = entry;
+
+  useEffect(() => {
+    if (canCancel) form.current?.querySelector('select')?.focus();
+  }, [canCancel]);
+
+  function edit(patch: Partial<Profile>): void {
+    setProfile({ ...profile, ...patch });
+    setGood(undefined);
+  }
+
+  function choosePreset(id: string): void {
+    const preset = presetById(id);
+    const ownName = profile.name !== presetById(profile.preset).name;
+    edit({ ...fromPreset(preset), ...(ownName && { name: profile.name }) });
+    setModels([]);
+    // A key that was typed for one provider must not go to the next.
+    setEntry({ storage: entry.storage });
+  }
+
+  function ask(work: () => Promise<string>): void {
+    setGood(undefined);
+    void action.run(async () => setGood(await work()));
+  }
+
+  async function listModels(): Promise<string> {
+    const found = await request('profile.models', {
+      profile: { id: profile.id, baseUrl: profile.baseUrl },
+      key,
+    });
+    setModels(found);
+    if (!profile.model && found.length === 1)
+      setProfile((current) => ({ ...current, model: found[0] ?? '' }));
+    if (found.length === 0) return "The server lists no model. Type the model's name.";
+    return `The server lists ${count(found.length, 'model')}. Choose in the Model field.`;
+  }
+
+  async function test(): Promise<string> {
+    return (await request('profile.test', { profile, key })).message;
+  }
+
+  return (
+    <form
+      ref={form}
+      className="profile-form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void action.run(() =>
+          request('profile.save', { profile, key, keyStorage: entry.storage }).then(onClose),
+        );
+      }}
+    >
+      <div className="pair">
+        <Field label="Provider">
+          {(control) => (
+            <Select
+              {...control}
+              value={presetById(profile.preset).id}
+              options={PRESET_NAMES}
+              onChange={choosePreset}
+            />
+          )}
+        </Field>
+        <Field label="Name">
+          {(control) => (
+            <input
+              {...control}
+              required
+              maxLength={100}
+              value={profile.name}
+              onChange={(event) => edit({ name: event.target.value })}
+            />
+          )}
+        </Field>
+      </div>
+      <Field label="Base URL">
+        {(control) => (
+          <input
+            {...control}
+            required
+            placeholder="http://localhost:8080/v1"
+            value={profile.baseUrl}
+            onChange={(event) => edit({ baseUrl: event.target.value.trim() })}
+          />
+        )}
+      </Field>
+      <KeyField
+        entry={entry}
+        savedIn={savedIn}
+        moved={URL.parse(saved?.baseUrl ?? '')?.origin !== URL.parse(profile.baseUrl)?.origin}
+        needed={presetById(profile.preset).needsKey}
+        onChange={(next) => {
+          setEntry(next);
+          setGood(undefined);
+        }}
+      />
+      <div className="pair">
+        <Field label="Model" hint="Type its name, or list what the server has.">
+          {(control) => (
+            <>
+              <input
+                {...control}
+                required
+                list={listId}
+                maxLength={200}
+                value={profile.model}
+                onChange={(event) => edit({ model: event.target.value })}
+              />
+              <datalist id={listId}>
+                {models.map((name) => (
+                  <option key={name} value={name} />
+                ))}
+              </datalist>
+              <Button busy={action.busy} onClick={() => ask(listModels)}>
+                List
+              </Button>
+            </>
+          )}
+        </Field>
+        <Field label="Context window" hint="In tokens. Memory and long chats are fitted to it.">
+          {(control) => (
+            <input
+              {...control}
+              required
+              type="number"
+              min={2_000}
+              max={10_000_000}
+              value={profile.window || ''}
+              onChange={(event) => edit({ window: Number(event.target.value) })}
+            />
+          )}
+        </Field>
+      </div>
+      <Failure of={action} />
+      {good && <Banner tone="success">{good}</Banner>}
+      <div className="row">
+        <Button busy={action.busy} onClick={() => form.current?.reportValidity() && ask(test)}>
+          Test
+        </Button>
+        <span className="grow muted" role="status">
+          {action.busy && 'Waiting for an answer…'}
+        </span>
+        {canCancel && <Button onClick={onClose}>Cancel</Button>}
+        <Button type="submit" look="primary">
+          Save
+        </Button>
+      </div>
+    </form>
+  );
+}

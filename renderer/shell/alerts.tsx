@@ -1,0 +1,76 @@
+import type { ReactNode } from 'react';
+import type { ProjectInfo } from '../../shared/app-state.ts';
+import { attempt, selectedProject, useApp, useAppStore } from '../app/app-store.ts';
+import { openProject } from '../app/navigation.ts';
+import { request, useAction } from '../app/request.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { count } from '../ui/format.ts';
+
+function RelinkOffer({
+  projectId,
+  offer,
+}: {
+  projectId: string;
+  offer: ProjectInfo['relinks'][number];
+}): ReactNode {
+  const action = useAction();
+  const answer = (accept: boolean): Promise<void> =>
+    action.run(() => request('project.relink', { projectId, relinkId: offer.id, accept }));
+  return (
+    <Banner
+      tone={action.error ? 'error' : 'info'}
+      actions={
+        <>
+          <Button look="primary" busy={action.busy} onClick={() => answer(true)}>
+            Relink
+          </Button>
+          <Button busy={action.busy} onClick={() => answer(false)}>
+            Not this project
+          </Button>
+        </>
+      }
+    >
+      Was this project at <code>{offer.oldFolder}</code>? Relink to bring back its{' '}
+      {count(offer.memories, 'memory', 'memories')} and {count(offer.chats, 'chat')}.
+      {action.error && <p className="danger-text">{action.error}</p>}
+    </Banner>
+  );
+}
+
+/** What needs the user's attention whichever page is open. */
+export function Alerts(): ReactNode {
+  const alerts = useApp((state) => state.alerts);
+  const project = useApp(selectedProject);
+  const failure = useAppStore((store) => store.failure);
+  return (
+    <div className="banners alerts">
+      {failure && (
+        <Banner tone="error" onDismiss={() => useAppStore.setState({ failure: undefined })}>
+          {failure}
+        </Banner>
+      )}
+      {alerts.map(({ id, text }) => (
+        <Banner
+          key={id}
+          tone="warning"
+          onDismiss={() => attempt(request('app.dismissAlert', { alertId: id }))}
+        >
+          {text}
+        </Banner>
+      ))}
+      {project?.missing && (
+        <Banner
+          tone="warning"
+          actions={<Button onClick={() => attempt(openProject())}>Find the folder…</Button>}
+        >
+          <code>{project.folder}</code> is no longer there. If it moved, open it at its new place to relink
+          its memory and chats.
+        </Banner>
+      )}
+      {project?.relinks.map((offer) => (
+        <RelinkOffer key={offer.id} projectId={project.id} offer={offer} />
+      ))}
+    </div>
+  );
+}
