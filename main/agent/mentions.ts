@@ -15,8 +15,8 @@ const WINDOW_SHARE = 0.25;
 
 /** `@path`, or `@"a path with spaces"`. After a Latin letter or a digit it is part of an address. */
 const MENTION = /(?<![\w.@/-])@(?:"([^"\n]+)"|([^\s@"]+))/g;
-/** Where a path can end and the sentence go on. Chinese and Japanese put no space there. */
-const BREAK = /[^\w/-]/gu;
+/** Where a path can end and the sentence go on: at punctuation that starts no extension, or where Chinese resumes. */
+const BREAK = /(?<=.)(?:[,;:!?)\]}>'`#，。、；：！？）]|\.(?!\w))|(?<=\w)\P{ASCII}/gu;
 
 interface Attachment {
   path: string;
@@ -68,11 +68,8 @@ export async function readMentions(folder: string, text: string, window: number)
 
 /** Tries the longest reading first, so "see @a.ts." finds `a.ts`. A folder gives the list of its files. */
 async function attachmentFor(folder: string, mention: string): Promise<Attachment | undefined> {
-  // A dot with a letter after it starts an extension: "@a.ts.bak" does not mean `a.ts`.
-  const breaks = [...mention.matchAll(BREAK)].filter(
-    ({ index }) => index > 0 && !/^\.\w/.test(mention.slice(index)),
-  );
-  for (const end of [mention.length, ...breaks.map(({ index }) => index).reverse()]) {
+  const breaks = [...mention.matchAll(BREAK)].map(({ index }) => index).reverse();
+  for (const end of [mention.length, ...breaks]) {
     const place = await locate(folder, mention.slice(0, end)).catch(() => undefined);
     if (!place || place.warning || place.shown === '.') continue;
     const stats = await statIfPresent(place.real).catch(() => undefined);

@@ -1,0 +1,188 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { tempFolder, writeFiles } from '../platform/testing/folders.ts';
+import { chatIn, memoryOf } from './testing/chat.ts';
+
+const EDIT = { path: 'a.txt', old_text: 'one', new_text: 'two' };
+
+describe('asking', () => {
+  test('an edit shows its diff first, and a denial reaches the model with its reason', async () => {
+    const chat = await chatIn({ 'a.txt': 'one\n' });
+    chat.user.answer = async () => ({ choice: 'deny', reason: 'Use three' });
+    const item = await chat.call('edit_file', EDIT);
+
+    expect(chat.asked).toMatchObject([{ status: 'waiting', diff: expect.stringContaining('-one\n+two') }]);
+    expect(chat.asked[0]?.approval).toEqual({ always: 'Edit files in this project' });
+    expect(item).toMatchObject({ status: 'denied', output: expect.stringContaining('Use three') });
+    expect(chat.read('a.txt')).toBe('one\n');
+    expect(chat.activities).toEqual([
+      { kind: 'denied', tool: 'edit_file', subject: 'a.txt', reason: 'Use three' },
+    ]);
+  });
+
+  test('with nobody to ask the answer is no, and nothing is learnt from it', async () => {
+    const chat = await chatIn();
+    chat.user.answer = async () => undefined;
+    expect((await chat.call('run_command', { command: 'touch made' })).status).toBe('denied');
+    expect(readdirSync(chat.folder)).toEqual([]);
+    expect(chat.activities).toEqual([]);
+  });
+
+  test.each([
+    ['ask', ['edit_file', 'run_command'], 'done'],
+    ['accept-edits', ['run_command'], 'done'],
+    ['read-only', [], 'denied'],
+  ] as const)('the mode %s asks about %j', async (mode, asked, status) => {
+    const chat = await chatIn({ 'a.txt': 'one' });
+    chat.user.mode = mode;
+    expect((await chat.call('read_file', { path: 'a.txt' })).status).toBe('done');
+    expect((await chat.call('edit_file', EDIT)).status).toBe(status);
+    expect((await chat.call('run_command', { command: 'true' })).status).toBe(status);
+    expect(chat.asked.map(({ name }) => name)).toEqual(asked);
+  });
+
+  test('an edit is dropped if the file changed while the user thought', async () => {
+    const chat = await chatIn({ 'a.txt': 'one' });
+    chat.user.answer = async ({ subject }) => {
+      writeFiles(chat.folder, { [subject]: 'one, by hand' });
+      return { choice: 'allow' };
+    };
+    expect((await chat.call('edit_file', EDIT)).output).toMatch(/changed while the edit waited/);
+    expect((await chat.call('write_file', { path: 'new.txt', content: 'x' })).status).toBe('failed');
+    expect([chat.read('a.txt'), chat.read('new.txt')]).toEqual(['one, by hand', 'one, by hand']);
+  });
+});
+
+describe('"Always for this project"', () => {
+  test('covers that command and no other', async () => {
+    const chat = await chatIn();
+    chat.user.answer = async () => ({ choice: 'always' });
+    await chat.call('run_command', { command: 'echo hi' });
+    chat.user.answer = async () => ({ choice: 'deny' });
+
+    expect((await chat.call('run_command', { command: 'echo hi' })).status).toBe('done');
+    for (const rest of [
+      ' && touch x',
+      '; touch x',
+      '\ntouch x',
+      ' | tee x',
+      ' > x',
+      ' $(touch x)',
+      ' `touch x`',
+      ' there',
+    ]) {
+      expect((await chat.call('run_command', { command: `echo hi${rest}` })).status).toBe('denied');
+    }
+    chat.user.mode = 'read-only';
+    expect((await chat.call('run_command', { command: 'echo hi' })).status).toBe('denied');
+  });
+
+  test('is not on offer for a chain, and is not stored if answered all the same', async () => {
+    const chat = await chatIn();
+    chat.user.answer = async () => ({ choice: 'always' });
+    await chat.call('run_command', { command: 'true && true' });
+    expect(chat.asked[0]?.approval).toEqual({});
+    expect(chat.allowed.size).toBe(0);
+  });
+
+  test('for an edit covers later edits, but no command', async () => {
+    const chat = await chatIn({ 'a.txt': 'one' });
+    chat.user.answer = async () => ({ choice: 'always' });
+    await chat.call('edit_file', EDIT);
+    await chat.call('write_file', { path: 'b.txt', content: 'b' });
+    await chat.call('run_command', { command: 'true' });
+    expect(chat.asked.map(({ name }) => name)).toEqual(['edit_file', 'run_command']);
+  });
+});
+
+describe('outside the project and inside .git', () => {
+  test('it always asks, with a warning and no "always", wherever a link leads', async () => {
+    const chat = await chatIn({ '.git/config': 'one', 'sub/.git/config': 'one' });
+    const outside = tempFolder({ 'a.txt': 'one' });
+    symlinkSync(outside, join(chat.folder, 'linked'));
+    symlinkSync(join(outside, 'unborn.txt'), join(chat.folder, 'dangling'));
+    symlinkSync('.git/config', join(chat.folder, 'settings'));
+    chat.user.mode = 'accept-edits';
+    chat.allowed.set('edit', 'Edit files in this project');
+    chat.user.answer = async () => ({ choice: 'deny' });
+
+    for (const [path, subject, warning] of [
+      [join(outside, 'a.txt'), join(outside, 'a.txt'), 'Outside the project'],
+      [`${chat.folder}-twin/a.txt`, `${chat.folder}-twin/a.txt`, 'Outside the project'],
+      ['~/notes.txt', join(chat.home, 'notes.txt'), 'Outside the project'],
+      ['linked/new/b.txt', join(outside, 'new/b.txt'), 'Outside the project'],
+      ['dangling', join(outside, 'unborn.txt'), 'Outside the project'],
+      ['sub/../.git/hooks/pre-commit', '.git/hooks/pre-commit', 'Inside .git'],
+      ['sub/.git/config', 'sub/.git/config', 'Inside .git'],
+      ['settings', '.git/config', 'Inside .git'],
+    ]) {
+      for (const name of ['write_file', 'read_file', 'list_files']) {
+        expect(await chat.call(name, { path, content: 'two' })).toMatchObject({ status: 'denied', subject });
+        expect(chat.asked.pop()?.approval).toEqual({ warning });
+      }
+    }
+    expect(readdirSync(outside)).toEqual(['a.txt']);
+    expect(chat.activities).toEqual([]);
+  });
+
+  test('what is allowed there is done, and is no activity of the project', async () => {
+    const chat = await chatIn();
+    const path = join(tempFolder({ 'a.txt': 'one' }), 'a.txt');
+    expect((await chat.call('read_file', { path })).output).toBe('one');
+    await chat.call('edit_file', { ...EDIT, path });
+    expect(readFileSync(path, 'utf8')).toBe('two');
+    expect(chat.activities).toEqual([]);
+  });
+
+  test('names that only look the part are ordinary', async () => {
+    const chat = await chatIn({ '.gitignore': '', '.github/ci.yml': '', '..data': '' });
+    for (const path of ['.gitignore', '.github/ci.yml', '..data']) await chat.call('read_file', { path });
+    expect(chat.asked).toEqual([]);
+  });
+
+  test('a folder that becomes a link during the question is not written through', async () => {
+    const chat = await chatIn();
+    const outside = tempFolder();
+    mkdirSync(join(chat.folder, 'out'));
+    chat.user.answer = async () => {
+      rmSync(join(chat.folder, 'out'), { recursive: true });
+      symlinkSync(outside, join(chat.folder, 'out'));
+      return { choice: 'allow' };
+    };
+    expect((await chat.call('write_file', { path: 'out/a', content: 'x' })).status).toBe('failed');
+    expect(readdirSync(outside)).toEqual([]);
+  });
+
+  test('a loop of links is a failure', async () => {
+    const chat = await chatIn();
+    symlinkSync('loop', join(chat.folder, 'loop'));
+    expect((await chat.call('read_file', { path: 'loop' })).output).toMatch(/loop of symbolic links/);
+  });
+});
+
+describe('the memory store', () => {
+  test('is never written, not through a link and not with approval', async () => {
+    const chat = await chatIn();
+    chat.user.memory = memoryOf({ text: '' });
+    symlinkSync(join(chat.home, '.zcode'), join(chat.folder, 'store'));
+    for (const path of ['~/.zcode/fact.md', 'store/fact.md']) {
+      expect((await chat.call('write_file', { path, content: 'x' })).status).toBe('denied');
+    }
+    expect(chat.asked).toEqual([]);
+    expect(existsSync(join(chat.home, '.zcode'))).toBe(false);
+  });
+
+  test('is neither read nor searched while memory is off, even inside the project', async () => {
+    const chat = await chatIn({ 'my [store]/fact.md': 'Port 4100', 'a.txt': 'Port 80' });
+    chat.protectedDirs.push(join(chat.folder, 'my [store]'));
+
+    expect((await chat.call('read_file', { path: 'my [store]/fact.md' })).status).toBe('denied');
+    expect((await chat.call('search_files', { pattern: 'Port', path: 'my [store]' })).status).toBe('denied');
+    expect((await chat.call('search_files', { pattern: 'Port' })).output).toBe('a.txt:1:Port 80');
+    expect((await chat.call('list_files')).output).toBe('a.txt');
+
+    chat.user.memory = memoryOf({ text: '' });
+    expect((await chat.call('search_files', { pattern: 'Port' })).output).toContain('4100');
+  });
+});

@@ -1,0 +1,182 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { applyPatch } from 'diff';
+import { describe, expect, test } from 'vitest';
+import { estimateTokens } from '../../../shared/tokens.ts';
+import { commitAll, writeFiles } from '../../platform/testing/folders.ts';
+import { chatIn } from '../testing/chat.ts';
+
+const numbered = (count: number, word = 'line') =>
+  Array.from({ length: count }, (_, n) => `${word} ${n + 1}\n`).join('');
+
+describe('read_file', () => {
+  test('gives a long file in pages that fit the window and miss no line', async () => {
+    const chat = await chatIn({ 'long.txt': numbered(5_000) }, { window: 8_000 });
+    const { output } = await chat.call('read_file', { path: 'long.txt', offset: null });
+    const next = Number(/offset (\d+)/.exec(output)?.[1]);
+
+    expect(estimateTokens(output)).toBeLessThanOrEqual(1_200);
+    expect(output).toContain(`line ${next - 1}\n[Lines 1 to ${next - 1} of 5000.`);
+    expect((await chat.call('read_file', { path: 'long.txt', offset: `${next}`, limit: 1 })).output).toMatch(
+      new RegExp(`^line ${next}\n\\[`),
+    );
+    expect(chat.activities[0]).toEqual({ kind: 'read', path: 'long.txt', text: numbered(5_000) });
+  });
+
+  test('caps one endless line', async () => {
+    const chat = await chatIn({ 'min.js': 'x'.repeat(500_000) }, { window: 8_000 });
+    expect(estimateTokens((await chat.call('read_file', { path: 'min.js' })).output)).toBeLessThanOrEqual(
+      1_200,
+    );
+  });
+
+  test('says what is wrong with anything but a text file', async () => {
+    const chat = await chatIn({ 'dir/a': 'a', image: Uint8Array.of(137, 80, 0, 0, 1, 2, 0), empty: '' });
+    execFileSync('mkfifo', [join(chat.folder, 'pipe')]);
+    const expected = {
+      dir: /is a folder/,
+      image: /binary/,
+      empty: /is empty/,
+      pipe: /not a regular file/,
+      'dir/a/b': /does not exist/,
+    };
+    for (const [path, output] of Object.entries(expected)) {
+      expect((await chat.call('read_file', { path })).output).toMatch(output);
+    }
+    expect((await chat.call('read_file', { path: 'dir/a', offset: 9 })).output).toMatch(/past the end/);
+  });
+});
+
+describe('list_files and search_files', () => {
+  const project = {
+    '.gitignore': 'dist/\n*.gen.ts\n',
+    '.github/ci.yml': 'needle',
+    'dist/out.ts': 'needle',
+    'src/a.gen.ts': 'needle',
+    'src/a.ts': 'hay\r\nconst Needle = 1;\r\n',
+  };
+
+  test.each([true, false])('honour ignore files, also with a glob (in git: %s)', async (inGit) => {
+    const chat = await chatIn(project);
+    if (inGit) commitAll(chat.folder);
+
+    expect((await chat.call('list_files', '')).output).toBe('.github/ci.yml\n.gitignore\nsrc/a.ts');
+    expect((await chat.call('list_files', { glob: '*.ts' })).output).toBe('src/a.ts');
+    expect((await chat.call('list_files', { path: 'src', glob: 'src/**' })).output).toBe('src/a.ts');
+    expect((await chat.call('search_files', { pattern: 'needle' })).output).toBe(
+      '.github/ci.yml:1:needle\nsrc/a.ts:2:const Needle = 1;',
+    );
+    expect((await chat.call('search_files', { pattern: ';$', path: 'src/a.ts' })).output).toBe(
+      'src/a.ts:2:const Needle = 1;',
+    );
+  });
+
+  test('a pattern is never an option, and a broken one is explained', async () => {
+    const chat = await chatIn({ 'a.sh': 'ls --files' });
+    expect((await chat.call('search_files', { pattern: '--files' })).output).toBe('a.sh:1:ls --files');
+    expect((await chat.call('search_files', { pattern: 'absent' })).output).toBe('No matches.');
+    expect(await chat.call('search_files', { pattern: 'f(' })).toMatchObject({
+      status: 'failed',
+      output: expect.stringMatching(/unclosed group/),
+    });
+  });
+
+  test('too much is capped, and a listing turns into counts by folder', async () => {
+    const files = Object.fromEntries(
+      Array.from({ length: 400 }, (_, n) => [`src/parts/part-${n}.ts`, 'needle']),
+    );
+    const chat = await chatIn({ ...files, 'zed.md': '' }, { window: 4_000 });
+
+    expect((await chat.call('list_files')).output).toBe('src/parts/ (files: 400)\nzed.md');
+    const { output } = await chat.call('search_files', { pattern: 'needle' });
+    expect(output).toMatch(/more matches/);
+    expect(estimateTokens(output)).toBeLessThanOrEqual(600);
+  });
+});
+
+describe('edit_file and write_file', () => {
+  const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le');
+
+  test.each([
+    ['Windows lines', Buffer.from('a\r\nb\r\nc\r\n'), Buffer.from('a\r\n$&\r\né\r\nc\r\n')],
+    ['mixed lines', Buffer.from('x\na\r\nb\r\nc\n'), Buffer.from('x\na\r\n$&\r\né\r\nc\n')],
+    ['a byte order mark', Buffer.from('\ufeffa\nb'), Buffer.from('\ufeffa\n$&\né')],
+    ['UTF-16', utf16('a\r\nb\r\n'), utf16('a\r\n$&\r\né\r\n')],
+    ['Windows-1252', Buffer.from('ü a\nb', 'latin1'), Buffer.from('ü a\n$&\né', 'latin1')],
+  ])('an edit keeps %s', async (_, before, after) => {
+    const chat = await chatIn({ file: before });
+    await chat.call('edit_file', { path: 'file', old_text: 'a\nb', new_text: 'a\n$&\né' });
+    expect(readFileSync(join(chat.folder, 'file'))).toEqual(after);
+  });
+
+  test('text that the encoding cannot hold is refused', async () => {
+    const before = Buffer.from('café a', 'latin1');
+    const chat = await chatIn({ file: before });
+    expect(
+      (await chat.call('edit_file', { path: 'file', old_text: ' a', new_text: ' 部署' })).output,
+    ).toMatch(/cannot hold/);
+    expect(readFileSync(join(chat.folder, 'file'))).toEqual(before);
+  });
+
+  test('a match must be exact and the only one, or nobody is even asked', async () => {
+    const chat = await chatIn({ file: 'if (a) {\n\treturn;\n}\naaa' });
+    const tried = async (old_text: string) =>
+      (await chat.call('edit_file', { path: 'file', old_text, new_text: 'x' })).output;
+
+    expect(await tried('{\n  return;')).toMatch(/other spaces/);
+    expect(await tried('else')).toMatch(/not found/);
+    expect(await tried('aa')).toMatch(/more than once/);
+    expect(await tried('')).toMatch(/Wrong arguments/);
+    expect(chat.asked).toEqual([]);
+  });
+
+  test('a file that changed since it was read is refused until it is read again', async () => {
+    const chat = await chatIn({ file: 'one' });
+    const edit = { path: 'file', old_text: 'one', new_text: 'two' };
+    await chat.call('read_file', { path: 'file' });
+    writeFiles(chat.folder, { file: 'one, by hand' });
+
+    expect((await chat.call('edit_file', edit)).output).toMatch(/changed since it was read/);
+    expect((await chat.call('write_file', { path: './file', content: 'x' })).output).toMatch(
+      /changed since it was read/,
+    );
+    await chat.call('read_file', { path: 'file' });
+    await chat.call('edit_file', edit);
+    expect(chat.activities.at(-1)).toEqual({
+      kind: 'edit',
+      path: 'file',
+      before: 'one, by hand',
+      after: 'two, by hand',
+    });
+  });
+
+  test('a mode and a link are kept, and a new file has the usual mode', async () => {
+    const chat = await chatIn({ 'run.sh': 'one', usual: '' });
+    const modeOf = (path: string) => statSync(join(chat.folder, path)).mode & 0o777;
+    chmodSync(join(chat.folder, 'run.sh'), 0o775);
+    symlinkSync('run.sh', join(chat.folder, 'link'));
+    await chat.call('edit_file', { path: 'link', old_text: 'one', new_text: 'two' });
+    await chat.call('write_file', { path: 'new/deep/file', content: 'x' });
+
+    expect([chat.read('run.sh'), modeOf('run.sh'), modeOf('new/deep/file')]).toEqual([
+      'two',
+      0o775,
+      modeOf('usual'),
+    ]);
+    expect(lstatSync(join(chat.folder, 'link')).isSymbolicLink()).toBe(true);
+    expect(readdirSync(chat.folder).sort()).toEqual(['link', 'new', 'run.sh', 'usual']);
+    expect(chat.activities.at(-1)).toEqual({ kind: 'edit', path: 'new/deep/file', after: 'x' });
+  });
+
+  test.each([3, 2_000])(
+    'overwriting %i unread lines shows them go, and keeps their line endings',
+    async (count) => {
+      const chat = await chatIn({ file: numbered(count).replaceAll('\n', '\r\n') }, { window: 128_000 });
+      await chat.call('write_file', { path: 'file', content: numbered(count, 'row') });
+
+      expect(applyPatch(numbered(count), chat.asked[0]?.diff ?? '')).toBe(numbered(count, 'row'));
+      expect(chat.read('file')).toBe(numbered(count, 'row').replaceAll('\n', '\r\n'));
+    },
+  );
+});

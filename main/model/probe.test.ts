@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { httpError } from '../../e2e/scripted-provider.ts';
+import { listModels, testConnection } from './probe.ts';
+import { connected } from './testing/connected.ts';
+
+test('the test says that the model answered, and whether it takes tools', async () => {
+  const { provider, connection } = await connected();
+  expect(await testConnection(connection)).toBe('Connected: scripted answered.');
+  provider.chat.reply(httpError(400, 'scripted does not support tools'));
+  expect(await testConnection(connection)).toMatch(/^Connected.*cannot use tools/);
+});
+
+test('the test and the list fail as a chat would', async () => {
+  const { connection } = await connected({ key: 'not-the-key' }, { key: 'right' });
+  await expect(testConnection(connection)).rejects.toThrow(/did not accept the API key/);
+  await expect(listModels(connection)).rejects.toThrow(/did not accept the API key/);
+});
+
+test('models are listed in order', async () => {
+  const { connection } = await connected({}, { models: ['small', 'large'] });
+  expect(await listModels(connection)).toEqual(['large', 'small']);
+});
+
+test('where a server lists none, the user is told to type the name', async () => {
+  const { connection } = await connected({}, { models: false });
+  await expect(listModels(connection)).rejects.toThrow(/Type the model's name/);
+});
