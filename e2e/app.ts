@@ -11,6 +11,8 @@ import { Sandbox } from './sandbox.ts';
 export const checkout = fileURLToPath(new URL('..', import.meta.url));
 export const sandboxFlags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
 
+type ProfileFields = { baseUrl: string; model: string; key?: string; window?: number };
+
 export class App extends Sandbox {
   electron!: ElectronApplication;
   page!: Page;
@@ -72,6 +74,28 @@ export class App extends Sandbox {
 
   get composer() {
     return this.page.getByRole('textbox', { name: 'Message', exact: true });
+  }
+
+  get receipts() {
+    return this.page.getByRole('article', { name: 'Receipt' });
+  }
+
+  get approval() {
+    return this.page
+      .getByRole('region')
+      .filter({ has: this.button('Allow') })
+      .last();
+  }
+
+  /** Fills in a new profile in Settings → Models, without saving it. */
+  async fillProfile({ baseUrl, model, key = '', window = 32_000 }: ProfileFields) {
+    await this.button('Settings').click();
+    await this.page.getByRole('tab', { name: 'Models' }).click();
+    await this.page.getByLabel('Provider').selectOption('custom');
+    await this.page.getByLabel('Base URL').fill(baseUrl);
+    await this.page.getByLabel('API key').fill(key);
+    await this.page.getByLabel('Model', { exact: true }).fill(model);
+    await this.page.getByLabel('Context window').fill(String(window));
   }
 
   /** Sends a message and returns while the reply may still be coming. */

@@ -45,7 +45,11 @@ export const targets = {
   },
   renderer: {
     ...common,
-    entryPoints: ['renderer/index.tsx', 'renderer/index.html'],
+    entryPoints: [
+      'renderer/index.tsx',
+      'renderer/index.html',
+      { in: 'renderer/chat/markdown/highlight.worker.ts', out: 'highlight' },
+    ],
     outdir: 'dist/renderer',
     format: 'esm',
     target: 'chrome140',
@@ -58,6 +62,7 @@ export const targets = {
 
 /** Files that are read at run time, as [source, place under dist/]. */
 const assets = [
+  ['assets/icon.png', 'icon.png'],
   ...['', '-typescript', '-tsx', '-javascript', '-python', '-go', '-rust'].map((grammar) => [
     `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter${grammar}.wasm`,
     `workers/grammars/tree-sitter${grammar}.wasm`,

@@ -1,0 +1,139 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { memoryChanges } from '../../../e2e/scripted-provider.ts';
+import { everythingIn } from '../../platform/testing/folders.ts';
+import { scene } from '../testing/scene.ts';
+
+const messages = JSON.parse(
+  readFileSync(new URL('../../memory/intents/fixtures/messages.json', import.meta.url), 'utf8'),
+);
+
+describe('with no model connected', () => {
+  test.each(messages.cases)('$intent: $message', async ({ message, intent, saves, removes }) => {
+    const { chat, contents, extracted } = await scene({ facts: messages.store, model: false });
+    await chat.say(message);
+    await extracted();
+
+    const now = await contents();
+    expect(now.filter((text) => !messages.store.includes(text))).toEqual(
+      saves ? [expect.stringContaining(saves)] : [],
+    );
+    expect(messages.store.filter((text) => !now.includes(text))).toEqual(
+      removes ? [expect.stringContaining(removes)] : [],
+    );
+    if (intent === 'list') expect(chat.last('receipt').receipt.refs).toHaveLength(messages.store.length);
+  });
+
+  test('any other message is answered with the memories that bear on it, and no reply', async () => {
+    const { chat } = await scene({ facts: ['We deploy from staging', 'Prices are in cents'], model: false });
+    await chat.say('which branch do we deploy from?');
+
+    const answer = chat.transcript.items().find((item) => item.receipt?.type === 'no-model');
+    expect(answer.receipt.refs).toEqual([{ scope: 'project', id: expect.stringContaining('deploy') }]);
+    expect(chat.last('assistant')).toBeUndefined();
+  });
+
+  test('the on-device rules keep what is stated plainly', async () => {
+    const { chat, contents, extracted } = await scene({ model: false });
+    await chat.say('From now on, run migrations with make db.');
+    await extracted();
+
+    expect(await contents()).toEqual([expect.stringContaining('make db')]);
+  });
+});
+
+test('a request is answered without the model, and only the rest of the message goes to it', async () => {
+  const { chat, provider } = await scene();
+  await chat.say('remember that we deploy from staging');
+  await chat.say('what do you remember?');
+  expect(provider.requests).toEqual([]);
+
+  await chat.say('Remember that refunds take five days. Now fix the failing cart test.');
+  const sent = provider.chat.last().body.messages.filter(({ role }) => role !== 'system');
+  expect(sent).toHaveLength(1);
+  expect(sent[0].content).toMatch(/fix the failing cart test\.$/);
+});
+
+test('Undo takes back a save, and brings back what was forgotten', async () => {
+  const { chat, contents } = await scene({ facts: ['Tests need the VPN'] });
+  await chat.say('remember that we deploy from staging');
+  await chat.click({ type: 'undo', index: 0 });
+  await chat.say('forget the VPN one');
+  expect(await contents()).toEqual([]);
+
+  await chat.click({ type: 'undo' });
+  expect(await contents()).toEqual(['Tests need the VPN']);
+  await expect(chat.click({ type: 'undo' })).rejects.toThrow('no longer offers');
+});
+
+test('an unclear forget asks which, and takes a number for an answer', async () => {
+  const { chat, contents } = await scene({
+    facts: ['Unit tests run with vitest', 'Browser tests need the VPN'],
+  });
+  await chat.say('forget what I said about tests');
+  expect(await contents()).toHaveLength(2);
+
+  const { candidates } = chat.last('receipt').receipt;
+  await chat.say(String(candidates.findIndex(({ id }) => id.includes('vpn')) + 1));
+  expect(await contents()).toEqual(['Unit tests run with vitest']);
+});
+
+test('"forget everything" asks first and leaves personal memories alone', async () => {
+  const { chat, contents } = await scene({ facts: ['We deploy from staging'] });
+  await chat.say('in all my projects, remember that I prefer tabs');
+  await chat.say('forget everything');
+  await chat.say('no');
+  expect(await contents()).toHaveLength(2);
+
+  await chat.say('forget everything');
+  await chat.click({ type: 'confirm' });
+  expect(await contents()).toEqual([expect.stringContaining('tabs')]);
+});
+
+test('a secret is refused with the reason, and is kept nowhere', async () => {
+  const { chat, home, provider } = await scene({ facts: ['We deploy from staging'] });
+  await chat.say('remember that the database password is hunter2-not-real');
+  expect(chat.last('notice').text).toMatch(/Not saved.*password/);
+
+  await chat.say('and what now?');
+  const everywhere = everythingIn(home) + JSON.stringify([chat.transcript.items(), provider.requests]);
+  expect(everywhere).not.toContain('hunter2');
+});
+
+test('a store that cannot be written gives a visible "not saved"', async () => {
+  const { chat, home } = await scene();
+  writeFileSync(join(home, '.zcode'), 'a file where the directory should be');
+  await chat.say('remember that we deploy from staging');
+
+  expect(chat.last('notice')).toMatchObject({
+    level: 'error',
+    text: expect.stringMatching(/Not saved.*\.zcode/),
+  });
+  expect(chat.last('receipt')).toBeUndefined();
+});
+
+describe('a "remember" that resembles a stored memory', () => {
+  const facts = ['We deploy from the staging branch'];
+
+  test('is saved, and offers to replace the older one', async () => {
+    const { chat, contents } = await scene({ facts, model: false });
+    await chat.say('remember that we deploy from the release branch');
+    expect(await contents()).toHaveLength(2);
+
+    await chat.click({ type: 'replace', ref: chat.last('receipt').receipt.similar[0] });
+    expect(await contents()).toEqual([expect.stringContaining('release')]);
+  });
+
+  test('is settled by the model when there is one', async () => {
+    const { chat, contents, provider, project, extracted } = await scene({ facts });
+    const [{ id }] = (await project.memory()).all();
+    provider.extraction.reply(
+      memoryChanges({ action: 'delete', id, quote: 'we deploy from the release branch' }),
+    );
+    await chat.say('remember that we deploy from the release branch');
+    await extracted();
+
+    expect(await contents()).toEqual([expect.stringContaining('release')]);
+  });
+});

@@ -1,0 +1,96 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { startProvider } from '../../../e2e/scripted-provider.ts';
+import { DEFAULT_SETTINGS } from '../../../shared/settings.ts';
+import { systemClock } from '../../platform/clock.ts';
+import { tempFolder } from '../../platform/testing/folders.ts';
+import { Chat } from '../chat.ts';
+import { Project } from '../project.ts';
+
+export const connectionTo = (provider, window = 32_000) => ({
+  preset: 'custom',
+  baseUrl: provider.baseUrl,
+  model: provider.model,
+  window,
+});
+
+export async function openProvider() {
+  const provider = await startProvider();
+  onTestFinished(() => provider.close());
+  return provider;
+}
+
+/** A project with Memory on, a scripted model, and a first chat. */
+export async function scene({ facts = [], files = {}, model = true, window = 32_000, ...chosen } = {}) {
+  const [home, folder] = [tempFolder(), tempFolder(files)];
+  const provider = await openProvider();
+  const settings = { ...DEFAULT_SETTINGS, memory: true, ...chosen };
+  const connection = connectionTo(provider, window);
+  const connections = model ? { chat: connection, all: [connection] } : { all: [] };
+  const chats = new Map();
+  const project = new Project(folder, {
+    home,
+    root: join(home, '.zcode', 'cli', 'memories'),
+    clock: systemClock,
+    settings: () => settings,
+    connections: () => connections,
+    onExtraction: ({ chatId, turnId }, outcome) =>
+      chats.get(chatId).transcript.showExtraction(turnId, outcome),
+  });
+  onTestFinished(async () => {
+    for (const chat of chats.values()) await Promise.all([chat.stop(), chat.notes.surveyed()]);
+    await project.close(0);
+  });
+
+  function newChat() {
+    const chat = new Chat({
+      id: randomUUID(),
+      project,
+      items: [],
+      choices: { paused: false, mode: 'ask' },
+      allowances: { has: () => true, add() {} },
+      turnMemoryOn: () => Object.assign(settings, { memory: true }),
+      holdExtraction: () => project.openedMemory?.extraction.hold() ?? (() => {}),
+      onItem() {},
+      onStatus() {},
+    });
+    chats.set(chat.id, chat);
+    const last = (kind) => chat.transcript.items().findLast((item) => item.kind === kind);
+    return Object.assign(chat, {
+      last,
+      click: (action) => chat.act(last('receipt').id, action),
+      async say(text) {
+        chat.send(text);
+        await chat.idle();
+      },
+    });
+  }
+
+  async function contents() {
+    const engine = await project.memory();
+    await engine.refresh();
+    return engine.all().map((memory) => memory.content);
+  }
+
+  if (facts.length > 0) {
+    await (await project.memory()).collections.project.write(async (writer) => {
+      for (const content of facts) await writer.add({ content, type: 'project', source: 'user' });
+    });
+  }
+  const extracted = async () => (await project.memory()).extraction.idle();
+  return {
+    home,
+    folder,
+    provider,
+    settings,
+    connections,
+    project,
+    chat: newChat(),
+    newChat,
+    contents,
+    extracted,
+  };
+}
+
+export const add = (content, quote) => ({ action: 'add', type: 'project', title: content, content, quote });
