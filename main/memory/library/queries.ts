@@ -3,7 +3,7 @@ import { DEFAULT_WINDOW } from '../../../shared/settings.ts';
 import type { Engine } from '../types.ts';
 import { check, expected } from './arguments.ts';
 import { contextFor } from './context.ts';
-import { copyOf } from './copy.ts';
+import { copyOf, listOf } from './copy.ts';
 import type { MemoryHandle } from './types.ts';
 
 type Queries = Pick<MemoryHandle, 'list' | 'recallSimilar' | 'recallByTags' | 'memoryRecent' | 'context'>;
@@ -25,7 +25,7 @@ export function createQueries(engine: Engine, saveOrder: (memory: StoredMemory) 
   }
 
   return {
-    list: async () => (await current()).map(copyOf),
+    list: async () => listOf(await current()),
     async recallSimilar(query, limit = 5) {
       check('recallSimilar: query', expected.anyText, query);
       check('recallSimilar: limit', expected.limit, limit);
