@@ -53,6 +53,8 @@ export interface ToolItem extends ItemBase {
   approval?: ApprovalRequest;
   /** Memories that belong to the result. Their text is looked up for each request and never stored here. */
   memories?: MemoryRef[];
+  /** A file tool read the memory store, so the output is kept from summaries, and from the model while memory is off. */
+  fromStore?: boolean;
 }
 
 export type Receipt =

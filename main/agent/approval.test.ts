@@ -181,8 +181,18 @@ describe('the memory store', () => {
     expect((await chat.call('search_files', { pattern: 'Port', path: 'my [store]' })).status).toBe('denied');
     expect((await chat.call('search_files', { pattern: 'Port' })).output).toBe('a.txt:1:Port 80');
     expect((await chat.call('list_files')).output).toBe('a.txt');
+  });
 
+  test('can be read while memory is on, but that reaches no summary, nor the model after a pause', async () => {
+    const chat = await chatIn();
+    writeFiles(chat.home, { '.zcode/fact.md': 'Port 4100' });
     chat.user.memory = memoryOf({ text: '' });
-    expect((await chat.call('search_files', { pattern: 'Port' })).output).toContain('4100');
+    expect((await chat.call('read_file', { path: '~/.zcode/fact.md' })).output).toBe('Port 4100');
+    expect((await chat.call('search_files', { pattern: 'Port', path: '~/.zcode' })).output).toContain('4100');
+
+    chat.user.memory = undefined;
+    await chat.send('And now?');
+    await chat.compact();
+    expect(chat.provider.chat.last().text + chat.provider.summary.last().text).not.toContain('4100');
   });
 });

@@ -111,6 +111,7 @@ function resultOf(call: ToolItem, memory: MemoryAccess | undefined): string {
   if (call.status === 'waiting' || call.status === 'running') {
     return 'The app closed during this call, so it may not have been done.';
   }
+  if (call.fromStore && !memory) return 'This result is no longer available.';
   const facts = memory && call.memories?.length ? memory.textOf(call.memories) : '';
   return [call.output, facts].filter(Boolean).join('\n') || 'No output.';
 }

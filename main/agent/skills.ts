@@ -3,6 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import * as z from 'zod';
+import { messageOf } from '../../shared/errors.ts';
 import { locate } from './paths.ts';
 import { readTextFile } from './text-file.ts';
 
@@ -36,8 +37,9 @@ async function skillsIn(base: string, mayRead: (file: string) => Promise<boolean
     try {
       const read = (await mayRead(file)) ? await readTextFile({ real: file, shown: file }) : undefined;
       if (read?.text.trim()) skills.push({ ...parseSkill(read.text, name), file });
-    } catch {
-      // One unreadable skill must not cost the chat the others.
+    } catch (error) {
+      // Listed all the same, so that the model can say why it is of no use.
+      skills.push({ name, description: '[Could not be read.]', body: messageOf(error), file });
     }
   }
   return skills;

@@ -73,7 +73,7 @@ function linesOf(entry: Entry, { results }: { results: boolean }): string[] {
     .filter((call) => !isMemoryTool(call.name))
     .map((call) => {
       const line = `Tool ${call.name} ${call.subject} (${call.status})`;
-      return results || call.status === 'denied' ? `${line}: ${call.output}` : line;
+      return (results && !call.fromStore) || call.status === 'denied' ? `${line}: ${call.output}` : line;
     });
   return entry.reply.text.trim() ? [`Assistant: ${entry.reply.text}`, ...calls] : calls;
 }

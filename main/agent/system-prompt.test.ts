@@ -112,6 +112,14 @@ describe('skills', () => {
     ).toMatch(/\.\n- ship: Use when: asked$/);
   });
 
+  test('an unreadable one is named, and costs no other', async () => {
+    const files = {
+      '.agents/skills/broken/SKILL.md': Uint8Array.of(1, 0, 0, 2, 0),
+      ...skill('ship', 'Ship it'),
+    };
+    expect(await promptFor(files)).toMatch(/- broken: \[Could not be read\.\]\n- ship: Ship it$/);
+  });
+
   test('hundreds do not crowd a small window', async () => {
     const many = Object.assign(
       {},

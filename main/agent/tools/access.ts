@@ -9,24 +9,26 @@ import type { ToolContext } from './tool.ts';
 /** Asks the user if the path needs it. */
 export async function placeToRead(path: string, context: ToolContext): Promise<Place> {
   const place = await placeOf(path, context);
-  const refuseIfHidden = async (): Promise<void> => {
-    if ((await hiddenDirs(context)).some((dir) => contains(dir, place.real))) {
+  const fromStore = await isInStore(place, context);
+  const refuseIfClosed = async (): Promise<void> => {
+    if (fromStore && !(await context.memory())) {
       throw new Denial(`${place.shown} is part of the app's own store, which is closed in this chat.`);
     }
   };
-  await refuseIfHidden();
+  await refuseIfClosed();
   if (place.warning) {
     await context.permit({ kind: 'read', place });
-    await refuseIfHidden();
+    await refuseIfClosed();
     await refuseIfMoved(path, place, context);
   }
+  if (fromStore) context.show({ fromStore });
   return place;
 }
 
 /** Does not ask yet, since the question shows the diff. */
 export async function placeToWrite(path: string, context: ToolContext): Promise<Place> {
   const place = await placeOf(path, context);
-  if ((await protectedDirs(context)).some((dir) => contains(dir, place.real))) {
+  if (await isInStore(place, context)) {
     throw new Denial(`${place.shown} is part of the app's own store, which file tools never change.`);
   }
   return place;
@@ -42,17 +44,16 @@ export async function refuseIfMoved(path: string, place: Place, context: ToolCon
   }
 }
 
-/** The directories that may not even be read. */
-export async function hiddenDirs(context: ToolContext): Promise<string[]> {
-  return (await context.memory()) ? [] : protectedDirs(context);
-}
-
 export function hashOf(bytes: Buffer): string {
   return createHash('sha256').update(bytes).digest('hex');
 }
 
-function protectedDirs({ protectedDirs }: ToolContext): Promise<string[]> {
+export function storeDirs({ protectedDirs }: ToolContext): Promise<string[]> {
   return Promise.all(protectedDirs.map((dir) => followLinks(resolve(dir))));
+}
+
+async function isInStore({ real }: Place, context: ToolContext): Promise<boolean> {
+  return (await storeDirs(context)).some((dir) => contains(dir, real));
 }
 
 async function placeOf(path: string, { folder, home, show }: ToolContext): Promise<Place> {

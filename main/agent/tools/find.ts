@@ -8,7 +8,7 @@ import { linesThatFit } from '../clip.ts';
 import { contains } from '../paths.ts';
 import { listFiles, ripgrep } from '../ripgrep.ts';
 import { statIfPresent } from '../text-file.ts';
-import { hiddenDirs, placeToRead } from './access.ts';
+import { placeToRead, storeDirs } from './access.ts';
 import { defineTool, type ToolContext } from './tool.ts';
 
 const MAX_FILES = 100_000;
@@ -92,7 +92,8 @@ async function scopeOf(
   if (!stats.isDirectory())
     throw new TacitError('invalid-argument', `${shown} is neither a file nor a folder.`);
 
-  const hidden = (await hiddenDirs(context)).filter((dir) => contains(real, dir));
+  // A walk from above never enters the store. Only a path inside it does, and that has its own check.
+  const hidden = (await storeDirs(context)).filter((dir) => dir !== real && contains(real, dir));
   const show = (found: string): string => posix.join(shown, found);
   // Matched here, because a glob given to ripgrep overrides the ignore files.
   const matches = glob ? picomatch(glob, { dot: true, basename: !glob.includes('/') }) : () => true;

@@ -1,5 +1,4 @@
-import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { callTool } from '../../../e2e/scripted-provider.ts';
@@ -9,7 +8,12 @@ import { chatIn } from '../testing/chat.ts';
 
 /** A process that has ended but that nothing has reaped yet is not running. */
 function isRunning(pid: string) {
-  return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid.trim()], { encoding: 'utf8' }).stdout.trim());
+  try {
+    process.kill(Number(pid), 0);
+    return process.platform !== 'linux' || !readFileSync(`/proc/${Number(pid)}/stat`, 'utf8').includes(') Z');
+  } catch {
+    return false;
+  }
 }
 
 test('output and errors come in order, with the exit code, and the work log hears of it', async () => {

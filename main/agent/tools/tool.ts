@@ -23,7 +23,7 @@ export interface ToolContext extends Pick<AgentHost, 'folder' | 'home' | 'protec
   memory(): Promise<MemoryAccess | undefined>;
   /** Resolves once the action is allowed, and throws if it is not. */
   permit(action: Action): Promise<void>;
-  show(progress: Partial<Pick<ToolItem, 'output' | 'diff' | 'subject'>>): void;
+  show(progress: Partial<Pick<ToolItem, 'output' | 'diff' | 'subject' | 'fromStore'>>): void;
   report(activity: Activity): void;
 }
 
