@@ -1,5 +1,5 @@
 import { TacitError } from '../../../shared/errors.ts';
-import { marksAfter, scrub } from './forgotten.ts';
+import { withoutForgotten } from './forgotten.ts';
 import { intake } from './intake.ts';
 import { decide, listProposals } from './proposals.ts';
 import { expireMarks, purge } from './purge.ts';
@@ -33,11 +33,10 @@ export function createExtraction(options: ExtractionOptions): Extraction {
     const job = await intake(workspace, turn);
     if (job) {
       await workspace.collection.write(async () => {
-        const marks = marksAfter(job.startedAt, await readMarks(workspace));
-        await worker.add(newKey(new Date(job.startedAt)), scrub(job, marks));
+        await worker.add(newKey(new Date(job.startedAt)), withoutForgotten(job, await readMarks(workspace)));
       });
     }
-    worker.wake();
+    worker.start();
     return job !== undefined;
   }
 
@@ -65,7 +64,7 @@ export function createExtraction(options: ExtractionOptions): Extraction {
     resume() {
       // A mark that cannot be removed now does no harm, and goes at the next start.
       arrivals = arrivals.then(() => expireMarks(workspace)).catch(() => {});
-      worker.wake();
+      worker.start();
     },
     hold: () => worker.hold(),
     async discard(chatId) {

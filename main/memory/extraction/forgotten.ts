@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Memory } from '../../../shared/memory.ts';
 import { sentencesOf } from '../language/sentences.ts';
 import { fold, keyWords } from './checks/wording.ts';
+import { isQuestion } from './cues.ts';
 import type { Checked, Job } from './job.ts';
 
 /** Past this many texts, a mark bars earlier turns altogether. */
@@ -19,9 +20,13 @@ export const markSchema = z.object({
 });
 export type Mark = z.infer<typeof markSchema>;
 
-function printOf(text: string, salt: string): number[] {
+function wordsOf(text: string): string[] {
   const words = keyWords(text);
-  return (words.length > 0 ? words : [fold(text)])
+  return words.length > 0 ? words : [fold(text)];
+}
+
+function printOf(words: string[], salt: string): number[] {
+  return words
     .map((word) => createHash('sha256').update(`${salt}${word}`).digest().readUInt16BE())
     .sort((a, b) => a - b);
 }
@@ -29,15 +34,16 @@ function printOf(text: string, salt: string): number[] {
 export function markOf(memories: readonly Memory[], at: Date): Mark {
   const salt = randomUUID();
   const texts = memories.flatMap(({ content, quote }) => (quote ? [content, quote] : [content]));
-  const prints = texts.length > MAX_PRINTS ? 'everything' : texts.map((text) => printOf(text, salt));
+  const prints = texts.length > MAX_PRINTS ? 'everything' : texts.map((text) => printOf(wordsOf(text), salt));
   return { at: at.toISOString(), salt, prints };
 }
 
 /** The share of the shorter text's key words that a forgotten text has too, from 0 to 1. */
 export function likeness(text: string, marks: readonly Mark[]): number {
+  const words = wordsOf(text);
   const shares = marks.flatMap(({ prints, salt }) => {
     if (prints === 'everything') return 1;
-    const own = new Set(printOf(text, salt));
+    const own = new Set(printOf(words, salt));
     return prints.map(
       (print) => print.filter((hash) => own.has(hash)).length / Math.min(print.length, own.size),
     );
@@ -45,7 +51,7 @@ export function likeness(text: string, marks: readonly Mark[]): number {
   return shares.reduce((most, share) => Math.max(most, share), 0);
 }
 
-export function isForgotten(text: string, marks: readonly Mark[]): boolean {
+function isForgotten(text: string, marks: readonly Mark[]): boolean {
   return likeness(text, marks) >= 0.5;
 }
 
@@ -60,14 +66,20 @@ export function marksAfter(startedAt: string, marks: readonly Mark[]): Mark[] {
   return marks.filter((mark) => mark.at > startedAt);
 }
 
+/** The marks that recognise a text, and so can bar more than the turns before them. */
+export function recognising(marks: readonly Mark[]): Mark[] {
+  return marks.filter(({ prints }) => prints !== 'everything');
+}
+
+function without(text: string, unwanted: (sentence: string) => boolean): string {
+  const sentences = sentencesOf(text);
+  const kept = sentences.filter((sentence) => !unwanted(sentence));
+  return kept.length === sentences.length ? text : kept.join('\n');
+}
+
 /** The job without the sentences that say what was forgotten. */
 export function scrub(job: Job, marks: readonly Mark[]): Job {
-  if (marks.length === 0) return job;
-  const clean = (text: string): string => {
-    const sentences = sentencesOf(text);
-    const kept = sentences.filter((sentence) => !isForgotten(sentence, marks));
-    return kept.length === sentences.length ? text : kept.join('\n');
-  };
+  const clean = (text: string): string => without(text, (sentence) => isForgotten(sentence, marks));
   const { exchange, saved, plan } = job;
   return {
     ...job,
@@ -80,4 +92,17 @@ export function scrub(job: Job, marks: readonly Mark[]): Job {
     saved: saved && !isForgotten(saved, marks) ? saved : undefined,
     plan: plan && { ...plan, changes: plan.changes.filter((change) => !bringsBack(change, marks)) },
   };
+}
+
+/**
+ * The job less what was forgotten after its turn began. The assistant may repeat a fact from its chat long
+ * after that, so its statements go whenever they were made. Its questions stay, for the user may say yes.
+ */
+export function withoutForgotten(job: Job, marks: readonly Mark[]): Job {
+  if (marks.length === 0) return job;
+  const clean = (text: string): string =>
+    without(text, (sentence) => !isQuestion(sentence) && isForgotten(sentence, recognising(marks)));
+  const { exchange } = job;
+  const cleaned = { ...exchange, assistant: clean(exchange.assistant), previous: clean(exchange.previous) };
+  return scrub({ ...job, exchange: cleaned }, marksAfter(job.startedAt, marks));
 }

@@ -6,7 +6,7 @@ import type { Checked } from './job.ts';
 import { newKey } from './records.ts';
 import type { Workspace } from './workspace.ts';
 
-export const MAX_PROPOSALS = 100;
+export const MAX_PROPOSALS = 50;
 
 /** The key of a waiting proposal that says the same. */
 export async function findProposal({ proposals }: Workspace, change: Checked): Promise<string | undefined> {

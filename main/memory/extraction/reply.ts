@@ -4,8 +4,8 @@ import { MEMORY_TYPES } from '../../../shared/memory.ts';
 import type { SuggestedChange } from './types.ts';
 
 /** Each opening costs a scan, so these two bound the time that any reply can take. */
-const MAX_SCANNED_LENGTH = 200_000;
-const MAX_OPENINGS = 100;
+const MAX_SCANNED_LENGTH = 100_000;
+const MAX_OPENINGS = 50;
 
 const keyword = z.string().trim().toLowerCase();
 const optionalText = z

@@ -1,6 +1,6 @@
 import type { Memory } from '../../../shared/memory.ts';
 import { checkChange, type Verdict } from './checks/check.ts';
-import { bringsBack, likeness, type Mark, marksAfter } from './forgotten.ts';
+import { bringsBack, likeness, type Mark, marksAfter, recognising } from './forgotten.ts';
 import type { Checked, Job } from './job.ts';
 import type { SuggestedChange } from './types.ts';
 import type { Workspace } from './workspace.ts';
@@ -72,9 +72,7 @@ export function admit(
 ): Checked | undefined {
   const since = marksAfter(job.startedAt, marks);
   // The user may say it again, but a model that still has it in its chat may not.
-  const barring = doubt
-    ? marks.filter((mark) => mark.prints !== 'everything' || since.includes(mark))
-    : since;
+  const barring = doubt ? [...since, ...recognising(marks)] : since;
   if (bringsBack(change, barring)) return undefined;
 
   const touchesForgotten = likeness(change.content, since) > 0;

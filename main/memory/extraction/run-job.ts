@@ -1,7 +1,7 @@
 import { TacitError } from '../../../shared/errors.ts';
 import type { ExtractionOutcome, Memory, MemoryChange } from '../../../shared/memory.ts';
 import { repeats } from './checks/repeats.ts';
-import { marksAfter, scrub } from './forgotten.ts';
+import { withoutForgotten } from './forgotten.ts';
 import type { Checked, Job } from './job.ts';
 import { buildPrompt } from './prompt.ts';
 import { carryOut, findProposal, isTargetUnchanged } from './proposals.ts';
@@ -96,7 +96,7 @@ async function currentJob(
 ): Promise<Pick<Case, 'job' | 'marks'> | undefined> {
   const marks = await readMarks(workspace);
   const job = await workspace.jobs.read(key);
-  return job && { job: scrub(job, marksAfter(job.startedAt, marks)), marks };
+  return job && { job: withoutForgotten(job, marks), marks };
 }
 
 /** Asks, checks, writes and removes the job. If it throws, the job is still queued. */

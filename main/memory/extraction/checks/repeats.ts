@@ -29,15 +29,15 @@ export function repeats(text: string, fact: string): boolean {
   return said !== '' && statements.some((statement) => skeleton(statement).join(' ') === said);
 }
 
-/** Instruction files say more around a rule than a fact does, so a clause that holds the text is enough. */
+/** Instruction files say more around a rule than a fact does, so a clause that opens with the text is enough. */
 export function repeatsInstructions(text: string, instructions: string): boolean {
   const said = skeleton(text).join(' ');
   if (said === '') return false;
-  return sentencesOf(instructions)
+  return sentencesOf(instructions.replace(/^[ \t]*(?:\d+[.)]|[#>+]+) /gm, ''))
     .flatMap((sentence) => [sentence, ...sentence.split(/[,;，；]/)])
     .some(
       (clause) =>
         NEGATION.test(clause) === NEGATION.test(text) &&
-        ` ${skeleton(clause).join(' ')} `.includes(` ${said} `),
+        `${skeleton(clause).join(' ')} `.startsWith(`${said} `),
     );
 }

@@ -1,9 +1,17 @@
 import { NEGATION } from '../cues.ts';
 import { fold, holdsPhrase, keyWords, UNSPACED } from './wording.ts';
 
-/** A restatement may bring a word of its own for each four, and two at most. */
-const WORDS_PER_NEW_WORD = 4;
+/** A restatement may bring a word of its own for each three, and two at most. */
+const WORDS_PER_NEW_WORD = 3;
 const MAX_NEW_WORDS = 2;
+
+/** These name the kind of a thing that the user named, as in "pnpm as the package manager". */
+const KINDS = new Set(
+  keyWords(
+    `package manager tool library framework runner language editor branch file directory folder command script
+    style format version service platform link url address`,
+  ),
+);
 
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 const CHINESE_NUMBERS = [...'零一二三四五六七八九十'];
@@ -45,14 +53,14 @@ function holdsLiteral(source: string, literal: string): boolean {
   if (/^\d/.test(bare))
     return holdsPhrase(source.replace(/(\d)(\p{L})/gu, '$1 $2'), bare.replace(/(\d)(\p{L})/gu, '$1 $2'));
   const escaped = bare.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  return new RegExp(`(?<![a-z0-9])${escaped}(?![a-z0-9])`).test(source.toLowerCase());
+  return new RegExp(`(?<![a-z0-9][.-]?)${escaped}(?![.-]?[a-z0-9])`).test(source.toLowerCase());
 }
 
 /** Pairs of characters run across word boundaries, so a pair is new only if neither character was there. */
 function isNew(word: string, words: Set<string>, source: string): boolean {
   if (UNSPACED.test(word)) return ![...word].some((char) => source.includes(char));
-  if (words.has(word)) return false;
-  // Stems miss some pairs, such as "summarise" and "summary".
+  // Stems miss some pairs, such as "adding" and "add", or "summarise" and "summary".
+  if (words.has(word) || words.has(`${word}${word.at(-1)}`)) return false;
   return word.length < 6 || ![...words].some((known) => known.startsWith(word.slice(0, 6)));
 }
 
@@ -70,9 +78,14 @@ export function unsupportedIn(fact: string, given: string, hearsay: string): str
   ];
   if (invented.length > 0) return [...new Set(invented)];
 
-  const added = newIn(fact);
+  const added = newIn(fact).filter((word) => !KINDS.has(word));
   const heard = new Set(keyWords(hearsay));
-  const allowance = Math.min(MAX_NEW_WORDS, Math.floor(keyWords(fact).length / WORDS_PER_NEW_WORD));
+  const allowance = Math.min(
+    MAX_NEW_WORDS,
+    Math.floor(
+      keyWords(fact).filter((word) => words.has(word) || !KINDS.has(word)).length / WORDS_PER_NEW_WORD,
+    ),
+  );
   if (added.length <= allowance && !added.some((word) => heard.has(word))) return [];
   const asWritten = fact.split(/\s+/).filter((word) => newIn(word).length > 0);
   return asWritten.length > 0 ? asWritten : added;
