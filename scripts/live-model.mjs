@@ -28,7 +28,6 @@ async function isHealthy(origin) {
   return response?.ok ?? false;
 }
 
-/** @returns {Promise<{ baseUrl: string, model: string, window: number, stop(): Promise<void> }>} */
 export async function startLiveModel() {
   const cache = resolve(process.env.TACIT_LIVE_CACHE || beside('../.cache/live-model'));
   const ownModel = process.env.TACIT_LIVE_GGUF;
