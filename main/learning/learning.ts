@@ -11,9 +11,9 @@ import { openObservationLog } from './observation-log.ts';
 import { createObserver } from './observer.ts';
 import { takeShapes } from './rules/code-rules.ts';
 import { accept, addCandidates, markSeen, reject } from './rules/decisions.ts';
-import { dropFaded, retireAndPromote, takeFindings } from './rules/promotion.ts';
+import { dropFaded, inForce, retireAndPromote, takeFindings } from './rules/promotion.ts';
 import { buildPromptBlock } from './rules/prompt-block.ts';
-import { acceptedIn, type Rulebook, readRulebook, viewOf } from './rules/rulebook.ts';
+import { type Rulebook, readRulebook, viewOf } from './rules/rulebook.ts';
 import type { Learning, LearningOptions } from './types.ts';
 
 const LOCK = '.lock';
@@ -102,7 +102,7 @@ export function openLearning({ dir, folder, clock, settings, onChange }: Learnin
       return done;
     },
     promptBlock: () =>
-      inTurn(async () => buildPromptBlock(acceptedIn((await read()).book))).catch((error) => {
+      inTurn(async () => buildPromptBlock(inForce((await read()).book, settings()))).catch((error) => {
         // A file that cannot be read must not stop a chat. Mining and the list of rules report it.
         if (error instanceof TacitError) return '';
         throw error;

@@ -5,7 +5,7 @@ import { mayRewriteFiles } from '../platform/command.ts';
 import { redactSecrets } from '../platform/secrets.ts';
 import { decodeText } from '../platform/text.ts';
 import { changedByGit, markHead } from './corrections/git-moves.ts';
-import { openLastWrites } from './corrections/last-writes.ts';
+import { hashOf, openLastWrites } from './corrections/last-writes.ts';
 import { findSwap } from './corrections/swap.ts';
 import type { ObservationLog } from './observation-log.ts';
 import {
@@ -38,9 +38,9 @@ export function createObserver(options: {
   const withoutSecrets = (text?: string): string | undefined =>
     text !== undefined && text.length <= MAX_FILE_LENGTH ? redactSecrets(text) : undefined;
 
-  async function keep(path: string, text: string | undefined, now: Date): Promise<void> {
+  async function keep(path: string, text: string | undefined, now: Date, displaced?: string): Promise<void> {
     if (text === undefined) await lastWrites.drop(path);
-    else await lastWrites.put(path, text, { at: now.getTime(), mark: await markHead(folder) });
+    else await lastWrites.put(path, text, { at: now.getTime(), mark: await markHead(folder), displaced });
   }
 
   /** Compares the file as the agent found it with what it left, and then keeps `next`, so a change counts once. */
@@ -51,10 +51,11 @@ export function createObserver(options: {
     now: Date,
   ): Promise<void> {
     const last = await lastWrites.get(path);
-    const swap = last && found !== undefined && last.text !== next ? findSwap(last.text, found) : undefined;
+    const isNew = last && found !== undefined && hashOf(found) !== last.displaced;
+    const swap = isNew ? findSwap(last.text, found) : undefined;
     const isUsers = last && swap && !(await changedByGit(folder, path, last.mark));
     const madeAt = isUsers ? await timeOfEdit(join(folder, path), last.at, now) : now;
-    await keep(path, next, now);
+    await keep(path, next, now, swap && !isUsers ? last?.hash : undefined);
     if (isUsers) await log.append({ kind: 'correction', ...dated(madeAt), path, ...swap });
   }
 
@@ -64,14 +65,14 @@ export function createObserver(options: {
     { now, heardAt }: Moment,
   ): Promise<void> {
     if (run.startedAt === undefined && !mayRewriteFiles(run.command)) return;
-    for (const { path, changedAt } of await lastWrites.list()) {
+    for (const { path, changedAt, hash } of await lastWrites.list()) {
       const stats = await stat(join(folder, path)).catch(() => undefined);
       if (!stats || stats.ctimeMs === changedAt || stats.ctimeMs < (run.startedAt ?? 0) - FILE_TIME_SLACK_MS)
         continue;
       // If it changed again after the command, nobody knows what the command left.
       const isReadable = stats.isFile() && stats.size <= MAX_FILE_LENGTH && stats.ctimeMs <= heardAt + 1;
       const bytes = isReadable ? await readFile(join(folder, path)).catch(() => undefined) : undefined;
-      await keep(path, withoutSecrets(bytes && decodeText(bytes)?.text), now);
+      await keep(path, withoutSecrets(bytes && decodeText(bytes)?.text), now, hash);
     }
   }
 

@@ -19,6 +19,7 @@ const MAX_RAW_LENGTH = 4_000;
 const OUTPUT_TAIL = 8_000;
 const CANNOT_START = new Set([126, 127, 9009]);
 const GENERAL_ARGUMENT = /^(--?[a-z][\w-]*(=[\w.,:/-]+)?|\.|\.\/\.\.\.|run|check|discover)$/i;
+const SOURCE_FILE = /^(?!.*config).*\.([cm]?[jt]sx?|py|go|rs|rb|css|md)$/;
 
 const RED_REPORT =
   /\b[1-9]\d* (failed|failing|failures?)\b|^\W{0,8}(FAIL(ED)?\b|not ok \d|fail [1-9])|\bAssertionError\b|test result: FAILED|\berror(\[E\d+\]| TS\d+)|errors? during collection/m;
@@ -68,6 +69,12 @@ function withoutTrailers(segments: Segment[]): Segment[] {
   return segments.slice(0, segments.findLastIndex((segment) => !isTrailer(segment)) + 1);
 }
 
+/** Any word after a test command may pick tests. A flag before that word may own it, so it goes too. */
+function withoutSelection(args: string[]): string[] {
+  const first = args.findIndex((word) => !GENERAL_ARGUMENT.test(word));
+  return first === -1 ? args : args.slice(0, /^-[^=]*$/.test(args[first - 1] ?? '') ? first - 1 : first);
+}
+
 function stemOf(segments: Segment[]): Pick<UsefulCommand, 'purpose' | 'stem'> | undefined {
   const [main] = segments
     .flatMap((segment) => {
@@ -79,10 +86,8 @@ function stemOf(segments: Segment[]): Pick<UsefulCommand, 'purpose' | 'stem'> | 
 
   const { segment, at, purpose } = main;
   const args = segment.words.slice(at + 1);
-  const firstSpecific = args.findIndex((word) => !GENERAL_ARGUMENT.test(word));
-  // A flag before a dropped word may own that word, so it goes too.
-  const ownsIt = /^-[^=]*$/.test(args[firstSpecific - 1] ?? '');
-  const general = firstSpecific === -1 ? args : args.slice(0, firstSpecific - Number(ownsIt));
+  const general =
+    purpose === 'test' ? withoutSelection(args) : args.filter((word) => !SOURCE_FILE.test(word));
   const setUp = segments
     .slice(0, segments.indexOf(segment))
     .filter((each) => /^(cd|source|\.)$/.test(programOf(each)));

@@ -19,6 +19,8 @@ const lastWriteSchema = z.object({
   mark: z.string(),
   /** Of the copy, so that one out of step with the index is never compared. */
   hash: z.string(),
+  /** The hash of the text that git or a command replaced. If that comes back, as a stash does, it is no correction. */
+  displaced: z.string().optional(),
 });
 export type LastWrite = z.infer<typeof lastWriteSchema>;
 
@@ -26,7 +28,7 @@ export type LastWrite = z.infer<typeof lastWriteSchema>;
 export interface LastWrites {
   list(): Promise<LastWrite[]>;
   get(path: string): Promise<(LastWrite & { text: string }) | undefined>;
-  put(path: string, text: string, taken: Pick<LastWrite, 'at' | 'mark'>): Promise<void>;
+  put(path: string, text: string, taken: Pick<LastWrite, 'at' | 'mark' | 'displaced'>): Promise<void>;
   drop(path: string): Promise<void>;
 }
 
@@ -66,6 +68,6 @@ export function openLastWrites(learningDir: string, folder: string): LastWrites 
   };
 }
 
-function hashOf(text: string): string {
+export function hashOf(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 24);
 }

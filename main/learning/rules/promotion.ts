@@ -1,4 +1,5 @@
 // What the evidence decides. None of it touches a rule that the user accepted or wrote.
+import type { Rule } from '../../../shared/learning.ts';
 import { findSecret } from '../../platform/secrets.ts';
 import type { Finding } from '../miners/finding.ts';
 import type { LearningOptions } from '../types.ts';
@@ -43,11 +44,21 @@ export function dropFaded(book: Rulebook, findings: readonly Finding[], { retire
     if (!findings.some((finding) => finding.text === text)) book.entries.delete(key);
 }
 
+/** The accepted rules without those that are due to retire, which the first turn after a long break must not get. */
+export function inForce(book: Rulebook, settings: Settings): Rule[] {
+  return acceptedIn(book).filter((rule) => !isOverdue(book, rule, settings));
+}
+
+function isOverdue({ entries, today }: Rulebook, { key, auto }: Rule, { retirementDays }: Settings): boolean {
+  const entry = entries.get(key);
+  return auto && entry !== undefined && daysIdle(entry, today) >= retirementDays;
+}
+
 export function retireAndPromote(book: Rulebook, settings: Settings): void {
   const { today } = book;
-  for (const { key, auto } of acceptedIn(book)) {
+  for (const { key } of acceptedIn(book).filter((rule) => isOverdue(book, rule, settings))) {
     const entry = book.entries.get(key);
-    if (!auto || !entry || daysIdle(entry, today) < settings.retirementDays) continue;
+    if (!entry) continue;
     book.rules = withoutRule(book.rules, key);
     // Deleted first so that it joins the end of the candidates.
     book.entries.delete(key);

@@ -14,6 +14,7 @@ export interface ListedRule {
 
 const AUTO_MARK = ' (auto)';
 const BULLET = /^\s*(?:[-*+•]|\d+[.)])(?:\s+|$)/;
+const FENCE = /^\s*(```|~~~)[^`]*$/;
 const NOT_A_RULE = /^\s*(#{1,6}(\s|$)|([-=*_]\s*){3,}$|[<=>|]{7})/;
 /** koda keeps these sections in its rules.md, and a copy of that file must not put them in force. */
 const NOT_IN_FORCE = /^#+\s*(candidates|rejected)\s*$/i;
@@ -35,7 +36,7 @@ export function parseRules(markdown: string): ListedRule[] {
   let isFenced = false;
   for (const [index, line] of visibleLines(markdown).entries()) {
     const last = items.at(-1);
-    const isFence = /^\s*(```|~~~)[^`]*$/.test(line);
+    const isFence = FENCE.test(line);
     const isIndented = /^\s+\S/.test(line) && !BULLET.test(line) && last?.lines.at(-1) === index - 1;
     if (isFence || isFenced || isIndented) {
       if (last && isInForce) last.text += isFence ? '' : ` ${line}`;
@@ -71,7 +72,7 @@ export function withRule(markdown: string, text: string, auto: boolean): string 
   const appended = appendLines(markdown, [line]);
   if (parseRules(appended).at(-1)?.text === text) return appended;
   // The file ends inside a code block, or in a section that is not in force.
-  const fences = markdown.match(/^\s*(```|~~~)[^`\r\n]*$/gm) ?? [];
+  const fences = visibleLines(markdown).filter((each) => FENCE.test(each));
   return appendLines(markdown, [...(fences.length % 2 === 1 ? ['```'] : []), '', '## Accepted', '', line]);
 }
 

@@ -18,26 +18,34 @@ export interface Entry {
 export interface Line {
   text: string;
   entry?: Entry;
+  /** The section that it is the heading of. */
+  heads?: Section;
 }
 
 const HEADINGS: Record<Section, string> = { commands: '## Commands', files: '## Files' };
 const HEADER =
   '# Work log\n\nKept by Tacit. Edit it freely: your notes stay, and a deleted line starts again from zero.\n';
 const MAX_ENTRY_LENGTH = 2_000;
+/** Comments and code blocks. One that is never closed hides nothing, or every new entry would vanish into it. */
+const HIDDEN = /^(?:<!--[\s\S]*?-->|(```|~~~)[^`\r\n]*$[\s\S]*?^\1)/gm;
 const ITEM = /^(\s*(?:[-*+]|\d+[.)])\s+)(`+)(?!`)(.*?[^`])\2(?!`)\s*(?:[—–:]|--?)?\s*(.*)$/;
 const COMMAND_COUNTS = /^(?=\d+ (?:ok|failed)\b)(?:(\d+) ok)?(?:,? ?(\d+) failed)?(?: \((\d+) red\))?(.*)$/i;
 const FILE_COUNTS = /^(\d+) edits?\b()()(.*)$/i;
 
 export function parseLog(text: string): Line[] {
-  let isHidden = false;
-  let isOurs = true;
-  return (text.trim() === '' ? HEADER : text).split(/(?<=\n|\r(?!\n))/).map((line) => {
-    if (/^\s*(```+|~~~+)[^`]*$/.test(line)) isHidden = !isHidden;
-    else if (/^\s*<!--/.test(line) && !line.includes('-->')) isHidden = true;
-    else if (isHidden && line.includes('-->')) isHidden = false;
-    else if (!isHidden && /^##?\s/.test(line)) isOurs = !/^##\s+notes\b/i.test(line);
-    return { text: line, entry: isHidden || !isOurs ? undefined : parseEntry(line) };
+  const log = text.trim() === '' ? HEADER : text;
+  const visible = linesOf(log.replace(HIDDEN, (part) => part.replace(/[^\r\n]/g, ' ')));
+  return linesOf(log).map((line, index) => {
+    const shown = visible[index]?.trim().toLowerCase();
+    const heads = (['commands', 'files'] as const).find(
+      (section) => HEADINGS[section].toLowerCase() === shown,
+    );
+    return { text: line, entry: shown ? parseEntry(line) : undefined, heads };
   });
+}
+
+function linesOf(text: string): string[] {
+  return text.split(/(?<=\n|\r(?!\n))/);
 }
 
 /** The counts say which kind of entry it is, so a renamed heading loses nothing. */
@@ -72,9 +80,7 @@ export function putEntry(lines: readonly Line[], entry: Entry): Line[] {
   // Indented lines below an entry are the user's notes on it.
   while (after !== -1 && /^[ \t]+\S/.test(lines[after + 1]?.text ?? '')) after++;
   if (after === -1) {
-    after = lines.findIndex(
-      ({ text }) => text.trim().toLowerCase() === HEADINGS[entry.section].toLowerCase(),
-    );
+    after = lines.findIndex(({ heads }) => heads === entry.section);
     added.unshift({ text: after === -1 ? `${eol}${HEADINGS[entry.section]}${eol}${eol}` : eol });
     if (after === -1) after = lines.length - 1;
   }
