@@ -42,7 +42,6 @@ export function Transcript({ chat }: { chat: ChatInfo }): ReactNode {
 
   // On opening, and on sending from further up.
   const lastMessageId = items.findLast((item) => item.kind === 'user')?.id;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new message is the reason to scroll
   useLayoutEffect(() => list.scrollToEnd(), [list, lastMessageId]);
 
   const jump = useNavigation((navigation) => navigation.jump);

@@ -26,16 +26,16 @@ export function givenTo(items: readonly ChatItem[], index: number): Given | unde
   return undefined;
 }
 
-/** The item that carries Retry: the end of the last turn, if that turn failed or was stopped. */
+/** The item of an idle chat that carries Retry: the end of the last turn, if it failed or was stopped. */
 export function retryPoint(items: readonly ChatItem[]): string | undefined {
   const last = items.findLast((item) => {
     if (item.kind === 'notice') return item.actions?.includes('retry');
     return item.kind !== 'receipt' && item.kind !== 'summary';
   });
-  if (last?.kind === 'notice') return last.id;
-  if (last?.kind === 'tool' && last.status === 'stopped') return last.id;
-  if (last?.kind === 'assistant' && (last.status === 'stopped' || last.status === 'failed')) return last.id;
-  return undefined;
+  // A turn that was stopped while the model had said nothing ends on the message, or on a tool call.
+  const answered =
+    (last?.kind === 'assistant' && last.status === 'done') || (last?.kind === 'user' && last.forModel === '');
+  return answered ? undefined : last?.id;
 }
 
 function looseText(text: string): string {

@@ -77,7 +77,6 @@ export function FactList(props: FactListProps): ReactNode {
   const first = visible[0]?.index ?? 0;
 
   useEffect(() => rows.lookAt(first), [rows, first]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new filter is the reason to go to the top
   useEffect(() => {
     setCursor(0);
     list.scrollToOffset(0);

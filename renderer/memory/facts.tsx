@@ -57,7 +57,6 @@ export function Facts({ overview }: { overview?: MemoryOverview }): ReactNode {
   const clear = (): void => setChecked(NONE);
 
   // A bulk action must never reach rows that the filter now hides.
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new filter is the reason to clear
   useEffect(() => setChecked(NONE), [filter]);
 
   function toggle(row: MemoryRow): void {

@@ -65,7 +65,6 @@ export function Composer({ chat }: { chat: ChatInfo }): ReactNode {
   const running = chat.activity !== 'idle';
 
   const composerCalls = useNavigation((navigation) => navigation.composerCalls);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each new call is a reason to take the focus
   useEffect(() => {
     field.current?.focus();
     field.current?.setSelectionRange(field.current.value.length, field.current.value.length);

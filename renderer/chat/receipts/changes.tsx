@@ -7,6 +7,7 @@ import { showSettings } from '../../app/navigation.ts';
 import { useQuery } from '../../app/request.ts';
 import { Failure } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
+import { formatNumber } from '../../ui/format.ts';
 import { LongList, LongText } from '../../ui/long-content.tsx';
 import { useChat } from '../chat-context.ts';
 import { ReceiptButton } from './receipt-parts.tsx';
@@ -28,7 +29,7 @@ interface ChangeProps {
 }
 
 function labelOf({ change, status, undone }: ChangeProps): string {
-  if (undone) return 'Undone';
+  if (undone) return change.action === 'proposed' ? 'Rejected' : 'Undone';
   if (change.action === 'proposed' && !status?.waiting) return 'Proposed';
   if (change.action === 'saved' && change.ref?.scope === 'personal') return 'Saved for all projects';
   return ACTIONS[change.action].label;
@@ -79,6 +80,8 @@ export function Changes({ item, changes }: { item: ReceiptItem; changes: MemoryC
   const asks = memory !== 'off' && changes.length > 0;
   const revision = useMemoryRevision() + (item.undone?.length ?? 0);
   const statuses = useQuery('memory.describe', asks ? { projectId, changes } : null, revision);
+  const undoable =
+    statuses.data?.filter(({ canUndo }, index) => canUndo && !item.undone?.includes(index)) ?? [];
   return (
     <>
       <LongList items={changes} step={10}>
@@ -92,6 +95,13 @@ export function Changes({ item, changes }: { item: ReceiptItem; changes: MemoryC
           />
         )}
       </LongList>
+      {undoable.length > 1 && (
+        <div className="row">
+          <ReceiptButton look="link" does={{ type: 'undo' }}>
+            Undo all {formatNumber(undoable.length)}
+          </ReceiptButton>
+        </div>
+      )}
       <Failure of={statuses} />
     </>
   );

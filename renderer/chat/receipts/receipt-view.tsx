@@ -115,9 +115,7 @@ function Content({ item }: { item: ReceiptItem }): ReactNode {
       return (
         <>
           <Changes item={item} changes={receipt.changes} />
-          {!settled && !item.undone?.length && receipt.similar?.[0] && (
-            <ReplaceOffer similar={receipt.similar} />
-          )}
+          {!settled && receipt.similar?.[0] && <ReplaceOffer similar={receipt.similar} />}
         </>
       );
     case 'extraction':
