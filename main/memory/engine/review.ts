@@ -13,6 +13,7 @@ import { findDuplicates } from '../recall/duplicates.ts';
 import { inSlices } from '../recall/slices.ts';
 import { buildStandingBlock } from '../recall/standing-block.ts';
 import type { OutdatedCheck, Recall, StandingBlock } from '../recall/types.ts';
+import { createQueue } from '../store/pacing.ts';
 import type { Review, RowQuery } from '../types.ts';
 import { type Collections, refreshAll } from './collections.ts';
 import type { LastGiven } from './last-given.ts';
@@ -41,8 +42,19 @@ export function createReview({
   lastGiven,
 }: ReviewParts): Review {
   // Keyed by the array of memories, so an entry goes, text and all, with the state that it describes.
-  const duplicates = new WeakMap<readonly Memory[], Promise<[Memory, Memory][]>>();
+  const duplicates = new WeakMap<readonly Memory[], [Memory, Memory][]>();
   const listings = new WeakMap<readonly Memory[], { key: string; memories: Memory[] }>();
+  const inTurn = createQueue();
+
+  /** One search at a time, so that a burst of changes costs two searches and not one each. */
+  function currentDuplicates(): Promise<[Memory, Memory][]> {
+    return inTurn(async () => {
+      const memories = all();
+      const pairs = duplicates.get(memories) ?? (await findDuplicates(memories, REVIEW_LIMIT));
+      duplicates.set(memories, pairs);
+      return pairs.filter((pair) => pair.every(({ scope, id }) => collections[scope].get(id)));
+    });
+  }
 
   async function snapshot(window: number) {
     await refreshAll(collections);
@@ -67,14 +79,13 @@ export function createReview({
     await inSlices(memories, (memory) => {
       if (flagged.length < REVIEW_LIMIT && outdated(memory)) flagged.push(rowOf(memory));
     });
-    const pairs = duplicates.get(memories) ?? findDuplicates(memories, REVIEW_LIMIT);
-    duplicates.set(memories, pairs);
+    const pairs = await currentDuplicates();
     return {
       dir: collections.project.dir,
       counts: { project: collections.project.all().length, personal: collections.personal.all().length },
       proposals: await extraction.proposals(),
       outdated: flagged,
-      duplicates: await pairs,
+      duplicates: pairs,
       problems: MEMORY_SCOPES.flatMap((scope) => collections[scope].problems().slice(0, REVIEW_LIMIT)),
       prompt: { text: block.text, tokens: block.tokens, budget: block.budget, leftOut: block.leftOut },
     };

@@ -9,6 +9,7 @@ import type {
 } from '../../../shared/memory.ts';
 import type { Extraction } from '../extraction/types.ts';
 import type { Writer } from '../store/collection.ts';
+import { inSlices } from '../store/pacing.ts';
 import { type Collections, refreshAll } from './collections.ts';
 import type { Eraser } from './erasure.ts';
 import { historiesById, isReversible } from './reversible.ts';
@@ -45,9 +46,13 @@ const GONE_FOR_GOOD =
 export function createUndo({ collections, extraction, eraser }: UndoParts): Undo {
   const reversals = new Map<string, Reversal>();
 
-  async function reverseEntry(writer: Writer, ref: MemoryRef, key: string): Promise<void> {
+  async function reverseEntry(
+    writer: Writer,
+    ref: MemoryRef,
+    key: string,
+    history: HistoryEntry[],
+  ): Promise<void> {
     const collection = collections[ref.scope];
-    const history = await collection.history(ref.id);
     const entry = history.find((one) => one.key === key);
     if (!entry || !isReversible(history, key, collection)) throw new TacitError('conflict', CHANGED_SINCE);
     const memory = collection.get(ref.id);
@@ -56,15 +61,10 @@ export function createUndo({ collections, extraction, eraser }: UndoParts): Undo
     else await writer.restore(key);
   }
 
-  async function reverse(writer: Writer, { key = '', ref }: MemoryChange): Promise<Reversal | undefined> {
-    const reversal = reversals.get(key);
-    if (reversal) {
-      if (!reversal.possible()) throw new TacitError('conflict', CHANGED_SINCE);
-      await reversal.run(writer);
-      reversals.delete(key);
-    } else if (ref) await reverseEntry(writer, ref, key);
-    else throw new TacitError('not-found', GONE_FOR_GOOD);
-    return reversal;
+  async function runReversal(writer: Writer, key: string, reversal: Reversal): Promise<void> {
+    if (!reversal.possible()) throw new TacitError('conflict', CHANGED_SINCE);
+    await reversal.run(writer);
+    reversals.delete(key);
   }
 
   function scopeOf({ key = '', ref }: MemoryChange): MemoryScope {
@@ -74,13 +74,28 @@ export function createUndo({ collections, extraction, eraser }: UndoParts): Undo
   }
 
   async function reverseRun(scope: MemoryScope, changes: MemoryChange[]): Promise<void> {
-    const done: (Reversal | undefined)[] = [];
+    const done: Reversal[] = [];
     try {
       await collections[scope].write(async (writer) => {
-        for (const change of changes) done.push(await reverse(writer, change));
+        const untouched = await historiesById(collections[scope]);
+        await inSlices(changes, async ({ key = '', ref }) => {
+          const reversal = reversals.get(key);
+          if (reversal) {
+            await runReversal(writer, key, reversal);
+            done.push(reversal);
+          } else if (ref) {
+            await reverseEntry(
+              writer,
+              ref,
+              key,
+              untouched.get(ref.id) ?? (await collections[scope].history(ref.id)),
+            );
+            untouched.delete(ref.id);
+          }
+        });
       });
     } finally {
-      for (const reversal of done) await reversal?.finish?.();
+      for (const reversal of done) await reversal.finish?.();
     }
   }
 
@@ -123,14 +138,14 @@ export function createUndo({ collections, extraction, eraser }: UndoParts): Undo
     const proposals = changes.some(({ action }) => action === 'proposed') ? await extraction.proposals() : [];
     const statuses: ChangeStatus[] = [];
     const histories: Partial<Record<MemoryScope, Map<string, HistoryEntry[]>>> = {};
-    for (const change of changes) {
+    await inSlices(changes, async (change) => {
       const { ref, key } = change;
       if (ref && key) histories[ref.scope] ??= await historiesById(collections[ref.scope]);
       const history = (ref && histories[ref.scope]?.get(ref.id)) ?? [];
       const proposal = proposals.find((one) => one.key === key);
       if (proposal) statuses.push({ text: proposal.content, canUndo: false, waiting: true });
       else statuses.push({ ...statusOf(change, history), waiting: false });
-    }
+    });
     return statuses;
   }
 
