@@ -11,7 +11,7 @@ export const LABELLED_TURNS = new URL(
 
 const turnSchema = z.object({
   user: z.string(),
-  assistant: z.string(),
+  assistant: z.string().default(''),
   previous: z.string().optional(),
   instructions: z.string().optional(),
   known: z.array(z.string()).default([]),

@@ -4,15 +4,21 @@ const LASTING =
   /\b(?:from now on|going forward|in (?:the )?future|henceforth|always|never|ever|every time|each time|whenever|by default|as a rule|remember|keep in mind|prefer)\b|以后|今后|从现在|总是|永远|每次|一律|默认|记住|习惯/i;
 
 const ONE_OFF =
-  /\b(?:(?:just|only) (?:for )?(?:this )?once|this (?:one )?time|for now|right now|for the moment|for today|today only|temporarily|(?:in|for) this (?:one )?(?:change|commit|pr|pull request|task|chat|session|run|reply|answer|message))\b|这一?次|本次|暂时|临时|先不|先别|今回だけ|이번만/i;
+  /\b(?:(?:just|only) (?:for )?(?:this )?once|this (?:one )?time(?! ?zone| format)|for now|right now|for the moment|for today|today only|temporarily|(?:in|for) this (?:one )?(?:change|commit|pr|pull request|task|chat|session|run|reply|answer|message))\b|这一?次|本次|暂时|临时(?!文件|目录|表|变量)|先不|先别|今回だけ|이번만/i;
 
 const UNSURE =
-  /\b(?:not sure|unsure|maybe|perhaps|what if|suppose|hypothetically|i wonder|(?:have not|haven['’]t) decided)\b|不确定|也许|或许|假如|假设/i;
+  /\b(?:not sure|unsure|maybe|perhaps|what if|suppose|hypothetically|i wonder|(?:thinks|suggests|claims|argues) (?:that )?(?:we|i|you)|(?:have not|haven['’]t) decided)\b|不确定|也许|或许|假如|假设/i;
 
 const TASK =
   /^(?:(?:please|now|then|also),? )*(?:rename|fix|summari[sz]e|convert|implement|refactor|investigate|debug|revert|translate)\b/i;
 
-const CONDITION = /\b(?:when|before|after|every|each|any|only|first|instead|unless)\b/i;
+/** With these it is a rule ("Fix lint before a commit") or a statement ("Debug logs are in Loki"). */
+const GENERAL =
+  /\b(?:when|before|after|every|each|any|only|first|instead|unless|is|are|must|should|lives?|go(?:es)?)\b/i;
+
+/** Where a statement ends and something else begins, as in "We use pnpm, can you fix the lockfile?" */
+const JOINT =
+  /[;；]|\s[-–—]\s|[,，]\s?(?=(?:but|so|can you|could you|would you|will you|please|ok|okay|right)\b|但|所以|你能|能不能|请|帮我|好吗)/i;
 
 const POLITE_REQUEST = /^(?:please,? )?(?:can|could|would|will) you\b|^(?:请|能不能|可以|你能)/i;
 
@@ -22,10 +28,12 @@ const AGREEMENT =
 const RESERVATION = /\b(?:but|no|not|don['’]t|never mind|instead)\b|但|不/i;
 
 export const NEGATION =
-  /\b(?:no|not|never|cannot|dont|avoid\w*|stop\w*|quit|ban(?:ned)?|forbid\w*|dislikes?|hates?|refrain|instead of|rather than)\b|n['’]t\b|不|别|没|禁止|避免|勿/i;
+  /\b(?:no|not|never|cannot|dont|avoid\w*|stop\w*|quit|ban(?:ned)?|forbid\w*|dislikes?|hates?|refrain|instead of|rather than)\b|n['’]t\b|不|(?<![特分区识级类性个])别(?![人的名])|没|禁止|避免|勿/i;
 
 const CHANGE =
   /\b(?:now|instead|any ?more|forget|drop\w*|remov\w*|scrap\w*|cancel\w*|mov(?:ed|ing)|switch\w*|chang\w*|replac\w*|retired|over|done|finished|ended|lifted|gone|wrong|obsolete|outdated|actually)\b|现在|改|换|取消|忘|结束/i;
+
+export const partsOf = (sentence: string): string[] => sentence.split(JOINT).map((part) => part.trim());
 
 export const soundsLasting = (text: string): boolean => LASTING.test(text);
 
@@ -38,7 +46,7 @@ export const isQuestion = (sentence: string): boolean =>
 export function assertsNothing(sentence: string): boolean {
   if (isQuestion(sentence)) return !(POLITE_REQUEST.test(sentence) && soundsLasting(sentence));
   if (UNSURE.test(sentence)) return true;
-  return TASK.test(sentence) && !soundsLasting(sentence) && !CONDITION.test(sentence);
+  return TASK.test(sentence) && !soundsLasting(sentence) && !GENERAL.test(sentence);
 }
 
 export const agrees = (sentence: string): boolean => AGREEMENT.test(sentence) && !RESERVATION.test(sentence);

@@ -79,6 +79,17 @@ describe('a fair restatement is saved', () =>
       'the dashboard is grafana.example.com/d/checkout',
       'The dashboard is at https://grafana.example.com/d/checkout.',
     ],
+    ['We use pnpm here, can you fix the lockfile?', 'We use pnpm.', { quote: 'We use pnpm here' }],
+    ['We are on Node 20, so skip that upgrade for now', 'We are on Node 20.', { quote: 'We are on Node 20' }],
+    ['Debug logs are in Loki', 'Debug logs are in Loki'],
+    ['项目必须兼容 IE11', '项目必须兼容 IE11'],
+    ['Keep pull requests under 400 lines.', 'Keep PRs under 400 lines.'],
+    ['以后提交前都要先跑 lint', '每次提交代码前必须先运行 lint。'],
+    [
+      'Always write the failing test before the fix',
+      'Write a failing test before implementing the fix.',
+      { assistant: 'I will test before implementing.' },
+    ],
     ['The token lives in $CI_TOKEN', 'The token lives in $CI_TOKEN.'],
     ['Can you always run the linter first?', 'Always run the linter first.'],
     [
@@ -193,6 +204,8 @@ describe('what was said in passing is dropped', () =>
       'Always use server components',
       { quote: 'always use server components' },
     ],
+    ['Just this once, please skip the tests', 'Skip the tests', { quote: 'skip the tests' }],
+    ['Dana thinks we should always use classes, but I am not sure', 'Always use classes'],
     ['Maybe we should use classes', 'Use classes'],
     ['Rename getUser to fetchUser', 'Rename getUser to fetchUser'],
   ]));

@@ -1,7 +1,7 @@
 import { MAX_MEMORY_LENGTH, type Memory } from '../../../../shared/memory.ts';
 import { findSecret, REDACTED } from '../../../platform/secrets.ts';
 import { anchorDates } from '../../language/dates.ts';
-import { assertsNothing, marksChange, soundsLasting, soundsOneOff } from '../cues.ts';
+import { assertsNothing, marksChange, partsOf, soundsLasting, soundsOneOff } from '../cues.ts';
 import type { Exchange } from '../exchange.ts';
 import { confirmedQuestion } from '../skip.ts';
 import type { SuggestedChange } from '../types.ts';
@@ -40,10 +40,15 @@ export type Verdict =
 
 const holdsSecret = (text: string): boolean => text.includes(REDACTED) || findSecret(text) !== undefined;
 
-function isPassing({ content, quote }: SuggestedChange, sources: string[]): boolean {
+/** Judged on the parts of the user's sentences that the fact comes from. */
+function isPassing({ content, quote }: SuggestedChange, sentences: string[]): boolean {
+  const parts = sentences.flatMap(partsOf).filter((part) => sharedWords(part, content).length > 0);
+  const sources = parts.length > 0 ? parts : sentences;
   if (soundsOneOff(content) || sources.every(assertsNothing)) return true;
   if (sources.some(soundsLasting)) return soundsOneOff(quote) && !soundsLasting(quote);
-  return sources.every(soundsOneOff);
+  // "Just this once, please sign it" limits all that follows.
+  const isLimited = (sentence: string): boolean => soundsOneOff(partsOf(sentence)[0] ?? '');
+  return sources.every(soundsOneOff) || sentences.every(isLimited);
 }
 
 function doubtAboutTarget(change: SuggestedChange, target: Memory, said: string): string | undefined {

@@ -5,13 +5,28 @@ import { fold, holdsPhrase, keyWords, UNSPACED } from './wording.ts';
 const WORDS_PER_NEW_WORD = 3;
 const MAX_NEW_WORDS = 2;
 
-/** These name the kind of a thing that the user named, as in "pnpm as the package manager". */
-const KINDS = new Set(
+/** These only spell out what the user implied, as in "pnpm as the package manager". */
+const PLAIN_WORDS = new Set(
   keyWords(
     `package manager tool library framework runner language editor branch file directory folder command script
-    style format version service platform link url address`,
+    style format version service platform link url address database indentation formatting response
+    reply answer include write add check put set 代码 运行 执行 进行 每次 工具 文件 分支`,
   ),
 );
+
+const SHORT_FORMS = [
+  ['pull request', 'PR', 'PRs'],
+  ['typescript', 'TS'],
+  ['javascript', 'JS'],
+  ['postgresql', 'postgres'],
+  ['kubernetes', 'k8s'],
+  ['database', 'DB'],
+  ['documentation', 'docs'],
+  ['production', 'prod'],
+  ['development', 'dev'],
+  ['dependency', 'deps'],
+  ['environment', 'env'],
+];
 
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 const CHINESE_NUMBERS = [...'零一二三四五六七八九十'];
@@ -31,12 +46,12 @@ function literalsIn(text: string): string[] {
 
 function namesIn(text: string): string[] {
   const capitalised = text.match(/(?<=[^\s.!?:] )\p{Lu}[\p{L}\d]+/gu) ?? [];
-  const amidUnspaced = UNSPACED.test(text) ? (text.match(/[a-z]{2,}/gi) ?? []) : [];
+  const amidUnspaced = UNSPACED.test(text) ? (text.match(/[a-z][a-z\d]+/gi) ?? []) : [];
   const chosen = [...text.matchAll(CHOICE)].map(([, word = '']) => word);
   return [...capitalised, ...amidUnspaced, ...chosen];
 }
 
-/** The source, with its dates and small numbers also spelled the other ways that a model might choose. */
+/** The source, with its dates, small numbers and short forms also spelled the other ways that a model might choose. */
 function withSpellings(source: string): string {
   const dates = [...source.matchAll(/(\d{4})-(\d\d)-(\d\d)/g)].map(([day]) =>
     new Date(`${day}T12:00`).toLocaleDateString('en', { dateStyle: 'full' }),
@@ -45,7 +60,10 @@ function withSpellings(source: string): string {
   const numbers = NUMBER_WORDS.map((word, n) => [word, String(n), CHINESE_NUMBERS[n] ?? word]).filter(
     (spellings) => spellings.some((spelling) => words.has(spelling)),
   );
-  return [source, ...dates, ...numbers.flat()].join('\n');
+  const forms = SHORT_FORMS.filter((both) =>
+    both.some((form) => holdsPhrase(source, form) || holdsPhrase(source, `${form}s`)),
+  );
+  return [source, ...dates, ...numbers.flat(), ...forms.flat()].join('\n');
 }
 
 function holdsLiteral(source: string, literal: string): boolean {
@@ -66,7 +84,8 @@ function isNew(word: string, words: Set<string>, source: string): boolean {
 
 /**
  * What a fact holds that its source does not: a name, a number, or too many words. Empty if it is grounded.
- * `hearsay` is what others said in the turn. One word taken from there is one too many.
+ * `hearsay` is what others said in the turn. One word taken from there is one too many, unless it is
+ * an inflected verb, which an assistant's echo of the user is full of and a name never is.
  */
 export function unsupportedIn(fact: string, given: string, hearsay: string): string[] {
   const source = withSpellings(given);
@@ -78,16 +97,14 @@ export function unsupportedIn(fact: string, given: string, hearsay: string): str
   ];
   if (invented.length > 0) return [...new Set(invented)];
 
-  const added = newIn(fact).filter((word) => !KINDS.has(word));
-  const heard = new Set(keyWords(hearsay));
-  const allowance = Math.min(
-    MAX_NEW_WORDS,
-    Math.floor(
-      keyWords(fact).filter((word) => words.has(word) || !KINDS.has(word)).length / WORDS_PER_NEW_WORD,
-    ),
-  );
+  const added = newIn(fact).filter((word) => !PLAIN_WORDS.has(word));
+  const heard = new Set(keyWords(hearsay.replace(/\w{3,20}(?:ing|ed|ly)\b/g, '')));
+  const counted = keyWords(fact).filter((word) => words.has(word) || !PLAIN_WORDS.has(word));
+  const allowance = Math.min(MAX_NEW_WORDS, Math.floor(counted.length / WORDS_PER_NEW_WORD));
   if (added.length <= allowance && !added.some((word) => heard.has(word))) return [];
-  const asWritten = fact.split(/\s+/).filter((word) => newIn(word).length > 0);
+  const asWritten = (fact.match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) =>
+    keyWords(word).some((stem) => added.includes(stem)),
+  );
   return asWritten.length > 0 ? asWritten : added;
 }
 
