@@ -5,7 +5,14 @@ import { readA3sFolder } from './formats/a3s.ts';
 import { isFactFile, readFactFile, readFactFolder } from './formats/fact-files.ts';
 import { looksLikeJson, readJson } from './formats/json.ts';
 import { readMarkdown } from './formats/markdown.ts';
-import { emptySource, joinSources, readSourceText, Unreadable, unreadable } from './source.ts';
+import {
+  emptySource,
+  joinSources,
+  readSourceText,
+  refuseIfTooMany,
+  Unreadable,
+  unreadable,
+} from './source.ts';
 import type { Source } from './types.ts';
 
 const MAX_MEGABYTES = 128;
@@ -54,9 +61,10 @@ async function readFolder(dir: string): Promise<Source> {
   if (basename(dir) === 'items' || onlyHolds(/\.json$/)) return readA3sFolder(dir);
   if (existsSync(join(dir, 'memory', 'MEMORY.md'))) return readFactFolder(join(dir, 'memory'));
   // A repository's documents are not memories, and there may be thousands.
-  const holdsFacts =
-    names.includes('MEMORY.md') || /^memor(?:y|ies)$/i.test(basename(dir)) || onlyHolds(/\.md$/);
+  const holdsFacts = names.includes('MEMORY.md') || /^memor(?:y|ies)$/i.test(basename(dir));
   if (holdsFacts && !names.includes('.git')) return readFactFolder(dir);
+  if (onlyHolds(/\.(?:md|txt)$/) && !names.includes('.git'))
+    return readEach('list', visible.sort(), (name) => readFile(join(dir, name), false));
   if (onlyHolds(/^memory$|\.jsonl$/) && names.includes('memory')) return readFactFolder(join(dir, 'memory'));
   throw new Unreadable(
     'not-found',
@@ -89,6 +97,7 @@ async function readEach(
   read: (name: string) => Promise<Source>,
 ): Promise<Source> {
   const parts: Source[] = [];
+  let records = 0;
   for (const record of names) {
     parts.push(
       await read(record).catch((error: unknown) => {
@@ -96,6 +105,8 @@ async function readEach(
         return { ...emptySource(format), skipped: [{ record, reason: error.message }] };
       }),
     );
+    records += parts.at(-1)?.facts.length ?? 0;
+    refuseIfTooMany(records);
   }
-  return joinSources(format, parts);
+  return joinSources(parts[0]?.format ?? format, parts);
 }

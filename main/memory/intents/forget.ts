@@ -2,7 +2,7 @@ import { anyOf, pattern } from '../language/patterns.ts';
 import { FINITE_VERB, ONE_OFF } from '../language/phrases.ts';
 import { splitRest, typedSentences } from './rest.ts';
 import type { Intent } from './types.ts';
-import { LEAD_IN, MAX_REQUEST_LENGTH, THIS_PROJECT, tidy, withoutClosing } from './wording.ts';
+import { MAX_REQUEST_LENGTH, THIS_PROJECT, tidy, withoutClosing, withoutLeadIn } from './wording.ts';
 
 const FORGET = anyOf('forget|unlearn|stop remembering');
 const ERASE = anyOf('delete|remove|erase|drop|clear|wipe|reset|purge|discard|get rid of');
@@ -23,40 +23,45 @@ const ALL = anyOf(
 );
 const CHINESE_ALL = `(?:(?:所有|全部|你|我|个人|全局|关于|${THIS_PROJECT})的?){0,4}记忆`;
 const EVERYTHING = [
-  pattern`^${LEAD_IN}${FORGET} (?:absolutely )?${ALL}(?: personal)?(?: (?:about|for|in|of|on) ${THIS_PROJECT}| so far)?$`,
-  pattern`^${LEAD_IN}${ERASE} (?=.*(?:memor|remember))${ALL}(?: (?:about|for|in|of|on) ${THIS_PROJECT})?$`,
-  pattern`^${LEAD_IN}(?:${CHINESE_FORGET}|${CHINESE_ERASE})${CHINESE_ALL}$`,
-  pattern`^${LEAD_IN}${CHINESE_FORGET}(?:关于)?(?:${THIS_PROJECT}的)?(?:一切|所有|全部)的?(?:内容|东西|事情?)?$`,
-  pattern`^${LEAD_IN}(?:把?(?:${CHINESE_ALL}|一切|所有|全部)(?:全部|全|都){0,2}${CHINESE_FORGET}|把${CHINESE_ALL}(?:全部|全|都){0,2}${CHINESE_ERASE})$`,
+  pattern`^${FORGET} (?:absolutely )?${ALL}(?: personal)?(?: (?:about|for|in|of|on) ${THIS_PROJECT}| so far)?$`,
+  pattern`^${ERASE} (?=.*(?:memor|remember))${ALL}(?: (?:about|for|in|of|on) ${THIS_PROJECT})?$`,
+  pattern`^(?:${CHINESE_FORGET}|${CHINESE_ERASE})${CHINESE_ALL}$`,
+  pattern`^${CHINESE_FORGET}(?:关于)?(?:${THIS_PROJECT}的)?(?:一切|所有|全部)的?(?:内容|东西|事情?)?$`,
+  pattern`^(?:把?(?:${CHINESE_ALL}|一切|所有|全部)(?:全部|全|都){0,2}${CHINESE_FORGET}|把${CHINESE_ALL}(?:全部|全|都){0,2}${CHINESE_ERASE})$`,
 ];
+
+/** After "forget that", these show that it points at the chat. */
+const POINTER = anyOf('(?:and|for|last|whole|first|other|approach|idea|part|one|now|then|just)\\b');
 
 /** These name a memory in so many words. */
 const EXPLICIT = [
-  pattern`^${LEAD_IN}${FORGET} (?:about )?(?:${WHAT_I_SAID}|everything|anything) ${ABOUT} (?<phrase>.+)$`,
-  pattern`^${LEAD_IN}${FORGET} (?:about )?(?:the|that|your|my|any|all) (?:saved |old )?${KIND_OF_MEMORY} ${ABOUT} (?<phrase>.+)$`,
-  pattern`^${LEAD_IN}${FORGET} (?:about )?(?:the|that|my|our) (?<phrase>[^,]+) (?:one|memory|fact|note|rule|preference)$`,
-  pattern`^${LEAD_IN}${FORGET} (?:that )?I (?:ever )?(?:said|told you|mentioned)(?: that| to)? (?<phrase>.+)$`,
-  pattern`^${LEAD_IN}${FORGET}(?: that|:) (?<phrase>(?:I|we|our|my|the)\b.+|[^,]+ ${FINITE_VERB}.+)$`,
-  pattern`^${LEAD_IN}${ERASE} (?:(?:the|that|your|my|any|all) ){0,2}(?:(?:saved |stored )?memor(?:y|ies)|(?:saved|stored) (?:fact|note)) (?!of |for |on |that (?:is|was|gets)\b)${ABOUT} (?<phrase>.+)$`,
-  pattern`^${LEAD_IN}${ERASE} (?:your memory (?:of|on)|the fact that|what you (?:remember(?:ed)?|know|saved) about) (?<phrase>.+?)(?: from (?:your )?memory)?$`,
-  pattern`^${LEAD_IN}(?:${ERASE}|${FORGET}) (?<phrase>.+) from (?:(?:your|(?:the )?project) memory|(?:your |the |my )?memories)$`,
-  pattern`^${LEAD_IN}${ERASE} (?<phrase>(?:${WHAT_I_SAID}|the (?:\S+ ){0,4}(?:fact|note|rule|preference|one))\b.*) from memory$`,
-  pattern`^${LEAD_IN}(?:delete|erase|remove) the (?!shared|unused|allocated|extra|old|cached?|gpu|virtual|in\b)(?<phrase>(?:\S+ ){1,3})memory$`,
-  pattern`^${LEAD_IN}(?:don't|do not|no need to) remember (?:that )?(?<phrase>.+) any ?more$`,
-  pattern`^${LEAD_IN}${CHINESE_FORGET}[：:]? ?(?<phrase>(?:我(?:之前|刚才|以前)?(?:说|讲|提|告诉你)|关于|有关).+|.+(?:那条|这条|记忆))$`,
-  pattern`^${LEAD_IN}${CHINESE_ERASE}(?<phrase>.+记忆|记忆[里中：:].+)$`,
-  pattern`^${LEAD_IN}把(?<phrase>.+?)(?:从记忆[里中]${CHINESE_ERASE}|(?<=记忆)${CHINESE_ERASE}|给?(?:忘掉|忘了|忘记))了?$`,
-  pattern`^${LEAD_IN}从记忆[里中]${CHINESE_ERASE}(?<phrase>.+)$`,
+  pattern`^${FORGET} (?:about )?(?:${WHAT_I_SAID}|everything|anything) ${ABOUT} (?<phrase>.+)$`,
+  pattern`^${FORGET} (?:about )?(?:the|that|your|my|any|all) (?:saved |old )?${KIND_OF_MEMORY} ${ABOUT} (?<phrase>.+)$`,
+  pattern`^${FORGET} (?:about )?(?:the|that|my|our) (?<phrase>[^,]+) (?:one|memory|fact|note|rule|preference)$`,
+  pattern`^${FORGET} (?:that )?I (?:ever )?(?:said|told you|mentioned)(?: that| to)? (?<phrase>.+)$`,
+  pattern`^${FORGET}(?: that|:) (?<phrase>(?:I|we|our|my|the)\b.+|[^,]+ ${FINITE_VERB}.+|(?!${POINTER})(?:[^,\s]+ ){3}[^,]+)$`,
+  pattern`^${FORGET} (?<phrase>["“][^"”]+["”])$`,
+  pattern`^${FORGET} (?:where|which|who) (?<phrase>[^,]+)$`,
+  pattern`^${ERASE} (?:(?:the|that|your|my|any|all) ){0,2}(?:(?:saved |stored )?memor(?:y|ies)|(?:saved|stored) (?:fact|note)) (?!of |for |on |that (?:is|was|gets)\b)${ABOUT} (?<phrase>.+)$`,
+  pattern`^${ERASE} (?:your memory (?:of|on)|the fact that|what you (?:remember(?:ed)?|know|saved) about) (?<phrase>.+?)(?: from (?:your )?memory)?$`,
+  pattern`^(?:${ERASE}|${FORGET}) (?<phrase>.+) from (?:(?:your|(?:the )?project) memory|(?:your |the |my )?memories)$`,
+  pattern`^${ERASE} (?<phrase>(?:${WHAT_I_SAID}|the (?:\S+ ){0,4}(?:fact|note|rule|preference|one))\b.*) from memory$`,
+  pattern`^(?:delete|erase|remove) the (?!shared|unused|allocated|extra|old|cached?|gpu|virtual|in\b)(?<phrase>(?:\S+ ){1,3})memory$`,
+  pattern`^(?:don't|do not|need to) remember (?:that )?(?<phrase>.+) any ?more$`,
+  pattern`^${CHINESE_FORGET}[：:]? ?(?<phrase>(?:我(?:之前|刚才|以前)?(?:说|讲|提|告诉你)|关于|有关).+|.+(?:那条|这条|记忆))$`,
+  pattern`^${CHINESE_ERASE}(?<phrase>.+记忆|记忆[里中：:].+)$`,
+  pattern`^把(?<phrase>.+?)(?:从记忆[里中]${CHINESE_ERASE}|(?<=记忆)${CHINESE_ERASE}|给?(?:忘掉|忘了|忘记))了?$`,
+  pattern`^从记忆[里中]${CHINESE_ERASE}(?<phrase>.+)$`,
   pattern`^(?<phrase>[^，,]+那条(?:记忆)?)[，,]?(?:可以|请)?(?:忘掉|忘了|不用记了?)了?$`,
 ];
 
 /** These may as well mean "leave that aside", so they count only as the whole message. */
 const BARE = [
-  pattern`^${LEAD_IN}${FORGET} (?:about )?(?<phrase>[^,;:]+)$`,
-  pattern`^${LEAD_IN}(?:忘掉|(?<=请|帮我)忘记|不[要用]再?记[住着])[：:]? ?(?<phrase>[^，,；]+)$`,
+  pattern`^${FORGET} (?:about )?(?<phrase>[^,;:]+)$`,
+  pattern`^(?:忘掉|不[要用]再?记[住着])[：:]? ?(?<phrase>[^，,；]+)$`,
 ];
 const NOT_A_MEMORY = [
-  pattern`${ONE_OFF}|${FINITE_VERB}|\b(?:and|just|but|instead|then|throws|fails|broken)\b|\s[-–—]\s`,
+  pattern`${ONE_OFF}|\b(?:is|are|was|does|should|has)(?:n't)?\b|\b(?:and|just|but|instead|then|throws|fails|broken)\b|\s[-–—]\s`,
   pattern`^(?:I|you|it|that|this|these|those|me|them|him|her|all|everything|what|how|to|(?:my )?password)\b|^\w+ing\b`,
   pattern`\b(?:above|previous|prior|last|earlier|instructions?|approach|idea|plan|attempt|question|request|button|link|page)\b`,
   /^(?:它|这|那|刚才|之前|上面|前面|密码)/,
@@ -68,7 +73,7 @@ const FILLER = [
   pattern`^(?:about |that )?(?:(?:the|my|our|using|how|me) ){0,2}`,
   pattern` (?:${KIND_OF_MEMORY}|earlier|before|any ?more)$`,
   /^(?:记忆[里中：:]的?)?(?:我(?:之前|刚才|以前)?(?:说|讲|提到?|告诉你)过?的?)?(?:那条)?(?:关于|有关)? ?/,
-  / ?(?:相关)?的?(?:(?:那|这)一?[条个件])?(?:记忆|事情?|内容|规则|说法)?$/,
+  / ?(?:相关)?的?(?:(?:那|这)一?[条个件])?(?:记忆|事情?|内容|规则|说法|了)?$/,
   /^["'“‘「]|["'”’」]$/g,
 ];
 
@@ -94,7 +99,7 @@ const ONLY_A_REASON = pattern`^(?:(?:it|that)(?:'s| is| was) (?:wrong|outdated|o
 export function parseForget(message: string): Intent | undefined {
   const [first] = typedSentences(message.slice(0, MAX_REQUEST_LENGTH + 1));
   if (first?.start !== 0 || first.text.length > MAX_REQUEST_LENGTH) return undefined;
-  const whole = withoutClosing(tidy(first.text));
+  const whole = withoutLeadIn(withoutClosing(tidy(first.text)));
   const later = message.slice(first.text.length).trim();
   const alone = later === '' || ONLY_A_REASON.test(later);
   if (EVERYTHING.some((form) => form.test(whole))) {
@@ -104,7 +109,8 @@ export function parseForget(message: string): Intent | undefined {
   }
 
   const { head, rest: sameSentence } = splitAfterthought(first.text);
-  const request = withoutClosing(tidy(head));
+  // Alone, 忘记 is as often "I forgot". After a please it can only be a request.
+  const request = withoutLeadIn(withoutClosing(tidy(head)).replace(/(?<=请|帮我)忘记/, '忘掉'));
   const explicit = phraseOf(EXPLICIT, request);
   const rest = [sameSentence, later].filter((part) => part && !ONLY_A_REASON.test(part)).join(' ');
   const bare = rest ? undefined : phraseOf(BARE, request);

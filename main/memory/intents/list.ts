@@ -1,6 +1,6 @@
 import { anyOf, pattern } from '../language/patterns.ts';
 import type { Intent } from './types.ts';
-import { LEAD_IN, MAX_REQUEST_LENGTH, THIS_PROJECT, tidy, withoutClosing } from './wording.ts';
+import { MAX_REQUEST_LENGTH, THIS_PROJECT, tidy, withoutClosing, withoutLeadIn } from './wording.ts';
 
 const KEPT = anyOf('remembered|memori[sz]ed|saved|stored|noted');
 const YOU_REMEMBER = anyOf(
@@ -22,22 +22,22 @@ const ENGLISH = anyOf(
   'what(?: all| else| exactly| things| facts)? (?:do|can) (?:you|u) (?:currently |still |actually )?(?:remember|recall)',
   `what(?: all| else| facts)? (?:have you ${KEPT}(?: (?:in|to) (?:your )?memory)?|did you (?:remember|memori[sz]e))`,
   'what (?:have I (?:asked|told)|did I (?:ask|tell)) you to remember',
-  "what(?:'s| is|s| do you have)(?: saved| stored)? in (?:your |(?:the )?project(?:'s)? |(?=memory$))memory",
-  `(?:what|which) memories (?:do you have|have you(?: got)?|are(?: there)?)(?: ${KEPT})?|do you have any memories`,
+  "what(?:'s| is|s| do you have| have you got)(?: saved| stored)? in (?:your |(?:the )?project(?:'s)? |(?=memory$))memory",
+  `(?:what|which) memories (?:do you have|have you(?: got)?|are(?: there)?)(?: ${KEPT})?|do you have any memories|what are your memories`,
   'what do you know(?= about me$|.* from memory$)|do you remember anything',
   `${SHOW} (?:what|everything|all|(?:all )?the (?:things|facts))(?: that)? ${YOU_REMEMBER}`,
   `${SHOW} (?:a list of )?${MEMORIES}`,
   `${SHOW} what(?:'s| is) in (?:your )?memory`,
 );
-const ENGLISH_LIST = pattern`^${LEAD_IN}${ENGLISH}(?: so far| right now| now)?(?: (?:about|regarding|on|of|for|in) (?<topic>[^,.?!;]{1,80}?))?(?: so far| from memory)?$`;
+const ENGLISH_LIST = pattern`^${ENGLISH}(?: so far| right now| now)?(?: (?:about|regarding|on|of|for|in) (?<topic>[^,.?!;]{1,80}?))?(?: so far| from memory)?$`;
 
 const CHINESE_TOPIC = '(?:(?:关于|对于?|有关)(?<topic>[^，,？?]{1,30}?)的?[，, ]?)?';
 const CHINESE_MEMORIES = '(?:你的?|所有的?|全部的?|已?保存的|当前的?|这个|项目的?){0,3}记忆(?:列表|内容)?';
 const CHINESE_LISTS = [
-  pattern`^${LEAD_IN}${CHINESE_TOPIC}你?(?:现在|目前|都|还|已经){0,2}(?:记得|记住了?|记下了?|记了|记着)些?(?:什么|啥|哪些)(?:东西|内容|事情?|信息)?了?$`,
-  pattern`^${LEAD_IN}(?:都|还)?(?:记得|记住了)(?:哪些|什么)?关于(?<topic>[^，,？?]{1,30}?)的?(?:什么|哪些)?(?:内容|事情?|信息)?$`,
-  pattern`^${LEAD_IN}(?:列出|列一下|显示|展示|查看|看看|看一?下)(?:一下)?${CHINESE_TOPIC}(?:${CHINESE_MEMORIES}|你都?记[住得]了?(?:的(?:所有|全部)?(?:内容|东西|事情?)|什么|哪些))$`,
-  pattern`^${LEAD_IN}(?:(?:现在|都){0,2}有(?:哪些|什么)记忆|的?记忆里都?有(?:什么|哪些|啥)(?:内容)?)$`,
+  pattern`^${CHINESE_TOPIC}你?(?:现在|目前|都|还|已经){0,2}(?:记得|记住了?|记下了?|记了|记着)些?(?:什么|啥|哪些)(?:东西|内容|事情?|信息)?了?$`,
+  pattern`^(?:都|还)?(?:记得|记住了)(?:哪些|什么)?关于(?<topic>[^，,？?]{1,30}?)的?(?:什么|哪些)?(?:内容|事情?|信息)?$`,
+  pattern`^(?:列出|列一下|显示|展示|查看|看看|看一?下)(?:一下)?${CHINESE_TOPIC}(?:${CHINESE_MEMORIES}|你都?记[住得]了?(?:的(?:所有|全部)?(?:内容|东西|事情?)|什么|哪些))$`,
+  pattern`^(?:(?:现在|都){0,2}有(?:哪些|什么)记忆|的?记忆里都?有(?:什么|哪些|啥)(?:内容)?)$`,
 ];
 
 const EVERYTHING = pattern`^(?:${THIS_PROJECT}|me|us|here|this|我)$`;
@@ -46,7 +46,7 @@ const THIS_CHAT = pattern`\b(?:conversation|chat|discussion|earlier|last time|ye
 
 export function parseList(message: string): Intent | undefined {
   if (message.length > MAX_REQUEST_LENGTH) return undefined;
-  const text = withoutClosing(tidy(message));
+  const text = withoutLeadIn(withoutClosing(tidy(message)));
   const match = [ENGLISH_LIST, ...CHINESE_LISTS].map((form) => form.exec(text)).find(Boolean);
   if (!match) return undefined;
   const topic = match.groups?.topic?.trim();

@@ -5,11 +5,29 @@ import type { Intent } from './types.ts';
 
 const COMMAND = /^\/(remember|forget|memory|memories)(?:[:：]\s*|\s+|$)/i;
 
+/** Most messages have none of these words, and are spared the patterns behind them. */
+const PARSERS = [
+  { cue: /remember|recall|memor|saved|stored|noted|about me|记/i, parse: parseList },
+  {
+    cue: /forget|unlearn|remember|memor|fact|you (?:know|saved)|(?:saved|stored) note|忘|记/i,
+    parse: parseForget,
+  },
+  { cue: /rem\w{0,3}ber|memor|mind|forget|note|jot|future|save this|记|記|忘/i, parse: parseRemember },
+];
+
+function parseWords(text: string): Intent | undefined {
+  for (const { cue, parse } of PARSERS) {
+    const intent = cue.test(text) ? parse(text) : undefined;
+    if (intent) return intent;
+  }
+  return undefined;
+}
+
 /** The memory request that a message makes, or undefined for ordinary chat. In doubt it is ordinary chat. */
 export function parseIntent(message: string): Intent | undefined {
   const text = message.trim();
   const command = COMMAND.exec(text);
-  if (!command) return parseList(text) ?? parseForget(text) ?? parseRemember(text);
+  if (!command) return parseWords(text);
 
   const argument = text.slice(command[0].length);
   switch (command[1]?.toLowerCase()) {

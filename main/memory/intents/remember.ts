@@ -2,6 +2,7 @@ import type { MemoryScope } from '../../../shared/memory.ts';
 import { classify } from '../language/classify.ts';
 import { anyOf, pattern, plainApostrophes } from '../language/patterns.ts';
 import { FROM_NOW_ON, ONE_OFF, OPENERS } from '../language/phrases.ts';
+import { splitTyped } from '../language/typed-text.ts';
 import { isFactToKeep, type Link } from './look-alikes.ts';
 import { splitRest, typedSentences } from './rest.ts';
 import type { Intent } from './types.ts';
@@ -25,10 +26,13 @@ const CIRCUMSTANCE = `(?:${EVERYWHERE}|${LATER})`;
 
 const TO_MEMORY = '(?:to|in|into) (?:your |the |my )?(?:project |personal |long-term )?memor(?:y|ies)';
 const THIS = '(?:that|(?:this|the following|these)(?: (?:fact|rule|one|thing)s?)?)';
+/** Without this, "write to memory instead of disk" would be a request. */
+const THEN_THE_FACT = `(?= that\\b| ?[:,\n]| [-–—]| ${CIRCUMSTANCE})`;
 const REMEMBER = anyOf(
   '(?:always )?(?:remember|rember|remeber|rememeber)|memori[sz]e',
-  `(?:save|add|store|put|commit|write|keep)(?: ${THIS})? ${TO_MEMORY}`,
-  `(?:make|take) a (?:mental )?note(?: of ${THIS})?|(?:note|jot)(?: this)? down|note to self`,
+  `(?:save|add|store|put|commit|write|keep)(?: ${THIS})? ${TO_MEMORY}${THEN_THE_FACT}`,
+  '(?:would|do) you mind remembering(?= that)',
+  `(?:(?:make|take)(?: a)?(?: mental)? note(?: of ${THIS})?|(?:note|jot)(?: this)? down)${THEN_THE_FACT}|note to self`,
   `(?:a )?note(?= ${LATER})|save(?= this for (?:later|the future|next time))`,
   "(?:something|(?:one|another)(?: more| last)? thing|things|(?:it's |it is )?important) to remember|for future reference",
 );
@@ -48,7 +52,7 @@ const LEADING = pattern`^${OPENERS}(?:${CIRCUMSTANCE}[,:，：]?\s*)?${LEAD_IN}$
 
 const TRAILING = pattern`(?:[.!,;。！，；\n]|\s[-–—])\s*${LEAD_IN}${anyOf(
   `(?:remember|memori[sz]e|don'?t forget|do not forget|make a note of) (?:that|this|it)`,
-  `(?:keep|bear) (?:that|this|it) in mind|(?:save|add|commit) (?:that|this|it) ${TO_MEMORY}|(?<=please )remember`,
+  `(?:keep|bear) (?:that|this|it) in mind|(?:save|add|commit) (?:that|this|it) ${TO_MEMORY}|remember(?=$| please)`,
   `(?:这一?[点条个])?(?:${CHINESE_REMEMBER}|别忘了)(?:这一?[点条个]|了|它)?`,
 )}(?:,? ${CIRCUMSTANCE}){0,2}$`;
 const WRAPPED = pattern`^${LEAD_IN}(?:(?:save|add|store) (?:that )?(?<fact>["“].+["”]|(?<=that ).+) ${TO_MEMORY}|把(?<chineseFact>.{4,}?)(?:记住|记下来|记一下|(?:保存|添加|存|加|记)[到入进]记忆[里中]?))$`;
@@ -89,7 +93,7 @@ function parseLeading(message: string): Intent | undefined {
   const scope = scopeOf(match[0]);
 
   const question = /(?:[?？]|[吗么呢])$/.test(sentence) && !/[,，] ?(?:ok|okay|好吗)[?？]$/i.test(sentence);
-  if (question && !groups.asking && link !== 'colon') return undefined;
+  if (question && !groups.asking && !/mind remembering/i.test(match[0]) && link !== 'colon') return undefined;
   if (groups.weak && FOR_THE_TASK.test(sentence)) return undefined;
   const lasting = scope === 'personal' || pattern`${FROM_NOW_ON}|always|never|future`.test(match[0]);
   const reminder = /记得|忘[了记]/.test(groups.weak ?? '');
@@ -117,6 +121,7 @@ function parseTrailing(message: string): Intent | undefined {
   const from = Math.max(0, head.length - 200);
   const match = TRAILING.exec(withoutClosing(plainApostrophes(head.slice(from))));
   if (!match || (/[?？]$/.test(head) && !match.groups?.asking)) return undefined;
+  if (!splitTyped(head).at(-1)?.typed) return undefined;
   const fullStop = /^[.!。！]/.test(match[0]) ? 1 : 0;
   const fact = head
     .slice(0, from + match.index + fullStop)

@@ -8,6 +8,7 @@ import { VERB } from '../language/verbs.ts';
 const TASK_VERB = anyOf(
   'fix|implement|refactor|debug|investigate|explain|show|tell|help|find|figure out|look (?:at|into)|continue',
   'add|write|create|update|rename|remove|delete|convert|rewrite|review|summari[sz]e|generate|finish|change|list',
+  'install|set up|migrate|upgrade|move|replace|make(?! sure)|build|start|open|check',
 );
 const CHINESE_TASK = '(?:帮我|帮忙|给我|修复|修一下|改一下|看一下|看看|继续|实现|解释|把.{1,30}[改修删加换])';
 
@@ -28,7 +29,7 @@ const OPENS_WITH_ORDER = pattern`^(?:(?:to|first,?) )?${VERB}\b|\bsteps?\b|:|：
 const JOINED_REQUEST = new RegExp(
   anyOf(
     `[,;] (?:and |so )?(?=now,? (?:please )?${VERB}\\b|(?:can|could) you )`,
-    `(?:[,;] (?:and |so )?then|[,;] and|[,;] so|(?<!\\bwe .{0,60}) and(?: then)?) (?=(?:please )?${TASK_VERB} (?:the|this|that|my|me)\\b)`,
+    `(?:[,;] (?:and |so )?then|[,;] and|[,;] so|(?<!\\bwe .{0,60}) and(?: then)?) (?=(?:please )?${TASK_VERB} (?:the|this|that|my|me|an?)\\b)`,
     `[，,；;](?=(?:现在|接下来|然后|顺便|再)请?${CHINESE_TASK}|请?帮我)`,
   ),
   'i',

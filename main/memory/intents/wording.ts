@@ -15,6 +15,12 @@ const TELLING = anyOf(
 /** Everything that may stand before the verb of a request. */
 export const LEAD_IN = `${OPENERS}(?:(?<asking>${ASKING})|${TELLING})?(?:请你?|麻烦你?|你要?)?(?:帮我|帮忙|给我|替我)?`;
 
+const OPENS = pattern`^${LEAD_IN}`;
+
+export function withoutLeadIn(text: string): string {
+  return text.replace(OPENS, '');
+}
+
 export const THIS_PROJECT = anyOf(
   '(?:this|the|our|my)(?: current)? (?:project|repo(?:sitory)?|codebase|app|workspace|folder)',
   '(?:这个|本|当前|该)?(?:项目|仓库)',

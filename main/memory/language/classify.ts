@@ -4,7 +4,8 @@ import { VERB } from './verbs.ts';
 
 const ADDRESS = anyOf(
   String.raw`https?://(?!localhost|127\.)`,
-  String.raw`\b[a-z][\w-]*\.(?:[\w-]+\.)*(?:com|org|net|io|dev|internal|cn)\b`,
+  // A bare name such as Fly.io or ASP.NET is a product, and not a place to look.
+  String.raw`\b(?:[\w-]+\.){2}(?:com|org|net|io|dev|internal|cn)\b|\w\.(?:com|org|net|io|dev|cn)/\w`,
   String.raw`\b(?:in|on|channel) #[a-z][\w-]+`,
 );
 const OUTSIDE_TOOL = anyOf(

@@ -28,7 +28,7 @@ const DAY_OFFSETS: Record<string, number> = {
 const ENGLISH = anyOf(
   'the day after tomorrow|the day before yesterday|tomorrow|yesterday|today|tonight',
   `(?:this coming|this|next|last) (?:${WEEKDAY}|week|month)`,
-  `(?<=\\b(?:until|till|due|due on|due by) )${WEEKDAY}`,
+  `(?<=\\b(?<!day )(?:until|till|due|due on|due by) )${WEEKDAY}`,
   // "Tokens expire in 30 days" is a duration; only something that is coming up has a date.
   `(?<=\\b(?:will|launch(?:es|ing)?|ends|starts|is|due|leaving|back)\\b[^.\\n]{0,30})in ${COUNT} (?:day|week)s?`,
   `${COUNT} (?:day|week)s? ago`,
@@ -104,6 +104,7 @@ const WRITTEN_DATES = [
 
 /** A date that opens a state of affairs, comes round again or names a version does not run out. */
 const LASTING = /(?:\b(?:since|as of|every|each|version|effective)\b|每年|自从?|版本)[^.,;\n]{0,16}$/i;
+const PAST_TENSE = /\b(?:(?:we|I) (?:\w+ed|left|made|took|wrote|began)|was|were)\b|已经|了/i;
 const DEADLINE = /\b(?:until|till|due|deadline|ends|expires|by|before|will)\b|截止|之前|到期/i;
 
 /**
@@ -115,11 +116,12 @@ export function passedDate(text: string, savedAt: Date, now: Date): string | und
   const anchored = anchorDates(text, savedAt);
   if (!/\d/.test(anchored)) return undefined;
   const saved = localDay(savedAt);
+  const isAhead = (day: string): boolean => day > saved || (day === saved && !PAST_TENSE.test(text));
   const days: string[] = [];
   for (const match of WRITTEN_DATES.flatMap((form) => [...anchored.matchAll(form)])) {
     const before = anchored.slice(Math.max(0, match.index - 30), match.index);
     const day = lastDayOf(match.groups ?? {}, savedAt);
-    if (day && !LASTING.test(before) && (day >= saved || DEADLINE.test(before))) days.push(day);
+    if (day && !LASTING.test(before) && (isAhead(day) || DEADLINE.test(before))) days.push(day);
   }
   const last = days.sort().at(-1);
   return last !== undefined && last < localDay(now) ? last : undefined;

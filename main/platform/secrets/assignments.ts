@@ -7,6 +7,7 @@ import {
   kindOfName,
   looksGenerated,
   looksMadeUp,
+  looksOpaque,
   VALUE,
 } from './values.ts';
 
@@ -41,7 +42,8 @@ function holdsSecret(name: string, inEnvironment: boolean, sighting: Sighting): 
   }
   if (word === 'auth') return looksGenerated(value, 12);
   if (/^(?:pass|pwd?)$/i.test(name)) return looksMadeUp(value) && /[a-z]/i.test(value);
-  if (word === 'token') return inEnvironment ? !/^\d{1,6}$/.test(value) : looksGenerated(value, 6);
+  if (word === 'token')
+    return inEnvironment ? !/^\d{1,6}$/.test(value) : looksGenerated(value, 6) || looksOpaque(value);
   if (inEnvironment) return true;
   if (/\s/.test(value)) return isWordSalad(value);
   if (looksMadeUp(value)) return true;

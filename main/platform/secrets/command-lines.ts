@@ -26,6 +26,7 @@ const PROGRAM_FLAGS = [
   `(?:mysql(?:dump|admin|import|sh)?|mariadb(?:-dump)?|7za?)${ARGUMENTS}-p`,
   String.raw`(?:sshpass|(?:docker|podman|az|oc|cf|helm registry) login|mongo(?:sh|dump|restore|export|import)?)${ARGUMENTS}-p[ \t]?`,
   `redis-cli${ARGUMENTS}-a `,
+  String.raw`vault login (?=\S{20})`,
   `(?:sqlcmd|zip|unzip|mosquitto_[ps]ub)${ARGUMENTS}-P ?`,
   `ldap(?:search|add|modify)${ARGUMENTS}-w `,
   `openssl${ARGUMENTS}-pass(?:in|out)? pass:`,

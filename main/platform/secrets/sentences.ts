@@ -7,34 +7,43 @@ import {
   kindOfName,
   looksGenerated,
   looksMadeUp,
+  looksOpaque,
   VALUE,
 } from './values.ts';
 
 const NOUN =
   '(?<![a-z])(?<noun>pass(?:word|wd|phrase|code)|pwd?|pass|pin(?: code)?|token|secret|(?:api[ _-]?)?key|credentials?|creds|login)';
 const OWNER = String.raw`(?: (?:for|of|to|on|in|at|from|we|I|you)(?: [^\s,;]{1,60}){1,6}?)?`;
-const COPULA = String.raw`(?:(?: (?:is|was|are|will be|should be|has been|remains)|['’]s)(?: (?:now|still|just|currently|always|actually|simply))?(?: (?:set|changed|reset|rotated) to)?:?| (?:(?:changed|reset|rotated) )?to| ?[:=]| (?:[-–—→]|[-=]>))\s{1,4}`;
+const COPULA = String.raw`(?:(?: (?:is|was|are|will be|should be|has been|remains)|['’]s(?: been)?)(?: (?:now|still|just|currently|always|actually|simply))?(?: (?:set|changed|reset|rotated) to)?:?| (?:(?:changed|reset|rotated) )?to| ?[:=]| (?:[-–—→]|[-=]>))\s{1,4}`;
 
-const CHINESE_NOUN = '(?<noun>密码|密碼|口令|密钥|秘钥|私钥|密鑰|令牌|凭证|token|secret|key|password)';
+const CHINESE_NOUN =
+  '(?<noun>密码|密碼|口令|パスワード|密钥|秘钥|私钥|密鑰|令牌|凭证|token|secret|key|password)';
 const CHINESE_COPULA =
-  '(?<copula> ?(?:现在|已经|已|就|都|还|默认|统一)?(?:[是为為用]|[改换设](?:置)?[成为]了?)[:：]?|[:：=])? ?';
+  '(?<copula> ?(?:现在|已经|已|就|都|还|默认|统一|我们?|被){0,2}(?:[是为為用は]|[改换设](?:置)?[成为]了?)[:：]?|[:：=])? ?';
 
 const CREDENTIAL_KEY =
-  /(?:api|access|secret|private|signing|encryption|master|licen[cs]e|deploy|admin)[ _-]?key$/i;
+  /(?:api|access|secret|private|signing|encryption|master|licen[cs]e|deploy|admin|wi-?fi|auth|service|app)[ _-]?key$/i;
 const HARMLESS =
   /(?:(?:primary|foreign|cache|sort|partition|public|idempotency|unique|lookup|storage|project|issue|flag|translation|config|object|gpg|host) key|(?:design|colou?r|spacing|next|page|unexpected|first|last|stop) token|(?:first|second|next|last|to|will|should|must|tests?|they|we) (?:pass|pin))$/i;
-const END_OF_CLAUSE = /^[.,;!)]*\s*$|^[.,;!] |^[。，；！]|^ (?:for|on|and|but|btw|now|if)\b/;
+const END_OF_CLAUSE = /^[.,;!)]*\s*$|^[.,;!] |^[。，；！]|^ (?:for|on|and|but|btw|now|if|please|so|then)\b/;
 
 function isSecret({ value, quoted, before, after, groups }: Sighting, introduced: boolean): boolean {
   const noun = groups.noun ?? '';
-  if (isStandIn(value) || HARMLESS.test(before + noun)) return false;
+  if (value.startsWith('-') || isStandIn(value) || HARMLESS.test(before + noun)) return false;
   if (/^pin/i.test(noun)) return introduced && /^\d{4,8}$/.test(value);
   if (/^(?:login|cred)/i.test(noun)) return looksGenerated(value, 8) && /^[^:/]+[:/][^:/]+$/.test(value);
   if (/^key$/i.test(noun) && !CREDENTIAL_KEY.test(before + noun)) {
-    return looksGenerated(value, 16) && !/[/:]|(?:[a-z]{3,}[_.-]){2}/.test(value);
+    return (
+      looksGenerated(value, 16) &&
+      !isCode(value) &&
+      !/^[A-Za-z.]+\W*$/.test(value) &&
+      !/[/:]|(?:[a-z]{3,}[_.-]){2}/.test(value)
+    );
   }
-  if (!/^(?:pass\w|密码|密碼|口令)/i.test(noun))
-    return looksGenerated(value, introduced ? 6 : 10) && !isCode(value);
+  if (!/^(?:pass\w|密码|密碼|口令|パスワード)/i.test(noun))
+    return (
+      (looksGenerated(value, introduced ? 6 : 10) || (introduced && looksOpaque(value))) && !isCode(value)
+    );
   if (looksMadeUp(value)) return quoted || !/^\w+(?:\.\w+)*\(/.test(value);
   if (quoted) return introduced || (!/\s/.test(value) && /(?:with|using) $/i.test(before));
   const word = value.replace(/!+$/, '');

@@ -19,7 +19,9 @@ const PROVIDER_FORMATS = [
 const WORDS_ONLY = /^[a-z\d]{1,12}(?:[_-][a-z]{1,14}\d?){2,}$/;
 
 const providerKey = detector(String.raw`(?<![\w-])(?:${PROVIDER_FORMATS.join('|')})`, '', ({ value }) =>
-  WORDS_ONLY.test(value) || /x{8}|X{8}|your[_-]/.test(value) ? undefined : 'an API key',
+  WORDS_ONLY.test(value) || !/\d|[A-Za-z]{15}/.test(value) || /x{8}|X{8}|your[_-]/.test(value)
+    ? undefined
+    : 'an API key',
 );
 
 const webToken = detector(

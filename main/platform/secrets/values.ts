@@ -28,7 +28,7 @@ const IDENTIFIER = /^_*[A-Za-z][a-z]+(?:(?:[A-Z]|_[a-z])[a-z]+)+$|^_*[a-z]+(?:_[
 
 /** A call, a member or a variable of several words. */
 export function isCode(value: string): boolean {
-  if (IDENTIFIER.test(value) || /^[([]/.test(value)) return true;
+  if (IDENTIFIER.test(value) || /^[([]|^\/[#[(^\\]|^\*+[a-z]+\*+$|\]\(/.test(value)) return true;
   const head = EXPRESSION.exec(value)?.[0] ?? '';
   return /[([<]$/.test(head) || (/\.|->|::/.test(head) && !/\d{2}|\d$|\d[A-Za-z]+\d/.test(head));
 }
@@ -47,6 +47,20 @@ export function looksGenerated(value: string, minLength: number): boolean {
   if (value.length < minLength || !looksMadeUp(value)) return false;
   return /[A-Za-z]/.test(value) || value.length >= 12;
 }
+
+/** Too long for a word or for the name of a thing, though it may be letters only. */
+export function looksOpaque(value: string): boolean {
+  if (/^[a-z]{20,}$|^[A-Z]{20,}$/.test(value)) return true;
+  const words = value.split('-');
+  return (
+    value.length >= 16 &&
+    words.length >= 3 &&
+    words.every((word) => /^[a-z]+$/i.test(word)) &&
+    !DESCRIPTIVE.test(value)
+  );
+}
+
+const DESCRIPTIVE = /(?:ed|ing|only|specific|time|use)$|^(?:per|one|read|non)-/i;
 
 const FUNCTION_WORD =
   /^(?:a|an|the|in|on|at|of|to|for|from|by|with|as|and|or|not|no|is|are|be|must|should|can|will|it|its|this|that|there|here|what|which|where|when|if|my|our|your|their|his|her|only|also|always|never|still|just|now|too|very|so|all|any|per|via|under|inside|please|see|ask|use|enter|same|one|at-least|chars?|characters?|long|minimum|maximum|min|max)$/i;

@@ -15,11 +15,11 @@ const ROLE = anyOf(
 const ABOUT_THE_USER = [
   pattern`^(?:personally,? )?I(?: (?:really|strongly|much|generally|usually|always|personally|do))* (?:prefer|favou?r|dislike|can't stand)\b(?! (?:that |if )?you (?!always|never))`,
   pattern`^I(?:'d| would) (?:always )?rather (?:see|have|read|get) an? .* than `,
-  pattern`^(?:personally,? )?I(?: really)? (?:like|love|hate|don't like) (?!(?:it|this|that|the|these|those|how|what|your|where|when)\b)\S+ \S`,
+  pattern`^(?:personally,? )?I(?: really)? (?:like|love|hate|don't like) (?!(?:it|this|that|the|these|those|how|what|your|where|when|to (?:ask|say|bother|admit))\b)\S+ \S`,
   pattern`^I (?:always|never|usually|normally|generally|mostly|only|tend to) (?:want|use|write|work|like|code|develop|run|indent|review|read)\b(?! (?:you|into)\b)`,
   pattern`^I(?: use| work (?:on|in|with)| develop (?:on|in)| code in|(?:'m| am) on)(?: an?)? (?:\w*vim|emacs|vs ?code|zsh|fish|windows|linux|mac\w*|ubuntu|wsl|arch|nixos|intellij|pycharm|screen reader)\b`,
   pattern`^I(?:'m| am) (?:an?|the) (?:[\w/+#.-]+ ){0,3}${ROLE}\b`,
-  pattern`^I(?:'m| am) (?:(?:still|pretty|fairly|quite|very|completely|totally|brand) )?(?:new to (?!th)|colou?r[- ]?blind|dyslexic|based in|(?:not |un)?familiar with (?!th)|an? (?:non-)?native)`,
+  pattern`^I(?:'m| am) (?:(?:still|pretty|fairly|quite|very|completely|totally|brand) )?(?:new to (?!th)|colou?r[- ]?blind|dyslexic|based in|(?:not |un)?familiar with (?!th)|(?:not )?an? (?:non-)?native)`,
   pattern`^I(?: work as an?|(?:'ve| have)(?: been (?:writing|using|doing|coding|programming)\b.{0,40})? (?:\w+ )?\w+\+? years)\b`,
   pattern`^(?:my (?:name|time ?zone|editor|shell|role|background|preference|(?:native|first|main) language|(?:preferred|favou?rite) \w+(?: \w+)?) is|call me (?!when|if|back))`,
   /^我(?:个人|一般|平时|通常|比较|更|还是|一直){0,3}(?:习惯|喜欢|偏好|偏爱|倾向|不喜欢|讨厌)(?!这|那|你这|了)/,
@@ -51,39 +51,44 @@ const HOW_TO_WORK = [
   pattern`^(?=(?:in|for) this|by default)${HERE}(?:by default,? )?(?:don't|do not|avoid|only use|use|prefer) \S`,
   pattern`^(?:whenever|every time|each time|any ?time) (?:you|I ask|I say)\b[^,]{3,100}, ${COMMAND}`,
   pattern`^${COMMAND}.* (?:(?:before|after|with|for) (?:every|each|any) (?:commit|push|pr|pull request|merge|release|deploy|change)|whenever you)\b`,
-  pattern`^(?:stop|quit) (?:adding|writing|putting|using|apologi[sz]ing|summari[sz]ing|explaining|asking|creating)\b(?! (?:th|it\b))`,
+  pattern`^(?:stop|quit) (?:adding|writing|putting|using|apologi[sz]ing|summari[sz]ing|explaining|asking|creating)\b(?! (?:th|it\b|so\b))(?!.* in (?:the|this) (?!project|repo|code))`,
   pattern`^(?:I|we) now want you to `,
-  /^(?:请你?|你)?(?:以后|今后|往后|从现在(?:开始|起)|从今(?:天起|以后|往后))[，,]?(?!再|有|可能|也许|我们|会|的事|就知道|要是).{3}/,
+  pattern`^(?:use|prefer) [^,]{2,40}, never \S`,
+  /^(?:不要|别)再.{2,20}[，,](?:以后|今后)/,
+  /^(?:请你?|你)?(?:以后|今后|往后|从现在(?:开始|起)|从今(?:天起|以后|往后))[，,]?(?!的|再|有|可能|也许|我们|会|的事|就知道|要是).{3}/,
   /^(?:请你?|你)?(?:永远|绝对|千万|任何时候都?)(?:不要|别|不能|不许)|^请?(?:始终|一律|总是[用先])/,
   /^每次.{1,24}(?:都要|都得|都必须|要先|务必|记得|请)|^[^，我]{1,14}(?:[前后时])，?(?:都要|一定要|必须|务必|一律)/,
 ];
 
 const PRACTICE = anyOf(
-  '(?:use|deploy|release|ship|follow|target|support|host|store|track|squash|rebase|prefer|require|pin|version)s?',
+  '(?:use|deploy|release|ship|follow|target|support|host|store|track|squash|rebase|prefer|pin|version)s?',
 );
 const HABIT = anyOf(
   PRACTICE,
-  '(?:run|write|keep|name|merge|branch|build|test|format|manage|review|publish|put|allow|commit|do)s?',
+  '(?:run|write|keep|name|merge|branch|build|test|format|manage|review|publish|put|allow|commit|require)s?',
 );
 const LASTING_DUTY = anyOf(
-  '(?:stay|remain|keep working|support|work (?:on|in|with|offline|without)|run on|comply|always|never|not exceed)\\b',
+  '(?:stay|remain|keep working|support|work (?:on|in|with|offline|without)|run on|comply|always|never|not exceed|\\w+ (?:in )?(?:under|within|below))\\b',
   'be (?:backwards?[- ])?(?:compatible|compliant|accessible)',
 );
 const ABOUT_THE_PROJECT = [
   pattern`^${HERE}${WE} (?:(?:now|only|also|still|all|mostly|usually|generally|no longer|don't|do not|doesn't) )*${PRACTICE} \S`,
-  pattern`^${HERE}${WE} (?:always|never) (?!${NOT_AN_ORDER}\b|get\b|see\b|strive\b|end up\b)\w+ \S`,
+  pattern`^${HERE}${WE} (?:always|never) (?!${NOT_AN_ORDER}\b|(?:get|see|strive|end up|reach|call|hit|enter|receive|close|free|await|return|set)\b)\w+ \S`,
   pattern`^${HERE}${WE} (?:(?:now|only|always|never|don't|do not) )?${HABIT} (?!into\b|out\b|\w+ing\b|not\b|have\b|need\b).*\b(?:with|in|on|every|under|via|through|before|from|using)\b`,
   pattern`^${WE}(?:'ve| have| has)? (?:(?:switched|moved|migrated) (?:\S+ ){0,4}?(?:from \S+ )?to|standardi[sz]ed on|decided (?:to use|on|against))\b`,
   pattern`^${WE}(?:'re| are| is) (?:now )?using .* (?:for (?:all|our|every\w*)|everywhere|across|throughout|as our|in (?:production|this (?:project|repo)))\b`,
   pattern`^${FROM_NOW_ON},? (?:we|our|the|all)\b`,
-  pattern`^${WE}\b.* ${FROM_NOW_ON}`,
-  pattern`^${HERE}${THE_PROJECT} (?:now |only )?(?:uses|targets|requires|supports|follows|runs on|deploys|is (?:written in|built (?:on|with)|deployed|hosted|licensed))\b`,
-  pattern`^our (?:[\w-]+ ){1,3}(?:uses?|runs? on|deploys?|(?:is|are) (?:hosted|deployed|written in))\b`,
+  pattern`^${WE}(?: \w+){1,8} ${FROM_NOW_ON}`,
+  pattern`^we(?:'re| are) (?:still |now )?on (?!(?:step|line|page|ticket|day|sprint|branch|issue)\b)[a-z.]+ v?\d`,
+  pattern`^we have a (?:\w+ )?(?:policy|rule|convention)\b.{10}`,
+  pattern`^${HERE}${THE_PROJECT} (?:now |only )?(?:uses|targets|requires(?! some| an? | more)|supports|follows|runs on|deploys|is (?:written in|built (?:on|with)|deployed|hosted|licensed))\b`,
+  pattern`^our (?:[\w-]+ ){1,3}(?:uses?|runs? on|deploys?|(?:is|are) (?:hosted|deployed|written in|versioned|built (?:on|with)))\b`,
   pattern`^our (?:[\w-]+ ){0,2}(?:convention|policy|rule|standard|stack|database|branch|version|style) is (?!\w+ing\b|down|slow|broken|behind|out\b)`,
   pattern`^(?!(?:it|this|that|you|I|there|they|the (?:function|method|button|loop|test|variable|field|modal))\b)(?:[\w./-]+ ){1,5}(?:must|has to|have to|needs? to|should(?= always| never)) ${LASTING_DUTY}`,
-  pattern`^(?:all|every) (?!the\b|of\b|I\b|you\b|we\b)(?:[\w./-]+ ){1,4}(?:must|should|ha(?:s|ve) to|needs?|requires?|(?:is|are) (?:stored|written|named)|go(?:es)? through) (?!(?:be )?(?:pass|green|fine|fixed|done|work)\w*(?: now| again)?\W*$)`,
+  pattern`^(?:all|every) (?!the\b|of\b|I\b|you\b|we\b)(?:[\w./-]+ ){1,4}(?:must|should|ha(?:s|ve) to|needs?(?! \w+ing\b| to be)|requires?|(?:is|are) (?:stored|written|named)|go(?:es)? through) (?!(?:be )?(?:pass|green|fine|fixed|done|work)\w*(?: now| again)?\W*$)`,
   pattern`^(?:[\w-]+ ){0,2}(?:releases|deploys|deployments|prs|pull requests|commits|commit messages|branches|branch names) (?:must|need (?:\w+ )?(?:approval|review)|requires?|go out|happen|follow|are (?:cut|named|squashed))`,
   /^(?:(?:以后|今后|现在)，?)?(?:我们(?:团队|公司|的?项目)?|(?:这个|本)(?:项目|仓库)|项目|团队)(?:里|中|的?[前后]端)?(?:现在|统一|一直|都|只|一律|不|已经|全部){0,3}(?:使用|采用|用(?!户|了|不|这|那)|改用|基于|从.{1,16}(?:部署|发布)|每.{1,8}(?:发版|发布|部署|上线)|部署在|在.{1,10}(?:发版|发布|部署)|遵循)/,
+  /^我们的(?:数据库|[前后]端|技术栈|框架|主分支|默认分支)(?:用的)?是/,
   /^[^，。我你这]{1,14}(?:必须(?:兼容|支持|保持|经过|通过)|一律|统一使?用)/,
 ];
 
@@ -94,12 +99,13 @@ const RESOURCE = anyOf(
 );
 const PLACE = anyOf(
   'https?://(?!localhost|127\\.)|[\\w-]+\\.[\\w.-]*(?:com|org|net|io|dev|internal|cn)\\b|#[a-z][\\w-]+',
-  '\\b(?:jira|linear|notion|confluence|figma|slack|grafana|datadog|sentry|trello|asana|pagerduty|wiki|google drive|github issues)\\b',
+  '\\b(?:jira|linear|notion|confluence|figma|slack|grafana|datadog|sentry|trello|asana|pagerduty|wiki|google drive|github issues)\\b(?! (?:integration|notifier|client|plugin|module|sdk|api|handler|code|adapter))',
   '飞书|语雀|禅道',
 );
 const WHERE_THINGS_ARE = [
   pattern`^(?:[\w'-]+ ){0,4}${RESOURCE}\b(?: [\w'-]+){0,4}? (?:lives?|go(?:es)? to|can be found|(?:is|are)(?: all)?(?: (?:tracked|kept|stored|documented|hosted|filed|available|published|posted|reported))?(?= (?:at|in|on|under|here|https?)\b)).{0,60}${PLACE}`,
   pattern`^(?:[\w'-]+ ){1,5}(?:lives?|(?:is|are) (?:tracked|documented)) (?:at|in|on) .{0,40}${PLACE}`,
+  pattern`^(?:\w+ ){0,2}(?:docs|documentation|runbooks?|wiki|roadmap|handbook|designs|dashboard|tracker): https?://\S+$`,
   pattern`^(?:you can|you'll) find (?:[\w'-]+ ){0,4}${RESOURCE}\b.{0,40}${PLACE}`,
   pattern`^${WE} (?:tracks?|keeps?|files?|documents?) (?:[\w'-]+ ){0,3}${RESOURCE}\b.{0,40}${PLACE}`,
   pattern`^[^，。这]{0,12}(?:文档|设计稿|看板|监控|面板|需求|规范|手册|缺陷|bug) ?(?:都|统一)?(?:放在|记录?在|在|见|地址[是：:]).{0,20}${PLACE}`,

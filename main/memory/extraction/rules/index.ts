@@ -36,7 +36,7 @@ export function extractByRules(
 /** People paste without fences too. What follows "the README says:" is left out, up to the next blank line. */
 function* ownSentences(typed: string): Iterable<string> {
   let introduced = false;
-  for (const paragraph of typed.split(/\n[ \t\r]*\n/)) {
+  for (const paragraph of typed.split(/\n[ \t\r]*\n\s*/)) {
     const introduction = INTRODUCES_OTHER_TEXT.exec(paragraph);
     const own = introduction
       ? sentencesOf(paragraph.slice(0, introduction.index + 1)).slice(0, -1)

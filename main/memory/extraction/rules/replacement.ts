@@ -22,6 +22,8 @@ const SETTING = /(?<!\w)'[^']{1,40}'|"[^"]{1,40}"|`[^`]{1,60}`|\d+(?:\.\d+)*/g;
 interface Reading {
   /** In the order of the sentence. */
   words: string[];
+  /** Those after "for", which say where a rule applies. */
+  purpose: string[];
   settings: string;
   negated: boolean;
 }
@@ -30,6 +32,7 @@ function read(sentence: string): Reading {
   const text = plainApostrophes(sentence);
   return {
     words: [...new Set(contentWords(text.replace(SETTING, ' ').replace(FRAME, ' ')))],
+    purpose: contentWords(/\bfor (.+)/i.exec(text)?.[1] ?? ''),
     settings: (text.match(SETTING) ?? []).join(),
     negated: NEGATION.test(text),
   };
@@ -75,12 +78,12 @@ function isRetired(stored: Reading, next: Reading, old: string[]): boolean {
   return holdsOld && !stored.negated && only(stored.words, next.words).length <= 1;
 }
 
-/** One word is swapped for another, and it is not the first, which names the subject. */
+/** One word is swapped for another, and it names neither the subject nor where the rule applies. */
 function isNewValue(stored: Reading, next: Reading): boolean {
   const dropped = only(stored.words, next.words);
   const added = only(next.words, stored.words);
   const shared = stored.words.length - dropped.length;
   if (stored.negated || next.negated || dropped.length !== 1 || added.length !== 1) return false;
-  if (stored.settings !== next.settings) return false;
+  if (stored.settings !== next.settings || only(dropped, stored.purpose).length === 0) return false;
   return shared >= 2 || (shared === 1 && stored.words[0] === next.words[0]);
 }

@@ -1,5 +1,5 @@
 import { basename, relative } from 'node:path';
-import type { Memory } from '../../../../shared/memory.ts';
+import { MAX_MEMORY_LENGTH, type Memory } from '../../../../shared/memory.ts';
 import { systemClock } from '../../../platform/clock.ts';
 import { classify } from '../../language/classify.ts';
 import { openFileCollection } from '../../store/file-collection.ts';
@@ -7,18 +7,28 @@ import { parseFact } from '../../store/files/fact.ts';
 import { openWorkLog } from '../../work-log/work-log.ts';
 import { emptySource, Unreadable } from '../source.ts';
 import type { IncomingFact, Source } from '../types.ts';
+import { readMarkdown } from './markdown.ts';
 
 /** Claude Code keeps memory in the format that Tacit does, so the store reads it. */
 export async function readFactFolder(dir: string): Promise<Source> {
   // Never closed: closing may leave a cache in the directory, and without a watcher nothing is held open.
   const collection = openFileCollection({ dir, scope: 'project', clock: systemClock, watch: false });
   await collection.refresh();
-  const files = collection.all().filter((memory) => !memory.note);
+  const isDocument = (memory: Memory): boolean => !memory.note && memory.content.length > MAX_MEMORY_LENGTH;
+  const files = collection.all().filter((memory) => !memory.note && !isDocument(memory));
+  // A topic file that has outgrown one memory comes in item by item.
+  const documents = await Promise.all(
+    collection
+      .all()
+      .filter(isDocument)
+      .map(({ content, id }) => readMarkdown(content, `${id}.md`, false)),
+  );
   const notes = collection.all().filter((memory) => memory.note);
   return {
     ...emptySource('claude-code'),
     facts: [
       ...files.map((memory) => ({ ...keptFields(memory), id: memory.id, record: `${memory.id}.md` })),
+      ...documents.flatMap(({ facts }) => facts),
       ...notes.map(({ content }, at) => ({
         content,
         type: classify(content),

@@ -21,6 +21,15 @@ const READERS = [
 /** Enough to get past a few damaged records at the top. */
 const SAMPLED_RECORDS = 100;
 
+/** A document spread over lines cannot be read a line at a time, and half of one must not pass for all. */
+const OPENS_A_DOCUMENT = /^\s*(?:\[|\{\s*[\r\n]|\{\s*"format")/;
+const BROKEN = 'It is not valid JSON, and may be cut off';
+const FOREIGN = 'It is JSON, but not from Tacit, a3s or the MCP memory server';
+
+function refusal(cause: string): Unreadable {
+  return new Unreadable('invalid-argument', `${cause}. Check the file, or give a list with one fact a line.`);
+}
+
 export function looksLikeJson(text: string, name: string): boolean {
   return (
     /\.(?:jsonl?|ndjson)$/i.test(name) || /^(?:[^\n{]{0,200}\n){0,3}\s{0,200}(?:\{\s*"|\[\s*[{"])/.test(text)
@@ -31,6 +40,7 @@ export function looksLikeJson(text: string, name: string): boolean {
 export async function readJson(text: string, name: string): Promise<Source> {
   const whole = parseJson(text);
   if (isExport(whole)) return readExport(whole);
+  if (whole === undefined && OPENS_A_DOCUMENT.test(text)) throw refusal(BROKEN);
   const records = whole === undefined ? await recordsByLine(text, name) : recordsIn(whole, name);
   if (records.length === 0 && (whole !== undefined || text.trim() === '')) return emptySource('list');
 
@@ -38,16 +48,7 @@ export async function readJson(text: string, name: string): Promise<Source> {
     .slice(0, SAMPLED_RECORDS)
     .filter(({ value }) => whole !== undefined || typeof value === 'object');
   const reader = READERS.find(({ recognises }) => sample.some(({ value }) => recognises(value)));
-  if (!reader) {
-    const cause =
-      whole === undefined
-        ? 'It is not valid JSON, and may be cut off'
-        : 'It is JSON, but not from Tacit, a3s or the MCP memory server';
-    throw new Unreadable(
-      'invalid-argument',
-      `${cause}. Check the file, or give a list with one fact a line.`,
-    );
-  }
+  if (!reader) throw refusal(whole === undefined ? BROKEN : FOREIGN);
   const source = emptySource(reader.format);
   await inSlices(records, ({ value, record }) => reader.add(source, value, record));
   return source;

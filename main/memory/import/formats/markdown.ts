@@ -11,7 +11,7 @@ export const MARKDOWN_TITLE = '# Tacit memory';
 
 const RULE_HEADING = /^(?:accepted|candidates|learned rules)\b/i;
 const WORK_LOG_HEADING = /^(?:commands|files)\b/i;
-const RULE_KEY = /^\[[^\]]{2,200}\](?!\()\s*/;
+const RULE_KEY = /^\[[^\]]{1,200}\](?!\()\s*/;
 const RULE_EVIDENCE =
   /(?:\s(?:[—–]|--?)|\s·)\s(?:\(\d+\)|seen \d+d|last \d{4}-\d\d-\d\d|auto)(?:\s·\s(?:seen \d+d|last [\d-]+|auto)){0,3}$/;
 const CHECKBOX = /^\[[ xX]\]\s+/;
@@ -61,10 +61,18 @@ export async function readMarkdown(text: string, name: string, isKoda: boolean):
 async function itemsOf(lines: string[]): Promise<Item[]> {
   const items: Item[] = [];
   await inSlices(blocksOf(lines), (block) => {
-    if (block) for (const item of itemsIn(block, lines)) items.push(item);
+    const last = items.at(-1);
+    if (block && last?.depth !== undefined && isLaterParagraph(block, lines))
+      last.text += `\n\n${block.text.trim()}`;
+    else if (block) for (const item of itemsIn(block, lines)) items.push(item);
     refuseIfTooMany(items.length);
   });
   return items;
+}
+
+/** Indented below a list item, and no item itself. */
+function isLaterParagraph({ start, bullet = '' }: Block, lines: string[]): boolean {
+  return bullet.trim() === '' && /^(?: {2}|\t)/.test(lines[start] ?? '');
 }
 
 function itemsIn({ text, start, end, heading, bullet = '', comments }: Block, lines: string[]): Item[] {

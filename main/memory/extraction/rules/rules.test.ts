@@ -1,0 +1,109 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import type { Memory } from '../../../../shared/memory.ts';
+import { extractByRules } from './index.ts';
+
+interface Case {
+  user: string;
+  previous?: string;
+  keep: { type: string; holds: string[] }[];
+  plain?: boolean;
+  known?: string[];
+  instructions?: string;
+  gone?: string;
+}
+
+const fixture = (name: string): Case[] =>
+  JSON.parse(readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), 'utf8')).cases;
+const cases = [...fixture('turns'), ...fixture('statements')];
+const stored = (...facts: string[]) =>
+  facts.map((content) => ({ id: content, scope: 'project', content }) as Memory);
+const contents = (user: string) => extractByRules({ user }, []).map(({ content }) => content);
+
+test.each(cases.filter(({ plain }) => plain))('keeps: $user', ({ user, keep }) => {
+  const changes = extractByRules({ user }, []);
+  for (const { type, holds } of keep) {
+    expect(changes.filter(({ content }) => holds.every((text) => content.includes(text)))).toMatchObject([
+      { type },
+    ]);
+  }
+});
+
+// Repeats and secrets are plainly stated too. The checks that follow any extractor stop those.
+const nothingToKeep = cases.filter(
+  ({ keep, known, instructions, gone }) => keep.length === 0 && !known && !instructions && !gone,
+);
+test.each(nothingToKeep)('keeps nothing of: $user', (turn) => {
+  expect(extractByRules(turn, [])).toEqual([]);
+});
+
+test('the task beside a fact is left out of it', () => {
+  expect(
+    contents(
+      'Ok, we use Drizzle, so convert this query. Never add a dependency unasked. Now add the picker.',
+    ),
+  ).toEqual(['we use Drizzle', 'Never add a dependency unasked.']);
+});
+
+test('an exception stays with its rule', () => {
+  expect(contents('Never use default exports, except in pages/')).toEqual([
+    'Never use default exports, except in pages/',
+  ]);
+});
+
+test('words after a pasted error are the user’s own again', () => {
+  expect(
+    contents('The log says:\n```\nAlways restart it\n```\nFrom now on, check the gateway first.'),
+  ).toEqual(['From now on, check the gateway first.']);
+});
+
+test('a yes is a rule only when it is for good', () => {
+  const previous = 'Done. Shall I make one commit per logical change?';
+  expect(extractByRules({ user: 'Yes, every time.', previous }, [])).toMatchObject([
+    { type: 'feedback', content: 'Always make one commit per logical change.', quote: 'Yes, every time.' },
+  ]);
+  expect(extractByRules({ user: 'Yes, please.', previous }, [])).toEqual([]);
+});
+
+test('a turn gives five changes at most', () => {
+  expect(contents([...'abcdefg'].map((name) => `Never import ${name}lib.`).join(' '))).toHaveLength(5);
+});
+
+describe('a stored fact', () => {
+  test.each([
+    ['We deploy from the staging branch', 'We deploy from the release branch now.'],
+    ['We deploy from staging', 'We deploy from release now'],
+    ['We use Jest', 'We use Vitest instead of Jest.'],
+    ['We use Webpack for bundling', 'We switched from Webpack to Vite for bundling.'],
+    ['We use Redux', "We don't use Redux anymore."],
+    ['Keep pull requests under 400 lines', 'From now on, keep pull requests under 200 lines.'],
+    ["Always start method names with 'a_'", "Going forward, start method names with 'b_'."],
+    ['Never use a linter', 'From now on, always use a linter.'],
+    ['我们用 Jest 跑测试', '我们现在用 Vitest 跑测试'],
+  ])('"%s" is replaced by "%s"', (old, user) => {
+    expect(extractByRules({ user }, stored(old, 'Docs deploy from gh-pages'))).toMatchObject([
+      { action: 'update', id: old },
+    ]);
+  });
+
+  test.each([
+    ['We deploy from the staging branch', 'We deploy from the release branch.'],
+    ['Docs deploy from gh-pages', 'We deploy from release now.'],
+    ['We use Postgres', 'We use Redis now.'],
+    ['We use Jest for unit tests', 'We now also use Playwright for unit tests.'],
+    ['We use Jest for unit tests', 'We now use Playwright for browser tests.'],
+    ['We use Prettier for the frontend', 'We now use Prettier for the backend.'],
+    ["Always start method names with 'a_'", "From now on, start function names with 'b_'."],
+    ["Always start method names with 'a_'", "From now on, end method names with '_b'."],
+    ['Never use default exports, except in pages/', 'From now on, never use default exports.'],
+  ])('"%s" stays beside "%s"', (old, user) => {
+    expect(extractByRules({ user }, stored(old))).toMatchObject([{ action: 'add' }]);
+  });
+
+  test('stays when another matches as well', () => {
+    const both = stored('We deploy from the staging branch', 'We deploy from the hotfix branch');
+    expect(extractByRules({ user: 'We deploy from the release branch now.' }, both)).toMatchObject([
+      { action: 'add' },
+    ]);
+  });
+});
