@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import {
   closeSync,
   fchmodSync,
@@ -23,6 +23,8 @@ export const OWNER_ONLY_DIR = 0o700;
 /** Below this size a synchronous write is quicker than a trip through the thread pool. */
 const SMALL_FILE = 256 * 1024;
 const RENAME_RETRIES_MS = [10, 20, 50, 100, 200, 400];
+
+const flush = promisify(fsync);
 
 const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full. Free some space and try again',
@@ -108,7 +110,7 @@ export async function replaceFile(
   data: string | Uint8Array,
   { sync, tempDir }: { sync: boolean; tempDir: string },
 ): Promise<void> {
-  const temp = join(tempDir, `.tacit-${process.pid}-${randomBytes(6).toString('hex')}.tmp`);
+  const temp = join(tempDir, `.tacit-${process.pid}-${randomUUID().slice(-12)}.tmp`);
   const old = statSync(path, { throwIfNoEntry: false });
   const fd = openSync(temp, 'wx', OWNER_ONLY_FILE);
   try {
@@ -116,7 +118,7 @@ export async function replaceFile(
       if (old) fchmodSync(fd, old.mode & 0o777);
       if (data.length < SMALL_FILE) writeFileSync(fd, data);
       else await promisify(writeFile)(fd, data);
-      if (sync) await promisify(fsync)(fd);
+      if (sync) await flush(fd);
     } finally {
       closeSync(fd);
     }
@@ -153,7 +155,7 @@ export async function syncPath(path: string): Promise<void> {
   if (windows && statSync(path).isDirectory()) return;
   const fd = openSync(path, windows ? 'r+' : 'r');
   try {
-    await promisify(fsync)(fd);
+    await flush(fd);
   } catch (error) {
     // Some network file systems cannot flush a directory either.
     if (errorCode(error) !== 'EINVAL' && errorCode(error) !== 'ENOTSUP') throw error;

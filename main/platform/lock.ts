@@ -1,31 +1,29 @@
-// A lock is a directory. A contender puts an empty file named after itself there, and holds the lock if
-// that file is alone. Clearing a dead holder removes that holder's own name, so it can never hit a live one.
-import { createHash, randomBytes } from 'node:crypto';
+// A contender creates an empty file, `<lock path>.<its own name>`, and holds the lock if no other such
+// file is there. Clearing a dead holder removes that holder's own name, so it can never hit a live one.
+import { createHash, randomUUID } from 'node:crypto';
 import {
   closeSync,
   existsSync,
-  mkdirSync,
   openSync,
   readdirSync,
   readFileSync,
   readlinkSync,
-  rmdirSync,
   rmSync,
   statSync,
   unlinkSync,
   utimesSync,
 } from 'node:fs';
 import { hostname } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TacitError } from '../../shared/errors.ts';
-import { ensureDir, errorCode, OWNER_ONLY_DIR, OWNER_ONLY_FILE, storageError } from './files.ts';
+import { ensureDir, errorCode, OWNER_ONLY_FILE, storageError } from './files.ts';
 
 const HEARTBEAT_MS = 2_000;
 /** For a holder that cannot be looked up for certain, such as one on another machine. */
 const SILENT_FOR_MS = 30_000;
 const PATIENCE_MS = 60_000;
-const CLAIM = /^([0-9a-f]{8})-(\d+)-(\d*)-[0-9a-f]+$/;
+const CLAIM = /\.([0-9a-f]{8})-(\d+)-(\d*)-[0-9a-f]{12}$/;
 
 /** Process ids mean something only within one host and one container. */
 const MACHINE = createHash('sha256')
@@ -63,6 +61,12 @@ export async function tryLock(lockPath: string): Promise<Lock | undefined> {
   }
 }
 
+/** Whether the path is a claim on some lock, and if so, whether its process lives. */
+export function claimStatus(path: string): 'live' | 'dead' | undefined {
+  if (!CLAIM.test(path)) return undefined;
+  return isAlive(path) ? 'live' : 'dead';
+}
+
 export function isRunning(pid: number): boolean {
   try {
     process.kill(pid, 0);
@@ -87,39 +91,29 @@ async function waitFor(lockPath: string): Promise<Lock> {
   }
 }
 
-/** The lock, or the name of a rival. */
+/** The lock, or the path of a rival's claim. */
 async function contend(lockPath: string): Promise<Lock | string> {
-  const name = `${SELF}-${randomBytes(6).toString('hex')}`;
-  const claim = join(lockPath, name);
-  for (let tries = 1; ; tries++) {
-    try {
-      enter(lockPath, claim);
-      const rivals = readdirSync(lockPath).filter((other) => other !== name && CLAIM.test(other));
-      const rival = rivals.sort().find((other) => !clearIfDead(lockPath, other));
-      if (rival === undefined) return hold(claim);
-      leave(claim);
-      return rival;
-    } catch (error) {
-      leave(claim);
-      // The parent is not there yet, or a leaving holder took the directory with it.
-      if (errorCode(error) !== 'ENOENT' || tries > 100) throw storageError(dirname(lockPath), error);
-      await ensureDir(dirname(lockPath));
-    }
-  }
-}
-
-function enter(lockPath: string, claim: string): void {
+  const [dir, name] = [dirname(lockPath), basename(lockPath)];
+  const claim = join(dir, `${name}.${SELF}-${randomUUID().slice(-12)}`);
+  await ensureDir(dir);
   try {
-    mkdirSync(lockPath, OWNER_ONLY_DIR);
+    closeSync(openSync(claim, 'wx', OWNER_ONLY_FILE));
+    const claims = readdirSync(dir).filter((other) => other !== name && other.replace(CLAIM, '') === name);
+    const rival = claims
+      .sort()
+      .map((other) => join(dir, other))
+      .find((other) => other !== claim && !clearIfDead(other));
+    if (rival === undefined) return hold(claim);
+    leave(claim);
+    return rival;
   } catch (error) {
-    if (errorCode(error) !== 'EEXIST') throw error;
+    leave(claim);
+    throw storageError(dir, error);
   }
-  closeSync(openSync(claim, 'wx', OWNER_ONLY_FILE));
 }
 
 function leave(claim: string): void {
   attempt(() => unlinkSync(claim));
-  attempt(() => rmdirSync(dirname(claim)));
 }
 
 function hold(claim: string): Lock {
@@ -134,21 +128,21 @@ function hold(claim: string): Lock {
   };
 }
 
-function clearIfDead(lockPath: string, name: string): boolean {
-  if (isAlive(lockPath, name)) return false;
-  rmSync(join(lockPath, name), { force: true });
+function clearIfDead(claim: string): boolean {
+  if (isAlive(claim)) return false;
+  rmSync(claim, { force: true });
   return true;
 }
 
-function isAlive(lockPath: string, name: string): boolean {
-  const [, machine, pid, startedAt] = CLAIM.exec(name) ?? [];
+function isAlive(claim: string): boolean {
+  const [, machine, pid, startedAt] = CLAIM.exec(claim) ?? [];
   if (machine === MACHINE) {
     if (!isRunning(Number(pid))) return false;
     // The start time tells the holder from a later process that was given the same id.
     const status = processStatus(Number(pid));
     if (status && startedAt) return status.startedAt === startedAt;
   }
-  const lastBeat = statSync(join(lockPath, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const lastBeat = statSync(claim, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return Date.now() - lastBeat < SILENT_FOR_MS;
 }
 

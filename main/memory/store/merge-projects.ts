@@ -126,6 +126,15 @@ async function joinInto(from: string, to: string): Promise<boolean> {
   const [theirs, ours] = [readFileSync(from), readFileSync(to)];
   if (theirs.equals(ours)) return true;
   const [older, newer] = [decodeText(theirs), decodeText(ours)];
+  if (
+    older &&
+    newer &&
+    to.endsWith('ledger.json') &&
+    [older, newer].every(({ text }) => /^\[.+\]$/s.test(text))
+  ) {
+    await writeAtomic(to, `${older.text.slice(0, -1)},${newer.text.slice(1)}`);
+    return true;
+  }
   if (!older || !newer || !/(\.jsonl|[/\\](rules|rejected|journal|work-log)\.md)$/.test(to)) return false;
   await writeAtomic(to, encodeText(`${older.text.trimEnd()}\n${newer.text}`, newer.encoding));
   return true;

@@ -9,11 +9,13 @@ const WORD = new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])
 
 /** CRC-32 of the UTF-8 text. It shows a change; it is not meant to resist forgery. */
 export function checksum(text: string): string {
-  return crc32(text).toString(16).padStart(8, '0');
+  const sum = crc32(text);
+  // In halves, because V8 takes many times longer to print a number past 31 bits.
+  return (0x10000 + (sum >>> 16)).toString(16).slice(1) + (0x10000 + (sum & 0xffff)).toString(16).slice(1);
 }
 
 export function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return text.replace(/[\s\p{Cc}]{2,}|(?! )[\s\p{Cc}]/gu, ' ').trim();
 }
 
 /** Equal for texts that differ only in case, spacing and final punctuation. */
@@ -27,7 +29,9 @@ export function summaryOf(content: string): string {
 }
 
 export function titleOf(content: string): string {
-  const firstSentence = opening(content).split(/\n|(?<=[.!?])\s|[。！？]/, 1)[0] ?? '';
+  const start = opening(content);
+  const end = start.search(/\n|[.!?]\s|[。！？]/);
+  const firstSentence = end < 0 ? start : start.slice(0, end);
   return shorten(oneLine(firstSentence), TITLE_LENGTH, '') || 'Untitled';
 }
 

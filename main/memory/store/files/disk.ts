@@ -16,6 +16,8 @@ export const STATE_DIR = '.tacit';
 export const LINK_REASON =
   'It is a symbolic link, and links are not followed. Put the real thing in its place.';
 
+export const TICK_MS = 25;
+
 /** Size, modification time, change time and inode. */
 export type Stamp = [number, number, number, number];
 
@@ -25,7 +27,7 @@ export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): Stamp {
 
 /** File times advance in ticks, so a file changed within this tick could change again and look the same. */
 export function isSettled({ ctimeMs }: Stats): boolean {
-  return Math.abs(Date.now() - ctimeMs) > (ctimeMs % 1_000 === 0 ? 2_100 : 25);
+  return Math.abs(Date.now() - ctimeMs) > (ctimeMs % 1_000 === 0 ? 2_100 : TICK_MS);
 }
 
 export function isUnchanged(stamp: Stamp | undefined, stats: Stats): boolean {

@@ -1,101 +1,155 @@
-// What a large store's files said when they were last read. Checking a file's size and times takes less
-// than half as long as reading it, and a file whose size or times differ is always read.
+// What a large store's files said when they were last read. Checking a file's size and times takes a
+// fraction of the time that reading and parsing it does, and a file whose size or times differ is always read.
 import { crc32 } from 'node:zlib';
+import type { Memory } from '../../../../shared/memory.ts';
 import { findSecret } from '../../../platform/secrets.ts';
 import { inSlices } from '../pacing.ts';
 import type { Stamp } from './disk.ts';
 import type { Fact } from './fact.ts';
-import type { FactFile } from './fact-folder.ts';
+import type { FactFile, FactFolder } from './fact-folder.ts';
+import type { IndexFile } from './index-file.ts';
 
 /** The number changes whenever a release reads the same file differently. */
 export const FACT_CACHE = 'facts-1';
 export const WORTH_CACHING = 500;
 const ROWS_A_LINE = 250;
 
-type Row = ReturnType<typeof rowOf>;
+type Labels = Pick<Memory, 'title' | 'summary'>;
 
-/** Lines of a checksum, a space and a JSON array of rows. */
-export async function encodeFacts(files: ReadonlyMap<string, FactFile>): Promise<Buffer> {
+/** All that an index without notes adds to the facts: the titles and summaries that differ from their own. */
+export interface IndexDigest {
+  stamp: Stamp;
+  labels: Map<string, Labels>;
+}
+
+export interface FactCache {
+  files: Map<string, Required<FactFile>>;
+  index?: IndexDigest;
+}
+
+/** A text, or the length of the start of the fact's content that it equals. */
+type Excerpt = string | number;
+
+type Row = [
+  id: string,
+  stamp: Stamp,
+  content: string,
+  title: Excerpt,
+  summary: Excerpt,
+  description: Excerpt,
+  createdAt: string,
+  version: string,
+  lineHash: string,
+  traits: number,
+  extra?: Pick<Fact, 'quote' | 'chatId'> & { updatedAt?: string; labels?: Labels },
+];
+
+/** What many facts have in common is written once a line. */
+type Traits = Pick<Fact, 'type' | 'tags' | 'importance' | 'pinned' | 'source' | 'state'>;
+
+interface Line {
+  index?: Stamp;
+  traits: Traits[];
+  rows: Row[];
+}
+
+/** Lines of a checksum, a space and JSON. */
+export async function encodeFacts(directory: {
+  facts: FactFolder;
+  index: IndexFile;
+  table: { get(id: string): Memory | undefined };
+}): Promise<Buffer> {
+  const { facts, index, table } = directory;
   const lines: Buffer[] = [];
   const rows: Row[] = [];
+  const traits = new Map<string, number>();
   const flush = (): void => {
-    const json = JSON.stringify(rows.splice(0));
+    const line: Line = { traits: [...traits.keys()].map((json) => JSON.parse(json)), rows: rows.splice(0) };
+    const json = JSON.stringify(
+      index.notes.size > 0 || index.problem ? line : { ...line, index: index.stamp },
+    );
     lines.push(Buffer.from(`${crc32(json)} ${json}\n`));
+    traits.clear();
   };
-  await inSlices(files, ([id, { stamp, fact }]) => {
-    if (stamp && fact && !holdsSecret(fact) && rows.push(rowOf(id, stamp, fact)) === ROWS_A_LINE) flush();
+  await inSlices(facts.files, ([id, { stamp, fact }]) => {
+    const memory = table.get(id);
+    if (!stamp || !fact || !memory || holdsSecret(fact, memory)) return;
+    const { type, tags, importance, pinned, source, state } = fact;
+    const own = JSON.stringify({ type, tags, importance, pinned, source, state });
+    const at = traits.get(own) ?? traits.size;
+    traits.set(own, at);
+    if (rows.push(rowOf(memory, stamp, fact, at)) === ROWS_A_LINE) flush();
   });
   flush();
   return Buffer.concat(lines);
 }
 
 /** A damaged line is skipped, and its files are read. */
-export async function decodeFacts(bytes: Buffer): Promise<Map<string, Required<FactFile>>> {
-  const files = new Map<string, Required<FactFile>>();
-  await inSlices(rowsIn(bytes), (row) => files.set(row[0], { stamp: row[1], fact: factOf(row) }));
-  return files;
+export async function decodeFacts(bytes: Buffer): Promise<FactCache> {
+  const cache: FactCache = { files: new Map() };
+  await inSlices(linesIn(bytes), async ({ index, traits, rows }) => {
+    if (index) cache.index ??= { stamp: index, labels: new Map() };
+    for (const row of rows) {
+      const own = traits[row[9]];
+      if (own) cache.files.set(row[0], { stamp: row[1], fact: factOf(row, own) });
+      if (row[10]?.labels) cache.index?.labels.set(row[0], row[10].labels);
+    }
+  });
+  return cache;
 }
 
-function* rowsIn(bytes: Buffer): Generator<Row> {
+function* linesIn(bytes: Buffer): Generator<Line> {
   for (let from = 0, to = bytes.indexOf('\n'); to >= 0; from = to + 1, to = bytes.indexOf('\n', from)) {
     const space = bytes.indexOf(' ', from);
     const json = bytes.subarray(space + 1, to);
-    if (space > from && space < to - 1 && bytes.toString('latin1', from, space) === String(crc32(json))) {
-      yield* JSON.parse(json.toString()) as Row[];
-    }
+    const isWhole =
+      space > from && space < to - 1 && bytes.toString('latin1', from, space) === String(crc32(json));
+    if (isWhole) yield JSON.parse(json.toString()) as Line;
   }
 }
 
-function holdsSecret({ state, source, content, description, quote }: Fact): boolean {
+/** What was written by hand was never checked. */
+function holdsSecret(fact: Fact, { title, summary }: Labels): boolean {
+  const isChecked = fact.source !== 'file' && title === fact.title && summary === fact.summary;
   return (
-    (state !== 'intact' || source === 'file') &&
-    findSecret(`${content}\n${description}\n${quote ?? ''}`) !== undefined
+    !isChecked &&
+    findSecret([fact.content, fact.description, fact.quote, title, summary].join('\n')) !== undefined
   );
 }
 
-function rowOf(id: string, stamp: Stamp, fact: Fact) {
-  const { type, title, content, summary, tags, importance, pinned, createdAt, updatedAt, source } = fact;
-  const { quote = '', chatId = '', state, lineHash, version } = fact;
-  const description = fact.description === summary ? null : fact.description;
-  return [
-    id,
-    stamp,
-    type,
-    title,
-    content,
-    summary,
-    tags,
-    importance,
-    pinned,
-    createdAt,
-    updatedAt,
-    source,
-    quote,
-    chatId,
-    state,
-    description,
-    lineHash,
-    version,
-  ] as const;
+function rowOf({ id, title, summary }: Memory, stamp: Stamp, fact: Fact, traits: number): Row {
+  const { content, createdAt, updatedAt, quote, chatId } = fact;
+  const excerpt = (text: string): Excerpt => (content.startsWith(text) ? text.length : text);
+  const texts = [excerpt(fact.title), excerpt(fact.summary), excerpt(fact.description)] as const;
+  const row: Row = [id, stamp, content, ...texts, createdAt, fact.version, fact.lineHash, traits];
+  const labels = title === fact.title && summary === fact.summary ? undefined : { title, summary };
+  const extra = { quote, chatId, labels, updatedAt: updatedAt === createdAt ? undefined : updatedAt };
+  if (Object.values(extra).some(Boolean)) row[10] = extra;
+  return row;
 }
 
-function factOf(row: Row): Fact {
+function factOf(row: Row, traits: Traits): Fact {
+  const content = row[2];
   return {
-    type: row[2],
-    title: row[3],
-    content: row[4],
-    summary: row[5],
-    tags: row[6],
-    importance: row[7],
-    pinned: row[8],
-    createdAt: row[9],
-    updatedAt: row[10],
-    source: row[11],
-    quote: row[12] || undefined,
-    chatId: row[13] || undefined,
-    state: row[14],
-    description: row[15] ?? row[5],
-    lineHash: row[16],
-    version: row[17],
+    type: traits.type,
+    title: expanded(row[3], content),
+    content,
+    summary: expanded(row[4], content),
+    tags: [...traits.tags],
+    importance: traits.importance,
+    pinned: traits.pinned,
+    createdAt: row[6],
+    updatedAt: row[10]?.updatedAt ?? row[6],
+    source: traits.source,
+    quote: row[10]?.quote,
+    chatId: row[10]?.chatId,
+    state: traits.state,
+    description: expanded(row[5], content),
+    lineHash: row[8],
+    version: row[7],
   };
+}
+
+function expanded(excerpt: Excerpt, content: string): string {
+  return typeof excerpt === 'number' ? content.slice(0, excerpt) : excerpt;
 }

@@ -18,6 +18,7 @@ import {
 import { type Fact, factText, parseFact, type Reading } from './fact.ts';
 
 const LIMIT = { bytes: 256 * 1024, name: '256 KB' };
+const AS_UTF8 = { encoding: 'utf8' } as const;
 const MAX_DEPTH = 8;
 const TOO_DEEP = `It is more than ${MAX_DEPTH} folders deep. Move its files further up.`;
 
@@ -40,7 +41,7 @@ export class FactFolder {
   readonly problems = new Map<string, string>();
   /** What an earlier process read, by id. A file whose stamp still agrees is not read again. */
   known: Map<string, Required<FactFile>> | undefined;
-  /** How many files had to be opened. */
+  /** How many facts had to be read from their files. */
   opened = 0;
   readonly #dir: string;
   readonly #observer: Observer;
@@ -102,12 +103,12 @@ export class FactFolder {
     if (known && isUnchanged(known.stamp, stats)) return this.#record(id, known, undefined);
 
     const stamp = isSettled(stats) ? stampOf(stats) : undefined;
-    const record = (reading: Reading): void =>
-      typeof reading === 'string'
-        ? this.#record(id, { stamp }, reading)
-        : this.#record(id, { stamp, fact: reading }, undefined);
+    const record = (reading: Reading): void => {
+      if (typeof reading === 'object') this.opened++;
+      if (typeof reading === 'string') this.#record(id, { stamp }, reading);
+      else this.#record(id, { stamp, fact: reading }, undefined);
+    };
     const reading = refusalOf(stats, LIMIT) ?? parseFact(readText(this.pathOf(`${id}.md`)), stats.mtimeMs);
-    this.opened++;
     return reading instanceof Promise ? reading.then(record) : record(reading);
   }
 
@@ -130,6 +131,6 @@ export function isIgnored(path: string): boolean {
 
 export function readText(path: string): string | undefined {
   // Reading as UTF-8 takes Node's fast path. Only a sign of another encoding asks for the bytes.
-  const text = readFileSync(path, 'utf8');
+  const text = readFileSync(path, AS_UTF8);
   return text.startsWith('---\n') && !text.includes('\ufffd') ? text : factText(readFileSync(path));
 }

@@ -1,8 +1,8 @@
 import { MEMORY_TYPES, type MemorySource, type MemoryType } from '../../../../shared/memory.ts';
-import { decodeText } from '../../../platform/text.ts';
 import type { StoredMemory } from '../backend.ts';
 import { DEFAULT_IMPORTANCE, isoTime } from '../checks.ts';
 import { checksum, oneLine, summaryOf, titleFor, titleOf } from '../wording.ts';
+import { decodeStored } from './decoding.ts';
 import { type Fields, isFields, readFields, splitFrontMatter } from './front-matter.ts';
 
 /** What one file says, before its index line is taken into account. */
@@ -29,7 +29,7 @@ export function factText(bytes: Buffer): string | undefined {
   // A saved text may hold any character. Its hash then tells it from a damaged file.
   return bytes.toString('latin1', 0, 4) === '---\n' && bytes.includes(0)
     ? bytes.toString()
-    : decodeText(bytes)?.text;
+    : decodeStored(bytes)?.text;
 }
 
 /** A promise only where the YAML library is needed, which keeps a large store quick to open. */

@@ -73,7 +73,7 @@ export class FileShelf implements Shelf {
 
   async take(memories: readonly Memory[], traces?: Traces): Promise<Map<string, PutBack>> {
     const { index, facts } = this.#directory;
-    if (!traces) await this.#confirm(memories);
+    await this.#confirm(traces ? [] : memories);
     const lines = [...index.lines];
     const struck = new Map<string, string>();
     const waysBack = new Map<string, PutBack>();
@@ -187,10 +187,11 @@ export class FileShelf implements Shelf {
 
   async #setLines(id: string, line: string): Promise<void> {
     const { index } = this.#directory;
-    if (index.blocksFor(id).length === 0) return index.append([line]);
+    // A list item in the place of a table row would split the table.
+    const fits = index.blocksFor(id)[0]?.bullet !== undefined;
     const lines = [...index.lines];
-    setBlocks(index, lines, id, line);
-    await this.#rewriteIndex(lines);
+    setBlocks(index, lines, id, fits ? line : '');
+    await this.#rewriteIndex(fits ? lines : [...lines, line + index.lineEnding]);
   }
 
   async #rewriteIndex(lines: readonly string[]): Promise<void> {

@@ -1,10 +1,12 @@
 import { rmSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import type { Memory, MemoryScope } from '../../../../shared/memory.ts';
 import type { Clock } from '../../../platform/clock.ts';
 import type { Change } from '../history.ts';
-import { decodeFacts, encodeFacts, FACT_CACHE, WORTH_CACHING } from './fact-cache.ts';
+import { TICK_MS } from './disk.ts';
+import { decodeFacts, encodeFacts, FACT_CACHE, type FactCache, WORTH_CACHING } from './fact-cache.ts';
 import { FileShelf } from './file-shelf.ts';
-import { HandEdits } from './hand-edits.ts';
+import { type Continuity, HandEdits } from './hand-edits.ts';
 import { HistoryFile } from './history-file.ts';
 import { mendIndex } from './index-edits.ts';
 import { MemoryDirectory } from './memory-directory.ts';
@@ -64,7 +66,9 @@ export class FileStore {
 
   get needsCaching(): boolean {
     const { files, opened } = this.directory.facts;
-    return files.size >= WORTH_CACHING && (this.#cacheIsBehind || opened > files.size / 50);
+    // A short command is not kept waiting for the sake of a few files.
+    const tolerated = this.#watcher ? 0 : files.size / 50;
+    return files.size >= WORTH_CACHING && (this.#cacheIsBehind || opened > tolerated);
   }
 
   /** `also` names facts to look at whatever the watcher says. */
@@ -76,7 +80,7 @@ export class FileStore {
       const heard = (await this.#watcher?.drain()) ?? 'all';
       const everything = heard === 'all' || also === 'all' || directory.facts.files.size <= SMALL_STORE;
       this.#reading = true;
-      const loading = directory.load(everything ? 'all' : new Set([...heard, ...also]));
+      const loading = directory.load(everything ? 'all' : [...new Set([...heard, ...also])]);
       if (await loading.finally(() => (this.#reading = false))) this.#indexMayBeOff = true;
     }
     directory.table.publish(problems !== JSON.stringify(directory.problems()));
@@ -84,13 +88,19 @@ export class FileStore {
 
   /** Under the lock: sees for certain what other processes wrote, and records what people did. */
   async catchUp(): Promise<void> {
+    const { wasAbsent } = this.#history;
     const news = await this.#history.catchUp();
     // A scan is the one way into a subfolder that makes sure it is not a link.
     const ids = news?.map(({ id }) => id);
     await this.refresh(ids?.every((id) => !id.includes('/')) ? ids : 'all');
+    await this.directory.readIndex();
     if (this.#handEdits.isEmpty) return;
     const recorded = news ?? (await this.#history.read());
-    const edits = await this.#handEdits.unrecorded(recorded, !news, this.directory.table);
+    const edits = await this.#handEdits.unrecorded(
+      recorded,
+      continuityOf(news, wasAbsent),
+      this.directory.table,
+    );
     this.#handEdits.clear();
     if (edits.length > 0) await this.#history.append(edits, { sync: true });
   }
@@ -108,16 +118,19 @@ export class FileStore {
     const recorded = await this.#history.read();
     if (this.#handEdits.isEmpty) return recorded;
     const news = await this.#history.news();
+    const continuity = continuityOf(news, this.#history.wasAbsent);
     return [
       ...recorded,
-      ...(await this.#handEdits.unrecorded(news ?? recorded, !news, this.directory.table)),
+      ...(await this.#handEdits.unrecorded(news ?? recorded, continuity, this.directory.table)),
     ];
   }
 
   /** Under the lock, so that what another process has just erased is not written back. */
   async saveCache(): Promise<void> {
+    // A file written within the last tick of the file clock would have to be left out.
+    await setTimeout(TICK_MS + 5);
     await this.refresh('all');
-    await this.state.writeCache(FACT_CACHE, await encodeFacts(this.directory.facts.files));
+    await this.state.writeCache(FACT_CACHE, await encodeFacts(this.directory));
   }
 
   stopWatching(): void {
@@ -127,20 +140,24 @@ export class FileStore {
   }
 
   async #open(): Promise<void> {
-    const { facts } = this.directory;
+    const { facts, index, table } = this.directory;
     this.#watcher ??= this.#wake && new Watcher(this.#dir, this.#wake);
     await this.#watcher?.drain();
+    const cache = await this.#readState();
+    await this.directory.open(cache);
+    this.#cacheIsBehind = (cache?.files.size ?? 0) > table.size - facts.opened - index.notes.size;
+    this.#loaded = true;
+  }
+
+  async #readState(): Promise<FactCache | undefined> {
     try {
       this.#history.skipToEnd();
-      const cache = await this.state.read(FACT_CACHE);
-      facts.known = cache && (await decodeFacts(cache));
+      const bytes = await this.state.read(FACT_CACHE);
+      return bytes && (await decodeFacts(bytes));
     } catch {
       // The facts can be read without `.tacit/`. The first write will name what is wrong with it.
+      return undefined;
     }
-    await this.directory.load('all');
-    this.#cacheIsBehind = (facts.known?.size ?? 0) > facts.files.size - facts.opened;
-    facts.known = undefined;
-    this.#loaded = true;
   }
 
   #changed(before: Memory | undefined, after: Memory | undefined): void {
@@ -149,4 +166,9 @@ export class FileStore {
     this.#handEdits.saw(before, after);
     this.#indexMayBeOff = true;
   }
+}
+
+function continuityOf(news: Change[] | undefined, wasAbsent: boolean): Continuity {
+  if (!news) return 'rewritten';
+  return wasAbsent ? 'absent' : 'unbroken';
 }

@@ -11,7 +11,7 @@ export interface Split {
 
 /** The library's time grows quickly with nesting, and nobody writes this much front matter by hand. */
 const MAX_YAML_LENGTH = 16_384;
-const KEY_LINE = /^([ \t]*)([\p{L}_][\p{L}\p{N}_. -]{0,80}):(?:[ \t]+(.*))?$/su;
+const KEY_LINE = /^([ \t]*)([\w\xc0-\uffff][\w\xc0-\uffff. -]{0,80}):(?:[ \t]+(.*))?\r?$/s;
 const KNOWN_KEY = /^(name|description|metadata|type):/m;
 const OPENING = /^\s*---[ \t]*\n/;
 const CLOSING = /\n(?:---|\.\.\.)[ \t]*(?:\n|$)/;
@@ -65,7 +65,10 @@ export function readLines(front: string): { fields: Fields; plain: boolean } {
   let nested: Fields | undefined;
   let last: { owner: Fields; key: string; indent: number } | undefined;
   for (const line of front.split('\n')) {
-    const [, indent = '', key, raw = ''] = KEY_LINE.exec(line.trimEnd()) ?? [];
+    const match = KEY_LINE.exec(line);
+    const indent = match?.[1] ?? '';
+    const key = match?.[2];
+    const raw = match?.[3]?.trimEnd() ?? '';
     const continues = last && indent.length > last.indent && last.owner[last.key] !== nested;
     if (key !== undefined && key !== '__proto__' && !continues) {
       const value = readValue(raw);

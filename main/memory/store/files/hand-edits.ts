@@ -4,6 +4,9 @@ import { type Change, changeOf } from '../history.ts';
 import type { MemoryTable } from '../memory-table.ts';
 import { inSlices } from '../pacing.ts';
 
+/** What became of the history since this process last looked. `absent` is a directory that had none. */
+export type Continuity = 'unbroken' | 'rewritten' | 'absent';
+
 interface Sighting {
   id: string;
   at: string;
@@ -46,12 +49,18 @@ export class HandEdits {
   }
 
   /**
-   * Those that no Tacit process has recorded. After the history was rewritten, a memory that
-   * is gone may have been forgotten or reset, and its text must not come back by this way.
+   * Those that no Tacit process has recorded. Only an unbroken history shows that a text was not
+   * forgotten or reset meanwhile, and such a text must not come back by this way.
    */
-  async unrecorded(recorded: readonly Change[], rewritten: boolean, table: MemoryTable): Promise<Change[]> {
+  async unrecorded(
+    recorded: readonly Change[],
+    continuity: Continuity,
+    table: MemoryTable,
+  ): Promise<Change[]> {
     const known = new Set<string>();
+    const ids = new Set<string>();
     await inSlices(recorded, ({ id, before, after }) => {
+      ids.add(id);
       known.add(`${id}\n${after}`);
       if (before && before.id !== id) known.add(`${before.id}\n${undefined}`);
     });
@@ -59,7 +68,8 @@ export class HandEdits {
     await inSlices(this.#sightings, (sighting) => {
       const { id, at, before, after } = sighting;
       if (before?.content === after?.content || known.has(`${id}\n${after?.content}`)) return;
-      if (rewritten && (!after || !table.get(id))) return;
+      if (continuity !== 'unbroken' && (!after || !table.get(id))) return;
+      if (continuity === 'rewritten' && before && !ids.has(id)) return;
       const action = !after ? 'removed' : before ? 'updated' : 'saved';
       sighting.change ??= changeOf({ id, at, action, source: 'file' }, before, after?.content);
       if (!known.has(`${id}\n${sighting.change.after}`)) changes.push(sighting.change);

@@ -30,6 +30,10 @@ export class HistoryFile implements History {
     this.path = join(dir, STATE_DIR, HISTORY_FILE);
   }
 
+  get wasAbsent(): boolean {
+    return this.#seen.size === 0;
+  }
+
   /** Call it before the files are first read: what it holds by then is not news. */
   skipToEnd(): void {
     this.#seen = this.#position();

@@ -6,6 +6,7 @@ import { replaceFile } from '../../../platform/files.ts';
 import { decodeText, encodeText, type TextEncoding } from '../../../platform/text.ts';
 import { MAX_MEMORIES } from '../checks.ts';
 import { inSlices } from '../pacing.ts';
+import { decodeStored } from './decoding.ts';
 import {
   appendWhole,
   INDEX_FILE,
@@ -52,8 +53,22 @@ export class IndexFile {
     return /\r\n$|\r$/.exec(this.lines[0] ?? '')?.[0] ?? '\n';
   }
 
+  /** Undefined while the file is too new for its times to be trusted. */
+  get stamp(): Stamp | undefined {
+    return this.#stamp;
+  }
+
+  hasStamp(stamp: Stamp): boolean {
+    try {
+      const stats = statIfPresent(this.path);
+      return stats !== undefined && isUnchanged(stamp, stats);
+    } catch {
+      return false;
+    }
+  }
+
   blocksFor(id: string): Block[] {
-    return this.entries.get(id.normalize()) ?? this.notes.get(id) ?? [];
+    return this.entries.get(id) ?? this.notes.get(id) ?? this.entries.get(id.normalize()) ?? [];
   }
 
   /** Resolves to whether its text changed. */
@@ -64,7 +79,7 @@ export class IndexFile {
       if (stats && isUnchanged(this.#stamp, stats)) return false;
       this.#saw(stats);
       this.problem = stats && refusalOf(stats, LIMIT);
-      const decoded = decodeText(stats && !this.problem ? await readFile(this.path) : Buffer.alloc(0));
+      const decoded = decodeStored(stats && !this.problem ? await readFile(this.path) : Buffer.alloc(0));
       if (!decoded) this.problem = 'It is not text.';
       this.#encoding = decoded?.encoding ?? 'utf8';
       text = decoded?.text ?? '';

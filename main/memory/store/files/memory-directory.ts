@@ -4,6 +4,7 @@ import { MemoryTable } from '../memory-table.ts';
 import { inSlices } from '../pacing.ts';
 import { checksum, labelsOf, oneLine, titleFor, wordsOf } from '../wording.ts';
 import { type Fact, typeIn } from './fact.ts';
+import type { FactCache, IndexDigest } from './fact-cache.ts';
 import { FactFolder } from './fact-folder.ts';
 import type { Block } from './index-blocks.ts';
 import { IndexFile } from './index-file.ts';
@@ -24,6 +25,8 @@ export class MemoryDirectory {
   /** Index wordings that were seen to hold words which a hand edit then took out of the fact. */
   readonly #overtaken = new Map<string, string>();
   #noteIds: string[] = [];
+  /** Stands in for the index until something changes, since most processes only read. */
+  #digest: IndexDigest | undefined;
 
   constructor(dir: string, scope: MemoryScope, observer?: Observer) {
     this.#scope = scope;
@@ -35,15 +38,35 @@ export class MemoryDirectory {
     });
   }
 
+  /** The first load. What the cache holds is used only for files whose size and times still agree. */
+  async open(cache: FactCache | undefined): Promise<void> {
+    this.facts.known = cache?.files;
+    this.#observer?.entering('');
+    this.#digest = cache?.index && this.index.hasStamp(cache.index.stamp) ? cache.index : undefined;
+    await (this.#digest ? this.facts.scan() : this.load('all'));
+    this.facts.known = undefined;
+    if (this.facts.opened > 0) await this.readIndex();
+  }
+
   /** Looks at the index and at these facts, or at all of them. Resolves to whether the index changed. */
-  async load(ids: Iterable<string> | 'all'): Promise<boolean> {
+  async load(ids: readonly string[] | 'all'): Promise<boolean> {
     if (ids === 'all') this.#observer?.entering('');
-    const indexChanged = await this.index.load();
+    if (this.#digest && ids.length === 0 && this.index.hasStamp(this.#digest.stamp)) return false;
+    const indexChanged = (await this.index.load()) || this.#digest !== undefined;
+    this.#digest = undefined;
     const hadFacts = this.facts.files.size > 0;
     if (ids === 'all') await this.facts.scan();
     else await inSlices(ids, (id) => this.facts.check(id));
     if (indexChanged) await (hadFacts ? this.followIndex() : this.#followNotes());
     return indexChanged;
+  }
+
+  /** Makes sure that `index` is really read, as a write needs it. */
+  async readIndex(): Promise<void> {
+    if (!this.#digest) return;
+    await this.index.load();
+    this.#digest = undefined;
+    await this.followIndex();
   }
 
   /** Brings the memories in line with an index that has changed. */
@@ -112,10 +135,9 @@ export class MemoryDirectory {
   }
 
   #memoryOf(id: string, fact: Fact): Memory {
-    const entry = this.index.blocksFor(id)[0];
-    const summary =
-      entry?.link && !this.isDerived(id, fact, entry) ? oneLine(entry.link.wording) : fact.summary;
-    const title = entry ? this.#titleOf(id, fact, entry) : fact.title;
+    const { title, summary } = this.#digest
+      ? (this.#digest.labels.get(id) ?? fact)
+      : this.#labelsOf(id, fact);
     const memory: Memory = {
       id,
       scope: this.#scope,
@@ -138,6 +160,13 @@ export class MemoryDirectory {
     if (fact.quote) memory.quote = fact.quote;
     if (fact.chatId) memory.chatId = fact.chatId;
     return memory;
+  }
+
+  #labelsOf(id: string, fact: Fact): Pick<Memory, 'title' | 'summary'> {
+    const entry = this.index.blocksFor(id)[0];
+    if (!entry?.link) return fact;
+    const summary = this.isDerived(id, fact, entry) ? fact.summary : oneLine(entry.link.wording);
+    return { title: this.#titleOf(id, fact, entry), summary };
   }
 
   #titleOf(id: string, fact: Fact, { link, comments }: Block): string {

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { TacitError } from '../../../../shared/errors.ts';
 import {
   ensureDir,
@@ -13,7 +13,7 @@ import {
   tempFileOwner,
   writeAtomic,
 } from '../../../platform/files.ts';
-import { isRunning, tryLock } from '../../../platform/lock.ts';
+import { claimStatus, isRunning, tryLock } from '../../../platform/lock.ts';
 import { checkedStateName } from '../checks.ts';
 import type { StateFiles } from '../collection.ts';
 import { STATE_DIR, statIfPresent } from './disk.ts';
@@ -126,9 +126,11 @@ export class StateDir implements StateFiles {
 
   /** What processes left when they were killed in mid-write. */
   leftovers(): string[] {
+    const isLeft = (path: string): boolean =>
+      claimStatus(path) === 'dead' || !isRunning(tempFileOwner(basename(path)) ?? process.pid);
     return this.#filesBelow('')
-      .filter((file) => !isRunning(tempFileOwner(file.slice(file.lastIndexOf('/') + 1)) ?? process.pid))
-      .map((file) => join(this.path, file));
+      .map((file) => join(this.path, file))
+      .filter(isLeft);
   }
 
   caches(): string[] {
@@ -137,7 +139,8 @@ export class StateDir implements StateFiles {
 
   clear(): void {
     for (const name of readdirSync(this.path)) {
-      const stays = name === FORMAT_FILE || name === HISTORY_FILE || name.endsWith('.lock');
+      const stays =
+        name === FORMAT_FILE || name === HISTORY_FILE || claimStatus(join(this.path, name)) === 'live';
       if (!stays) rmSync(join(this.path, name), { recursive: true, force: true });
     }
   }
@@ -146,7 +149,7 @@ export class StateDir implements StateFiles {
     if (this.#linkOn(place) || !statIfPresent(join(this.path, place))?.isDirectory()) return [];
     return readdirSync(join(this.path, place), { withFileTypes: true }).flatMap((entry) => {
       const below = place ? `${place}/${entry.name}` : entry.name;
-      if (entry.isDirectory() && !entry.name.endsWith('.lock')) return this.#filesBelow(below);
+      if (entry.isDirectory()) return this.#filesBelow(below);
       return entry.isFile() ? [below] : [];
     });
   }

@@ -79,8 +79,8 @@ export class Watcher {
       this.#lose(folder);
     else if (isIgnored(path) && path !== INDEX_FILE) return;
     else if (this.#watches.has(path)) this.#lose(path);
-    else if (path.endsWith('.md')) this.#changed.add(path.slice(0, -3));
     else if (!this.#isPlainFile(path)) this.#lostTrack = true;
+    else if (path.endsWith('.md') && path !== INDEX_FILE) this.#changed.add(path.slice(0, -3));
     this.#wakeSoon();
   }
 

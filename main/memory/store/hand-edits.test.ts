@@ -1,0 +1,202 @@
+import { mkdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { everythingIn, writeFiles } from '../../platform/testing/folders.ts';
+import {
+  collectionOf,
+  contents,
+  editByHand,
+  indexOf,
+  manyFacts,
+  reopened,
+  save,
+} from './testing/collections.ts';
+
+const shown = (memory: object | undefined): string =>
+  JSON.stringify({ ...memory, id: '', file: '', version: '' });
+
+describe.each([false, true])('with watch %s', (watch) => {
+  const open = (files = {}) => collectionOf({ ...manyFacts(), ...files }, { watch });
+
+  test.each([
+    ['the body', (text: string) => text.replace(/4100\.\n$/, '4300.\n')],
+    ['the whole file', (text: string) => text.replaceAll('4100', '4300')],
+  ])('after an edit of %s the old text is not used, here or after a restart', async (_part, edit) => {
+    const collection = await open();
+    const { id, file } = await save(collection, 'The dev port is 4100.', {
+      id: 'port',
+      title: 'Port 4100',
+      quote: 'port is 4100',
+    });
+    editByHand(file, edit);
+    await collection.refresh();
+
+    for (const seen of [collection, await reopened(collection)]) {
+      expect(seen.get(id)).toMatchObject({ content: 'The dev port is 4300.', source: 'file' });
+      expect(shown(seen.get(id))).not.toContain('4100');
+    }
+    await save(collection, 'Another');
+    expect(indexOf(collection)).not.toContain('4100');
+    editByHand(file, (text) => text.replace(/4300\.\n$/, '4500.\n'));
+    expect(shown((await reopened(collection)).get(id))).not.toContain('4300');
+  });
+
+  test('a reworded index line is kept and used', async () => {
+    const collection = await open();
+    const { id } = await save(collection, 'The dev port is 4100.');
+    editByHand(join(collection.dir, 'MEMORY.md'), (text) =>
+      text.replace(/\[The dev.*/, `[Port](${id}.md) — ask Lee first`),
+    );
+    await collection.write((writer) => writer.update(id, { pinned: true }, 'user'));
+
+    expect((await reopened(collection)).get(id)).toMatchObject({ title: 'Port', summary: 'ask Lee first' });
+    expect(indexOf(collection)).toContain(`- [Port](${id}.md) — ask Lee first\n`);
+  });
+
+  test("an edit of ZCode's file outranks the line that held its old words", async () => {
+    const collection = await open({
+      'MEMORY.md': '- [Deploys](a.md) — from staging\n',
+      'a.md': 'We deploy from staging.',
+    });
+    writeFileSync(join(collection.dir, 'a.md'), 'We deploy from release.');
+    await save(collection, 'Another');
+    expect(shown((await reopened(collection)).get('a'))).not.toContain('staging');
+  });
+
+  test('an added file counts, and a deleted line returns, with a line at the next write', async () => {
+    const collection = await open();
+    const { id } = await save(collection, 'Kept');
+    editByHand(join(collection.dir, 'MEMORY.md'), (text) => text.replace(/- \[Kept.*\n/, ''));
+    writeFiles(collection.dir, { 'topics/db (new).md': 'The replica lags.' });
+    expect(await contents(collection)).toEqual(expect.arrayContaining(['Kept', 'The replica lags.']));
+
+    await save(collection, 'One');
+    await save(await reopened(collection), 'Two');
+    expect(indexOf(collection).split(`(${id}.md)`)).toHaveLength(2);
+    expect(indexOf(collection).split('(topics/db%20%28new%29.md)')).toHaveLength(2);
+  });
+
+  test('a deleted file is gone with its line, and prose that mentions it stays', async () => {
+    const collection = await open({
+      'MEMORY.md': '- [CI](ci.md) — on Buildbarn\n  and slow\nSee [CI](ci.md) first.\n',
+      'ci.md': 'CI text',
+    });
+    rmSync(join(collection.dir, 'ci.md'));
+    expect((await contents(collection)).filter((text) => !text.startsWith('Filler'))).toEqual([
+      'See [CI](ci.md) first.',
+    ]);
+    await save(collection, 'One');
+    expect(indexOf(collection)).toMatch(/^See \[CI\]\(ci.md\) first.\n/);
+  });
+
+  test('an edit is seen though its size and modification time are the same', async () => {
+    const collection = await open();
+    const { id, file } = await save(collection, 'Port 4100');
+    for (let port = 4101; port < 4120; port++) {
+      const { atime, mtime } = statSync(file);
+      editByHand(file, (text) => text.replace(/\d+\n$/, `${port}\n`));
+      utimesSync(file, atime, mtime);
+      await collection.refresh();
+      expect(collection.get(id)?.content).toBe(`Port ${port}`);
+    }
+  });
+
+  test('an edit made during a write wins over it', async () => {
+    const collection = await open();
+    const { id, file } = await save(collection, 'Port 4100');
+    const writing = collection.write((writer) => {
+      editByHand(file, (text) => text.replace(/4100\n$/, '4300\n'));
+      return writer.update(id, { content: 'Port 4200' }, 'extracted');
+    });
+    await expect(writing).rejects.toMatchObject({ code: 'conflict' });
+    expect(collection.get(id)?.content).toBe('Port 4300');
+    expect(JSON.stringify(await collection.history())).not.toContain('4200');
+  });
+
+  test('edits go into the history once, and can be restored', async () => {
+    const collection = await open();
+    const { id, file } = await save(collection, 'Port 4100');
+    const other = await reopened(collection, { watch });
+    editByHand(file, (text) => text.replace(/4100\n$/, '4300\n'));
+    await Promise.all([collection.refresh(), other.refresh()]);
+    const [seen] = await collection.history(id);
+    expect(seen).toMatchObject({
+      action: 'updated',
+      source: 'file',
+      before: 'Port 4100',
+      after: 'Port 4300',
+    });
+
+    await collection.write((writer) => writer.restore(seen?.key ?? ''));
+    await other.close();
+    expect((await collection.history(id)).map(({ source }) => source)).toEqual(['user', 'file', 'user']);
+    expect(collection.get(id)?.content).toBe('Port 4100');
+  });
+
+  test('a secret written by hand reaches neither the history nor the index', async () => {
+    const collection = await open({
+      'db.md': `${'Long. '.repeat(20)}Use postgres://app:s3cr3tPass9xyzzy@db.internal/app`,
+    });
+    await save(collection, 'One');
+    expect(indexOf(collection)).not.toContain('s3cr');
+    await collection.write((writer) => writer.update('db', { content: 'Use $DATABASE_URL' }, 'user'));
+    expect(everythingIn(collection.dir)).not.toContain('s3cr');
+  });
+
+  test('deleting the directory is a full reset, and a new one is followed', async () => {
+    const collection = await open();
+    await save(collection, 'The demo tenant is kiwi');
+    rmSync(collection.dir, { recursive: true });
+    mkdirSync(collection.dir);
+    expect([await contents(collection), await collection.history()]).toEqual([[], []]);
+
+    writeFiles(collection.dir, manyFacts());
+    await save(collection, 'Fresh');
+    writeFiles(collection.dir, { 'filler-1.md': 'Changed' });
+    expect(await contents(collection)).toContain('Changed');
+    expect(everythingIn(collection.dir)).not.toContain('kiwi');
+  });
+
+  test('a reset also leaves nothing of a directory that Tacit had never written to', async () => {
+    const collection = await open({ 'a.md': 'The demo tenant is kiwi' });
+    rmSync(collection.dir, { recursive: true });
+    await save(collection, 'Fresh');
+    expect(everythingIn(collection.dir)).not.toContain('kiwi');
+  });
+
+  test('folders that are renamed, replaced or moved away with their parent are followed', async () => {
+    const collection = await open({ 'a/b/x.md': 'First' });
+    renameSync(join(collection.dir, 'a'), join(collection.dir, 'c'));
+    await collection.refresh();
+    writeFiles(collection.dir, { 'c/b/x.md': 'Second', 'd.md/y.md': 'Third' });
+    await collection.refresh();
+    expect(['a/b/x', 'c/b/x', 'd.md/y'].map((id) => collection.get(id)?.content)).toEqual([
+      undefined,
+      'Second',
+      'Third',
+    ]);
+
+    const parent = dirname(collection.dir);
+    renameSync(parent, `${parent}-away`);
+    const whileAway = await contents(collection);
+    renameSync(`${parent}-away`, parent);
+    expect(whileAway).toEqual([]);
+  });
+});
+
+test('subscribers hear of the disk without a refresh, also before the directory exists', async () => {
+  const collection = await collectionOf({}, { watch: true });
+  const heard: string[] = [];
+  collection.subscribe(({ put, removed }) => heard.push(...put.map(({ content }) => content), ...removed));
+  writeFiles(collection.dir, { 'a.md': 'One' });
+  await expect.poll(() => heard).toEqual(['One']);
+  rmSync(join(collection.dir, 'a.md'));
+  await expect.poll(() => heard).toEqual(['One', 'a']);
+});
+
+test('an edit is seen after more events than the system can queue', async () => {
+  const collection = await collectionOf(manyFacts(), { watch: true });
+  for (let n = 0; n < 20_000; n++) utimesSync(join(collection.dir, `filler-${n % 2}.md`), n, n);
+  writeFiles(collection.dir, { 'filler-7.md': 'Changed' });
+  expect(await contents(collection)).toContain('Changed');
+});
