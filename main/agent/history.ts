@@ -1,5 +1,6 @@
 // The transcript as the model reads it. A pure function of the items, so earlier messages stay byte-identical.
 import type { AssistantItem, ChatItem, SummaryItem, ToolItem, UserItem } from '../../shared/chat.ts';
+import { refKey } from '../../shared/memory.ts';
 import { estimateTokens } from '../../shared/tokens.ts';
 import type { Message } from '../model/types.ts';
 import { type Budget, messageCap, summaryCap } from './budget.ts';
@@ -56,8 +57,11 @@ export function entriesAfter(entries: readonly Entry[], covered: number): Entry[
 }
 
 export function messagesOf(entries: readonly Entry[], view: View): Message[] {
+  const carried = new Set<string>();
   return entries.flatMap((entry, position): Message[] => {
-    if ('user' in entry) return [{ role: 'user', content: userMessage(entry.user, view).content }];
+    if ('user' in entry) {
+      return [{ role: 'user', content: userMessage(withoutRepeats(entry.user, carried), view).content }];
+    }
 
     const { text, reasoning } = entry.reply;
     // A call that was refused because memory is off is sent, or the model would make it again.
@@ -81,6 +85,14 @@ export function messagesOf(entries: readonly Entry[], view: View): Message[] {
       ),
     ];
   });
+}
+
+/** A memory goes with the first message that needs it. When a summary takes that one away, the next carries it. */
+function withoutRepeats(item: UserItem, carried: Set<string>): UserItem {
+  if (!item.given) return item;
+  const recalled = item.given.recalled.filter((ref) => !carried.has(refKey(ref)));
+  for (const ref of recalled) carried.add(refKey(ref));
+  return { ...item, given: { ...item.given, recalled } };
 }
 
 /** The recall block, then the attachments, then the user's own words, which are the last to be shortened. */

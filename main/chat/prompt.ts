@@ -1,19 +1,11 @@
-import type { ChatItem, UserItem } from '../../shared/chat.ts';
-import { type MemoryRef, refOf } from '../../shared/memory.ts';
+import type { UserItem } from '../../shared/chat.ts';
+import { refOf } from '../../shared/memory.ts';
 import { buildSystemPrompt } from '../agent/system-prompt.ts';
 import type { StepSetup } from '../agent/types.ts';
 import type { Engine, PromptMemory } from '../memory/types.ts';
 import { memoryTools } from './memory/tools.ts';
 import type { ChatContext } from './types.ts';
 import type { WorkNotes } from './work-notes.ts';
-
-/** The memories that earlier messages still carry. A summary takes its messages' memories with them. */
-function stillSent(items: readonly ChatItem[], message: UserItem): MemoryRef[] {
-  const throughId = items.findLast((item) => item.kind === 'summary')?.throughId;
-  return items
-    .slice(items.findIndex((item) => item.id === throughId) + 1)
-    .flatMap((item) => (item.kind === 'user' && item.id !== message.id ? (item.given?.recalled ?? []) : []));
-}
 
 /** What one chat tells the model beside the conversation: instructions, rules, the work log and memory. */
 export class ChatPrompt {
@@ -32,8 +24,7 @@ export class ChatPrompt {
     if (this.#chat.memoryState() !== 'on') return undefined;
     const view = this.#viewOf(await this.#chat.project.memory());
     const { full, lines, leftOut } = await view.standing(window);
-    const sent = stillSent(this.#chat.transcript.items(), message);
-    const recalled = await view.recall(message.forModel ?? message.text, window, sent);
+    const recalled = await view.recall(message.forModel ?? message.text, window, []);
     return { recalled, standing: [...full, ...lines].map(refOf), leftOut };
   }
 

@@ -109,6 +109,23 @@ test('a forget takes the text out of earlier recall blocks and tool results', as
   expect(JSON.stringify(chat.transcript.items())).not.toContain('drained before upgrades');
 });
 
+test('a recalled memory is sent once, and again when a summary takes its first message away', async () => {
+  const facts = [
+    `The walrus cluster ${'is large and '.repeat(30)}is drained before upgrades`,
+    ...filler(300),
+  ];
+  const { chat, provider } = await scene({ facts, window: 8_000, saveMode: 'when-told' });
+  const mentions = () => provider.chat.last().text.split('drained before upgrades').length - 1;
+  await chat.say('what about the walrus cluster?');
+  provider.chat.reply('A long answer. '.repeat(900));
+  await chat.say('more on the walrus cluster');
+  expect(mentions()).toBe(1);
+
+  await chat.say(`upgrade the walrus cluster. ${'Take good care. '.repeat(400)}`);
+  expect(provider.summary.requests).not.toEqual([]);
+  expect(mentions()).toBe(1);
+});
+
 test('after a hand edit and a summary, only the new text is sent and the task is still there', async () => {
   const { chat, provider, project } = await scene({
     facts: ['The dev port is 4100'],

@@ -20,12 +20,23 @@ export function activeProfile({ profiles, activeProfileId }: Settings): Profile 
   return profiles.find(({ id }) => id === activeProfileId) ?? profiles[0];
 }
 
+export function environmentModel(
+  env: NodeJS.ProcessEnv,
+  onError: (error: unknown) => void,
+): Connection | undefined {
+  try {
+    return connectionFromEnv(env);
+  } catch (error) {
+    onError(error);
+    return undefined;
+  }
+}
+
 /** The environment's model serves the chat only while no profile is saved. */
-export function connectionsOf(settings: Settings, keys: Keys, env: NodeJS.ProcessEnv): Connections {
+export function connectionsOf(settings: Settings, keys: Keys, fromEnv: Connection | undefined): Connections {
   const saved = new Map(
     settings.profiles.map((profile) => [profile.id, connectionOf(profile, keys.get(profile))]),
   );
-  const fromEnv = connectionFromEnv(env);
   return {
     chat: saved.get(activeProfile(settings)?.id ?? '') ?? fromEnv,
     extractor: saved.get(settings.extractorProfileId ?? ''),

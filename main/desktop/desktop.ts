@@ -5,10 +5,9 @@ import type { AppState } from '../../shared/app-state.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { createEmbedder, modelCacheDir } from '../memory/recall/semantic/embedder.ts';
 import { memoriesRoot } from '../memory/store/location.ts';
-import { connectionFromEnv } from '../model/environment.ts';
 import { openUsageLog } from '../model/usage-log.ts';
 import { systemClock } from '../platform/clock.ts';
-import { activeProfile, systemFetch } from './connections.ts';
+import { activeProfile, environmentModel, systemFetch } from './connections.ts';
 import { Keys, keychainAvailable } from './keys.ts';
 import { Outbox } from './outbox.ts';
 import { SettingsFile } from './settings.ts';
@@ -30,6 +29,7 @@ export function createDesktop(dataDir: string, env: NodeJS.ProcessEnv): Desktop 
     env,
     home,
     outbox,
+    envModel: environmentModel(env, outbox.alertError),
     root: memoriesRoot(env, home),
     clock: systemClock,
     settings: new SettingsFile(dataDir, outbox.alert),
@@ -50,13 +50,13 @@ export function createDesktop(dataDir: string, env: NodeJS.ProcessEnv): Desktop 
 export function stateOf({
   settings: { current: settings },
   keys,
-  env,
+  envModel,
   embedder,
   workspace,
   outbox,
 }: Desktop): AppState {
   const profile = activeProfile(settings);
-  const model = profile ?? connectionFromEnv(env);
+  const model = profile ?? envModel;
   const stored = settings.profiles.flatMap((each) => {
     const storage = keys.storageOf(each);
     return storage ? [[each.id, storage] as const] : [];

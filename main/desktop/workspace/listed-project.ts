@@ -20,7 +20,7 @@ export class ListedProject {
   constructor(saved: SavedProject, services: Services, neighbours: Neighbours) {
     this.saved = saved;
     this.#services = services;
-    const { home, root, clock, embedder, settings, keys, env, usage, outbox } = services;
+    const { home, root, clock, embedder, settings, keys, envModel, usage, outbox } = services;
     this.project = new Project(saved.record.folder, {
       home,
       root,
@@ -28,7 +28,7 @@ export class ListedProject {
       embedder,
       fetch: systemFetch,
       settings: () => settings.current,
-      connections: () => connectionsOf(settings.current, keys, env),
+      connections: () => connectionsOf(settings.current, keys, envModel),
       onUsage: (request) => void usage.record({ ...request, project: this.name }).catch(outbox.alertError),
       onExtraction: neighbours.onExtraction,
       onMemoryChange: () => outbox.projectChanged('memory-changed', saved.id),

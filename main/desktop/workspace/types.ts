@@ -1,5 +1,6 @@
 import type { ProjectHost } from '../../chat/types.ts';
 import type { Embedder } from '../../memory/recall/types.ts';
+import type { Connection } from '../../model/types.ts';
 import type { openUsageLog } from '../../model/usage-log.ts';
 import type { Keys } from '../keys.ts';
 import type { Outbox } from '../outbox.ts';
@@ -10,6 +11,7 @@ import type { Stored } from '../stored.ts';
 export interface Services extends Pick<ProjectHost, 'home' | 'root' | 'clock'> {
   dataDir: string;
   env: NodeJS.ProcessEnv;
+  envModel: Connection | undefined;
   outbox: Outbox;
   settings: SettingsFile;
   keys: Keys;
