@@ -60,7 +60,7 @@ test('a chat that waits for approval shows a sign while another goes on', async 
   await app.say('Meanwhile');
   await expect(page.getByText('The second chat.')).toBeVisible();
 
-  await page.getByRole('link', { name: /Write the notes.*approval/i }).click();
+  await page.getByRole('link', { name: /Needs approval.*Write the notes/ }).click();
   expect(existsSync(join(app.folder, 'notes.txt'))).toBe(false);
   await app.button('Allow').click();
   await expect(page.getByText('Written.')).toBeVisible();

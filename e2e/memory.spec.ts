@@ -96,7 +96,7 @@ test('with no model, the first "remember" turns memory on and a later chat finds
 });
 
 test('a directory that ZCode wrote is used, unchanged', async ({ app, provider }) => {
-  const stores = JSON.parse(readFileSync(join(checkout, 'main/memory/store/fixtures/stores.json'), 'utf8'));
+  const stores = JSON.parse(readFileSync(join(checkout, 'main/memory/library/fixtures/stores.json'), 'utf8'));
   const { files, finds } = stores.cases[0];
   const { memoryDir } = await app.location();
   app.write(memoryDir, files);

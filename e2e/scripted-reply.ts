@@ -1,6 +1,7 @@
 // How the scripted provider puts one reply on the wire.
 import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
+import { setTimeout } from 'node:timers/promises';
 
 export interface Reply {
   text?: string;
@@ -21,6 +22,8 @@ export interface Reply {
   headers?: Record<string, string>;
   /** Sent in place of a completion: a string as it is, anything else as JSON. */
   body?: unknown;
+  /** The wait after each piece of text. */
+  paceMs?: number;
   /** Set by `Script.hold`. */
   pause?: { after: string; until: Promise<void> };
 }
@@ -67,7 +70,11 @@ async function stream(response: ServerResponse, reply: Reply, withUsage: boolean
   for (const piece of pieces(reasoning)) sendDelta({ reasoning_content: piece });
   for (const piece of pieces(text.slice(0, pauseAt))) sendDelta({ content: piece });
   await pause?.until;
-  for (const piece of pieces(text.slice(pauseAt))) sendDelta({ content: piece });
+  for (const piece of pieces(text.slice(pauseAt))) {
+    if (response.destroyed) return;
+    sendDelta({ content: piece });
+    if (reply.paceMs) await setTimeout(reply.paceMs);
+  }
   for (const [index, call] of wireCalls(reply).entries()) {
     sendDelta({ tool_calls: [{ ...call, index, function: { name: call.function.name, arguments: '' } }] });
     for (const piece of pieces(call.function.arguments)) {

@@ -26,7 +26,7 @@ function windowTests() {
   const file = join(reports, 'window.json');
   const env = { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: file };
   const code = runWithDisplay(
-    ['node_modules/playwright/cli.js', 'test', '-c', 'e2e', '--reporter=list,json'],
+    ['node_modules/playwright/cli.js', 'test', '-c', 'e2e', '--project=window', '--reporter=list,json'],
     { env },
   );
   const stats = readReport(file)?.stats;
