@@ -7,10 +7,13 @@ import type { OutdatedCheck } from './types.ts';
 const CODE_SPAN_OR_COMMENT = /(`[^`\n]+`)|<!--[\s\S]*?(?:-->|$)/g;
 /** What a reader of the file would not see: controls, direction overrides and Unicode tags. */
 const INVISIBLE = /(?![\n\t])[\p{Cc}\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
+/** Printable ASCII without `<`, as most facts are. */
+const PLAIN = /^[ -;=-~]*$/;
 const BLOCK_TAG = /<(?=\s*\/?\s*(?:recalled-)?memory\b)/gi;
 
 /** A memory's text as the model may see it: nothing hidden, and nothing that opens or closes a block. */
-export function visibleText(text: string): string {
+function visibleText(text: string): string {
+  if (PLAIN.test(text)) return text.trim();
   return text
     .replace(/\r\n?|[\u2028\u2029]/g, '\n')
     .replace(INVISIBLE, '')
@@ -23,11 +26,11 @@ export function visibleText(text: string): string {
 export function fullText({ content, summary }: Memory): string {
   const fact = visibleText(content);
   const line = addsTo(content, summary) ? visibleText(summary) : '';
-  return (line ? `${fact}\nIndex line: ${line}` : fact).replace(/\s*\n/g, '\n').replaceAll('\n', '\n  ');
+  return (line ? `${fact}\nIndex line: ${line}` : fact).replace(/\n+/g, '\n  ');
 }
 
 export function lineText({ title, summary }: Memory): string {
-  return visibleText(addsTo(summary, title) ? `${title} — ${summary}` : summary).replace(/\s+/g, ' ');
+  return visibleText(addsTo(summary, title) ? `${title} — ${summary}` : summary).replaceAll('\n', ' ');
 }
 
 /** What goes before a memory's text: `- [2027-01-12, project] `, and the warning if it may be outdated. */

@@ -1,6 +1,6 @@
-import { topicsOfRun } from './keyword/topics.ts';
+import { topicsOf } from './keyword/topics.ts';
 import { LIGHT_WORDS, SMALL_TALK } from './word-lists.ts';
-import { contentWords, runsOf, spellingsOf, wordsOfRun } from './words.ts';
+import { contentWords, runsOf, spellingsOf, wordOf } from './words.ts';
 
 const SMALL_TALK_WORDS: ReadonlySet<string> = new Set(contentWords(SMALL_TALK));
 const LIGHT: ReadonlySet<string> = new Set(contentWords(LIGHT_WORDS));
@@ -26,12 +26,12 @@ export interface Query {
 }
 
 export function parseQuery(message: string): Query {
-  const runs = runsOf(gistOf(message));
-  const all = [...new Set(runs.flatMap(wordsOfRun))];
+  const spellings = runsOf(gistOf(message)).flatMap(spellingsOf);
+  const all = [...new Set(spellings.flatMap((spelling) => wordOf(spelling) ?? []))];
   const words = all.filter((word) => !LIGHT.has(word));
   // One word is a look-up, and whoever looks up a word expects to see it.
-  const isLookUp = runs.flatMap(spellingsOf).length < 2;
-  const topics = isLookUp ? [] : [...new Set(runs.flatMap((run) => topicsOfRun(run, 'message')))];
+  const isLookUp = spellings.length < 2;
+  const topics = isLookUp ? [] : [...new Set(spellings.flatMap((spelling) => topicsOf(spelling, 'message')))];
   if (words.length === 0) return { words: all, lightWords: [], topics };
   return { words, lightWords: all.filter((word) => LIGHT.has(word)), topics };
 }

@@ -34,8 +34,7 @@ export function buildStandingBlock(
   });
   const asLine = (memory: Memory): Entry => {
     const line = lineText(memory);
-    const whole = memory.content.length <= MAX_CHARACTERS && line.includes(fullText(memory));
-    return { memory, text: labelOf(memory, outdated) + line, whole };
+    return { memory, text: labelOf(memory, outdated) + line, whole: line.includes(memory.content) };
   };
 
   let entries = memories.length <= MAX_ENTRIES ? fitting(ordered, inFull, frame([]), budget) : [];

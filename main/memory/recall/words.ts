@@ -26,6 +26,8 @@ const IDENTIFIER_PART = /(?<=\p{Ll})(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll}{2}
 const PARTICLE = /^\p{sc=Hiragana}{1,2}$/u;
 const PLAIN_WORD = /^(?:[A-Za-z][a-z]*|\d+)$/;
 const STEMMABLE = /^[a-z]{3,30}$/;
+/** How each of Porter's suffixes ends. One test spares the other words his twenty. */
+const HAS_SUFFIX = /(?:[seyi]|ed|ing|[aul]l|[eo]r|ion|ism|ic|[ae]nt|ou)$/;
 
 /** Stretches of one script, as written: a word, an identifier, or a clause that has no spaces. */
 export function runsOf(text: string): string[] {
@@ -50,21 +52,22 @@ export function spellingsOf(run: string): string[] {
   return (parts.length > 1 ? [word, ...parts] : parts).map(fold);
 }
 
+/** A spelling's stem. Undefined for a stop word. */
+export function wordOf(spelling: string): string | undefined {
+  if (STOP_WORDS.has(spelling)) return undefined;
+  if (!STEMMABLE.test(spelling)) return spelling;
+  const word = IRREGULAR_FORMS.get(spelling) ?? spelling;
+  // Porter's rules turn "deploy" into "deploi" but "deployment" into "deploy".
+  return HAS_SUFFIX.test(word) ? stemmer(word).replace(/(?<=[aeou])i$/, 'y') : word;
+}
+
 export function wordsOfRun(run: string): string[] {
-  return spellingsOf(run)
-    .filter((word) => !STOP_WORDS.has(word))
-    .map(stemOf);
+  return spellingsOf(run).flatMap((spelling) => wordOf(spelling) ?? []);
 }
 
 /** Lower-case stems without stop words. Identifiers are split, and unspaced scripts become pairs of characters. */
 export function contentWords(text: string): string[] {
   return runsOf(text).flatMap(wordsOfRun);
-}
-
-function stemOf(word: string): string {
-  if (!STEMMABLE.test(word)) return word;
-  // Porter's rules turn "deploy" into "deploi" but "deployment" into "deploy".
-  return stemmer(IRREGULAR_FORMS.get(word) ?? word).replace(/(?<=[aeou])i$/, 'y');
 }
 
 function fold(word: string): string {

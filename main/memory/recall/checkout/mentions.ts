@@ -15,8 +15,9 @@ const PLAIN_PATH = /^[\w.][\w./@+-]*$/;
 const NEVER_CHECKED =
   /(?:^|\/)(?:node_modules|dist|build|out|target|coverage|tmp|\.venv|\.next|\.cache|\.git|\.\.+|path\/to|foo|bar)[/.]|\.local\b|^\.\w+\.\w+$/;
 const HOST = /^[\w.-]+\.(?:com|org|net|io|dev|ai|app|co|cn|internal)\//;
-/** "Node.js" and "react/next.js" are products. */
-const PRODUCT = /^(?:[\w-]+\.js\/)*[\w-]+\.js$|^[A-Z]\w*\/[A-Z]\w*\.js$/;
+/** "Node.js" and "React/Next.js" are products, and "server.js" is a file. */
+const PRODUCT =
+  /^(?:[A-Z][\w.]*\/)*(?:[A-Z]\w*|node|next|nuxt|nest|vue|react|three|chart|d3|day|moment|express|ember|p5)\.js$/;
 /** "Never create utils.ts" is true while the file is missing, and so is what is said of another repository. */
 const EXPECTS_ABSENCE =
   /\b(?:(?:never|not|n['’]t|avoid|no) (?:create|add|commit|use|have|write|make)|no longer|there is no|removed|deleted|renamed|replaced|used to|will be|plan to|generate[sd]|(?:git-?)?ignored|e\.g\.|for example|such as|name[sd]? like|(?:in|from) the \S+ repo(?:sitory)?)(?!\w)|已删除|不再|不要(?:创建|提交)/i;
@@ -40,8 +41,7 @@ function pathsIn(sentence: string): string[] {
     const written = token.replace(/(?::\d+)*[.:\]]*$/, '').replace(/^\[/, '');
     const path = written.replaceAll('\\', '/').replace(/^\.\//, '');
     if (!PLAIN_PATH.test(path) || NEVER_CHECKED.test(path) || HOST.test(path)) return [];
-    const isExplicit = written.startsWith('./') || sentence.includes(`\`${written}\``);
-    if (PRODUCT.test(path) && !isExplicit) return [];
+    if (PRODUCT.test(written)) return [];
     // "package.json/tsconfig.json" offers a choice.
     if (
       path
@@ -50,6 +50,8 @@ function pathsIn(sentence: string): string[] {
         .some((folder) => FILE.test(folder))
     )
       return [];
-    return FILE.test(path) || path.endsWith('/') || written.startsWith('./') ? [path] : [];
+    // A lone "feature/" is more often the start of a branch name than a folder.
+    const isFolder = /\/.+\/$/.test(path);
+    return FILE.test(path) || isFolder || written.startsWith('./') ? [path] : [];
   });
 }

@@ -11,17 +11,15 @@ const FRAGMENT_WEIGHT = 0.7;
 const TOPIC_WEIGHT = 0.4;
 const LIGHT_WEIGHT = 0.3;
 
-interface Entry {
-  memory: Memory;
-  time: number;
-}
-
 /** BM25 over an inverted index. Adding a memory costs its own words, whatever the size of the index. */
 export class KeywordIndex {
   readonly #vocabulary = new Vocabulary();
   readonly #slots = { project: new Map<string, number>(), personal: new Map<string, number>() };
-  readonly #entries: (Entry | undefined)[] = [];
+  /** These three are by slot. A time is parsed when it is first needed. */
+  readonly #memories: (Memory | undefined)[] = [];
   readonly #lengths: number[] = [];
+  readonly #times: number[] = [];
+  readonly #tally = new Tally(this.#lengths);
   #totalLength = 0;
 
   get size(): number {
@@ -30,24 +28,28 @@ export class KeywordIndex {
 
   put(memory: Memory): void {
     this.remove(memory);
-    const slot = this.#entries.push({ memory, time: Date.parse(memory.updatedAt) }) - 1;
-    const terms = this.#vocabulary.intern(searchableText(memory));
+    const slot = this.#memories.push(memory) - 1;
     let length = 0;
-    for (const term of terms) {
-      if (!term.isTopic) length++;
-      if (term.slots.at(-1) !== slot) term.memories++;
-      term.slots.push(slot);
-    }
+    this.#vocabulary.visit(searchableText(memory), (term) => {
+      const { slots } = term;
+      if (slots.length === 0 || slots[slots.length - 1] !== slot) term.memories++;
+      // Most words are rare, and pushing onto an empty array reserves room for seventeen.
+      if (slots.length === 0) term.slots = [slot];
+      else slots.push(slot);
+      length++;
+    });
     this.#slots[memory.scope].set(memory.id, slot);
     this.#lengths.push(length);
+    this.#times.push(Number.NaN);
     this.#totalLength += length;
   }
 
   remove({ scope, id }: MemoryRef): void {
     const slot = this.#slots[scope].get(id);
     if (slot === undefined) return;
-    const terms = this.#vocabulary.intern(searchableText((this.#entries[slot] as Entry).memory));
-    for (const term of new Set(terms)) {
+    const terms = new Set<Term>();
+    this.#vocabulary.visit(searchableText(this.#memories[slot] as Memory), (term) => terms.add(term));
+    for (const term of terms) {
       const start = term.slots.indexOf(slot);
       let end = start;
       while (term.slots[end] === slot) end++;
@@ -55,21 +57,22 @@ export class KeywordIndex {
       term.memories--;
     }
     this.#slots[scope].delete(id);
-    this.#entries[slot] = undefined;
+    this.#memories[slot] = undefined;
     this.#totalLength -= this.#lengths[slot] as number;
   }
 
   search({ words, lightWords, topics }: Query, limit: number, now: number): Hit[] {
-    const tally = new Tally(this.#lengths, this.#totalLength / this.size);
+    const tally = this.#tally;
+    tally.begin(this.#totalLength / this.size);
     const forms = words.map((word) => this.#formsOf(word));
     for (const { close } of forms) tally.count(close, 'all');
     // Looser evidence would be noise where a memory has every word that was asked for.
     const reach = tally.someMatchAll() ? 'matched' : 'all';
-    const looseReach = tally.isEmpty ? 'matched' : reach;
+    const looseReach = tally.matches.length === 0 ? 'matched' : reach;
     for (const { loose } of forms) tally.count(loose, looseReach);
     for (const topic of topics) tally.count(this.#weighed(topic, TOPIC_WEIGHT), reach);
     for (const word of lightWords) tally.count(this.#weighed(word, LIGHT_WEIGHT), 'matched');
-    return this.#best(tally.scores, limit, now);
+    return this.#best(limit, now);
   }
 
   /** The word itself and its near forms, and apart from those, words that only share a fragment with it. */
@@ -93,13 +96,18 @@ export class KeywordIndex {
     return Math.log(1 + (this.size - memories + 0.5) / (memories + 0.5));
   }
 
-  #best(scores: Float32Array, limit: number, now: number): Hit[] {
+  #best(limit: number, now: number): Hit[] {
     const best = new Best(limit, byScore);
-    for (let slot = 0; slot < scores.length; slot++) {
-      const match = scores[slot] as number;
-      if (match === 0 || match * MAX_WEIGHT < (best.last?.score ?? 0)) continue;
-      const { memory, time } = this.#entries[slot] as Entry;
-      best.offer({ memory, score: match * weightOf(memory, now - time) });
+    const { matches } = this.#tally;
+    for (let i = 0; i < matches.length; i++) {
+      const slot = matches[i] as number;
+      const match = this.#tally.scoreOf(slot);
+      const bar = best.last?.score ?? 0;
+      if (match * MAX_WEIGHT < bar) continue;
+      const memory = this.#memories[slot] as Memory;
+      this.#times[slot] ||= Date.parse(memory.updatedAt);
+      const score = match * weightOf(memory, now - (this.#times[slot] as number));
+      if (score >= bar) best.offer({ memory, score });
     }
     return best.sorted();
   }

@@ -1,32 +1,30 @@
-import { spellingsOf } from '../words.ts';
 import { TOPIC_TABLE } from './topic-table.ts';
 
-type Side = 'memory' | 'message';
-
-const TOPICS_OF: Record<Side, ReadonlyMap<string, string[]>> = {
-  memory: readTable((line) => line.replace(/\|.*/, '')),
-  message: readTable((line) => line),
+const LINES = TOPIC_TABLE.trim().split('\n');
+const TOPICS_OF = {
+  memory: readTable(LINES.map((line) => line.replace(/\|.*/, ''))),
+  message: readTable(LINES),
 };
+const ENDING = /(?:ing|ed|es|s)$/;
+const SHORTEST_BASE = 3;
+const NONE: readonly string[] = [];
 
-/** The topics that a run speaks of, each named by its place in the table. */
-export function topicsOfRun(run: string, side: Side): string[] {
+/** The topics of a word in lower case, each named by its place in the table. */
+export function topicsOf(word: string, side: keyof typeof TOPICS_OF): readonly string[] {
   const table = TOPICS_OF[side];
-  return spellingsOf(run).flatMap(
-    (word) => table.get(word) ?? uninflected(word).flatMap((form) => table.get(form) ?? []),
-  );
+  const topics = table.get(word);
+  if (topics || !ENDING.test(word)) return topics ?? NONE;
+  // Stems would be too coarse here: they make one word of "product" and "production", or "local" and "locale".
+  const base = word.replace(ENDING, '');
+  if (base.length < SHORTEST_BASE) return NONE;
+  const respelt = base.endsWith('i') ? `${base.slice(0, -1)}y` : base.replace(/(.)\1$/, '$1');
+  return table.get(base) ?? table.get(`${base}e`) ?? table.get(respelt) ?? NONE;
 }
 
-/** Stems would be too coarse here: they make one word of "product" and "production", or "local" and "locale". */
-function uninflected(word: string): string[] {
-  const base = word.replace(/(?<=...)(?:ing|ed|es|s)$/, '');
-  if (base === word) return [];
-  return [...new Set([base, `${base}e`, base.replace(/i$/, 'y'), base.replace(/(.)\1$/, '$1')])];
-}
-
-function readTable(wordsOn: (line: string) => string): Map<string, string[]> {
+function readTable(lines: string[]): ReadonlyMap<string, string[]> {
   const topics = new Map<string, string[]>();
-  for (const [place, line] of TOPIC_TABLE.trim().split('\n').entries()) {
-    for (const word of wordsOn(line).match(/[^ |]+/g) ?? [])
+  for (const [place, line] of lines.entries()) {
+    for (const word of line.match(/[^ |]+/g) ?? [])
       topics.set(word, [...(topics.get(word) ?? []), `#${place}`]);
   }
   return topics;

@@ -1,11 +1,12 @@
-import { isUnspaced, runsOf, wordsOfRun } from '../words.ts';
-import { topicsOfRun } from './topics.ts';
+import { isUnspaced, runsOf, spellingsOf, wordOf } from '../words.ts';
+import { FragmentIndex, fragmentsOf } from './fragment-index.ts';
+import { topicsOf } from './topics.ts';
 
+/** A word or a topic. */
 export interface Term {
   readonly word: string;
-  readonly isTopic: boolean;
-  /** The slots of the memories that hold the word, ascending, once for each time that it occurs. */
-  readonly slots: number[];
+  /** The slots of the memories that hold it, ascending, once for each time that it occurs. */
+  slots: number[];
   memories: number;
 }
 
@@ -17,32 +18,27 @@ interface Lookalike {
   isClose: boolean;
 }
 
-const FRAGMENT_LENGTH = 4;
-const LONGEST_FRAGMENTED = 24;
 const MIN_LIKENESS = 0.15;
 const CLOSE_LIKENESS = 0.5;
+/** Numbers and hashes have no fragments: nearly the same number is another number. */
+const HAS_FRAGMENTS = /^\D{2,24}$/;
 
 /** The words of all memories. Fragments are indexed once a word, not once a memory, which keeps them cheap. */
 export class Vocabulary {
   readonly #terms = new Map<string, Term>();
   /** Stemming is most of the cost of indexing, and most runs have been seen before. */
   readonly #termsOfRun = new Map<string, Term[]>();
-  readonly #termsWithFragment = new Map<string, Term[]>();
+  readonly #fragments = new FragmentIndex<Term>();
+  readonly #pairsWithCharacter = new Map<string, Term[]>();
 
-  /** A text's words and topics in order, with repeats. Those that are new are added. */
-  intern(text: string): Term[] {
-    const found: Term[] = [];
-    for (const run of runsOf(text)) {
-      let terms = this.#termsOfRun.get(run);
-      if (!terms) {
-        terms = [...wordsOfRun(run), ...topicsOfRun(run, 'memory')].map(
-          (word) => this.#terms.get(word) ?? this.#add(word),
-        );
-        if (!isUnspaced(run)) this.#termsOfRun.set(run, terms);
-      }
-      for (const term of terms) found.push(term);
+  /** Visits a text's words and topics, with repeats. Those that are new are added. */
+  visit(text: string, visitor: (term: Term) => void): void {
+    const runs = runsOf(text);
+    for (let i = 0; i < runs.length; i++) {
+      const run = runs[i] as string;
+      const terms = this.#termsOfRun.get(run) ?? this.#learn(run);
+      for (let j = 0; j < terms.length; j++) visitor(terms[j] as Term);
     }
-    return found;
   }
 
   get(word: string): Term | undefined {
@@ -51,47 +47,49 @@ export class Vocabulary {
 
   /** Other terms that share fragments with a word: "auth" and "authent", "lint" and "eslint". */
   alike(word: string): Lookalike[] {
-    if (isUnspaced(word))
-      return (this.#termsWithFragment.get(word) ?? []).map((term) => ({ term, likeness: 1, isClose: true }));
-    const fragments = fragmentsOf(word);
+    if (isUnspaced(word)) {
+      return (this.#pairsWithCharacter.get(word) ?? []).map((term) => ({ term, likeness: 1, isClose: true }));
+    }
+    const fragments = HAS_FRAGMENTS.test(word) ? fragmentsOf(word) : [];
     const shared = new Map<Term, number>();
     for (const fragment of fragments) {
-      for (const term of this.#termsWithFragment.get(fragment) ?? [])
-        shared.set(term, (shared.get(term) ?? 0) + 1);
+      for (const term of this.#fragments.holding(fragment)) shared.set(term, (shared.get(term) ?? 0) + 1);
     }
     const found: Lookalike[] = [];
     for (const [term, count] of shared) {
-      const likeness = (2 * count) / (fragments.length + term.word.length - 1);
+      const likeness = Math.min(1, (2 * count) / (fragments.length + term.word.length - 1));
       if (term.word === word || likeness < MIN_LIKENESS) continue;
       const isCutShort = count > 1 && (term.word.startsWith(word) || word.startsWith(term.word));
-      found.push({
-        term,
-        likeness: Math.min(1, likeness),
-        isClose: isCutShort || likeness >= CLOSE_LIKENESS,
-      });
+      found.push({ term, likeness, isClose: isCutShort || likeness >= CLOSE_LIKENESS });
     }
     return found;
   }
 
+  #learn(run: string): Term[] {
+    const terms: Term[] = [];
+    for (const spelling of spellingsOf(run)) {
+      const word = wordOf(spelling);
+      if (word) terms.push(this.#terms.get(word) ?? this.#add(word));
+      for (const topic of topicsOf(spelling, 'memory'))
+        terms.push(this.#terms.get(topic) ?? this.#add(topic));
+    }
+    // A clause without spaces seldom comes twice. The copy is the exact size, where a grown array has room to spare.
+    if (!isUnspaced(run)) this.#termsOfRun.set(run, terms.slice());
+    return terms;
+  }
+
   #add(word: string): Term {
-    const term: Term = { word, isTopic: word.startsWith('#'), slots: [], memories: 0 };
+    const term: Term = { word, slots: [], memories: 0 };
     this.#terms.set(word, term);
-    for (const fragment of fragmentsOf(word)) {
-      const terms = this.#termsWithFragment.get(fragment);
-      if (terms) terms.push(term);
-      else this.#termsWithFragment.set(fragment, [term]);
+    if (isUnspaced(word)) {
+      for (const character of new Set(word)) {
+        const pairs = this.#pairsWithCharacter.get(character) ?? [];
+        if (character !== word) pairs.push(term);
+        this.#pairsWithCharacter.set(character, pairs);
+      }
+    } else if (HAS_FRAGMENTS.test(word)) {
+      this.#fragments.add(term);
     }
     return term;
   }
-}
-
-/** Numbers and hashes have none: nearly the same number is another number. */
-function fragmentsOf(word: string): string[] {
-  if (isUnspaced(word)) return [...word].filter((character) => character !== word);
-  if (word.length > LONGEST_FRAGMENTED || /\d/.test(word)) return [];
-  const padded = ` ${word} `;
-  const fragments: string[] = [];
-  for (let i = 0; i + FRAGMENT_LENGTH <= padded.length; i++)
-    fragments.push(padded.slice(i, i + FRAGMENT_LENGTH));
-  return fragments;
 }

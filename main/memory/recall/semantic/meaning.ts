@@ -24,7 +24,7 @@ export function followByMeaning(collections: readonly Collection[], embedder: Em
   // A collection that is still loading would make the rest of its cache look left over.
   const stores = collections.map((collection) => ({
     collection,
-    cache: new VectorCache(collection.state),
+    cache: new VectorCache(collection),
     isLoaded: collection.all().length > 0,
   }));
   const purged = new WeakSet<Memory>();

@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import type { StateFiles } from '../../store/collection.ts';
+import type { Collection } from '../../store/collection.ts';
 import { createQueue } from '../../store/pacing.ts';
 import { inSlices } from '../slices.ts';
 import { DIGEST_LENGTH, digestOf, type PackedVector } from './vectors.ts';
@@ -24,18 +24,18 @@ export function shardOf(idDigest: string): string {
 
 /** One collection's vectors on disk. A file that is missing, damaged or another model's counts as empty. */
 export class VectorCache {
-  readonly #state: StateFiles;
+  readonly #collection: Collection;
   readonly #inTurn = createQueue();
 
-  constructor(state: StateFiles) {
-    this.#state = state;
+  constructor(collection: Collection) {
+    this.#collection = collection;
   }
 
   /** By the digest of the id. */
   read(modelKey: string): Promise<Map<string, CachedVector>> {
     return this.#inTurn(async () => {
       const found = new Map<string, CachedVector>();
-      for (const shard of await this.#state.list(FOLDER).catch(() => [])) {
+      for (const shard of await this.#collection.state.list(FOLDER).catch(() => [])) {
         const file = await this.#readShard(shard);
         if (file?.modelKey === modelKey)
           for (const vector of file.vectors) found.set(vector.idDigest, vector);
@@ -48,14 +48,14 @@ export class VectorCache {
   write(shard: string, modelKey: string, vectors: () => CachedVector[]): Promise<void> {
     return this.#inTurn(async () => {
       const current = vectors();
-      if (current.length > 0) await this.#state.writeCache(shard, encode(modelKey, current));
-      else await this.#state.remove(shard).catch(() => undefined);
+      if (current.length > 0) await this.#collection.state.writeCache(shard, encode(modelKey, current));
+      else await this.#collection.state.remove(shard).catch(() => undefined);
     });
   }
 
   purge(ids: readonly string[]): Promise<void> {
     return this.#inTurn(async () => {
-      const shards = await this.#state.list(FOLDER);
+      const shards = await this.#collection.state.list(FOLDER);
       const digests = new Set<string>();
       if (shards.length > 0) await inSlices(ids, (id) => digests.add(digestOf(id)));
       const affected = new Set([...digests].map(shardOf));
@@ -63,14 +63,15 @@ export class VectorCache {
         const file = await this.#readShard(shard);
         const kept = file?.vectors.filter(({ idDigest }) => !digests.has(idDigest)) ?? [];
         // Writing a cache may fail in silence, and removing one may not.
-        await this.#state.remove(shard);
-        if (file && kept.length > 0) await this.#state.writeCache(shard, encode(file.modelKey, kept));
+        await this.#collection.state.remove(shard);
+        if (file && kept.length > 0)
+          await this.#collection.state.writeCache(shard, encode(file.modelKey, kept));
       }
     });
   }
 
   async #readShard(shard: string): Promise<ReturnType<typeof decode>> {
-    const bytes = await this.#state.read(shard).catch(() => undefined);
+    const bytes = await this.#collection.state.read(shard).catch(() => undefined);
     return bytes && decode(bytes);
   }
 }
