@@ -152,6 +152,8 @@ test.each([
   ['one fact a line', 'Use tabs\nCI is slow\n'],
   ['a title above plain lines', 'Project notes\n\nUse tabs\nCI is slow\n'],
   ['front matter and a comment', '---\ntitle: Notes\n---\n- Use tabs\n<!-- private -->\n- CI is\n  slow\n'],
+  ['colours and no-break spaces', '\x1b[32m- Use\u00a0tabs\x1b[0m\n- CI is slow\n'],
+  ['JSON in a fence', '```json\n["Use tabs", "CI is slow"]\n```\n'],
   ['a JSON array', '["Use tabs", {"content": "CI is slow"}]'],
 ])('a list with %s gives its facts', async (_how, text) => {
   const { added } = await emptyProject().take(fileWith('notes.txt', text), true);
@@ -245,6 +247,7 @@ function hugeFile() {
 
 test.each([
   ['no such file', () => join(tempFolder(), 'gone.md')],
+  ['is empty', () => fileWith('export.json', '')],
   ['not text', () => fileWith('photo.md', Uint8Array.of(0x89, 0x50, 0, 0, 0, 1, 2))],
   [
     'not valid JSON',

@@ -33,6 +33,7 @@ async function readFile(path: string, followLink: boolean): Promise<Source> {
   const [dir, name] = [dirname(path), basename(path)];
   if (name === 'index.json' && existsSync(join(dir, 'items'))) return readA3sFolder(join(dir, 'items'));
   const text = await readSourceText(path, { megabytes: MAX_MEGABYTES, followLink });
+  if (text.trim() === '') throw new Unreadable('invalid-argument', 'It is empty.');
   if (looksLikeJson(text, name)) return readJson(text, name);
   if (name === 'MEMORY.md' && LINKS_TO_FACT.test(text)) return readFactFolder(dir);
   if (isFactFile(text)) return readFactFile(text, name);

@@ -1,5 +1,6 @@
 import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
+import { stripVTControlCharacters } from 'node:util';
 import { TacitError } from '../../../shared/errors.ts';
 import type { ImportFormat } from '../../../shared/memory.ts';
 import { causeOf, isMissing } from '../../platform/files.ts';
@@ -47,7 +48,8 @@ export async function readSourceText(
     }
     const decoded = decodeText(await file.readFile());
     if (!decoded) throw new Unreadable('invalid-argument', 'It is not text.');
-    return decoded.text;
+    // A list that was copied from a terminal brings its colours along.
+    return decoded.text.includes('\x1b') ? stripVTControlCharacters(decoded.text) : decoded.text;
   } finally {
     await file.close();
   }

@@ -22,7 +22,7 @@ const ENGLISH = anyOf(
   'what(?: all| else| exactly| things| facts)? (?:do|can) (?:you|u) (?:currently |still |actually )?(?:remember|recall)',
   `what(?: all| else| facts)? (?:have you ${KEPT}(?: (?:in|to) (?:your )?memory)?|did you (?:remember|memori[sz]e))`,
   'what (?:have I (?:asked|told)|did I (?:ask|tell)) you to remember',
-  "what(?:'s| is|s| do you have| have you got)(?: saved| stored)? in (?:your |(?:the )?project(?:'s)? |(?=memory$))memory",
+  "what(?:'s| is|s| do you (?:currently )?have| have you got)(?: saved| stored)? in (?:your |(?:the )?project(?:'s)? |(?=memory$))memory",
   `(?:what|which) memories (?:do you have|have you(?: got)?|are(?: there)?)(?: ${KEPT})?|do you have any memories|what are your memories`,
   'what do you know(?= about me$|.* from memory$)|do you remember anything',
   `${SHOW} (?:what|everything|all|(?:all )?the (?:things|facts))(?: that)? ${YOU_REMEMBER}`,

@@ -31,7 +31,7 @@ const THEN_THE_FACT = `(?= that\\b| ?[:,\n]| [-–—]| ${CIRCUMSTANCE})`;
 const REMEMBER = anyOf(
   '(?:always )?(?:remember|rember|remeber|rememeber)|memori[sz]e',
   `(?:save|add|store|put|commit|write|keep)(?: ${THIS})? ${TO_MEMORY}${THEN_THE_FACT}`,
-  '(?:would|do) you mind remembering(?= that)',
+  '(?:(?:would|do) you mind|worth) remembering(?= that|:)',
   `(?:(?:make|take)(?: a)?(?: mental)? note(?: of ${THIS})?|(?:note|jot)(?: this)? down)${THEN_THE_FACT}|note to self`,
   `(?:a )?note(?= ${LATER})|save(?= this for (?:later|the future|next time))`,
   "(?:something|(?:one|another)(?: more| last)? thing|things|(?:it's |it is )?important) to remember|for future reference",
@@ -43,10 +43,10 @@ const CHINESE_REMEMBER =
 const CHINESE_BEAR_IN_MIND = '别忘了|别忘记|不要忘[了记]|记得';
 
 const VERBS = `(?:(?:${REMEMBER})\\b|${CHINESE_REMEMBER}|(?<weak>(?:${BEAR_IN_MIND})\\b|${CHINESE_BEAR_IN_MIND}))`;
-const COLON = String.raw`(?: ${THIS}|一下|这一?[点条个]|以下内容)?(?: ${CIRCUMSTANCE}){0,2}(?:,? please)?(?:\s*[:：]|[ ]*\n| [-–—]+ |—|(?<=this|住)[.!。！]\s?)`;
+const COLON = String.raw`(?: ${THIS}|一下|这一?[点条个]|以下内容)?(?: ${CIRCUMSTANCE})*(?:,? please)?(?:\s*[:：]|[ ]*\n| [-–—]+ |—|(?<=this|住)[.!。！]\s?)`;
 const LINK = anyOf(
   `(?<colon>${COLON})`,
-  String.raw`(?: ${CIRCUMSTANCE}){0,2}(?:,? please)?(?:(?<that>,? that\b:?)|(?<to> (?=(?:not |never )?to\b))|(?<comma>(?: this)?[,，])|\s|(?<=[^ -~]))`,
+  String.raw`(?: ${CIRCUMSTANCE})*(?:,? please)?(?:(?<that>,? that\b:?)|(?<to> (?=(?:not |never )?to\b))|(?<comma>(?: this)?[,，])|\s|(?<=[^ -~]))`,
 );
 const LEADING = pattern`^${OPENERS}(?:${CIRCUMSTANCE}[,:，：]?\s*)?${LEAD_IN}${VERBS}${LINK}\s*`;
 
@@ -54,7 +54,7 @@ const TRAILING = pattern`(?:[.!,;。！，；\n]|\s[-–—])\s*${LEAD_IN}${anyO
   `(?:remember|memori[sz]e|don'?t forget|do not forget|make a note of) (?:that|this|it)`,
   `(?:keep|bear) (?:that|this|it) in mind|(?:save|add|commit) (?:that|this|it) ${TO_MEMORY}|remember(?=$| please)`,
   `(?:这一?[点条个])?(?:${CHINESE_REMEMBER}|别忘了)(?:这一?[点条个]|了|它)?`,
-)}(?:,? ${CIRCUMSTANCE}){0,2}$`;
+)}(?:,? ${CIRCUMSTANCE})*$`;
 const WRAPPED = pattern`^${LEAD_IN}(?:(?:save|add|store) (?:that )?(?<fact>["“].+["”]|(?<=that ).+) ${TO_MEMORY}|把(?<chineseFact>.{4,}?)(?:记住|记下来|记一下|(?:保存|添加|存|加|记)[到入进]记忆[里中]?))$`;
 
 const NAMES_EVERYWHERE = pattern`${EVERYWHERE}|personal memor`;

@@ -15,7 +15,7 @@ const CHINESE_TASK = '(?:帮我|帮忙|给我|修复|修一下|改一下|看一�
 const TURNS_TO_WORK = anyOf(
   `(?:(?:ok(?:ay)?|and|so),? )?(?:now|next|anyway|meanwhile|with that(?: in mind)?),? (?:please |let's |go )?${VERB}\\b`,
   "(?:(?:now|also|and|then),? )?(?:(?:can|could|would|will) you\\b|let's\\b|go ahead\\b)",
-  `(?:(?:also|and|then|so),? ){0,2}please ${VERB}\\b`,
+  `(?:(?:also|and|then|so),? ){0,2}please (?!note\\b)[a-z]`,
   `(?:现在|接下来|然后|顺便|另外|再|那)[，,]?请?(?:${CHINESE_TASK}|跑一下|写一?个)|请?(?:帮我|帮忙)`,
 );
 const REQUEST = pattern`^${TURNS_TO_WORK}`;

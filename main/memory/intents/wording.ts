@@ -3,11 +3,11 @@ import { OPENERS } from '../language/phrases.ts';
 
 /** With one of these, a request may end in a question mark. */
 export const ASKING = anyOf(
-  '(?:can|could|would|will) (?:you|u) (?:please |also |just |kindly ){0,2}',
+  '(?:can|could|would|will) (?:you|u) (?:please |also |just |kindly )*',
   '(?:你)?(?:能不能|可不可以|能否|可以|能)',
 );
 const TELLING = anyOf(
-  "I(?: want| need|'d like| would like) you to |you (?:should|must|can|may|need to) (?:also |now )?|let's ",
+  "I(?: want| need|'d like| would like) you to |you (?:should|must|can|may|need to) (?:also |now )?|let's |do ",
   '(?:make sure|be sure) (?:to|you) |go ahead and ',
   '(?:我要|我希望|我想让)你',
 );

@@ -6,7 +6,7 @@ const HEDGE = pattern`\b(?:maybe|perhaps|probably|might|may(?= (?:want|need|spli
 const HEARSAY = pattern`\b(?:said|says|thinks?|claims?|suggest(?:s|ed)|told (?:me|us)|according to)\b(?<!\b(?:I said|(?:I|you) think))|听说|据说|觉得`;
 /** An account of what some code does, step by step. */
 const NARRATION = pattern`^we\b.*\b(?:and then|then we|the (?:result|value|response|variable|output))\b`;
-const COMPLAINT = pattern`\b(?:but|and|yet) (?:it|now|they|this|that|the \w+)\b.{0,30}\b(?:fail|crash|break|broke|throw|hang|doesn't|isn't|won't|keeps)|\b(?:is|are) (?:down|broken|failing|wrong|red|missing)\b|报错|失败|打不开|崩溃`;
+const COMPLAINT = pattern`\b(?:but|and|yet) (?:it|now|they|this|that|the \w+)\b.{0,30}\b(?:fail|crash|break|broke|throw|hang|doesn't|isn't|won't|keeps)|\b(?:is|are) (?:down|broken|failing|wrong|red|missing)\b|\bthe wrong\b|报错|失败|打不开|崩溃`;
 const UNFINISHED = pattern`[:：]$|^\S*[{};]|[{};]$`;
 const FOR_THE_TASK = pattern`${ONE_OFF}|\b(?:in (?:here|there)|tomorrow|yesterday|this week|in an hour)\b|明天|昨天|\bline \d|\b(?:for|on|in) this (?!project|repo|codebase|team|machine|app\b|company)`;
 

@@ -54,7 +54,7 @@ const HOW_TO_WORK = [
   pattern`^(?:stop|quit) (?:adding|writing|putting|using|apologi[sz]ing|summari[sz]ing|explaining|asking|creating)\b(?! (?:th|it\b|so\b))(?!.* in (?:the|this) (?!project|repo|code))`,
   pattern`^(?:I|we) now want you to `,
   pattern`^(?:use|prefer) [^,]{2,40}, never \S`,
-  /^(?:不要|别)再.{2,20}[，,](?:以后|今后)/,
+  /^(?:不要|别).{2,24}[，,](?:以后|今后|永远)/,
   /^(?:请你?|你)?(?:以后|今后|往后|从现在(?:开始|起)|从今(?:天起|以后|往后))[，,]?(?!的|再|有|可能|也许|我们|会|的事|就知道|要是).{3}/,
   /^(?:请你?|你)?(?:永远|绝对|千万|任何时候都?)(?:不要|别|不能|不许)|^请?(?:始终|一律|总是[用先])/,
   /^每次.{1,24}(?:都要|都得|都必须|要先|务必|记得|请)|^[^，我]{1,14}(?:[前后时])，?(?:都要|一定要|必须|务必|一律)/,

@@ -37,12 +37,14 @@ export function looksLikeJson(text: string, name: string): boolean {
 }
 
 /** One JSON document, or one a line. The records say whose they are; the file's name does not. */
-export async function readJson(text: string, name: string): Promise<Source> {
+export async function readJson(given: string, name: string): Promise<Source> {
+  // Copied from a chat or a page, it comes inside a fence.
+  const text = given.replace(/^```\w{0,10}[ \r]?$/gm, '');
   const whole = parseJson(text);
   if (isExport(whole)) return readExport(whole);
   if (whole === undefined && OPENS_A_DOCUMENT.test(text)) throw refusal(BROKEN);
   const records = whole === undefined ? await recordsByLine(text, name) : recordsIn(whole, name);
-  if (records.length === 0 && (whole !== undefined || text.trim() === '')) return emptySource('list');
+  if (records.length === 0 && whole !== undefined) return emptySource('list');
 
   const sample = records
     .slice(0, SAMPLED_RECORDS)

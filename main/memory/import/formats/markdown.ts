@@ -32,7 +32,7 @@ interface Item {
  * such lists too, with sections for the work log and for rules.
  */
 export async function readMarkdown(text: string, name: string, isKoda: boolean): Promise<Source> {
-  const items = withoutTitle(await itemsOf(linesOf(text)));
+  const items = withoutTitle(await itemsOf(linesOf(text.replaceAll('\u00a0', ' '))));
   const source = emptySource(isKoda ? 'koda' : 'list');
   const hasRules =
     isKoda || items.some((item) => RULE_HEADING.test(item.heading) && RULE_KEY.test(item.text));
