@@ -74,9 +74,12 @@ test('after the renderer crashes, the chat and its running reply are still there
   const text = () =>
     app.electron.evaluate(({ BrowserWindow }) => {
       const { webContents } = BrowserWindow.getAllWindows()[0];
-      return webContents.isCrashed() || webContents.isLoading()
-        ? ''
-        : webContents.executeJavaScript('document.body.innerText');
+      // A script that is sent to the dying page never settles.
+      const unanswered = new Promise((resolve) => setTimeout(resolve, 2_000, ''));
+      return Promise.race([
+        webContents.executeJavaScript('document.body.innerText').catch(() => ''),
+        unanswered,
+      ]);
     });
   await expect.poll(text).toContain('The window crashed');
   await expect.poll(text).toContain('An answer that outlives the page.');
