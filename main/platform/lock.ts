@@ -93,23 +93,31 @@ async function waitFor(lockPath: string): Promise<Lock> {
 
 /** The lock, or the path of a rival's claim. */
 async function contend(lockPath: string): Promise<Lock | string> {
-  const [dir, name] = [dirname(lockPath), basename(lockPath)];
-  const claim = join(dir, `${name}.${SELF}-${randomUUID().slice(-12)}`);
+  const dir = dirname(lockPath);
+  const claim = join(dir, `${basename(lockPath)}.${SELF}-${randomUUID().slice(-12)}`);
   await ensureDir(dir);
   try {
+    // Looking first keeps those who wait from getting in each other's way.
+    const holder = rivalOf(claim);
+    if (holder) return holder;
     closeSync(openSync(claim, 'wx', OWNER_ONLY_FILE));
-    const claims = readdirSync(dir).filter((other) => other !== name && other.replace(CLAIM, '') === name);
-    const rival = claims
-      .sort()
-      .map((other) => join(dir, other))
-      .find((other) => other !== claim && !clearIfDead(other));
-    if (rival === undefined) return hold(claim);
-    leave(claim);
-    return rival;
+    const rival = rivalOf(claim);
+    if (rival) leave(claim);
+    return rival ?? hold(claim);
   } catch (error) {
     leave(claim);
     throw storageError(dir, error);
   }
+}
+
+function rivalOf(claim: string): string | undefined {
+  const dir = dirname(claim);
+  const lockName = basename(claim).replace(CLAIM, '');
+  return readdirSync(dir)
+    .filter((name) => name !== lockName && name.replace(CLAIM, '') === lockName)
+    .sort()
+    .map((name) => join(dir, name))
+    .find((other) => other !== claim && !clearIfDead(other));
 }
 
 function leave(claim: string): void {

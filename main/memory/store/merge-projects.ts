@@ -122,6 +122,7 @@ async function moveTree(from: string, to: string): Promise<void> {
   else await moveTree(from, to.replace(/(\.\w+)?$/, '-moved$1'));
 }
 
+/** Resolves to whether `to` now holds all that `from` does. */
 async function joinInto(from: string, to: string): Promise<boolean> {
   const [theirs, ours] = [readFileSync(from), readFileSync(to)];
   if (theirs.equals(ours)) return true;

@@ -58,7 +58,7 @@ export async function foreignKeysOf(text: string): Promise<ForeignKeys> {
   const loose = { top: loosePairs(fields), metadata: loosePairs(fields.metadata) };
   if (plain && loose.metadata.length === 0 && loose.top.every(([key]) => key === 'name')) return loose;
 
-  const { parseDocument, isMap, isScalar, isNode } = await import('yaml');
+  const { parseDocument, isMap, isScalar, isNode } = await import('./yaml.ts');
   const document = parseDocument(front, { uniqueKeys: false, logLevel: 'silent' });
   const pairs = (map: unknown): Pairs =>
     (isMap(map) ? map.items : [])

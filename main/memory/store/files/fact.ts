@@ -42,7 +42,7 @@ export function parseFact(text: string | undefined, modifiedMs: number): Reading
     return fact?.state !== 'intact' && text.includes('\0') ? BINARY : fact;
   };
   const fields = front === undefined ? {} : readFields(front);
-  return fields instanceof Promise ? fields.then(build, () => ALIAS_BOMB) : build(fields);
+  return fields instanceof Promise ? fields.then((read) => (read ? build(read) : ALIAS_BOMB)) : build(fields);
 }
 
 export function bodyHash(body: string): string {

@@ -35,22 +35,21 @@ export function splitFrontMatter(file: string): Split {
   };
 }
 
-/** Loads the YAML library only for what lines of `key: value` cannot express. Throws for an alias bomb. */
-export function readFields(front: string): Fields | Promise<Fields> {
+/** Loads the YAML library only for what lines of `key: value` cannot express. Undefined for an alias bomb. */
+export function readFields(front: string): Fields | Promise<Fields | undefined> {
   const { fields, plain } = readLines(front);
   return plain || front.length > MAX_YAML_LENGTH ? fields : readYaml(front, fields);
 }
 
-async function readYaml(front: string, fallback: Fields): Promise<Fields> {
-  const { parseDocument } = await import('yaml');
+async function readYaml(front: string, fallback: Fields): Promise<Fields | undefined> {
+  const { parseDocument } = await import('./yaml.ts');
   const document = parseDocument(front, { schema: 'failsafe', uniqueKeys: false, logLevel: 'silent' });
   if (document.errors.length > 0) return fallback;
   try {
     const fields: unknown = document.toJS({ maxAliasCount: 100 });
     return isFields(fields) ? fields : fallback;
   } catch (error) {
-    if (String(error).includes('alias count')) throw error;
-    return fallback;
+    return String(error).includes('alias count') ? undefined : fallback;
   }
 }
 

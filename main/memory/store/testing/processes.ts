@@ -6,26 +6,23 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { targets } from '../../../../scripts/targets.mjs';
 
 export interface Run {
   child: ChildProcess;
   done: Promise<{ code: number | null; lines: string[]; error: string }>;
 }
 
-/** Bundles the saver once for a test file, which starts many times quicker than a loader would. Gives its path. */
+/** Bundles the saver as the command is bundled, once for a test file. Gives its path. */
 export function bundledSaver(): string {
   const folder = mkdtempSync(join(tmpdir(), 'tacit-saver-'));
-  const outfile = join(folder, 'saver.mjs');
   const entryPoints = [fileURLToPath(new URL('saver.ts', import.meta.url))];
-  const banner = {
-    js: "import { createRequire as r } from 'node:module'; const require = r(import.meta.url);",
-  };
-  beforeAll(
-    async () =>
-      void (await build({ entryPoints, outfile, banner, bundle: true, platform: 'node', format: 'esm' })),
-  );
+  beforeAll(async () => {
+    const outExtension = { '.js': '.mjs' };
+    await build({ ...targets.cli, entryPoints, outdir: folder, outExtension });
+  });
   afterAll(() => rmSync(folder, { recursive: true }));
-  return outfile;
+  return join(folder, 'saver.mjs');
 }
 
 export function run(args: string[], command = process.execPath): Run {
