@@ -1,5 +1,5 @@
 import { Hand, ShieldAlert } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type MouseEvent, type ReactNode, useState } from 'react';
 import type { ApprovalAnswer, ApprovalRequest } from '../../shared/chat.ts';
 import { focusComposer } from '../app/navigation.ts';
 import { request, useAction } from '../app/request.ts';
@@ -27,6 +27,8 @@ export function Approval({ itemId, question, approval, children }: ApprovalProps
   function give(answer: ApprovalAnswer): void {
     void action.run(() => request('chat.approve', { chatId, itemId, answer }).then(focusComposer));
   }
+  // The next question may appear in this one's place, under the second half of a double click.
+  const allow = (choice: 'allow' | 'always') => (event: MouseEvent) => event.detail < 2 && give({ choice });
   const deny = (): void => give({ choice: 'deny', reason: reason.trim() || undefined });
 
   return (
@@ -43,11 +45,11 @@ export function Approval({ itemId, question, approval, children }: ApprovalProps
       )}
       {children}
       <div className="row">
-        <Button look="primary" busy={action.busy} onClick={() => give({ choice: 'allow' })}>
+        <Button look="primary" busy={action.busy} onClick={allow('allow')}>
           Allow
         </Button>
         {approval.always && (
-          <Button busy={action.busy} onClick={() => give({ choice: 'always' })}>
+          <Button busy={action.busy} onClick={allow('always')}>
             Always for this project
           </Button>
         )}

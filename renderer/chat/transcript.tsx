@@ -10,10 +10,11 @@ import { ChatContext } from './chat-context.ts';
 import { ItemView } from './item-view.tsx';
 import { useTranscript } from './transcript-store.ts';
 import { givenTo, indexOfPlace, retryPoint } from './turns.ts';
+import { useFollowing } from './use-following.ts';
 
 /** A chat up to this long is rendered whole, so that selecting and screen readers reach all of it. */
 const SHORT_CHAT = 60;
-const NEAR_END_PX = 60;
+const ESTIMATED_HEIGHT = 72;
 const NO_ITEMS: ChatItem[] = [];
 
 const ANNOUNCEMENTS: Record<ChatInfo['activity'], string> = {
@@ -26,23 +27,21 @@ export function Transcript({ chat }: { chat: ChatInfo }): ReactNode {
   const items = useTranscript((open) => (open.chatId === chat.id && open.items) || NO_ITEMS);
   const scroller = useRef<HTMLDivElement>(null);
   const [foundId, setFoundId] = useState<string>();
-  const [atEnd, setAtEnd] = useState(true);
+  const { following, follow } = useFollowing(scroller);
   const list = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => items[index]?.id ?? index, [items]),
-    estimateSize: () => 72,
+    estimateSize: () => ESTIMATED_HEIGHT,
+    initialOffset: items.length * ESTIMATED_HEIGHT,
     overscan: items.length <= SHORT_CHAT ? SHORT_CHAT : 4,
-    anchorTo: 'end',
-    followOnAppend: true,
-    scrollEndThreshold: NEAR_END_PX,
     paddingStart: 8,
     paddingEnd: 40,
   });
 
   // On opening, and on sending from further up.
   const lastMessageId = items.findLast((item) => item.kind === 'user')?.id;
-  useLayoutEffect(() => list.scrollToEnd(), [list, lastMessageId]);
+  useLayoutEffect(() => follow(true), [follow, lastMessageId]);
 
   const jump = useNavigation((navigation) => navigation.jump);
   useEffect(() => {
@@ -53,8 +52,9 @@ export function Transcript({ chat }: { chat: ChatInfo }): ReactNode {
     if (!found) return;
     unfold(found.id);
     setFoundId(found.id);
+    follow(false);
     list.scrollToIndex(index, { align: 'start' });
-  }, [jump, chat.id, items, list]);
+  }, [jump, chat.id, items, list, follow]);
 
   const { id: chatId, projectId, memory } = chat;
   const context = useMemo(() => ({ chatId, projectId, memory }), [chatId, projectId, memory]);
@@ -68,7 +68,8 @@ export function Transcript({ chat }: { chat: ChatInfo }): ReactNode {
         aria-label="Conversation"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         tabIndex={0}
-        onScroll={() => setAtEnd(list.isAtEnd())}
+        // A line that is unfolded must stay under the pointer.
+        onClickCapture={({ target }) => (target as Element).closest('summary') && follow(false)}
       >
         <div className="transcript-items" style={{ height: list.getTotalSize() }}>
           {list.getVirtualItems().map(({ index, key, start }) => {
@@ -98,14 +99,9 @@ export function Transcript({ chat }: { chat: ChatInfo }): ReactNode {
       <span className="for-screen-readers" role="status">
         {ANNOUNCEMENTS[chat.activity]}
       </span>
-      {!atEnd && (
+      {!following && (
         <div className="to-end">
-          <IconButton
-            look="plain"
-            icon={ArrowDown}
-            label="Scroll to the end"
-            onClick={() => list.scrollToEnd()}
-          />
+          <IconButton look="plain" icon={ArrowDown} label="Scroll to the end" onClick={() => follow(true)} />
         </div>
       )}
     </ChatContext>

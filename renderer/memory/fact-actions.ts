@@ -32,7 +32,7 @@ export function useFactActions(): (memories: MemoryRef[]) => FactActions {
             ? `Moved ${amount} to personal scope, for all your projects.`
             : `Moved ${amount} into this project.`,
         ),
-      forget: () => perform(request('memory.forget', target), `Forgot ${amount}. Undo works until you quit.`),
+      forget: () => perform(request('memory.forget', target), `Forgot ${amount}.`),
     };
   };
 }

@@ -16,7 +16,7 @@ import { FactHistory } from './history.tsx';
 import { usePage } from './page-store.ts';
 
 const SOURCES: Record<MemorySource, string> = {
-  user: 'You asked for it to be saved',
+  user: 'Saved by you',
   extracted: 'Picked out of a chat',
   agent: 'Saved by the agent',
   imported: 'Imported',

@@ -1,5 +1,5 @@
 import { createContext, useContext } from 'react';
-import { createStore, type StoreApi, useStore } from 'zustand';
+import { create, createStore, type StoreApi, useStore } from 'zustand';
 import { messageOf } from '../../shared/errors.ts';
 import type { Payload } from '../../shared/ipc.ts';
 import type { Memory, MemoryChange } from '../../shared/memory.ts';
@@ -32,12 +32,16 @@ interface PageActions {
 
 type Page = PageState & PageActions;
 
+/** By project. A forget cannot be restored from the history, so its Undo outlasts a visit to the page. */
+const useLastForget = create<Record<string, PageState['outcome']>>(() => ({}));
+
 /** One store a visit, so that nothing of one project's page is left on another's. */
 export function createPageStore(projectId: string): StoreApi<Page> {
-  return createStore<Page>((set, get) => ({
+  const store = createStore<Page>((set, get) => ({
     projectId,
     tab: 'Facts',
     filter: NO_FILTER,
+    outcome: useLastForget.getState()[projectId],
     set,
     closeDialog: () => set({ dialog: undefined }),
     report: (text, changes) => set({ outcome: { text, changes } }),
@@ -50,6 +54,11 @@ export function createPageStore(projectId: string): StoreApi<Page> {
       }
     },
   }));
+  store.subscribe(({ outcome }) => {
+    const forgot = outcome?.changes?.some(({ action }) => action === 'forgotten');
+    useLastForget.setState({ [projectId]: forgot ? outcome : undefined });
+  });
+  return store;
 }
 
 export const PageContext = createContext<StoreApi<Page> | null>(null);

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { ProjectInfo } from '../../shared/app-state.ts';
 import { changeSettings, selectedProject, useApp } from '../app/app-store.ts';
 import { MODE_LABELS } from '../app/labels.ts';
@@ -10,15 +10,27 @@ import { Section } from '../ui/page.tsx';
 import { TickedText } from '../ui/ticked-text.tsx';
 import { ChoiceSetting } from './setting.tsx';
 
+const SAVE_DELAY_MS = 400;
+
 function Instructions(): ReactNode {
   const saved = useApp((state) => state.settings.instructions);
   const [text, setText] = useState(saved);
   const action = useAction();
+  const save = useEffectEvent(() => {
+    if (text !== saved) void action.run(() => changeSettings({ instructions: text }));
+  });
+  // After a pause in typing, and on leaving the page.
+  useEffect(() => {
+    const timer = setTimeout(save, SAVE_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
+  useEffect(() => () => save(), []);
+
   return (
     <div className="stack">
       <Field
         label="Instructions"
-        hint="Sent with every chat in every project, beside the project's AGENTS.md. They outrank memory. Saved when you leave the field."
+        hint="Sent with every chat in every project, beside the project's AGENTS.md. They outrank memory."
       >
         {(control) => (
           <textarea
@@ -27,7 +39,6 @@ function Instructions(): ReactNode {
             placeholder="For example: answer briefly, and never commit unless I ask."
             value={text}
             onChange={(event) => setText(event.target.value)}
-            onBlur={() => text !== saved && action.run(() => changeSettings({ instructions: text }))}
           />
         )}
       </Field>

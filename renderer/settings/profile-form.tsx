@@ -70,7 +70,7 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
     if (!profile.model && found.length === 1)
       setProfile((current) => ({ ...current, model: found[0] ?? '' }));
     if (found.length === 0) return "The server lists no model. Type the model's name.";
-    return `The server lists ${count(found.length, 'model')}. Choose in the Model field.`;
+    return `The server lists ${count(found.length, 'model')}.`;
   }
 
   async function test(): Promise<string> {
@@ -169,6 +169,18 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
           )}
         </Field>
       </div>
+      {models.length > 1 && (
+        <Field label="On this server">
+          {(control) => (
+            <Select
+              {...control}
+              value={models.includes(profile.model) ? profile.model : ''}
+              options={{ '': 'Choose a model…', ...Object.fromEntries(models.map((name) => [name, name])) }}
+              onChange={(model) => edit({ model })}
+            />
+          )}
+        </Field>
+      )}
       <Failure of={action} />
       {good && <Banner tone="success">{good}</Banner>}
       <div className="row">

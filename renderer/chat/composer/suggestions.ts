@@ -37,5 +37,5 @@ export function applySuggestion(
   { text, start }: Suggestion,
 ): { draft: string; caret: number } {
   const head = `${draft.slice(0, start)}${text} `;
-  return { draft: head + draft.slice(caret).replace(/^\S* ?/, ''), caret: head.length };
+  return { draft: head + draft.slice(caret).replace(/^ /, ''), caret: head.length };
 }

@@ -1,0 +1,165 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { App } from './app.ts';
+import { expect, test } from './fixtures.ts';
+
+const rows = (app: App) => app.page.getByRole('listbox', { name: 'Facts' }).getByRole('option');
+const row = (app: App, text: string) => rows(app).filter({ hasText: text });
+const details = (app: App) => app.page.getByRole('complementary', { name: 'Details' });
+const factField = (app: App) => app.page.getByRole('dialog').getByRole('textbox').first();
+
+async function choose(app: App, menu: string, item: string) {
+  await app.button(menu).click();
+  await app.page.getByRole('menuitem', { name: item }).click();
+}
+
+async function openWith(app: App, files: Record<string, string>) {
+  app.saveSettings({ memory: true });
+  const { memoryDir } = await app.location();
+  app.write(memoryDir, files);
+  await app.start();
+  await app.button('Memories').click();
+  return memoryDir;
+}
+
+test('with memory off, the page creates nothing and shows facts only when asked', async ({ app }) => {
+  const page = await app.start();
+  await app.button('Memories').click();
+  await expect(page.getByRole('heading', { name: 'Memory is off' })).toBeVisible();
+  expect(existsSync(join(app.home, '.zcode'))).toBe(false);
+
+  app.write((await app.location()).memoryDir, { 'port.md': 'The dev port is 4100.' });
+  await expect(rows(app)).toHaveCount(0);
+  await app.button('Show what is stored').click();
+  await expect(rows(app)).toContainText(['The dev port is 4100.']);
+});
+
+test('add, search, filter, and act in bulk with Undo', async ({ app }) => {
+  await openWith(app, { 'port.md': 'The dev port is 4100.', 'lint.md': 'Lint before each commit.' });
+  const { page } = app;
+  await app.button('Add').click();
+  await factField(app).fill('The database password is hunter2-X9!kq');
+  await app.button('Save').click();
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('password');
+  await factField(app).fill('Designs are in the shared Figma file.');
+  await page.getByRole('combobox', { name: 'Type', exact: true }).selectOption('Reference');
+  await app.button('Save').click();
+  await expect(rows(app)).toHaveCount(3);
+
+  const search = page.getByRole('searchbox', { name: 'Search memories' });
+  await search.fill('port');
+  await expect(rows(app)).toHaveText([/4100/]);
+  await search.fill('');
+  await page.getByRole('combobox', { name: 'Filter by type' }).selectOption('Reference');
+  await expect(rows(app)).toHaveText([/Figma/]);
+  await page.getByRole('combobox', { name: 'Filter by type' }).selectOption('All types');
+  await expect(rows(app)).toHaveCount(3);
+
+  await page.getByRole('listbox', { name: 'Facts' }).press('ControlOrMeta+a');
+  await app.button('Pin').click();
+  await expect(page.getByRole('img', { name: 'Pinned' })).toHaveCount(3);
+  await app.button('Forget').click();
+  await expect(page.getByText('Nothing is remembered yet')).toBeVisible();
+  expect(await app.facts()).toEqual({});
+
+  await app.button('Settings').click();
+  await expect(page.getByRole('tab', { name: 'General' })).toBeVisible();
+  await app.button('Memories').click();
+  await app.button('Undo').click();
+  await expect(rows(app)).toHaveCount(3);
+  expect(await app.factsText()).toContain('4100');
+});
+
+test('the page follows the disk, and saving over a changed file shows both versions', async ({ app }) => {
+  const dir = await openWith(app, { 'port.md': 'The dev port is 4100.' });
+  await row(app, '4100').click();
+  await app.button('Edit').click();
+  await factField(app).fill('The dev port is 4200.');
+  await app.editFact('4100', '4300');
+  await expect(row(app, '4300')).toBeVisible();
+
+  await app.button('Save').click();
+  await expect(app.page.getByRole('dialog')).toContainText('The dev port is 4300.');
+  await expect(factField(app)).toHaveValue('The dev port is 4200.');
+  expect(await app.factsText()).toContain('4300');
+  await app.button('Save my version').click();
+  await expect(row(app, '4200')).toBeVisible();
+
+  await details(app).getByRole('button', { name: 'Restore' }).first().click();
+  await expect(row(app, '4300')).toBeVisible();
+
+  await app.button('Edit').click();
+  await factField(app).fill('The dev port is 4400.');
+  rmSync(join(dir, 'port.md'));
+  await expect(rows(app)).toHaveCount(0);
+  await app.button('Save').click();
+  await app.button('Save as new').click();
+  await expect(rows(app)).toHaveText([/4400/]);
+});
+
+test('a fact leads back to its chat, and moves to personal scope or into AGENTS.md', async ({ app }) => {
+  app.saveSettings({ memory: true });
+  const page = await app.start();
+  await app.say('remember that I prefer short answers');
+  await app.say('remember that we deploy from the staging branch');
+  await app.newChat();
+  await app.button('Memories').click();
+  await row(app, 'staging').click();
+  await app.button('Show in the chat').click();
+  await expect(page.locator('.found')).toHaveText('remember that we deploy from the staging branch');
+
+  await app.button('Memories').click();
+  await row(app, 'short answers').click();
+  await choose(app, 'More for this fact', 'Use in all projects');
+  await expect(row(app, 'short answers')).toContainText('personal');
+
+  await row(app, 'staging').click();
+  await choose(app, 'More for this fact', 'Move to AGENTS.md');
+  await expect(page.getByRole('dialog')).toContainText(/\+.*staging branch/);
+  expect(existsSync(join(app.folder, 'AGENTS.md'))).toBe(false);
+  await app.button('Move').click();
+  await expect(rows(app)).toHaveText([/short answers/]);
+  expect(readFileSync(join(app.folder, 'AGENTS.md'), 'utf8')).toContain('staging branch');
+});
+
+test('what was exported comes back by import after a reset', async ({ app }) => {
+  await openWith(app, { 'port.md': 'The dev port is 4100.' });
+  await app.answerDialogs(app.path('export.json'));
+  await choose(app, 'More', 'Export');
+  await app.button('Export…').click();
+  await expect(app.page.getByText('Exported to')).toBeVisible();
+
+  await choose(app, 'More', 'Reset');
+  expect(await app.factsText()).toContain('4100');
+  await app.button('Reset').click();
+  await expect(app.page.getByText('Nothing is remembered yet')).toBeVisible();
+
+  await app.button('Import…').click();
+  await app.button('Choose a file…').click();
+  await expect(app.page.getByRole('dialog')).toContainText('The dev port is 4100.');
+  expect(await app.facts()).toEqual({});
+  await app.button('Import').click();
+  await expect(rows(app)).toHaveText([/4100/]);
+});
+
+test('a large store is paged, and says what is left to recall', async ({ app }) => {
+  const numbers = Array.from({ length: 600 }, (_, n) => String(n).padStart(3, '0'));
+  await openWith(
+    app,
+    Object.fromEntries(numbers.map((n) => [`service-${n}.md`, `Service ${n} listens on 8${n}.`])),
+  );
+  const { page } = app;
+  await expect(page.getByText('600 memories')).toBeVisible();
+  await expect(page.getByText('Memory has outgrown the prompt')).toBeVisible();
+  await page.getByRole('combobox', { name: 'Sort' }).selectOption('By title');
+  await expect(rows(app).first()).toContainText('Service 000');
+  await page.getByRole('listbox', { name: 'Facts' }).press('End');
+  await expect(row(app, 'Service 599')).toBeInViewport();
+  expect(await rows(app).count()).toBeLessThan(60);
+
+  const leftOut = app.button(/^\d+ left to recall$/);
+  const amount = Number.parseInt(await leftOut.innerText(), 10);
+  await leftOut.click();
+  await expect(page.getByText(`${amount} memories`)).toBeVisible();
+  await expect(rows(app).first()).toContainText('left to recall');
+});
