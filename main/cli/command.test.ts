@@ -55,7 +55,7 @@ test('--project and --json go anywhere on the line, and text comes from standard
     ['--project', other, 'remember', '-'],
     Buffer.from('\ufeffZürich is one\r\nline two\r\n', 'utf16le'),
   );
-  await run(['remember', `--project=${other}`], 'Piped in\n');
+  await run(['remember', `--project=${other}`], '\u001b[32mPiped in\u001b[0m\n');
 
   const listed = JSON.parse((await tacit('--json', 'list', '--project', other)).out);
 

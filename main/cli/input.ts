@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { TacitError } from '../../shared/errors.ts';
 import { decodeText } from '../platform/text.ts';
 import { UsageError } from './invocation.ts';
@@ -26,5 +27,5 @@ async function readInput(): Promise<string> {
   }
   const decoded = decodeText(Buffer.concat(chunks));
   if (!decoded) throw new TacitError('invalid-argument', 'Standard input is not text.');
-  return decoded.text.replace(/\r\n?/g, '\n').trim();
+  return stripVTControlCharacters(decoded.text).replace(/\r\n?/g, '\n').trim();
 }

@@ -18,6 +18,7 @@ test.each([
   ['no final line break', '# Rules', '# Rules\n\n- Use the café tenant\n'],
   ['a list at the end', '* Be brief\n', '* Be brief\n* Use the café tenant\n'],
   ['a byte order mark and CRLF', '\ufeffRules\r\n', '\ufeffRules\r\n\r\n- Use the café tenant\r\n'],
+  ['bare carriage returns', '# Rules\r- Be brief\r', '# Rules\r- Be brief\r- Use the café tenant\r'],
   ['UTF-16', utf16('Rules\r\n'), utf16('Rules\r\n\r\n- Use the café tenant\r\n')],
   ['Windows-1252', latin1('Zürich\n'), latin1('Zürich\n\n- Use the café tenant\n')],
 ])('a fact moves into an AGENTS.md with %s', async (_name, before, after) => {

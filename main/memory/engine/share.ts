@@ -22,7 +22,7 @@ export interface SharePreview {
 export async function previewShare(folder: string, memory: Memory): Promise<SharePreview> {
   const { file, before, after, base } = await planShare(folder, memory);
   const name = basename(file);
-  const [from, to] = [before.replaceAll('\r\n', '\n'), after.replaceAll('\r\n', '\n')];
+  const [from, to] = [withLineFeeds(before), withLineFeeds(after)];
   const diff = createTwoFilesPatch(name, name, from, to, undefined, undefined, {
     headerOptions: FILE_HEADERS_ONLY,
   });
@@ -84,16 +84,17 @@ async function instructionFileIn(folder: string): Promise<string> {
 }
 
 /** The fact as a list item in the file's line endings, joining a list that the file ends with. */
-function listItemAfter(text: string, content: string): string {
-  const lines = text.split(/\r?\n/);
-  const lastLine = lines.findLast((line) => line.trim() !== '');
-  const bullet = lastLine?.match(/^[-*+] /)?.[0];
+function listItemAfter(original: string, content: string): string {
+  const text = withLineFeeds(original);
+  const lastLine = text.split('\n').findLast((line) => line.trim() !== '');
+  const bullet = lastLine?.match(/^[-*+](?=\s)/)?.[0];
   const breaksWanted = lastLine === undefined ? 0 : bullet ? 1 : 2;
   const breaksThere = text.slice(text.trimEnd().length).split('\n').length - 1;
-  const item = content
-    .trim()
-    .replace(/\r?\n/g, '\n')
-    .replace(/\n(?!\n)/g, '\n  ');
-  const added = `${'\n'.repeat(Math.max(0, breaksWanted - breaksThere))}${bullet ?? '- '}${item}\n`;
-  return text.includes('\r\n') ? added.replaceAll('\n', '\r\n') : added;
+  const item = withLineFeeds(content.trim()).replace(/\n(?!\n)/g, '\n  ');
+  const added = `${'\n'.repeat(Math.max(0, breaksWanted - breaksThere))}${bullet ?? '-'} ${item}\n`;
+  return added.replaceAll('\n', original.match(/\r\n?|\n/)?.[0] ?? '\n');
+}
+
+function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, '\n');
 }
