@@ -136,6 +136,13 @@ test('a damaged record of an export costs only itself, and an id cannot leave th
   ]);
 });
 
+test('an export that was edited by hand is read leniently', async () => {
+  const memories = [{ content: 'Use tabs', type: ' Feedback', importance: '0.9', title: null }];
+  const project = emptyProject();
+  await project.take(fileWith('out.json', JSON.stringify({ format: 'tacit-export', version: 1, memories })));
+  expect(project.collections.project.all()).toMatchObject([{ type: 'feedback', importance: 0.9 }]);
+});
+
 test('a folder, or a place among the memories, is refused', async () => {
   const project = await busyProject();
   const options = { format: 'markdown', personal: false } as const;

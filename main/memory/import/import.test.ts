@@ -261,7 +261,7 @@ test.each([
   ['later release', () => fileWith('export.json', '{"format": "tacit-export", "version": 2}')],
   ['holds no memory', () => tempFolder({ 'README.md': 'Hello', 'src/a.ts': '' })],
   ['128 MB', hugeFile],
-  ['1,000,000 lines', () => fileWith('blank.txt', '\n'.repeat(1_000_001))],
+  ['1,000,000 lines', () => fileWith('blank.txt', `A fact${'\n'.repeat(1_000_001)}`)],
 ])('a source is refused with its path and "%s"', async (cause, make) => {
   const path = make();
   const project = emptyProject();

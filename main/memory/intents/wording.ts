@@ -2,7 +2,7 @@ import { anyOf, pattern, plainApostrophes } from '../language/patterns.ts';
 import { OPENERS } from '../language/phrases.ts';
 
 /** With one of these, a request may end in a question mark. */
-export const ASKING = anyOf(
+const ASKING = anyOf(
   '(?:can|could|would|will) (?:you|u) (?:please |also |just |kindly )*',
   '(?:你)?(?:能不能|可不可以|能否|可以|能)',
 );

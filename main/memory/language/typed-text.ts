@@ -1,4 +1,4 @@
-export interface MessagePart {
+interface MessagePart {
   /** False for fenced and block-quoted text, which may be anyone's. */
   typed: boolean;
   text: string;

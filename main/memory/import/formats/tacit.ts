@@ -11,23 +11,28 @@ export const EXPORT_VERSION = 1;
 const optional = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T> | undefined> =>
   schema.nullish().transform((value) => value ?? undefined);
 
+/** People edit an export before they import it. */
+const keyword = z
+  .string()
+  .transform((word) => word.normalize('NFKC').trim().toLowerCase().replace(/\.$/, ''));
+const number = z.union([z.number(), z.string().trim().min(1).transform(Number).pipe(z.number())]);
+
 const memorySchema = z.object({
   id: optional(z.string()),
-  scope: optional(z.enum(MEMORY_SCOPES)),
-  type: optional(z.enum(MEMORY_TYPES)),
+  scope: optional(keyword.pipe(z.enum(MEMORY_SCOPES))),
+  type: optional(keyword.pipe(z.enum(MEMORY_TYPES))),
   title: optional(z.string()),
   content: z.string(),
   summary: optional(z.string()),
   tags: optional(z.array(z.string())),
-  importance: optional(z.number()),
+  importance: optional(number),
   pinned: optional(z.boolean()),
   createdAt: optional(z.string()),
   updatedAt: optional(z.string()),
   quote: optional(z.string()),
 });
-const count = z.number().nonnegative();
-const commandSchema = z.object({ command: z.string(), ok: count, failed: count, red: count.optional() });
-const fileSchema = z.object({ path: z.string(), edits: count });
+const commandSchema = z.object({ command: z.string(), ok: number, failed: number, red: number.optional() });
+const fileSchema = z.object({ path: z.string(), edits: number });
 
 /** Records are checked one by one, so that a bad one costs only itself. */
 const records = z
