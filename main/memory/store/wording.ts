@@ -50,7 +50,7 @@ export function wordsOf(text: string): string[] {
   return text.toLowerCase().match(WORD) ?? [];
 }
 
-export function withoutFinalPunctuation(text: string): string {
+function withoutFinalPunctuation(text: string): string {
   let end = text.length;
   while (end > 0 && FINAL_PUNCTUATION.includes(text.charAt(end - 1))) end--;
   return text.slice(0, end);

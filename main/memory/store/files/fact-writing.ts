@@ -8,7 +8,7 @@ import { lineWording } from './index-line.ts';
 /** Keys with their values as YAML, each on one line. */
 type Pairs = [key: string, yaml: string][];
 
-export interface ForeignKeys {
+interface ForeignKeys {
   top: Pairs;
   metadata: Pairs;
 }

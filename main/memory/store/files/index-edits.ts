@@ -12,7 +12,7 @@ import { lineWording, renderLine } from './index-line.ts';
 import type { MemoryDirectory } from './memory-directory.ts';
 
 /** What the next write will put right in the index, by memory id. */
-export interface IndexFaults {
+interface IndexFaults {
   missing: string[];
   outdated: string[];
   dead: string[];
