@@ -18,7 +18,8 @@ const PARSERS = [
 function parseWords(text: string): Intent | undefined {
   for (const { cue, parse } of PARSERS) {
     const intent = cue.test(text) ? parse(text) : undefined;
-    if (intent) return intent;
+    // Words that name a scope and no fact are unfinished chat. Only a command may be empty.
+    if (intent && (intent.kind !== 'remember' || intent.content !== '')) return intent;
   }
   return undefined;
 }
