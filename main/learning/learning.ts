@@ -38,10 +38,8 @@ export function openLearning({ dir, folder, clock, settings, onChange }: Learnin
     const today = localDay(clock());
     const apply = async (): Promise<T> => {
       const { book, save } = await readRulebook(dir, today);
-      const before = JSON.stringify(viewOf(book, dir));
       const result = await edit(book);
-      await save();
-      if (JSON.stringify(viewOf(book, dir)) !== before) onChange();
+      if (await save()) onChange();
       return result;
     };
     return inTurn(async () => {
@@ -54,7 +52,7 @@ export function openLearning({ dir, folder, clock, settings, onChange }: Learnin
   }
 
   async function runSurvey(signal: AbortSignal): Promise<void> {
-    const cacheFile = join(dir, 'graph.json');
+    const cacheFile = join(dir, 'graph.cache');
     const hadDir = existsSync(dir);
     const result = await survey({ folder, cacheFile, signal });
     // Someone who deleted the directory meanwhile does not want it back.

@@ -4,14 +4,14 @@ import { readIfPresent, storageError, writeAtomic } from '../platform/files.ts';
 import { parseJson } from './json-file.ts';
 import { type Observation, observationSchema } from './observation.ts';
 
-export const MAX_LOG_BYTES = 1024 * 1024;
+export const MAX_LOG_BYTES = 512 * 1024;
 
 /** What a full log is cut down to. By kind, so that a busy afternoon cannot push out a rare correction. */
 const KEPT_BYTES: Record<Observation['kind'], number> = {
-  edit: 250_000,
-  command: 250_000,
-  correction: 100_000,
-  denied: 50_000,
+  edit: 110_000,
+  command: 110_000,
+  correction: 70_000,
+  denied: 30_000,
 };
 
 const NEWLINE = 10;

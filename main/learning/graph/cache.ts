@@ -1,35 +1,38 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import * as z from 'zod';
-import { parseJson } from '../json-file.ts';
+import type { FileFacts } from './types.ts';
 
 /** Raise it when the facts that are read from a file change. */
 const VERSION = 1;
 const MAX_FILE_BYTES = 512 * 1024;
 
-const names = z.array(z.string());
-const fileSchema = z.object({
-  stamp: z.string(),
-  hash: z.string(),
+export interface CachedFile {
+  stamp: string;
+  hash: string;
   /** Absent for a file that is generated, minified or not text. */
-  facts: z
-    .object({ functions: names, calls: names, imports: z.array(z.object({ from: z.string(), names })) })
-    .optional(),
-});
-export type CachedFile = z.infer<typeof fileSchema>;
+  facts?: FileFacts;
+}
 
-const cacheSchema = z.object({
-  version: z.literal(VERSION),
-  files: z.array(z.tuple([z.string(), fileSchema])),
-});
-
+/** A checksum vouches for the cache in a fraction of the time that a schema would take. */
 export function readCache(file: string): Map<string, CachedFile> {
-  return new Map(parseJson(attempt(() => readFileSync(file, 'utf8')) ?? '', cacheSchema)?.files);
+  const bytes = attempt(() => readFileSync(file)) ?? Buffer.alloc(0);
+  const body = bytes.subarray(bytes.indexOf('\n') + 1);
+  const isIntact = bytes.toString('utf8', 0, bytes.length - body.length) === headerOf(body);
+  return new Map(isIntact ? JSON.parse(body.toString()) : []);
 }
 
 export function encodeCache(files: [string, CachedFile][]): Uint8Array {
-  return new TextEncoder().encode(JSON.stringify({ version: VERSION, files }));
+  const body = Buffer.from(JSON.stringify(files));
+  return Buffer.concat([Buffer.from(headerOf(body)), body]);
+}
+
+function headerOf(body: Buffer): string {
+  return `${VERSION} ${hashOf(body)}\n`;
+}
+
+function hashOf(bytes: Buffer): string {
+  return createHash('sha256').update(bytes).digest('base64url').slice(0, 16);
 }
 
 /** The hash saves the parsing after a branch switch, and in another worktree, where only the times differ. */
@@ -46,9 +49,7 @@ export function readSource(
 ): { bytes: Buffer; stamp: string; hash: string } | undefined {
   const stamp = stampOf(join(folder, path));
   const bytes = stamp && attempt(() => readFileSync(join(folder, path)));
-  return stamp && bytes
-    ? { bytes, stamp, hash: createHash('sha256').update(bytes).digest('base64url').slice(0, 16) }
-    : undefined;
+  return stamp && bytes ? { bytes, stamp, hash: hashOf(bytes) } : undefined;
 }
 
 function stampOf(file: string): string | undefined {

@@ -8,7 +8,10 @@ import type { FileFacts } from './types.ts';
 
 /** Error recovery can take very long on a file that is not what its name says. */
 const PARSE_LIMIT_MS = 5_000;
-const CALLEE = /^(?:[\w$]+(?:\.|::))*?(?:([\w$]+)(?:\.|::))?([\w$]+)(?:::<.*>)?$/;
+/** Read from the text where a call begins, because each question to a node is a trip into WebAssembly. */
+const CALLEE =
+  /(?:await )?(?:[\w$]+(?:\.|::))*?(?:([\w$]+)(?:\.|::))?([\w$]+)(?:::)?(?:<[^()]{0,200}>)? ?[(`]/y;
+const IMPORT = /(?:import|from|use|pub)\b/y;
 const FUNCTION_VALUE = /^(arrow_function|function_expression|generator_function)$/;
 
 const NODES = {
@@ -59,19 +62,23 @@ function factsOf(root: Node, text: string, language: Language): FileFacts {
   const calls = new Set<string>();
   for (const node of root.descendantsOfType([call, ...imports])) {
     if (!node || (testsStart !== -1 && node.startIndex > testsStart)) continue;
-    if (node.type !== call) {
+    IMPORT.lastIndex = CALLEE.lastIndex = node.startIndex;
+    if (IMPORT.test(text) && node.type !== call) {
       statements.push(textOf(node));
       continue;
     }
-    const callee = node.firstChild;
-    const [, qualifier, name] = (callee && CALLEE.exec(textOf(callee).slice(0, 200))) ?? [];
+    const [, qualifier, name] = CALLEE.exec(text) ?? [];
     if (name === 'require' && node.parent) statements.push(`const ${textOf(node.parent).slice(0, 4_000)}`);
     else if (name) calls.add(qualifier ? `${qualifier}.${name}` : name);
   }
+  const imported = importsIn(statements.join('\n'), language);
+  const names = new Set(imported.flatMap((each) => each.names));
+  // Go and Rust reach other files without an import. Elsewhere no other call can, so the cache is spared them.
+  const keepsAll = language === 'Go' || language === 'Rust' || names.has('*');
   return {
     functions: [...new Set(root.namedChildren.flatMap(functionsOf))],
-    calls: [...calls],
-    imports: importsIn(statements.join('\n'), language),
+    calls: [...calls].filter((each) => keepsAll || names.has(each.replace(/\..*/, ''))),
+    imports: imported,
   };
 }
 

@@ -26,9 +26,13 @@ export function createResolver(folder: string, paths: readonly string[]): Resolv
     Go: goResolver(folder, paths),
     Rust: rustResolver(byStem(inFamily('Rust'))),
   };
+  const known = new Map<string, string | undefined>();
   return (file, from) => {
     const language = languageOf(file);
-    return language && resolvers[familyOf(language)](file, from);
+    // Files in one folder mostly import the same things. Only in Rust does the file itself matter.
+    const key = `${language} ${language === 'Rust' ? file : file.slice(0, file.lastIndexOf('/') + 1)} ${from}`;
+    if (!known.has(key)) known.set(key, language && resolvers[familyOf(language)](file, from));
+    return known.get(key);
   };
 }
 

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { groupBy } from '../miners/finding.ts';
 import { isPlainName, isPlainPath } from '../miners/rule-words.ts';
 import { familyOf, languageOf } from '../source/language.ts';
 import { moduleOf, type Resolver } from './resolver.ts';
@@ -22,54 +21,68 @@ const GENERIC_MODULE =
 
 type Users = Map<string, Set<string>>;
 
+interface Used {
+  path: string;
+  users: Set<string>;
+}
+
+interface Definition extends Used {
+  name: string;
+  /** No other file defines the name. */
+  isOnly: boolean;
+}
+
 /** The few functions and modules that the most files use. */
 export function findShapes(files: ReadonlyMap<string, FileFacts>, resolve: Resolver): Shape[] {
-  const definitions = [...files].flatMap(([path, { functions }]) =>
-    functions.map((name) => ({ path, name })),
-  );
-  const homes = groupBy(definitions, ({ path, name }) => qualified(path, name));
-  const callers: Users = new Map();
+  const definitions = definitionsIn(files);
   const importers: Users = new Map();
-
   for (const [path, facts] of files) {
     const { bound, modules } = bindingsOf(path, facts, resolve);
     for (const module of modules) if (module !== moduleOf(path)) addUser(importers, module, path);
+    const known = definitions.get(familyAt(path));
     for (const call of facts.calls) {
-      const [name = '', qualifier] = call.split('.').reverse();
-      const [home, rival] = homes.get(qualified(path, name)) ?? [];
-      if (!home || rival || home.path === path) continue;
-      if (reaches({ path, name, qualifier, bound }, moduleOf(home.path)))
-        addUser(callers, `${name} ${home.path}`, path);
+      const dot = call.indexOf('.');
+      const [name, qualifier] = [call.slice(dot + 1), dot === -1 ? undefined : call.slice(0, dot)];
+      const home = known?.get(name);
+      if (!home?.isOnly || home.path === path) continue;
+      if (reaches({ path, name, qualifier, bound }, moduleOf(home.path))) home.users.add(path);
     }
   }
 
-  const ranked = rank(callers)
-    .map(([key, usage]) => ({
-      name: key.slice(0, key.indexOf(' ')),
-      path: key.slice(key.indexOf(' ') + 1),
-      ...usage,
-    }))
-    .filter(({ name, path }) => isPlainName(name) && isPlainPath(path) && !isGeneric(name, path));
-  const spread = new Set(
-    [...groupBy(ranked, ({ path }) => moduleOf(path)).values()].flatMap((group) =>
-      group.slice(0, MAX_FROM_ONE_MODULE),
-    ),
-  );
-  const functions = ranked.filter((shape) => spread.has(shape)).slice(0, MAX_FUNCTIONS);
-  const modules = rank(importers)
-    .map(([path, usage]) => ({ path, ...usage }))
-    .filter(({ users }) => users >= Math.min(EVERYWHERE.files, files.size * EVERYWHERE.share))
+  const functions: Shape[] = [];
+  for (const used of mostUsed([...definitions.values()].flatMap((known) => [...known.values()]))) {
+    if (functions.length === MAX_FUNCTIONS) break;
+    const { name, path } = used;
+    const siblings = functions.filter((shape) => moduleOf(shape.path) === moduleOf(path));
+    const isFit = isPlainName(name) && isPlainPath(path) && !isGeneric(name, path);
+    if (isFit && siblings.length < MAX_FROM_ONE_MODULE) functions.push({ name, ...shapeOf(used) });
+  }
+  const modules = mostUsed([...importers].map(([path, users]) => ({ path, users })))
+    .filter(({ users }) => users.size >= Math.min(EVERYWHERE.files, files.size * EVERYWHERE.share))
     .filter(
       ({ path }) => isPlainPath(path) && !GENERIC_MODULE.test(path) && (files.has(path) || !languageOf(path)),
     )
     .filter(
-      ({ path, users }) => !functions.some((shape) => moduleOf(shape.path) === path && shape.users >= users),
+      ({ path, users }) =>
+        !functions.some((shape) => moduleOf(shape.path) === path && shape.users >= users.size),
     );
-  return [...functions, ...modules.slice(0, MAX_MODULES)];
+  return [...functions, ...modules.slice(0, MAX_MODULES).map(shapeOf)];
 }
 
-function qualified(path: string, name: string): string {
-  return `${familyOf(languageOf(path) ?? 'JavaScript')} ${name}`;
+/** By family of languages, then by name. */
+function definitionsIn(files: ReadonlyMap<string, FileFacts>): Map<string, Map<string, Definition>> {
+  const families = new Map<string, Map<string, Definition>>();
+  for (const [path, { functions }] of files) {
+    const family = familyAt(path);
+    const known = families.get(family) ?? new Map<string, Definition>();
+    families.set(family, known);
+    for (const name of functions) known.set(name, { name, path, isOnly: !known.has(name), users: new Set() });
+  }
+  return families;
+}
+
+function familyAt(path: string): string {
+  return familyOf(languageOf(path) ?? 'JavaScript');
 }
 
 /** Go marks what it exports with a capital. */
@@ -124,12 +137,11 @@ function addUser(users: Users, key: string, user: string): void {
   users.set(key, (users.get(key) ?? new Set<string>()).add(user));
 }
 
-function rank(users: Users): [string, Pick<Shape, 'users' | 'examples'>][] {
-  return [...users]
-    .filter(([, paths]) => paths.size >= MIN_USERS)
-    .sort(([a, first], [b, second]) => second.size - first.size || (a < b ? -1 : 1))
-    .map(([key, paths]) => [
-      key,
-      { users: paths.size, examples: [...paths].filter(isPlainPath).slice(0, 3) },
-    ]);
+/** Equals keep the order of their files, so that the same code always gives the same list. */
+function mostUsed<T extends Used>(all: T[]): T[] {
+  return all.filter(({ users }) => users.size >= MIN_USERS).sort((a, b) => b.users.size - a.users.size);
+}
+
+function shapeOf({ path, users }: Used): Shape {
+  return { path, users: users.size, examples: [...users].slice(0, 20).filter(isPlainPath).slice(0, 3) };
 }

@@ -169,7 +169,7 @@ test('an unchanged graph is no evidence, and a growing one is', async () => {
     await project.learning.surveyCode();
     return project.mined();
   };
-  const cache = () => statSync(join(project.dir, 'graph.json')).ino;
+  const cache = () => statSync(join(project.dir, 'graph.cache')).ino;
   const before = cache();
   await nextDay({});
   expect(cache()).toBe(before);
@@ -185,7 +185,7 @@ test('an unchanged graph is no evidence, and a growing one is', async () => {
 
 test('a candidate goes with its function, also when the cache is damaged', async () => {
   const project = await surveyed({ 'money.ts': DEFINITION, ...copies('*.ts', CALLER) });
-  project.editByHand('graph.json', (cache) => cache.slice(0, 50));
+  project.editByHand('graph.cache', (cache) => cache.slice(0, 50));
   rmSync(join(project.folder, 'money.ts'));
   await project.learning.surveyCode();
   expect(await project.candidates()).toEqual([]);

@@ -1,7 +1,7 @@
 // What the user decides.
 import { TacitError } from '../../../shared/errors.ts';
 import { oneLine } from '../../platform/command-text.ts';
-import { findSecret } from '../../platform/secrets.ts';
+import { findSecret, redactSecrets } from '../../platform/secrets.ts';
 import { newEntry } from './ledger.ts';
 import { MAX_RULE_LENGTH, parseRules, withoutRule, withRule } from './rule-list.ts';
 import { acceptedIn, candidatesIn, keysIn, note, type Rulebook } from './rulebook.ts';
@@ -27,7 +27,7 @@ export function reject(book: Rulebook, keys: readonly string[]): void {
   )) {
     book.rules = withoutRule(book.rules, key);
     book.entries.delete(key);
-    if (!rejected.has(key)) book.rejected = withRule(book.rejected, text, false);
+    if (!rejected.has(key)) book.rejected = withRule(book.rejected, redactSecrets(text), false);
     note(book, `Rejected: ${text}`);
   }
 }

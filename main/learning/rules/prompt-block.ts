@@ -1,5 +1,6 @@
 import type { Rule } from '../../../shared/learning.ts';
 import { oneLine } from '../../platform/command-text.ts';
+import { redactSecrets } from '../../platform/secrets.ts';
 import { MAX_RULE_LENGTH } from './rule-list.ts';
 
 const MAX_RULES = 80;
@@ -14,7 +15,7 @@ export function buildPromptBlock(rules: readonly Rule[]): string {
   const lines: string[] = [];
   let room = MAX_CHARACTERS;
   for (const { text } of rules.toSorted((a, b) => Number(a.auto) - Number(b.auto))) {
-    const line = `- ${oneLine(text, MAX_RULE_LENGTH)}`;
+    const line = `- ${oneLine(redactSecrets(text), MAX_RULE_LENGTH)}`;
     if (line.length > room || lines.length === MAX_RULES) continue;
     lines.push(line);
     room -= line.length + 1;

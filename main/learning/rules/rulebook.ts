@@ -29,11 +29,11 @@ export interface Rulebook {
   today: string;
 }
 
-/** Call `save` under the lock that the reading was done under. */
+/** Call `save` under the lock that the reading was done under. It resolves to whether anything changed. */
 export async function readRulebook(
   dir: string,
   today: string,
-): Promise<{ book: Rulebook; save(): Promise<void> }> {
+): Promise<{ book: Rulebook; save(): Promise<boolean> }> {
   const ledgerFile = join(dir, 'ledger.json');
   const ledger = (await readJson(ledgerFile, ledgerSchema)) ?? [];
   const [rules, rejected, journal] = await Promise.all([
@@ -45,7 +45,8 @@ export async function readRulebook(
   const book = { rules: rules.text, rejected: rejected.text, journal: journal.text, entries, today };
   takeInHandEdits(book);
 
-  let saved = JSON.stringify(ledger);
+  const original = JSON.stringify(ledger);
+  let saved = original;
   async function saveLedger(isListed: (key: string) => boolean): Promise<void> {
     const json = JSON.stringify(
       [...entries.values()].map((entry) => ({ ...entry, isListed: isListed(entry.key) })),
@@ -55,13 +56,16 @@ export async function readRulebook(
   }
 
   /** In an order such that a crash at any point never looks like a deletion by hand. */
-  async function save(): Promise<void> {
+  async function save(): Promise<boolean> {
     const [before, after] = [keysIn(rules.text), keysIn(book.rules)];
     await saveMarkdown(rejected, book.rejected);
     await saveLedger((key) => before.has(key) && after.has(key));
-    await saveMarkdown(rules, book.rules);
-    await saveLedger((key) => after.has(key));
+    if (book.rules !== rules.text) {
+      await saveMarkdown(rules, book.rules);
+      await saveLedger((key) => after.has(key));
+    }
     await saveMarkdown(journal, book.journal);
+    return saved !== original || book.journal !== journal.text;
   }
   return { book, save };
 }
@@ -97,7 +101,7 @@ export function acceptedIn(book: Rulebook): Rule[] {
   return [...unique.values()].map(({ key, text, isMarkedAuto }) => {
     const entry = book.entries.get(key);
     const auto = isMarkedAuto && entry?.promotedOn !== undefined && entry.text === text;
-    return { key, text: redactSecrets(text), auto, ...supportOf(entry) };
+    return { key, text, auto, ...supportOf(entry) };
   });
 }
 
@@ -120,7 +124,7 @@ export function viewOf(book: Rulebook, dir: string): LearningView {
       auto: false,
       ...supportOf(entry),
     })),
-    accepted: acceptedIn(book),
+    accepted: acceptedIn(book).map((rule) => ({ ...rule, text: redactSecrets(rule.text) })),
     journal: journal.map(([, day = '', text = '']) => ({ day, text })),
     unseen: candidates.filter(({ isSeen }) => !isSeen).length,
   };

@@ -1,5 +1,3 @@
-import { posix } from 'node:path';
-
 export const LANGUAGES = ['TypeScript', 'JavaScript', 'Python', 'Go', 'Rust'] as const;
 export type Language = (typeof LANGUAGES)[number];
 
@@ -20,7 +18,7 @@ const BY_EXTENSION: Record<string, Language> = {
 export const SOURCE_EXTENSIONS = Object.keys(BY_EXTENSION);
 
 export function languageOf(path: string): Language | undefined {
-  return BY_EXTENSION[posix.extname(path)];
+  return BY_EXTENSION[path.slice(path.lastIndexOf('.'))];
 }
 
 /** TypeScript and JavaScript files import one another, so they count as one. */

@@ -29,8 +29,9 @@ const MAX_ENTRY_LENGTH = 2_000;
 /** Comments and code blocks. One that is never closed hides nothing, or every new entry would vanish into it. */
 const HIDDEN = /^(?:<!--[\s\S]*?-->|(```|~~~)[^`\r\n]*$[\s\S]*?^\1)/gm;
 const ITEM = /^(\s*(?:[-*+]|\d+[.)])\s+)(`+)(?!`)(.*?[^`])\2(?!`)\s*(?:[—–:]|--?)?\s*(.*)$/;
-const COMMAND_COUNTS = /^(?=\d+ (?:ok|failed)\b)(?:(\d+) ok)?(?:,? ?(\d+) failed)?(?: \((\d+) red\))?(.*)$/i;
-const FILE_COUNTS = /^(\d+) edits?\b()()(.*)$/i;
+const COMMAND_COUNTS =
+  /^(?=\d+\s+(?:ok|failed)\b)(?:(\d+)\s+ok)?(?:,?\s*(\d+)\s+failed)?(?:\s+\((\d+)\s+red\))?(.*)$/i;
+const FILE_COUNTS = /^(\d+)\s+edits?\b()()(.*)$/i;
 
 export function parseLog(text: string): Line[] {
   const log = text.trim() === '' ? HEADER : text;
@@ -56,7 +57,14 @@ function parseEntry(line: string): Entry | undefined {
   if (!name || !counts) return undefined;
   const [ok = 0, failed = 0, red = 0] = counts.slice(1, 4).map((count) => Math.min(Number(count || 0), 1e9));
   const section = asFile ? 'files' : 'commands';
-  return { section, name: name.trim(), ok, failed, red: Math.min(red, failed), note: counts[4] ?? '' };
+  return {
+    section,
+    name: name.replaceAll('\u00a0', ' ').trim(),
+    ok,
+    failed,
+    red: Math.min(red, failed),
+    note: counts[4] ?? '',
+  };
 }
 
 export function entriesOf(lines: readonly Line[], section: Section): Entry[] {

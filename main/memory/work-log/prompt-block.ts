@@ -34,8 +34,10 @@ export function buildPromptBlock(lines: readonly Line[]): string {
 function list(title: string, entries: Entry[]): string {
   const items = entries.map(({ name, note, ok, red }) => {
     const remark = oneLine(redactSecrets(note), MAX_NOTE);
+    // Emoji and some scripts need the joiner, which in a command could only hide something.
+    const isShown = isQuotable(remark.replace(/\u200c|\u200d/g, ''));
     const state = ok === 0 && red > 0 ? ' (runs, but has not passed yet)' : '';
-    return `- ${codeSpan(redactSecrets(name))}${state}${isQuotable(remark) ? ` ${remark}` : ''}`;
+    return `- ${codeSpan(redactSecrets(name))}${state}${isShown ? ` ${remark}` : ''}`;
   });
   return items.length === 0 ? '' : [`${title}:`, ...items].join('\n');
 }

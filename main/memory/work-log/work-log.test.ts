@@ -104,6 +104,15 @@ test.each([
   expect(await log.promptBlock()).toMatch(/- `npm test` \(needs Docker\)\n- `make db`$/);
 });
 
+test('a line pasted with no-break spaces and an emoji is still that entry', async () => {
+  const { log, run } = setUp({
+    'work-log.md': '- `npm test` — 4 ok, 1 failed 👩‍🔬\n'.replaceAll(' ', '\u00a0'),
+  });
+  await run('npm test');
+  expect((await log.read()).commands).toEqual([{ command: 'npm test', ok: 5, failed: 1 }]);
+  expect(await log.promptBlock()).toContain('- `npm test` 👩‍🔬');
+});
+
 test('what the user deletes stays deleted', async () => {
   const { dir, log, run, file, text } = setUp();
   await run('make db');
