@@ -1,7 +1,7 @@
 // `npm run bench:recall -- [--keyword] [--model <folder>] [data files…]`: how often recall finds the right fact.
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as z from 'zod';
 import { createRecall } from '../main/memory/recall/recall.ts';
@@ -27,7 +27,7 @@ const DEPTHS = [5, 10];
 
 function readSets(file: string): RecallSet[] {
   try {
-    const json = JSON.parse(decodeText(readFileSync(file))?.text ?? '');
+    const json = JSON.parse(decodeText(readFileSync(resolve(process.env.INIT_CWD ?? '', file)))?.text ?? '');
     return z.object({ sets: z.array(setSchema).min(1) }).parse(json).sets;
   } catch (error) {
     const reason = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);

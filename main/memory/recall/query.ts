@@ -1,8 +1,9 @@
 import { topicsOf } from './keyword/topics.ts';
-import { LIGHT_WORDS, SMALL_TALK } from './word-lists.ts';
-import { contentWords, runsOf, spellingsOf, wordOf } from './words.ts';
+import { LIGHT_WORDS, SMALL_TALK, SMALL_TALK_IN_PHRASES } from './word-lists.ts';
+import { contentWords, runsOf, spellingsOf, wordOf, wordsOfRun } from './words.ts';
 
-const SMALL_TALK_WORDS: ReadonlySet<string> = new Set(contentWords(SMALL_TALK));
+const FILLERS: ReadonlySet<string> = new Set(contentWords(SMALL_TALK));
+const FILLERS_IN_PHRASES: ReadonlySet<string> = new Set(contentWords(SMALL_TALK_IN_PHRASES));
 const LIGHT: ReadonlySet<string> = new Set(contentWords(LIGHT_WORDS));
 const KEPT_AT_EACH_END = 600;
 
@@ -12,10 +13,12 @@ export function gistOf(message: string): string {
   return `${message.slice(0, KEPT_AT_EACH_END)}\n${message.slice(-KEPT_AT_EACH_END)}`;
 }
 
-/** True of "thanks" and "ok, go ahead". A bare "go" or "help" is more likely a search. */
+/** True of "thanks" and "ok, go ahead". */
 export function isSmallTalk(message: string): boolean {
-  const gist = gistOf(message);
-  return contentWords(gist).every((word) => SMALL_TALK_WORDS.has(word)) && !/^\s*(go|help)\s*$/i.test(gist);
+  const runs = runsOf(gistOf(message));
+  const isFiller = (word: string): boolean =>
+    FILLERS.has(word) || (runs.length > 1 && FILLERS_IN_PHRASES.has(word));
+  return runs.every((run) => wordsOfRun(run).every(isFiller));
 }
 
 export interface Query {

@@ -31,9 +31,12 @@ export function buildRecallBlock(
   let spare = room;
   const entries = memories
     .slice(0, recallLimit(window))
-    .map((memory) => ({ memory, label: labelOf(memory, outdated), text: fullText(memory) }))
-    .filter(({ label, text }) => {
-      const least = estimateTokens(`${label}\n`) + Math.min(estimateTokens(text), SHORTEST_EXCERPT_TOKENS);
+    .map((memory) => {
+      const text = fullText(memory);
+      return { memory, label: labelOf(memory, outdated), text, tokens: estimateTokens(text) };
+    })
+    .filter(({ label, tokens }) => {
+      const least = estimateTokens(`${label}\n`) + Math.min(tokens, SHORTEST_EXCERPT_TOKENS);
       spare -= least;
       return spare >= 0;
     });
@@ -41,7 +44,7 @@ export function buildRecallBlock(
 
   for (const { label } of entries) room -= estimateTokens(`${label}\n`);
   // Shortest first, so that what the short ones leave of an equal share goes to the long ones.
-  const bySize = entries.toSorted((a, b) => estimateTokens(a.text) - estimateTokens(b.text));
+  const bySize = entries.toSorted((a, b) => a.tokens - b.tokens);
   for (const [done, entry] of bySize.entries()) {
     entry.text = excerpt(entry.text, Math.floor(room / (entries.length - done)), focusOf(entry.memory));
     room -= estimateTokens(entry.text);

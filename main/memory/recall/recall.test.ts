@@ -58,6 +58,12 @@ describe('search', () => {
     for (const message of messages) expect(await search(message), message).toEqual([]);
   });
 
+  test('a word of small talk can still be looked up', async () => {
+    const { search } = await openRecall(['The worker is written in Go']);
+    expect(await search('go')).toEqual(['The worker is written in Go']);
+    expect(await search('go ahead')).toEqual([]);
+  });
+
   test('tags, a title and a reworded index line count', async () => {
     const { save, search } = await openRecall();
     await save('Ask Mei first', { tags: ['billing'], title: 'Refunds', summary: 'Chargebacks too' });

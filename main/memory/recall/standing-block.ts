@@ -37,7 +37,9 @@ export function buildStandingBlock(
     return { memory, text: labelOf(memory, outdated) + line, whole: line.includes(memory.content) };
   };
 
-  let entries = memories.length <= MAX_ENTRIES ? fitting(ordered, inFull, frame([]), budget) : [];
+  const mayFit =
+    memories.length <= MAX_ENTRIES && memories.every(({ content }) => content.length < MAX_CHARACTERS);
+  let entries = mayFit ? fitting(ordered, inFull, frame([]), budget) : [];
   let notice: string[] = [];
   if (entries.length < memories.length) {
     entries = fitting(ordered, asLine, frame([noticeOf(memories.length)]), budget);

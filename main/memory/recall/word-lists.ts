@@ -22,10 +22,13 @@ export const UNSPACED_STOP_WORDS = new RegExp(
 );
 
 /** What people say to keep a chat going. A message made only of these asks about nothing. */
-export const SMALL_TALK = `ah ahead alright amazing awesome bye cheers continue cool done excellent fine go good
-  goodbye got great haha hello help hey hi hm hmm k keep going lgtm look lot makes many morning much nah neat never mind
-  nice nope oh perfect proceed right sense sorry sounds sure thx ty understood well works wow yeah yep yup
-  好 行 对 嗯 继续 收到 明白 不错 辛苦 没问题 はい 네`;
+export const SMALL_TALK = `ah alright amazing awesome bye cheers continue cool done excellent fine good goodbye great
+  haha hello hey hi hm hmm lgtm nah neat nice nope oh perfect proceed right sorry sure thx ty understood well wow
+  yeah yep yup 好 行 对 嗯 继续 收到 明白 不错 辛苦 没问题 はい 네`;
+
+/** Small talk in "go ahead" or "sounds good", and something to look up when it stands alone. */
+export const SMALL_TALK_IN_PHRASES =
+  'ahead go got help keep look lot makes many mind morning much never sense sounds works';
 
 /** Words that are in any request. They help to rank a match, and do not make one. */
 export const LIGHT_WORDS = `add best change different find get give go good help kind know like look make need new

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { tempFolder } from '../../../platform/testing/folders.ts';
 import type { Collection } from '../../store/collection.ts';
@@ -44,7 +44,7 @@ const cacheFiles = (collection: Collection) => collection.state.list('vectors');
 
 test('a fact is found by a word that it does not hold, and unrelated ones stay away', async () => {
   const { embedder } = await startModel();
-  const { search, recall, save } = await indexed([...FACTS, '周五不发版'], embedder);
+  const { search, recall } = await indexed([...FACTS, '周五不发版'], embedder);
 
   expect(await search('puppy')).toEqual([DOG]);
   expect(await search('electric hound')).toEqual(expect.arrayContaining([DOG, CAR]));
@@ -53,11 +53,6 @@ test('a fact is found by a word that it does not hold, and unrelated ones stay a
   expect(await search('今年的预算')).toEqual([]);
   expect(await recall.matchingAll('puppy')).toEqual([]);
   expect(contentsOf(await recall.resembling('Our vehicle runs on diesel'))).toEqual([CAR]);
-
-  await save('The garden is shut');
-  const progress: number[][] = [];
-  await recall.settled((done, total) => progress.push([done, total]));
-  expect(progress.at(-1)).toEqual([5, 5]);
 });
 
 test('a search does not wait for indexing, and carries on when the model stops', async () => {
@@ -67,8 +62,10 @@ test('a search does not wait for indexing, and carries on when the model stops',
   await expect.poll(() => embedded).toHaveLength(1);
   expect(await search('electric')).toEqual([CAR]);
 
+  const progress: string[] = [];
   release();
-  await recall.settled();
+  await recall.settled((done, total) => progress.push(`${done} of ${total}`));
+  expect(progress).toEqual(expect.arrayContaining(['1 of 3', '2 of 3', '3 of 3']));
   expect(await search('vehicle')).toEqual([CAR]);
 
   await embedder.stop();
@@ -84,7 +81,7 @@ test('the next start embeds only what was edited meanwhile, and never answers fr
   const first = await indexed(FACTS, embedder);
   const file = first.project.findIdentical(DOG)?.file ?? '';
   await first.close();
-  writeFileSync(file, 'The office server is Biscuit');
+  writeFileSync(file, readFileSync(file, 'utf8').replace(`\n\n${DOG}`, '\n\nThe office server is Biscuit'));
   embedded.length = 0;
 
   const { search } = await indexed([], embedder, first.root);
