@@ -4,7 +4,7 @@ import type { Learning } from '../learning/types.ts';
 import { createEngine } from '../memory/engine/engine.ts';
 import { openFileCollection } from '../memory/store/file-collection.ts';
 import { locateProject, type ProjectLocation, personalDir } from '../memory/store/location.ts';
-import { recordProject } from '../memory/store/relink.ts';
+import { recordProject } from '../memory/store/project-record.ts';
 import type { Engine } from '../memory/types.ts';
 import { openWorkLog, type WorkLog } from '../memory/work-log/work-log.ts';
 import { Models } from './models.ts';

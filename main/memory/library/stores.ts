@@ -7,7 +7,7 @@ import type { Collections } from '../engine/collections.ts';
 import type { Collection } from '../store/collection.ts';
 import { openFileCollection } from '../store/file-collection.ts';
 import { locateProject, memoriesRoot, type ProjectLocation, personalDir } from '../store/location.ts';
-import { recordProject } from '../store/relink.ts';
+import { recordProject } from '../store/project-record.ts';
 
 export interface Stores {
   collections: Collections;

@@ -4,16 +4,11 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { systemClock as clock } from '../../platform/clock.ts';
 import { commitAll, git, tempFolder, writeFiles } from '../../platform/testing/folders.ts';
+import { fingerprintOf, isReplaced, isSameProject } from './fingerprint.ts';
+import { fingerprintSchema } from './fingerprint-schema.ts';
 import { locateProject } from './location.ts';
-import {
-  findRelinks,
-  fingerprintOf,
-  fingerprintSchema,
-  isReplaced,
-  isSameProject,
-  recordProject,
-  relink,
-} from './relink.ts';
+import { recordProject } from './project-record.ts';
+import { findRelinks, relink } from './relink.ts';
 import { collectionAt, contents, indexOf, save } from './testing/collections.ts';
 
 function workspace() {

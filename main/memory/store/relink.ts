@@ -12,11 +12,6 @@ import { locateProject, locationAt, locationOf, type ProjectLocation } from './l
 import { mergeProjects } from './merge-projects.ts';
 import { isSetAside, lockOf, type ProjectRecord, readRecord, recordProject } from './project-record.ts';
 
-export { type Fingerprint, fingerprintOf, isReplaced, isSameProject } from './fingerprint.ts';
-
-export { fingerprintSchema } from './fingerprint-schema.ts';
-export { recordProject } from './project-record.ts';
-
 interface Relink {
   oldFolder: string;
   dir: string;
