@@ -139,6 +139,13 @@ test('a chat at work', async ({ app, provider }) => {
   await app.menu('search-chats');
   await page.keyboard.type('total');
   await inspect(app, 'search', page.getByRole('listbox', { name: 'Matches' }));
+  await page.keyboard.press('Escape');
+
+  await page.getByRole('navigation').getByRole('button', { name: 'Chat actions' }).click();
+  await menuItem(app, 'Delete').click();
+  await inspect(app, 'delete-chat', 'Delete this chat?');
+  await app.button('Delete').click();
+  await expect(page.getByRole('navigation').getByRole('link')).toHaveText(['Untitled chat']);
 });
 
 test('the Memories page', async ({ app }) => {
@@ -216,6 +223,8 @@ test('Learning, Usage Stats and Settings', async ({ app, provider }) => {
   await inspect(app, 'new-candidate', app.button('Learning').locator('.badge'));
   await app.button('Learning').click();
   await inspect(app, 'learning', app.button('Accept'));
+  await app.button('Accept').click();
+  await expect(app.button('Delete')).toHaveCount(2);
 
   await app.button('Usage Stats').click();
   await inspect(app, 'usage', 'unknown, not zero');
@@ -227,6 +236,9 @@ test('Learning, Usage Stats and Settings', async ({ app, provider }) => {
   await page.getByRole('switch', { name: 'Learning' }).click();
   await app.button('Revoke').scrollIntoViewIfNeeded();
   await inspect(app, 'general-learning-off', app.button('Delete the files'));
+  await app.button('Revoke').click();
+  await expect(app.button('Revoke')).toHaveCount(0);
+  await page.getByRole('textbox', { name: 'Instructions' }).fill('Answer briefly.');
 
   await tab(app, 'Models').click();
   await page.getByLabel('Provider').selectOption('Other server');
@@ -237,6 +249,7 @@ test('Learning, Usage Stats and Settings', async ({ app, provider }) => {
   await inspect(app, 'model-form', 'The server lists 1 model');
   await app.button('Save').click();
   await inspect(app, 'models', 'In use');
+  expect((await app.request('app.state', {})).settings.instructions).toBe('Answer briefly.');
 });
 
 test('a missing folder, and the offer to relink it', async ({ app }) => {

@@ -14,7 +14,6 @@ import { useFollowing } from './use-following.ts';
 
 /** A chat up to this long is rendered whole, so that selecting and screen readers reach all of it. */
 const SHORT_CHAT = 60;
-const ESTIMATED_HEIGHT = 72;
 const NO_ITEMS: ChatItem[] = [];
 
 const ANNOUNCEMENTS: Record<ChatInfo['activity'], string> = {
@@ -22,6 +21,12 @@ const ANNOUNCEMENTS: Record<ChatInfo['activity'], string> = {
   running: 'Working',
   'needs-approval': 'Waiting for your approval',
 };
+
+/** In pixels. A guess that is far too low would render many more rows in one go than fit the view. */
+function estimateHeight(item: ChatItem | undefined): number {
+  if (item?.kind === 'assistant') return 30 + Math.round(Math.min(item.text.length, 20_000) / 3);
+  return item?.kind === 'user' ? 60 + Math.round(Math.min(item.text.length, 4_000) / 4) : 30;
+}
 
 export function Transcript({ chat }: { chat: ChatInfo }): ReactNode {
   const items = useTranscript((open) => (open.chatId === chat.id && open.items) || NO_ITEMS);
@@ -32,9 +37,9 @@ export function Transcript({ chat }: { chat: ChatInfo }): ReactNode {
     count: items.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => items[index]?.id ?? index, [items]),
-    estimateSize: () => ESTIMATED_HEIGHT,
-    initialOffset: items.length * ESTIMATED_HEIGHT,
-    overscan: items.length <= SHORT_CHAT ? SHORT_CHAT : 4,
+    estimateSize: (index) => estimateHeight(items[index]),
+    initialOffset: () => items.reduce((height, item) => height + estimateHeight(item), 0),
+    overscan: items.length <= SHORT_CHAT ? SHORT_CHAT : 3,
     paddingStart: 8,
     paddingEnd: 40,
   });

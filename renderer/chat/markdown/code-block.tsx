@@ -1,4 +1,4 @@
-import { createElement, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { createElement, type ReactNode, startTransition, useEffect, useMemo, useRef, useState } from 'react';
 import { CopyButton } from '../../ui/button.tsx';
 import { CodeBox } from '../../ui/code-box.tsx';
 import type { HighlightJob, Spans } from './highlight.worker.ts';
@@ -33,7 +33,7 @@ function useHighlighted(code: string, language: string): (HighlightJob & { spans
     working.current = true;
     void highlight({ code, language }).then((spans) => {
       working.current = false;
-      setDone({ code, language, spans });
+      startTransition(() => setDone({ code, language, spans }));
     });
   }, [code, language, done]);
   return done?.spans.length && code.startsWith(done.code) ? done : undefined;
