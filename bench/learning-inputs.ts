@@ -55,11 +55,23 @@ export async function writeFullLog(dir: string): Promise<string> {
     const observations = [
       editObservation({ kind: 'edit', path, after: text }, dir, when),
       commandObservation(
-        { kind: 'command', command, exitCode: command === 'yarn test' ? 127 : 0, output: '' },
+        {
+          kind: 'command',
+          startedAt: Date.now(),
+          command,
+          exitCode: command === 'yarn test' ? 127 : 0,
+          output: '',
+        },
         when,
       ),
       commandObservation(
-        { kind: 'command', command: `npx vitest run ${path}`, exitCode: step % 2, output: '' },
+        {
+          kind: 'command',
+          startedAt: Date.now(),
+          command: `npx vitest run ${path}`,
+          exitCode: step % 2,
+          output: '',
+        },
         when,
       ),
       step % 5 === 0 && { kind: 'correction', ...when, path, from: `old${step % 100}`, to: 'log.info' },

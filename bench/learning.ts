@@ -49,7 +49,13 @@ async function mining(scratch: string): Promise<Row[]> {
   const learning = open(dir, scratch);
   const first = await timed(() => learning.mine());
   const turn = await median(TURNS, async () => {
-    await learning.observe({ kind: 'command', command: 'npm test', exitCode: 0, output: '' });
+    await learning.observe({
+      kind: 'command',
+      startedAt: Date.now(),
+      command: 'npm test',
+      exitCode: 0,
+      output: '',
+    });
     return timed(() => learning.mine());
   });
   const { candidates, accepted } = await learning.view();

@@ -4,6 +4,8 @@ export type Activity =
   /** `before` is absent for a new file. */
   | { kind: 'edit'; path: string; before?: string; after: string }
   /** Only commands that ended by themselves. `output` is the tail; `startedAt` is `Date.now()` at the start. */
-  | { kind: 'command'; command: string; exitCode: number; output: string; startedAt?: number }
+  | { kind: 'command'; command: string; exitCode: number; output: string; startedAt: number }
+  /** A command that was stopped or timed out. It says nothing about the command, but may have changed files. */
+  | { kind: 'cut-off'; startedAt: number }
   /** Denied by the user, not by a mode or for want of anyone to ask. `subject` is the command or the path. */
   | { kind: 'denied'; tool: string; subject: string; reason?: string };

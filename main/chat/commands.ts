@@ -1,4 +1,4 @@
-import type { UserItem } from '../../shared/chat.ts';
+import type { ChatItem, UserItem } from '../../shared/chat.ts';
 import { TacitError } from '../../shared/errors.ts';
 import type { Rule } from '../../shared/learning.ts';
 import type { ChatContext } from './types.ts';
@@ -22,7 +22,8 @@ export async function switchMemory(chat: ChatContext, on: boolean): Promise<void
   chat.transcript.addNotice('info', `Memory is ${chat.memoryState()} in this chat.`);
 }
 
-function chosenRules([verb, ...numbers]: string[], candidates: Rule[]): Rule[] {
+/** A number means what it meant in the list that the user last saw, though candidates have come and gone since. */
+function chosenRules([verb, ...numbers]: string[], candidates: Rule[], items: readonly ChatItem[]): Rule[] {
   if (verb === 'all' && numbers.length === 0) return candidates;
   if ((verb !== 'accept' && verb !== 'reject') || numbers.length === 0) {
     throw new TacitError(
@@ -30,8 +31,12 @@ function chosenRules([verb, ...numbers]: string[], candidates: Rule[]): Rule[] {
       'Use /learn, /learn accept <n>, /learn all or /learn reject <n>.',
     );
   }
+  const lists = items.flatMap((item) =>
+    item.kind === 'receipt' && item.receipt.type === 'learn' ? [item.receipt.candidates] : [],
+  );
+  const shown = lists.at(-1) ?? candidates.map(({ text }) => text);
   return numbers.map((number) => {
-    const rule = candidates[Number(number) - 1];
+    const rule = candidates.find(({ text }) => text === shown[Number(number) - 1]);
     if (!rule) throw new TacitError('not-found', `There is no candidate ${number}. /learn lists them.`);
     return rule;
   });
@@ -45,7 +50,9 @@ export async function learn(chat: ChatContext, words: string[], message: UserIte
   }
   const learning = await project.learning();
   if (words.length > 0) {
-    const keys = chosenRules(words, (await learning.view()).candidates).map((rule) => rule.key);
+    const keys = chosenRules(words, (await learning.view()).candidates, transcript.items()).map(
+      (rule) => rule.key,
+    );
     await (words[0] === 'reject' ? learning.reject(keys) : learning.accept(keys));
   }
   const { candidates, accepted } = await learning.view();

@@ -107,3 +107,15 @@ test('switching Learning off takes the rules out of the very next request', asyn
   await chat.say('hello again');
   expect(provider.chat.last().text).not.toContain('Never use var');
 });
+
+test('a number means the candidate that was shown with it, though an earlier one has gone since', async () => {
+  const { chat, project } = await scene({ learning: true });
+  const learning = await project.learning();
+  await learning.addCandidates(['Rule one', 'Rule two', 'Rule three']);
+  await chat.say('/learn');
+  const [first, second] = (await learning.view()).candidates;
+  await learning.reject([first.key]);
+  await chat.say('/learn accept 2');
+
+  expect(chat.last('receipt').receipt.accepted).toEqual([second.text]);
+});

@@ -1,7 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Activity } from '../../shared/activity.ts';
-import { mayRewriteFiles } from '../platform/command.ts';
 import { redactSecrets } from '../platform/secrets.ts';
 import { decodeText } from '../platform/text.ts';
 import { changedByGit, markHead } from './corrections/git-moves.ts';
@@ -60,15 +59,10 @@ export function createObserver(options: {
   }
 
   /** What the agent's own command wrote is the agent's writing, not a correction. */
-  async function followCommand(
-    run: { command: string; startedAt?: number },
-    { now, heardAt }: Moment,
-  ): Promise<void> {
-    if (run.startedAt === undefined && !mayRewriteFiles(run.command)) return;
+  async function followCommand(startedAt: number, { now, heardAt }: Moment): Promise<void> {
     for (const { path, changedAt, hash } of await lastWrites.list()) {
       const stats = await stat(join(folder, path)).catch(() => undefined);
-      if (!stats || stats.ctimeMs === changedAt || stats.ctimeMs < (run.startedAt ?? 0) - FILE_TIME_SLACK_MS)
-        continue;
+      if (!stats || stats.ctimeMs === changedAt || stats.ctimeMs < startedAt - FILE_TIME_SLACK_MS) continue;
       // If it changed again after the command, nobody knows what the command left.
       const isReadable = stats.isFile() && stats.size <= MAX_FILE_LENGTH && stats.ctimeMs <= heardAt + 1;
       const bytes = isReadable ? await readFile(join(folder, path)).catch(() => undefined) : undefined;
@@ -91,6 +85,8 @@ export function createObserver(options: {
         await compare(activity.path, before, after, now);
         await log.append(editObservation(edit, folder, dated(now)));
       });
+    } else if (activity.kind === 'cut-off') {
+      await locked(() => followCommand(activity.startedAt, moment));
     } else {
       const isCommand = activity.kind === 'command';
       const observation = isCommand
@@ -98,7 +94,7 @@ export function createObserver(options: {
         : denialObservation(activity, dated(now));
       if (!observation) return;
       await locked(async () => {
-        if (isCommand) await followCommand(activity, moment);
+        if (isCommand) await followCommand(activity.startedAt, moment);
         await log.append(observation);
       });
     }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mayRewriteFiles, outcomeOf, usefulCommand } from './command.ts';
+import { outcomeOf, usefulCommand } from './command.ts';
 
 test.each([
   'ls -la',
@@ -89,17 +89,4 @@ test.each([
   ['make migrate', 2, 'connection refused', 'failed'],
 ])('%s, exiting with %i after %j, is %s', (command, exitCode, output, outcome) => {
   expect(outcomeOf({ command, exitCode, output })).toBe(outcome);
-});
-
-test('only commands that are known to look or check are trusted to leave files alone', () => {
-  const harmless = ['git diff | head', 'npm test', 'npx eslint .'];
-  const rewriting = [
-    'sed -i s/a/b/ x',
-    'echo a > x',
-    'npx eslint --fix .',
-    'npm run format',
-    'git checkout .',
-    './codemod',
-  ];
-  expect([...harmless, ...rewriting].filter(mayRewriteFiles)).toEqual(rewriting);
 });

@@ -50,19 +50,6 @@ export function outcomeOf(run: { command: string; exitCode: number; output: stri
   return purpose && purpose !== 'install' ? 'red' : 'failed';
 }
 
-/** False only when every part of the line is known to leave source files alone. */
-export function mayRewriteFiles(line: string): boolean {
-  return segmentsOf(line).some((segment) => {
-    if (onlyLooks(segment)) return false;
-    const purpose = purposeOf(segment)?.purpose;
-    return (
-      !purpose ||
-      purpose === 'format' ||
-      segment.words.some((word) => /fix|write|update|apply|^-u$/.test(word))
-    );
-  });
-}
-
 /** Drops what only trims or reports the result: `| tail -20`, `|| true`, `; echo $?`. */
 function withoutTrailers(segments: Segment[]): Segment[] {
   const isTrailer = (segment: Segment): boolean => onlyLooks(segment) || programOf(segment) === 'tee';

@@ -24,7 +24,7 @@ test('output and errors come in order, with the exit code, and the work log hear
     output: 'here.txt\noops\nlast\n[Exit code 3.]',
   });
   expect(chat.activities).toEqual([
-    { kind: 'command', command, exitCode: 3, output: 'here.txt\noops\nlast' },
+    { kind: 'command', command, exitCode: 3, output: 'here.txt\noops\nlast', startedAt: expect.any(Number) },
   ]);
 });
 
@@ -91,7 +91,7 @@ test('output is live, and Stop ends every child: one that ignores the request, a
   expect(chat.ofKind('tool')).toMatchObject([
     { status: 'stopped', output: expect.stringContaining(pids.join('\n')) },
   ]);
-  expect(chat.activities).toEqual([]);
+  expect(chat.activities).toMatchObject([{ kind: 'cut-off' }]);
   expect(await chat.send('Still there?')).toBe('completed');
 });
 
@@ -100,7 +100,7 @@ test('a command that runs out of time is ended, and is not logged as a failure',
   const item = await chat.call('run_command', { command: 'sleep 300; touch finished', timeout: 0.2 });
   expect(item).toMatchObject({ status: 'failed', output: expect.stringMatching(/Timed out after 0.2 s/) });
   expect(existsSync(join(chat.folder, 'finished'))).toBe(false);
-  expect(chat.activities).toEqual([]);
+  expect(chat.activities).toMatchObject([{ kind: 'cut-off' }]);
 });
 
 test('a background child does not hold up the call, serves the rest of the turn, and ends with it', async () => {

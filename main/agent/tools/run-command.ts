@@ -44,6 +44,7 @@ export const runCommandTool = defineTool({
       }, SHOW_EVERY_MS);
     };
 
+    const startedAt = Date.now();
     const end = await runShell(command, {
       cwd: folder,
       env,
@@ -52,7 +53,11 @@ export const runCommandTool = defineTool({
       onOutput,
     }).finally(() => clearTimeout(pending));
     const output = tail();
-    if (end.ended === 'exited') context.report({ kind: 'command', command, exitCode: end.exitCode, output });
+    context.report(
+      end.ended === 'exited'
+        ? { kind: 'command', command, exitCode: end.exitCode, output, startedAt }
+        : { kind: 'cut-off', startedAt },
+    );
     const verdict = verdictOn(end, seconds);
     return { ...verdict, output: `${output}\n[${verdict.output}]`.trimStart() };
   },

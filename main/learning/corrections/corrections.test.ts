@@ -151,29 +151,26 @@ describe('git', () => {
 });
 
 describe("the agent's own commands", () => {
-  test.each([true, false])(
-    'teach nothing, but a correction after one does (start time known: %s)',
-    async (isTimed) => {
-      const project = learningProject();
-      await project.agentWrites('a.ts', 'print("saved")\n');
-      await sleep(30);
-      const startedAt = isTimed ? Date.now() : undefined;
-      project.userSwaps('a.ts', 'print', 'console.log');
-      await project.learning.observe({
-        kind: 'command',
-        command: 'sed -i s/print/console.log/ a.ts',
-        exitCode: 0,
-        output: '',
-        startedAt,
-      });
-      await project.agentReads('a.ts');
-      expect(project.sightings()).toBe(0);
+  test.each(['command', 'cut-off'])('teach nothing, but a correction after one does (%s)', async (kind) => {
+    const project = learningProject();
+    await project.agentWrites('a.ts', 'print("saved")\n');
+    await sleep(30);
+    const startedAt = Date.now();
+    project.userSwaps('a.ts', 'print', 'console.log');
+    await project.learning.observe({
+      kind,
+      command: 'sed -i s/print/console.log/ a.ts',
+      exitCode: 0,
+      output: '',
+      startedAt,
+    });
+    await project.agentReads('a.ts');
+    expect(project.sightings()).toBe(0);
 
-      project.userSwaps('a.ts', 'console.log', 'log.info');
-      await project.agentReads('a.ts');
-      expect(project.sightings()).toBe(1);
-    },
-  );
+    project.userSwaps('a.ts', 'console.log', 'log.info');
+    await project.agentReads('a.ts');
+    expect(project.sightings()).toBe(1);
+  });
 
   test('hide no correction that was made before them', async () => {
     const project = learningProject();

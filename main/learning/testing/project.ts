@@ -48,7 +48,7 @@ export function learningProject(
     },
     agentReads: (path: string) => project.learning.observe({ kind: 'read', path, text: textOf(path) }),
     agentRuns: (command: string, exitCode = 0, output = '') =>
-      project.learning.observe({ kind: 'command', command, exitCode, output }),
+      project.learning.observe({ kind: 'command', command, exitCode, output, startedAt: Date.now() }),
     userSwaps: (path: string, from: string, to: string) =>
       writeFiles(folder, { [path]: textOf(path).replaceAll(from, to) }),
     userDenies: (tool: string, subject: string, reason?: string) =>
