@@ -3,6 +3,7 @@ import { Best } from '../best.ts';
 import { byScore } from '../ranking.ts';
 import { inSlices } from '../slices.ts';
 import type { ModelProfile } from './model-profile.ts';
+import { shortlist } from './shortlist.ts';
 import type { VectorIndex } from './vector-index.ts';
 import { dot, pack } from './vectors.ts';
 
@@ -21,6 +22,8 @@ export interface Neighbours {
 
 /** How much of what all the memories have in common is taken out of the query. */
 const COMMON_SHARE = 0.6;
+const MIN_SHORTLIST = 500;
+const SHORTLIST_SHARE = 0.05;
 
 export async function findNeighbours(
   query: Float32Array,
@@ -36,11 +39,11 @@ export async function findNeighbours(
 
   const best = new Best(limit, byScore);
   for (const { vectors } of all) {
-    await inSlices(vectors.values(), (vector) => {
-      if (vector.values.length === 0) return;
-      const score = dot(distinct, vector);
-      if (score >= (best.last?.score ?? -2)) best.offer({ memory: vector.memory, score });
-    });
+    const readable = [...vectors.values()].filter(({ values }) => values.length > 0);
+    const size = Math.max(MIN_SHORTLIST, 2 * limit, SHORTLIST_SHARE * readable.length);
+    await inSlices(await shortlist(distinct, readable, size), (vector) =>
+      best.offer({ memory: vector.memory, score: dot(distinct, vector) }),
+    );
   }
 
   const scaled = (cosine: number): number => (cosine - unrelated) / (1 - unrelated);

@@ -4,11 +4,13 @@ import { searchableText } from '../memory-text.ts';
 import { inSlices } from '../slices.ts';
 import type { Embedder } from '../types.ts';
 import type { ModelProfile } from './model-profile.ts';
+import { signsOf } from './shortlist.ts';
 import { type CachedVector, shardOf, type VectorCache } from './vector-cache.ts';
 import { addTo, digestOf, pack } from './vectors.ts';
 
 export interface Embedded extends CachedVector {
   memory: Memory;
+  signs: Uint8Array;
 }
 
 export interface VectorIndexOptions {
@@ -122,7 +124,7 @@ export class VectorIndex {
   }
 
   #put(memory: Memory, { values, scale, idDigest, textDigest }: CachedVector): void {
-    const embedded = { memory, values, scale, idDigest, textDigest };
+    const embedded = { memory, values, scale, idDigest, textDigest, signs: signsOf(values) };
     this.vectors.set(memory.id, embedded);
     addTo(this.sum, embedded, 1);
   }

@@ -1,0 +1,52 @@
+import { inSlices } from '../slices.ts';
+
+/** Scores are sampled to find the bar, since sorting them all would cost what the shortlist saves. */
+const SAMPLED = 1_000;
+
+/** One bit a dimension: whether it is positive. */
+export function signsOf(values: Int8Array): Uint8Array {
+  const signs = new Uint8Array(Math.ceil(values.length / 8));
+  for (let i = 0; i < values.length; i++) {
+    if ((values[i] as number) > 0) signs[i >> 3] = (signs[i >> 3] as number) | (1 << (i & 7));
+  }
+  return signs;
+}
+
+/**
+ * About `size` vectors among which the nearest are very likely to be. It goes by their signs alone,
+ * which takes one look-up for every eight dimensions where the exact product takes eight multiplications.
+ */
+export async function shortlist<T extends { signs: Uint8Array }>(
+  query: Float32Array,
+  vectors: T[],
+  size: number,
+): Promise<T[]> {
+  if (vectors.length <= 2 * size) return vectors;
+  const sums = sumsByByte(query);
+  const scores = new Float32Array(vectors.length);
+  let scored = 0;
+  await inSlices(vectors, ({ signs }) => {
+    let score = 0;
+    for (let i = 0; i < signs.length; i++) score += sums[(i << 8) + (signs[i] as number)] as number;
+    scores[scored++] = score;
+  });
+  const step = vectors.length / SAMPLED;
+  const sample = Float32Array.from(
+    { length: SAMPLED },
+    (_, i) => scores[Math.floor(i * step)] as number,
+  ).sort();
+  const bar = sample[SAMPLED - Math.ceil(size / step)] as number;
+  return vectors.filter((_, i) => (scores[i] as number) >= bar);
+}
+
+/** For each byte of signs and each of its 256 values, the sum of the query's dimensions whose bit is set. */
+function sumsByByte(query: Float32Array): Float32Array {
+  const sums = new Float32Array(256 * Math.ceil(query.length / 8));
+  for (let i = 0; i < query.length; i++) {
+    const [start, bit] = [(i >> 3) << 8, 1 << (i & 7)];
+    for (let lower = 0; lower < bit; lower++) {
+      sums[start + bit + lower] = (sums[start + lower] as number) + (query[i] as number);
+    }
+  }
+  return sums;
+}
