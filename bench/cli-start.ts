@@ -10,9 +10,11 @@ const ROUNDS = 31;
 const TARGET = 3;
 
 const scratch = mkdtempSync(join(tmpdir(), 'tacit-bench-'));
+// Extra certificates slow every start of Node alike, which would flatter the ratio.
+const { NODE_EXTRA_CA_CERTS: _certificates, ...env } = process.env;
 const options = {
   cwd: join(scratch, 'shop'),
-  env: { ...process.env, ZCODE_STORAGE_DIR: join(scratch, 'storage') },
+  env: { ...env, ZCODE_STORAGE_DIR: join(scratch, 'storage') },
 };
 
 function millisecondsOf(args: string[]): number {
