@@ -49,7 +49,8 @@ function shorten(text: string, length: number): string {
 
 /** Secrets go first: a cut through one would leave a half that no longer looks like a secret. */
 export function exchangeOf(turn: Pick<Turn, 'user' | 'assistant' | 'previous'>): Exchange {
-  const parts = splitTyped(redactSecrets(turn.user));
+  // Text that came through a web page or a chat program has no-break spaces for plain ones.
+  const parts = splitTyped(redactSecrets(turn.user.replace(/[\u00a0\u202f]/g, ' ')));
   const textOf = (typed: boolean): string =>
     parts
       .filter((part) => part.typed === typed)

@@ -154,6 +154,12 @@ test.each(['local', undefined])(
   },
 );
 
+test('no-break spaces read as spaces', async () => {
+  const project = openProject();
+  await project.say('I\u00a0prefer\u00a0pnpm.', { provider: undefined });
+  expect(await project.contents()).toEqual(['I prefer pnpm.']);
+});
+
 describe('a memory request', () => {
   test.each([
     'remember that we deploy on Tuesdays',

@@ -5,7 +5,10 @@ import type { Exchange } from './exchange.ts';
 
 const MAX_FACT_LENGTH = 400;
 
-/** The same bytes open every request, so that a server can cache them. */
+/**
+ * The same bytes open every request, so that a server can cache them. The shape holds no example fact,
+ * because a small model copies it, and the quote comes first, so that the fact is written from it.
+ */
 const INSTRUCTIONS = `You keep a coding assistant's long-term memory. Read one turn of a chat and decide whether the user stated something that will still matter in other chats, weeks from now. Most turns hold nothing.
 
 Keep, by type:
@@ -19,11 +22,12 @@ Do not keep: tasks, questions, guesses, bug reports, small talk, one-off instruc
 Answer with JSON only. With nothing to keep:
 {"memory_changes": []}
 Otherwise, at most 5 changes:
-{"memory_changes": [{"action": "add", "type": "feedback", "title": "Changelog tense", "content": "Write changelog entries in the past tense.", "quote": "changelog entries should be in the past tense"}]}
+{"memory_changes": [{"quote": "...", "action": "add", "type": "...", "content": "..."}]}
 
+- quote: the user's own words that state the fact, copied exactly.
 - action: "add" for a new fact. "update", with the "id" of a known fact, when the user changes that same fact. "delete", with its "id", when the user withdraws it.
-- content: one short sentence that stands alone, in the user's language and as far as possible their words. Keep names, numbers and exceptions. Write real dates for words like "tomorrow".
-- quote: the words inside <user> that state it, copied exactly.`;
+- type: "user", "feedback", "project" or "reference".
+- content: the quote, changed only as much as it takes to stand alone. Add nothing, and keep its language, names, numbers and exceptions.`;
 
 /** Text cannot close its own section and speak as someone else. */
 function section(name: string, text: string): string {

@@ -19,6 +19,7 @@ test.each([
     'with nulls, capitals and extra keys',
     JSON.stringify([{ ...plain, action: 'ADD', id: null, title: '', why: 1 }]),
   ],
+  ["with the prompt's tags in its quote", JSON.stringify([{ ...plain, quote: '<user>use a</user>' }])],
   ['beside invalid changes', JSON.stringify({ memory_changes: [null, { ...plain, type: 'gossip' }, plain] })],
 ])('the same change is read %s', (_, reply) => {
   expect(parseReply(reply)).toEqual([plain]);
@@ -26,6 +27,13 @@ test.each([
 
 test('a fact may mention a thinking tag', () => {
   expect(parseReply(JSON.stringify([change]))).toEqual([change]);
+});
+
+test('an update that names no fact is an addition, and quotation marks around a fact go', () => {
+  const reply = JSON.stringify([
+    { action: 'update', type: 'user', content: '"Use tabs."', quote: 'use tabs' },
+  ]);
+  expect(parseReply(reply)).toMatchObject([{ action: 'add', content: 'Use tabs.' }]);
 });
 
 test('a deletion needs only its id and quote', () => {
@@ -51,7 +59,7 @@ test.each([
   `<think>I could say ${json}`,
   `<think>${json}</think>`,
   `{"memory_changes":[${JSON.stringify(plain)},{"action":"ad`,
-  '{"memory_changes":[{"action":"update","content":"no id"}]}',
+  '{"memory_changes":[{"action":"delete","content":"no id"}]}',
   '{"memory_changes":[{"action":"add","type":"user","content":" "}]}',
 ])('a failure, not "nothing to keep" (%#)', (reply) => {
   expect(() => parseReply(reply)).toThrow(expect.objectContaining({ code: 'model' }));

@@ -23,16 +23,20 @@ const changeSchema = z
     quote: optionalText,
     id: optionalText,
   })
-  .refine(({ action, type, content, id }) => {
-    if (action === 'add') return type && content;
-    return action === 'update' ? id && content : id;
-  })
+  // An update that names nothing can replace nothing, but its fact may still be worth keeping.
+  .transform((change) =>
+    change.action === 'update' && !change.id ? { ...change, action: 'add' as const } : change,
+  )
+  .refine(({ action, type, content, id }) =>
+    action === 'delete' ? id : content && (type || action === 'update'),
+  )
   .transform(
     ({ type, content, quote, ...rest }): SuggestedChange => ({
       ...rest,
       type: type ?? 'project',
-      content: content ?? '',
-      quote: quote ?? '',
+      content: content?.replace(/^"([^"]+)"$/, '$1') ?? '',
+      // A small model copies the prompt's tags along with the words between them.
+      quote: quote?.replace(/<\/?user>/g, '') ?? '',
     }),
   );
 
