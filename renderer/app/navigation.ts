@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { request } from './request.ts';
 
 export type Page = 'chat' | 'memories' | 'learning' | 'usage' | 'settings';
-export type SettingsTab = 'General' | 'Models';
+type SettingsTab = 'General' | 'Models';
 
 /** A place in a chat: an item, or the message that holds a quote. */
 export interface ChatPlace {

@@ -9,7 +9,7 @@ export async function request<C extends Channel>(channel: C, payload: Payload<C>
   return reply.value;
 }
 
-export interface Query<C extends Channel> {
+interface Query<C extends Channel> {
   data?: Result<C>;
   /** The payload that `data` answers, which lags behind while a newer one is on its way. */
   answers?: Payload<C>;
@@ -43,7 +43,7 @@ export function useQuery<C extends Channel>(channel: C, payload: Payload<C> | nu
   return payload === null ? { reload } : { ...state, reload };
 }
 
-export interface Action {
+interface Action {
   /** Never rejects: a failure lands in `error`. */
   run(work: () => Promise<unknown>): Promise<void>;
   busy: boolean;

@@ -1,5 +1,5 @@
 import './items.css';
-import { useVirtualizer } from '@tanstack/react-virtual';
+import { defaultRangeExtractor, type Range, useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, LoaderCircle } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { ChatInfo, ChatItem } from '../../shared/chat.ts';
@@ -28,6 +28,12 @@ function estimateHeight(item: ChatItem | undefined): number {
   return item?.kind === 'user' ? 60 + Math.round(Math.min(item.text.length, 4_000) / 4) : 30;
 }
 
+/** The latest items stay rendered out of view: a streaming reply is dear to rebuild, and a question holds typed text. */
+function withLatest(range: Range): number[] {
+  const latest = [range.count - 3, range.count - 2, range.count - 1].filter((index) => index >= 0);
+  return [...new Set([...defaultRangeExtractor(range), ...latest])].sort((a, b) => a - b);
+}
+
 export function Transcript({ chat }: { chat: ChatInfo }): ReactNode {
   const items = useTranscript((open) => (open.chatId === chat.id && open.items) || NO_ITEMS);
   const scroller = useRef<HTMLDivElement>(null);
@@ -40,6 +46,7 @@ export function Transcript({ chat }: { chat: ChatInfo }): ReactNode {
     estimateSize: (index) => estimateHeight(items[index]),
     initialOffset: () => items.reduce((height, item) => height + estimateHeight(item), 0),
     overscan: items.length <= SHORT_CHAT ? SHORT_CHAT : 3,
+    rangeExtractor: withLatest,
     paddingStart: 8,
     paddingEnd: 40,
   });
@@ -86,7 +93,7 @@ export function Transcript({ chat }: { chat: ChatInfo }): ReactNode {
                   ref={list.measureElement}
                   data-index={index}
                   className={item.id === foundId ? 'item found' : 'item'}
-                  style={{ top: start }}
+                  style={{ transform: `translateY(${start}px)` }}
                 >
                   <ItemView item={item} given={givenTo(items, index)} canRetry={item.id === retryId} />
                 </div>

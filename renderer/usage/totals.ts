@@ -4,7 +4,7 @@ export type Grouping = 'day' | 'model' | 'project';
 
 export type Sum = Pick<UsageRow, 'input' | 'output' | 'cached' | 'reasoning' | 'requests' | 'unreported'>;
 
-export type Totals = Record<UsagePurpose, Sum>;
+type Totals = Record<UsagePurpose, Sum>;
 
 function sum(rows: UsageRow[]): Sum {
   const of = (field: keyof Sum): number => rows.reduce((total, row) => total + row[field], 0);

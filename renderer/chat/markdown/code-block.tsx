@@ -54,7 +54,7 @@ export function CodeBlock({ code, language }: { code: string; language: string }
         <span className="truncate">{language}</span>
         <CopyButton text={code} label="Copy the code" />
       </div>
-      <CodeBox>
+      <CodeBox style={{ containIntrinsicHeight: `auto ${code.split('\n').length}lh` }}>
         <code>
           {coloured}
           {code.slice(highlighted?.code.length)}
