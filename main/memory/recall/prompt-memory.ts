@@ -8,7 +8,7 @@ import { buildRecallBlock, recallLimit } from './recall-block.ts';
 import { buildStandingBlock } from './standing-block.ts';
 import type { OutdatedCheck, Recall, RecallBlock, StandingBlock } from './types.ts';
 
-export interface PromptMemoryOptions {
+interface PromptMemoryOptions {
   collections: readonly Collection[];
   recall: Recall;
   outdated: OutdatedCheck;

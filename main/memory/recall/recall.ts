@@ -12,7 +12,7 @@ import { followByMeaning } from './semantic/meaning.ts';
 import { inSlices } from './slices.ts';
 import type { Embedder, Recall } from './types.ts';
 
-export interface RecallOptions {
+interface RecallOptions {
   collections: readonly Collection[];
   clock: Clock;
   embedder?: Embedder;

@@ -3,7 +3,7 @@ import type { Collection } from '../../store/collection.ts';
 import { inSlices } from '../slices.ts';
 import { KeywordIndex } from './keyword-index.ts';
 
-export interface LiveIndex {
+interface LiveIndex {
   /** The index, with every change so far in it. */
   current(): Promise<KeywordIndex>;
   close(): void;

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { messageOf, TacitError } from '../../../../shared/errors.ts';
 import type { HubFile, HubModel } from './hub-model.ts';
 
-export interface DownloadOptions {
+interface DownloadOptions {
   cacheDir: string;
   endpoint: string;
   fetch: typeof fetch;

@@ -6,7 +6,7 @@ import { findNeighbours, type Neighbours } from './neighbours.ts';
 import { VectorCache } from './vector-cache.ts';
 import { VectorIndex } from './vector-index.ts';
 
-export interface Meaning extends Pick<Recall, 'settled' | 'purge' | 'close'> {
+interface Meaning extends Pick<Recall, 'settled' | 'purge' | 'close'> {
   isReady(): boolean;
   /** Among the memories that have a vector by now. Undefined when the model is off or cannot read the text. */
   near(text: string, purpose: EmbeddingPurpose, limit: number): Promise<Neighbours | undefined>;

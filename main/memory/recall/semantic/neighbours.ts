@@ -8,7 +8,7 @@ import type { VectorIndex } from './vector-index.ts';
 import { dot, pack } from './vectors.ts';
 
 /** Both are about 0 for an unrelated memory and 1 for the same text, whatever the model. */
-export interface Closeness {
+interface Closeness {
   similarity: number;
   /** Less for a memory that is close to everything in the store, and would otherwise answer every question. */
   relevance: number;

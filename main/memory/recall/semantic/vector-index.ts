@@ -8,12 +8,12 @@ import { signsOf } from './shortlist.ts';
 import { type CachedVector, shardOf, type VectorCache } from './vector-cache.ts';
 import { addTo, digestOf, pack } from './vectors.ts';
 
-export interface Embedded extends CachedVector {
+interface Embedded extends CachedVector {
   memory: Memory;
   signs: Uint8Array;
 }
 
-export interface VectorIndexOptions {
+interface VectorIndexOptions {
   collection: Collection;
   cache: VectorCache;
   embedder: Embedder;
