@@ -122,16 +122,18 @@ export class Worker {
     const isUnconnected = job.provider !== undefined && !complete;
     const age = clock().getTime() - Date.parse(job.startedAt);
     const isExpired = age > (isUnconnected ? PROVIDER_WAIT_MS : JOB_LIFETIME_MS);
-    if (isUnconnected && !isExpired) {
-      // Another process may have that provider.
-      await this.#turns.release(key);
-      this.#turns.open(key, job);
-      this.#turns.wait(key, 'The model that this turn is meant for is not connected.');
-      return false;
+    const waits = isUnconnected && !isExpired;
+    // A job that waits here is left free for a process that has its provider.
+    if (waits) await this.#turns.release(key);
+    else if (!(await this.#turns.claim(key))) return false;
+    // It may have ended, and been reported, since it was read.
+    if (!(await jobs.read(key))) {
+      await this.#turns.finish(key, NOTHING_KEPT);
+      return true;
     }
-    if (!(await this.#turns.claim(key))) return false;
     this.#turns.open(key, job);
-    if (this.#discarding.has(job.chatId)) return false;
+    if (waits) this.#turns.wait(key, 'The model that this turn is meant for is not connected.');
+    if (waits || this.#discarding.has(job.chatId)) return false;
 
     try {
       if (isExpired)
