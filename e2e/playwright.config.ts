@@ -14,6 +14,6 @@ export default defineConfig({
     { name: 'window', testMatch: '*.spec.ts' },
     { name: 'packaged', testMatch: '*.packaged.ts' },
     // The first run downloads and converts a model, and each reply may be computed on two cores.
-    { name: 'live', testMatch: '*.live.ts', timeout: 30 * MINUTE, expect: { timeout: 10 * MINUTE } },
+    { name: 'live', testMatch: '*.live.ts', timeout: 90 * MINUTE, expect: { timeout: 20 * MINUTE } },
   ],
 });

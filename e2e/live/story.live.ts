@@ -1,10 +1,8 @@
 // What the app must do whatever a weak model says. What the model got right is only printed.
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { Readable } from 'node:stream';
 import { text as readText } from 'node:stream/consumers';
-import { pipeline } from 'node:stream/promises';
 import { everythingIn } from '../../main/platform/testing/folders.ts';
 import { startLiveModel } from '../../scripts/live-model.mjs';
 import type { App } from '../app.ts';
@@ -19,19 +17,12 @@ async function startRecorder(target: string) {
   const server = createServer(async (incoming, response) => {
     const body = await readText(incoming);
     if (JSON.parse(body).tools) chats.push(JSON.parse(body));
-    const hangUp = new AbortController();
-    response.on('close', () => hangUp.abort());
-    try {
-      const answer = await fetch(new URL(incoming.url ?? '', target), {
-        method: 'POST',
-        body,
-        signal: hangUp.signal,
-      });
-      response.writeHead(answer.status, { 'content-type': answer.headers.get('content-type') ?? '' });
-      await pipeline(Readable.fromWeb(answer.body), response);
-    } catch {
-      response.destroy();
-    }
+    const forwarded = request(new URL(incoming.url ?? '', target), { method: 'POST' }, (answer) => {
+      response.writeHead(answer.statusCode ?? 502, { 'content-type': answer.headers['content-type'] });
+      answer.on('error', () => response.destroy()).pipe(response);
+    });
+    response.on('close', () => forwarded.destroy());
+    forwarded.on('error', () => response.destroy()).end(body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return { server, chats, baseUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1` };
@@ -57,7 +48,7 @@ test.beforeEach(({ app }) => {
     TACIT_CONTEXT_WINDOW: String(live.window),
   });
   // Nothing that the model asks for can change anything, or wait for an answer.
-  app.saveSettings({ approvalMode: 'read-only', extractionTimeoutSeconds: 600 });
+  app.saveSettings({ approvalMode: 'read-only', extractionTimeoutSeconds: 1_200 });
 });
 
 /** Resolves to the turn's first request, which holds nothing that the model has said in this turn. */
