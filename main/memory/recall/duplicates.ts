@@ -1,6 +1,6 @@
 import type { Memory } from '../../../shared/memory.ts';
+import { inSlices } from '../store/pacing.ts';
 import { bestOf } from './best.ts';
-import { inSlices } from './slices.ts';
 import { contentWords } from './words.ts';
 
 /** Half the words in common: "We deploy from staging" and "We deploy from release now". */

@@ -1,6 +1,7 @@
 import type { Memory } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
 import type { Collection } from '../store/collection.ts';
+import { inSlices } from '../store/pacing.ts';
 import { overlap, RESEMBLING_OVERLAP, topicWords } from './duplicates.ts';
 import { followByKeyword } from './keyword/live-index.ts';
 import { searchableText } from './memory-text.ts';
@@ -9,7 +10,6 @@ import { gistOf, isSmallTalk, parseQuery } from './query.ts';
 import { byScore, type Hit } from './ranking.ts';
 import { fuse } from './semantic/fusion.ts';
 import { followByMeaning } from './semantic/meaning.ts';
-import { inSlices } from './slices.ts';
 import type { Embedder, Recall } from './types.ts';
 
 interface RecallOptions {

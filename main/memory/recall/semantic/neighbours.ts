@@ -1,7 +1,7 @@
 import type { Memory, MemoryScope } from '../../../../shared/memory.ts';
+import { inSlices } from '../../store/pacing.ts';
 import { Best } from '../best.ts';
 import { byScore } from '../ranking.ts';
-import { inSlices } from '../slices.ts';
 import type { ModelProfile } from './model-profile.ts';
 import { shortlist } from './shortlist.ts';
 import type { VectorIndex } from './vector-index.ts';
@@ -38,10 +38,9 @@ export async function findNeighbours(
   const takenFromTypical = COMMON_SHARE * dot(mean, pack(mean));
 
   const best = new Best(limit, byScore);
-  for (const { vectors } of all) {
-    const readable = [...vectors.values()].filter(({ values }) => values.length > 0);
-    const size = Math.max(MIN_SHORTLIST, 2 * limit, SHORTLIST_SHARE * readable.length);
-    await inSlices(await shortlist(distinct, readable, size), (vector) =>
+  for (const { readable } of all) {
+    const size = Math.max(MIN_SHORTLIST, 2 * limit, SHORTLIST_SHARE * readable.vectors.length);
+    await inSlices(shortlist(distinct, readable, size), (vector) =>
       best.offer({ memory: vector.memory, score: dot(distinct, vector) }),
     );
   }

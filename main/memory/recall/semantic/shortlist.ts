@@ -1,5 +1,3 @@
-import { inSlices } from '../slices.ts';
-
 /** Scores are sampled to find the bar, since sorting them all would cost what the shortlist saves. */
 const SAMPLED = 1_000;
 
@@ -12,24 +10,33 @@ export function signsOf(values: Int8Array): Uint8Array {
   return signs;
 }
 
+/** Vectors with their signs side by side, which a search reads several times faster than one array for each. */
+export interface SignTable<T> {
+  vectors: T[];
+  signs: Uint8Array;
+}
+
+export function signTable<T extends { signs: Uint8Array }>(vectors: T[]): SignTable<T> {
+  const width = vectors[0]?.signs.length ?? 0;
+  const signs = new Uint8Array(vectors.length * width);
+  for (const [row, vector] of vectors.entries()) signs.set(vector.signs, row * width);
+  return { vectors, signs };
+}
+
 /**
  * About `size` vectors among which the nearest are very likely to be. It goes by their signs alone,
  * which takes one look-up for every eight dimensions where the exact product takes eight multiplications.
  */
-export async function shortlist<T extends { signs: Uint8Array }>(
-  query: Float32Array,
-  vectors: T[],
-  size: number,
-): Promise<T[]> {
+export function shortlist<T>(query: Float32Array, { vectors, signs }: SignTable<T>, size: number): T[] {
   if (vectors.length <= 2 * size) return vectors;
   const sums = sumsByByte(query);
   const scores = new Float32Array(vectors.length);
-  let scored = 0;
-  await inSlices(vectors, ({ signs }) => {
+  for (let row = 0, at = 0; row < scores.length; row++) {
     let score = 0;
-    for (let i = 0; i < signs.length; i++) score += sums[(i << 8) + (signs[i] as number)] as number;
-    scores[scored++] = score;
-  });
+    for (let byte = 0; byte < sums.length; byte += 256)
+      score += sums[byte + (signs[at++] as number)] as number;
+    scores[row] = score;
+  }
   const step = vectors.length / SAMPLED;
   const sample = Float32Array.from(
     { length: SAMPLED },

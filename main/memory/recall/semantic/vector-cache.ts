@@ -1,7 +1,7 @@
+import { setImmediate } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import type { Collection } from '../../store/collection.ts';
-import { createQueue } from '../../store/pacing.ts';
-import { inSlices } from '../slices.ts';
+import { createQueue, inSlices } from '../../store/pacing.ts';
 import { DIGEST_LENGTH, digestOf, type PackedVector } from './vectors.ts';
 
 /** Holds digests only: neither the text nor the id, which is made from it. */
@@ -47,6 +47,8 @@ export class VectorCache {
   /** `vectors` is called when the write's turn comes, so that it cannot bring back what was purged meanwhile. */
   write(shard: string, modelKey: string, vectors: () => CachedVector[]): Promise<void> {
     return this.#inTurn(async () => {
+      // A save writes every shard, and together they would stall the event loop.
+      await setImmediate();
       const current = vectors();
       if (current.length > 0) await this.#collection.state.writeCache(shard, encode(modelKey, current));
       else await this.#collection.state.remove(shard).catch(() => undefined);

@@ -1,10 +1,10 @@
 import type { Memory } from '../../../../shared/memory.ts';
 import type { Collection } from '../../store/collection.ts';
+import { inSlices } from '../../store/pacing.ts';
 import { searchableText } from '../memory-text.ts';
-import { inSlices } from '../slices.ts';
 import type { Embedder } from '../types.ts';
 import type { ModelProfile } from './model-profile.ts';
-import { signsOf } from './shortlist.ts';
+import { type SignTable, signsOf, signTable } from './shortlist.ts';
 import { type CachedVector, shardOf, type VectorCache } from './vector-cache.ts';
 import { addTo, digestOf, pack } from './vectors.ts';
 
@@ -36,6 +36,7 @@ export class VectorIndex {
   readonly #changed = new Set<string>();
   readonly #missing = new Set<string>();
   readonly #unsavedShards = new Set<string>();
+  #readable: SignTable<Embedded> | undefined;
   #hasReadCache = false;
   #isClosed = false;
   #working: Promise<void> | undefined;
@@ -43,6 +44,12 @@ export class VectorIndex {
   constructor(options: VectorIndexOptions) {
     this.#options = options;
     this.sum = new Float32Array(options.profile.dimensions);
+  }
+
+  /** The vectors of the memories that the model could read. */
+  get readable(): SignTable<Embedded> {
+    this.#readable ??= signTable([...this.vectors.values()].filter(({ values }) => values.length > 0));
+    return this.#readable;
   }
 
   /** Takes note of memories that were added, changed or removed. */
@@ -62,6 +69,7 @@ export class VectorIndex {
     const vector = this.vectors.get(id);
     if (!vector) return;
     this.vectors.delete(id);
+    this.#readable = undefined;
     addTo(this.sum, vector, -1);
     this.#unsavedShards.add(shardOf(vector.idDigest));
   }
@@ -126,6 +134,7 @@ export class VectorIndex {
   #put(memory: Memory, { values, scale, idDigest, textDigest }: CachedVector): void {
     const embedded = { memory, values, scale, idDigest, textDigest, signs: signsOf(values) };
     this.vectors.set(memory.id, embedded);
+    this.#readable = undefined;
     addTo(this.sum, embedded, 1);
   }
 
