@@ -178,7 +178,9 @@ export class Chat implements ChatContext {
   }
 
   async #converse(message: UserItem, signal: AbortSignal): Promise<void> {
-    const memoryWasOn = this.memoryState() === 'on';
+    // A retried message has its attachments already, and `given` only if it was first sent with memory.
+    const sentWithoutMemory = message.attachments !== undefined && message.given === undefined;
+    const memoryWasOn = this.memoryState() === 'on' && !sentWithoutMemory;
     const model = this.project.models.chat();
     const end = model ? await this.#turns.answer(model, signal) : await this.#answerWithoutModel(message);
     if (end === 'completed' && memoryWasOn) await this.#extract(message, model);

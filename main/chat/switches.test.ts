@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { callTool, memoryChanges } from '../../e2e/scripted-provider.ts';
+import { callTool, httpError, memoryChanges } from '../../e2e/scripted-provider.ts';
 import { everythingIn } from '../platform/testing/folders.ts';
 import { add, scene } from './testing/scene.ts';
 
@@ -71,6 +71,20 @@ test('a turn that was paused half-way is not mined, though memory is on again at
   await chat.idle();
   await extracted();
 
+  expect(provider.extraction.requests).toEqual([]);
+});
+
+test('a turn that failed while paused is not mined when it is retried after resuming', async () => {
+  const { chat, provider, extracted } = await scene();
+  await chat.setMemory(false);
+  provider.chat.reply(httpError(401, 'Incorrect API key'));
+  await chat.say('we always use pnpm in this repository');
+  await chat.setMemory(true);
+  chat.retry();
+  await chat.idle();
+  await extracted();
+
+  expect(chat.last('assistant').status).toBe('done');
   expect(provider.extraction.requests).toEqual([]);
 });
 

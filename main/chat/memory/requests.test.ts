@@ -91,6 +91,44 @@ test('"forget everything" asks first and leaves personal memories alone', async 
   expect(await contents()).toEqual([expect.stringContaining('tabs')]);
 });
 
+test('Undo for all brings back the others when one has been said again', async () => {
+  const facts = ['Tests need the VPN', 'Prices are in cents', 'Refunds take five days'];
+  const { chat, contents } = await scene({ facts, model: false });
+  await chat.say('forget everything');
+  await chat.say('yes');
+  const { id } = chat.last('receipt');
+  await chat.say('/remember Prices are in cents');
+  await chat.act(id, { type: 'undo' });
+
+  expect((await contents()).sort()).toEqual(facts.toSorted());
+});
+
+test.each([
+  'We deploy from staging',
+  'The runbook is in the wiki',
+  'That thing about the cache is fixed',
+  'My name for it is the gateway',
+  '发布前先跑单元测试',
+])('/forget takes the id of "%s", though another memory holds its words', async (fact) => {
+  const { chat, project, contents } = await scene({ facts: [fact, `${fact}, 2 of 3`], model: false });
+  const { id } = (await project.memory()).all().find(({ content }) => content === fact);
+  await chat.say(`/forget ${id}`);
+
+  expect(await contents()).toEqual([`${fact}, 2 of 3`]);
+});
+
+test('facts that only the history holds are offered, and can be forgotten', async () => {
+  const { chat, project, home } = await scene({ facts: ['Builds run on walrus', 'Backups go to walrus'] });
+  const engine = await project.memory();
+  for (const memory of [...engine.all()]) await engine.edits.remove(memory);
+  await chat.say('forget what I said about walrus');
+  const { candidates } = chat.last('receipt').receipt;
+  expect(candidates.map((ref) => engine.get(ref).content)).toHaveLength(2);
+
+  await chat.click({ type: 'forget', refs: candidates });
+  expect(everythingIn(home)).not.toContain('walrus');
+});
+
 test('a secret is refused with the reason, and is kept nowhere', async () => {
   const { chat, home, provider } = await scene({ facts: ['We deploy from staging'] });
   await chat.say('remember that the database password is hunter2-not-real');
@@ -123,6 +161,17 @@ describe('a "remember" that resembles a stored memory', () => {
 
     await chat.click({ type: 'replace', ref: chat.last('receipt').receipt.similar[0] });
     expect(await contents()).toEqual([expect.stringContaining('release')]);
+  });
+
+  test('takes the replaced one along when it is forgotten, though a newer one is alike too', async () => {
+    const { chat, home } = await scene({ facts, model: false });
+    await chat.say('remember that we deploy from the release branch');
+    const { id, receipt } = chat.last('receipt');
+    await chat.say('remember that we deploy docs from the pages branch');
+    await chat.act(id, { type: 'replace', ref: receipt.similar[0] });
+    await chat.say('forget the release branch');
+
+    expect(everythingIn(home)).not.toContain('staging');
   });
 
   test('is settled by the model when there is one', async () => {

@@ -21,7 +21,8 @@ export async function answerRequest(chat: ChatContext, intent: Intent, message: 
     case 'remember':
       return remember(engine, intent, chat.id, message);
     case 'forget':
-      return forget(engine, intent.phrase, { mayErase: true });
+      // In a sentence, "tests" describes memories, though it may also be the id of one.
+      return forget(engine, intent.phrase, { mayErase: true, takesId: /^\s*\//.test(message.text) });
     case 'forget-everything':
       return {
         type: 'forget-everything',
@@ -62,14 +63,15 @@ async function remember(
 export async function forget(
   engine: Engine,
   phrase: string,
-  { mayErase }: { mayErase: boolean },
+  { mayErase, takesId = false }: { mayErase: boolean; takesId?: boolean },
 ): Promise<Receipt> {
   if (!phrase.trim())
     throw new TacitError('invalid-argument', 'Say what to forget, as in "/forget deploy branch".');
-  const { certain, candidates } = await engine.findToForget(phrase);
+  const match = await engine.findToForget(phrase);
+  const certain = (takesId && match.byId) || match.certain;
   if (certain && mayErase) return { type: 'changes', changes: await engine.edits.forget([refOf(certain)]) };
   return {
     type: 'forget-which',
-    candidates: (certain ? [certain] : candidates).slice(0, MAX_OFFERED).map(refOf),
+    candidates: (certain ? [certain] : match.candidates).slice(0, MAX_OFFERED).map(refOf),
   };
 }

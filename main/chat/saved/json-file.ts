@@ -24,10 +24,10 @@ export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined 
 }
 
 /** Synchronous, so that these small files are written in order and none is in flight at a quit. */
-export function replaceFile(file: string, text: string): void {
+export function replaceFile(file: string, text: string, { flush = false } = {}): void {
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileSync(`${file}.tmp`, text, { mode: 0o600 });
+    writeFileSync(`${file}.tmp`, text, { mode: 0o600, flush });
     renameSync(`${file}.tmp`, file);
   } catch (error) {
     throw storageError(file, error);

@@ -63,6 +63,7 @@ test('damaged details lose no message, and come back paused', () => {
   writeFileSync(join(dir, 'chat.json'), '\0\0\0');
 
   expect(reopen().details.paused).toBe(true);
+  expect(readdirSync(dir).join()).toContain('chat.json.damaged');
   expect(reopen().loadItems(now)).toHaveLength(2);
 });
 

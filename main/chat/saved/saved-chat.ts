@@ -58,6 +58,7 @@ export class SavedChat {
     // It may have been paused, and pausing again is the mistake that leaks nothing.
     const updatedAt = statSync(join(parent, id)).mtime.toISOString();
     const recovered: Details = { format: 1, title: 'Recovered chat', updatedAt, paused: true, mode: 'ask' };
+    if (existsSync(file)) keepDamaged(file);
     replaceFile(file, JSON.stringify(recovered));
     alert(`${file} was damaged. The messages are kept under "Recovered chat", with memory paused.`);
     return new SavedChat(parent, id, recovered, alert);
@@ -89,8 +90,9 @@ export class SavedChat {
       );
     }
     const items = closeCutOffTurn(read, now);
+    // Flushed, because a power cut after the rename could otherwise leave the whole transcript empty.
     if (items !== read || lines > items.length)
-      replaceFile(this.#itemsFile, items.map((item) => lineOf(item)).join(''));
+      replaceFile(this.#itemsFile, items.map((item) => lineOf(item)).join(''), { flush: true });
     return items;
   }
 
