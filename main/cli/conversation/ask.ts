@@ -1,6 +1,6 @@
 import { parseIntent } from '../../memory/intents/parse.ts';
+import { tell } from '../output.ts';
 import { stopOnSignals } from './interrupt.ts';
-import { tell } from './printer.ts';
 import { type ConversationOptions, TerminalChat } from './terminal-chat.ts';
 
 /** One turn, then its extraction. There is nobody to ask, so only `--yes` approves anything. */

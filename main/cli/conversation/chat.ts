@@ -1,8 +1,8 @@
-import { createInterface } from 'node:readline';
+import { clearLine, createInterface, cursorTo } from 'node:readline';
 import type { ApprovalAnswer, ToolItem } from '../../../shared/chat.ts';
 import { messageOf } from '../../../shared/errors.ts';
+import { tell } from '../output.ts';
 import { stopOnSignals } from './interrupt.ts';
-import { tell } from './printer.ts';
 import { type ConversationOptions, TerminalChat } from './terminal-chat.ts';
 
 function approvalQuestion({ name, subject, diff, approval }: ToolItem): string {
@@ -37,13 +37,23 @@ export async function runChat(options: ConversationOptions): Promise<number> {
     return done ? undefined : value.trim();
   }
 
-  async function askApproval(item: ToolItem): Promise<ApprovalAnswer | undefined> {
+  async function approve(item: ToolItem): Promise<ApprovalAnswer | undefined> {
     tell(approvalQuestion(item));
     const line = await readLine();
     return line === undefined ? undefined : approvalFrom(line);
   }
 
-  const terminal = new TerminalChat(options, attended ? askApproval : undefined);
+  function interject(message: string): void {
+    const atPrompt = reading && !ended && process.stderr.isTTY;
+    if (atPrompt) {
+      clearLine(process.stderr, 0);
+      cursorTo(process.stderr, 0);
+    }
+    tell(message);
+    if (atPrompt) input.prompt(true);
+  }
+
+  const terminal = new TerminalChat(options, attended ? { approve, interject } : undefined);
   stopOnSignals(terminal);
   input.on('SIGINT', () =>
     terminal.chat.status().activity === 'idle' ? input.close() : terminal.chat.stop(),
@@ -55,7 +65,7 @@ export async function runChat(options: ConversationOptions): Promise<number> {
   }
 
   let failed = false;
-  for (let line = await readLine(); line !== undefined; line = await readLine()) {
+  for (let line = await readLine(); line !== undefined && !terminal.closed; line = await readLine()) {
     if (!line) continue;
     const completed = await terminal.turn(line).catch((error: unknown) => tell(messageOf(error)));
     failed ||= !completed;

@@ -1,29 +1,36 @@
 import type { AssistantItem, ChatItem } from '../../../shared/chat.ts';
 import { messageOf } from '../../../shared/errors.ts';
+import type { ExtractionOutcome } from '../../../shared/memory.ts';
 import type { Project } from '../../chat/project.ts';
 import { forTerminal } from '../../platform/text.ts';
+import { tell } from '../output.ts';
 import { receiptText } from './receipt-text.ts';
-
-export function tell(message: string): void {
-  process.stderr.write(`${forTerminal(message)}\n`);
-}
 
 /** Replies and answers go to standard output. Tool calls, notices and extraction go to standard error. */
 export class Printer {
   readonly #project: Project;
   readonly #json: boolean;
+  readonly #interject: (message: string) => void;
   /** Receipts look up their text, so items wait their turn here. */
   #queue: Promise<void> = Promise.resolve();
   #reply = '';
   #streamed = { id: '', length: 0 };
 
-  constructor(project: Project, json: boolean) {
+  constructor(project: Project, json: boolean, interject = tell) {
     this.#project = project;
     this.#json = json;
+    this.#interject = interject;
   }
 
   print(item: ChatItem): void {
-    this.#queue = this.#queue.then(() => this.#show(item)).catch((error: unknown) => tell(messageOf(error)));
+    this.#inOrder(() => this.#show(item));
+  }
+
+  printExtraction(outcome: ExtractionOutcome): void {
+    this.#inOrder(async () => {
+      const text = await receiptText({ type: 'extraction', outcome }, this.#project);
+      if (text) this.#interject(text);
+    });
   }
 
   drained(): Promise<void> {
@@ -36,17 +43,23 @@ export class Printer {
     this.#reply = '';
   }
 
+  #inOrder(show: () => Promise<void>): void {
+    this.#queue = this.#queue.then(show).catch((error: unknown) => tell(messageOf(error)));
+  }
+
   async #show(item: ChatItem): Promise<void> {
     if (item.kind === 'assistant') this.#stream(item);
-    if (item.kind === 'notice') tell(item.text);
+    // The one notice that leads to Settings → General says that Learning is off.
+    if (item.kind === 'notice')
+      tell(item.text + (item.actions?.includes('open-general') ? ' Pass --learn.' : ''));
     if (item.kind === 'summary') tell('· The chat so far was summarised.');
     if (item.kind === 'tool' && item.status !== 'running' && item.status !== 'waiting') {
       tell(`· ${item.name} ${item.subject}${item.status === 'done' ? '' : ` (${item.status})`}`);
     }
     if (item.kind !== 'receipt') return;
+    if (item.receipt.type === 'extraction') return this.printExtraction(item.receipt.outcome);
     const text = item.settled ? 'Nothing was changed.' : await receiptText(item.receipt, this.#project);
-    if (item.receipt.type !== 'extraction') this.#answer(`${text}\n`);
-    else if (text) tell(text);
+    this.#answer(`${text}\n`);
   }
 
   #stream({ id, text, status }: AssistantItem): void {

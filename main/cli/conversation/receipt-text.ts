@@ -7,6 +7,7 @@ import {
   type MemoryRef,
 } from '../../../shared/memory.ts';
 import type { Project } from '../../chat/project.ts';
+import { count } from '../output.ts';
 
 const MAX_CHANGES_SHOWN = 10;
 
@@ -24,6 +25,8 @@ const NO_MODEL =
 const TURN_ON = 'Type /memory on in a chat, or pass --memory.';
 
 const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
+/** As `/forget` takes it. A fact that only the history holds has no file, and its id needs no scope. */
+const idOf = ({ scope, id, file }: Memory): string => (scope === 'personal' && file ? `personal:${id}` : id);
 const bullet = ({ content }: Memory): string => `- ${oneLine(content)}`;
 const numbered = (texts: string[]): string[] => texts.map((text, index) => `${index + 1}. ${oneLine(text)}`);
 
@@ -35,7 +38,8 @@ async function lookUp(refs: MemoryRef[], project: Project): Promise<Memory[]> {
 
 async function changeLines(changes: MemoryChange[], project: Project): Promise<string[]> {
   if (changes.length === 0) return [];
-  if (changes.length > MAX_CHANGES_SHOWN) return [`Forgotten: ${changes.length} memories.`];
+  if (changes.length > MAX_CHANGES_SHOWN)
+    return [`Forgotten: ${count(changes.length, 'memory', 'memories')}.`];
   const statuses = await (await project.memory()).edits.describe(changes);
   return changes.map(
     ({ action }, index) => `${VERBS[action]}: ${oneLine(statuses[index]?.text ?? 'a memory')}`,
@@ -65,7 +69,7 @@ async function linesOf(receipt: Receipt, project: Project): Promise<string[]> {
     case 'changes': {
       const similar = await lookUp(receipt.similar ?? [], project);
       const hints = similar.map(
-        ({ id, content }) => `It resembles "${oneLine(content)}". To erase that one: /forget ${id}`,
+        (memory) => `It resembles "${oneLine(memory.content)}". To erase that one: /forget ${idOf(memory)}`,
       );
       return [...(await changeLines(receipt.changes, project)), ...hints];
     }
@@ -75,7 +79,7 @@ async function linesOf(receipt: Receipt, project: Project): Promise<string[]> {
       return listLines(await lookUp(receipt.refs, project), receipt.total);
     case 'forget-which': {
       const candidates = (await lookUp(receipt.candidates, project)).map(
-        ({ id, content }) => `${content} (${id})`,
+        (memory) => `${memory.content} (${idOf(memory)})`,
       );
       if (candidates.length === 0) return ['No memory matches that, so nothing was forgotten.'];
       return [
@@ -84,7 +88,10 @@ async function linesOf(receipt: Receipt, project: Project): Promise<string[]> {
       ];
     }
     case 'forget-everything':
-      return [`Erase all ${receipt.count} ${receipt.scope} memories? Answer yes or no in \`tacit chat\`.`];
+      if (receipt.count === 0) return ['There is nothing to forget.'];
+      return [
+        `Erase ${count(receipt.count, `${receipt.scope} memory`, `${receipt.scope} memories`)}? Answer yes or no in \`tacit chat\`.`,
+      ];
     case 'memory-off':
       return [`Memory is off${receipt.request === 'remember' ? ', so that was not saved' : ''}. ${TURN_ON}`];
     case 'no-model': {

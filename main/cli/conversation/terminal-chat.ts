@@ -1,13 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
+import { setTimeout } from 'node:timers/promises';
 import type { ApprovalAnswer, ChatItem, ToolItem } from '../../../shared/chat.ts';
+import type { ExtractionOutcome } from '../../../shared/memory.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../../../shared/settings.ts';
 import { Chat } from '../../chat/chat.ts';
 import { Project } from '../../chat/project.ts';
 import { memoriesRoot } from '../../memory/store/location.ts';
 import { connectionFromEnv } from '../../model/environment.ts';
 import { systemClock } from '../../platform/clock.ts';
+import { tell } from '../output.ts';
 import { Printer } from './printer.ts';
+
+/** Long enough for extraction's second try. The later ones are minutes away, and are left to the next run. */
+const SECOND_TRY_MS = 2_500;
 
 export interface ConversationOptions {
   folder: string;
@@ -17,8 +23,12 @@ export interface ConversationOptions {
   json: boolean;
 }
 
-/** Asks the person at the terminal. */
-export type AskApproval = (item: ToolItem) => Promise<ApprovalAnswer | undefined>;
+/** The person at the terminal, when there is one. */
+export interface Attendant {
+  approve(item: ToolItem): Promise<ApprovalAnswer | undefined>;
+  /** Says something that may arrive while they are typing. */
+  interject(message: string): void;
+}
 
 /** The window's chat, with settings from flags and the model from the environment. It is not stored. */
 export class TerminalChat {
@@ -26,8 +36,9 @@ export class TerminalChat {
   readonly hasModel: boolean;
   readonly #printer: Printer;
   #onWaiting?: () => void;
+  #closed = false;
 
-  constructor(options: ConversationOptions, askApproval?: AskApproval) {
+  constructor(options: ConversationOptions, attendant?: Attendant) {
     const home = homedir();
     const settings: Settings = { ...DEFAULT_SETTINGS, memory: options.memory, learning: options.learn };
     const connection = connectionFromEnv(process.env);
@@ -37,12 +48,12 @@ export class TerminalChat {
       clock: systemClock,
       settings: () => settings,
       connections: () => ({ chat: connection, all: connection ? [connection] : [] }),
-      onExtraction: ({ turnId }, outcome) => turnId && this.chat.transcript.showExtraction(turnId, outcome),
+      onExtraction: ({ turnId }, outcome) => this.#onExtraction(turnId, outcome),
     });
     const allowed = new Set<string>();
 
     this.hasModel = connection !== undefined;
-    this.#printer = new Printer(project, options.json);
+    this.#printer = new Printer(project, options.json, attendant?.interject);
     this.chat = new Chat({
       id: randomUUID(),
       project,
@@ -59,8 +70,12 @@ export class TerminalChat {
     this.#onWaiting = () => {
       const item = this.chat.transcript.items().findLast(isWaiting);
       if (item && this.chat.status().activity === 'needs-approval')
-        void this.#decide(item, options.yes, askApproval);
+        void this.#decide(item, options.yes, attendant);
     };
+  }
+
+  get closed(): boolean {
+    return this.#closed;
   }
 
   /** Runs one turn and prints it. Resolves to whether it went without an error. */
@@ -68,6 +83,8 @@ export class TerminalChat {
     const start = this.chat.transcript.items().length;
     this.chat.send(message);
     await this.chat.idle();
+    // Takes up what an earlier run left in the queue, now that the user's message has gone first.
+    if (this.chat.memoryState() === 'on') this.chat.project.openedMemory?.extraction.resume();
     await this.#printer.endTurn();
     const items = this.chat.transcript.items().slice(start);
     return !items.some((item) => item.kind === 'notice' && item.level === 'error');
@@ -76,21 +93,46 @@ export class TerminalChat {
   /** Waits for extraction and the code graph, unless the user is interrupting. */
   async close({ wait }: { wait: boolean }): Promise<void> {
     const { project, notes } = this.chat;
+    this.#closed = true;
     await this.chat.stop();
-    if (wait) await Promise.all([project.openedMemory?.extraction.idle(), notes.surveyed()]);
+    if (wait) await Promise.all([this.#extracted(), notes.surveyed()]);
     await this.#printer.drained();
     await project.close(0);
   }
 
+  async #extracted(): Promise<void> {
+    const extraction = this.chat.project.openedMemory?.extraction;
+    await extraction?.idle();
+    if (!this.chat.transcript.items().some(waitsForExtraction)) return;
+    await setTimeout(SECOND_TRY_MS);
+    await extraction?.idle();
+  }
+
+  /** The queue also holds other runs' turns. What comes of them is shown, but not why they wait. */
+  #onExtraction(turnId: string | undefined, outcome: ExtractionOutcome): void {
+    const { transcript } = this.chat;
+    if (turnId && transcript.get(turnId)) transcript.showExtraction(turnId, outcome);
+    else if (outcome.state !== 'waiting') this.#printer.printExtraction(outcome);
+  }
+
   /** `--yes` does not cover what always asks, such as a path outside the project. */
-  async #decide(item: ToolItem, yes: boolean, askApproval?: AskApproval): Promise<void> {
+  async #decide(item: ToolItem, yes: boolean, attendant?: Attendant): Promise<void> {
     await this.#printer.drained();
-    const answer =
-      yes && !item.approval?.warning ? ({ choice: 'allow' } as const) : await askApproval?.(item);
+    const warning = item.approval?.warning;
+    const answer = yes && !warning ? ({ choice: 'allow' } as const) : await attendant?.approve(item);
+    if (!answer && !attendant) {
+      tell(`Nobody is here to approve ${item.name}. ${warning ?? '--yes approves edits and commands.'}`);
+    }
     if (this.chat.status().activity === 'needs-approval') this.chat.approve(item.id, answer);
   }
 }
 
 function isWaiting(item: ChatItem): item is ToolItem {
   return item.kind === 'tool' && item.status === 'waiting';
+}
+
+function waitsForExtraction(item: ChatItem): boolean {
+  return (
+    item.kind === 'receipt' && item.receipt.type === 'extraction' && item.receipt.outcome.state === 'waiting'
+  );
 }
