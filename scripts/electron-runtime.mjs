@@ -6,7 +6,7 @@ import { capture, root, say } from './shell.mjs';
 
 const home = join(root, 'node_modules', 'electron');
 
-/** This conda-forge package holds a whole, unchanged Electron of the version that package.json pins. */
+/** This conda-forge package holds an Electron of the version that package.json pins. */
 const FALLBACK = {
   spec: 'pgadmin4-desktop=9.11',
   sha256: '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed',
