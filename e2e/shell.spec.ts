@@ -47,6 +47,38 @@ test('a second instance hands its folder to the first', async ({ app }) => {
     .toEqual(['blog', 'shop']);
 });
 
+test('starting again while the last run still waits for extraction gives a window', async ({
+  app,
+  provider,
+}) => {
+  app.saveSettings({ memory: true });
+  const page = await app.start();
+  const held = provider.extraction.hold('{}');
+  await app.say('by the way, the dev port is 4100');
+  await held.arrived;
+  const leaving = app.electron.close();
+  await page.waitForEvent('close');
+
+  await app.start();
+  await expect(app.page.getByRole('article', { name: 'You' })).toContainText('4100');
+  await leaving;
+});
+
+test('an error that nothing caught in the main process becomes an alert, and the app goes on', async ({
+  app,
+}) => {
+  const page = await app.start();
+  await app.electron.evaluate(() => {
+    setTimeout(() => {
+      throw new Error('A stray throw');
+    });
+    void Promise.reject(new Error('A stray rejection'));
+  });
+
+  await expect(page.getByText(/A stray (throw|rejection)/)).toHaveCount(2);
+  await app.say('hello');
+});
+
 test('the window comes back at its size', async ({ app }) => {
   await app.start();
   const size = () => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getSize());

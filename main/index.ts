@@ -25,6 +25,9 @@ async function start(folder: string | undefined): Promise<void> {
     return window;
   };
 
+  // Electron's own answer is a dialog with a stack trace, which holds up every chat until it is closed.
+  process.on('uncaughtException', outbox.alertError);
+  process.on('unhandledRejection', outbox.alertError);
   confinePages();
   servePage();
   holdQuit(desktop);

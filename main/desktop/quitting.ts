@@ -12,6 +12,8 @@ const LAST_WAIT_MS = EXTRACTION_WAIT_MS + 1_500;
 export function holdQuit({ workspace, embedder }: Desktop): void {
   app.once('will-quit', async (event) => {
     event.preventDefault();
+    // Whoever starts Tacit again meanwhile must get a window, not hand over to a process that is leaving.
+    app.releaseSingleInstanceLock();
     const closed = workspace.close(EXTRACTION_WAIT_MS).then(() => embedder.stop());
     await Promise.race([Promise.allSettled([closed]), setTimeout(LAST_WAIT_MS)]);
     app.exit(0);

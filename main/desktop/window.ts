@@ -33,7 +33,7 @@ export function openWindow({ layout, outbox }: Services): BrowserWindow {
     minHeight: 480,
     title: 'Tacit',
     icon: process.platform === 'linux' ? distPath('icon.png') : undefined,
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#17181c' : '#ffffff',
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#17191c' : '#ffffff',
     webPreferences: {
       preload: distPath('preload.cjs'),
       sandbox: true,

@@ -30,7 +30,7 @@ export function SemanticProgress(): ReactNode {
         </Button>
       }
     >
-      Only keyword recall is working. {action.error ?? status.reason}
+      {action.error ?? status.reason}
     </Banner>
   );
 }

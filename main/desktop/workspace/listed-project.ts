@@ -82,10 +82,18 @@ export class ListedProject {
     return unused;
   }
 
-  /** Takes up the queue and the candidates, as far as the switches allow. */
+  /** Takes up the queue, the index and the candidates, as far as the switches allow. */
   async wake(): Promise<void> {
     if (!this.saved.folderExists) return;
-    if (this.#services.settings.current.memory) (await this.project.memory()).extraction.resume();
+    if (this.#services.settings.current.memory) {
+      const engine = await this.project.memory();
+      engine.extraction.resume();
+      // So that the first message does not wait for a cold index. That message reports a failure.
+      engine
+        .refresh()
+        .then(() => engine.recall.settled())
+        .catch(() => {});
+    }
     await this.#countCandidates();
   }
 

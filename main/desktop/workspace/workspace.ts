@@ -79,12 +79,7 @@ export class Workspace implements Neighbours {
   /** A folder may have been swapped for another repository while the app was closed. */
   async checkListed(): Promise<void> {
     for (const { saved } of this.projects().filter((project) => project.saved.folderExists)) {
-      if (await this.#setAsideIfReplaced(saved.id)) {
-        await this.open(saved.record.folder);
-      } else {
-        saved.record.fingerprint = await fingerprintOf(saved.record.folder);
-        saved.save();
-      }
+      await this.#check(saved).catch(this.#services.outbox.alertError);
     }
   }
 
@@ -134,7 +129,12 @@ export class Workspace implements Neighbours {
 
   /** Worktrees share a queue, so the chat may belong to another project than the one that ran the job. */
   readonly onExtraction: Neighbours['onExtraction'] = ({ chatId, turnId }, outcome) => {
-    if (chatId && turnId) this.#findChat(chatId)?.chat.transcript.showExtraction(turnId, outcome);
+    try {
+      if (chatId && turnId) this.#findChat(chatId)?.chat.transcript.showExtraction(turnId, outcome);
+    } catch (error) {
+      // One chat that cannot be read must not stop the queue.
+      this.#services.outbox.alertError(error);
+    }
   };
 
   #findChat(id: string): ListedChat | undefined {
@@ -151,6 +151,15 @@ export class Workspace implements Neighbours {
     const [project] = this.projects();
     if (project) this.selectProject(project);
     else this.select(undefined);
+  }
+
+  async #check(saved: SavedProject): Promise<void> {
+    if (await this.#setAsideIfReplaced(saved.id)) {
+      await this.open(saved.record.folder);
+    } else {
+      saved.record.fingerprint = await fingerprintOf(saved.record.folder);
+      saved.save();
+    }
   }
 
   async #setAsideIfReplaced(id: string): Promise<boolean> {

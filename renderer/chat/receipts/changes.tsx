@@ -7,7 +7,7 @@ import { showSettings } from '../../app/navigation.ts';
 import { useQuery } from '../../app/request.ts';
 import { Failure } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
-import { formatNumber } from '../../ui/format.ts';
+import { count, formatNumber } from '../../ui/format.ts';
 import { LongList, LongText } from '../../ui/long-content.tsx';
 import { useChat } from '../chat-context.ts';
 import { ReceiptButton } from './receipt-parts.tsx';
@@ -20,6 +20,8 @@ const ACTIONS: Record<MemoryChange['action'], { label: string; icon: LucideIcon 
   forgotten: { label: 'Forgotten', icon: Eraser },
   proposed: { label: 'Needs your approval', icon: Hand },
 };
+
+const MAX_LISTED_FORGOTTEN = 5;
 
 interface ChangeProps {
   change: MemoryChange;
@@ -75,11 +77,50 @@ function Change(props: ChangeProps): ReactNode {
   );
 }
 
-export function Changes({ item, changes }: { item: ReceiptItem; changes: MemoryChange[] }): ReactNode {
+interface ChangesProps {
+  item: ReceiptItem;
+  changes: MemoryChange[];
+}
+
+function useStatuses({ item, changes }: ChangesProps): { data?: ChangeStatus[]; error?: string } {
   const { projectId, memory } = useChat();
   const asks = memory !== 'off' && changes.length > 0;
   const revision = useMemoryRevision() + (item.undone?.length ?? 0);
-  const statuses = useQuery('memory.describe', asks ? { projectId, changes } : null, revision);
+  return useQuery('memory.describe', asks ? { projectId, changes } : null, revision);
+}
+
+export function Changes(props: ChangesProps): ReactNode {
+  const { changes } = props;
+  const isBulk =
+    changes.length > MAX_LISTED_FORGOTTEN && changes.every(({ action }) => action === 'forgotten');
+  return isBulk ? <AllForgotten {...props} /> : <EachChange {...props} />;
+}
+
+/** One line and one Undo, however many went. They can be undone until the same quit, so a few speak for all. */
+function AllForgotten({ item, changes }: ChangesProps): ReactNode {
+  const sample = useStatuses({ item, changes: changes.slice(0, MAX_LISTED_FORGOTTEN) });
+  const back = item.undone?.length ?? 0;
+  return (
+    <>
+      <div className={back > 0 ? 'change past' : 'change'}>
+        <Eraser />
+        <div className="prose">
+          <strong>{back > 0 ? 'Brought back' : 'Forgotten'}</strong>{' '}
+          {count(back || changes.length, 'memory', 'memories')}
+        </div>
+        {back === 0 && sample.data?.some(({ canUndo }) => canUndo) && (
+          <ReceiptButton look="link" does={{ type: 'undo' }}>
+            Undo
+          </ReceiptButton>
+        )}
+      </div>
+      <Failure of={sample} />
+    </>
+  );
+}
+
+function EachChange({ item, changes }: ChangesProps): ReactNode {
+  const statuses = useStatuses({ item, changes });
   const undoable =
     statuses.data?.filter(({ canUndo }, index) => canUndo && !item.undone?.includes(index)) ?? [];
   return (

@@ -1,7 +1,9 @@
 import { Eraser, Power } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type MemoryRef, type MemoryScope, refOf } from '../../../shared/memory.ts';
+import { useMemoryRevision } from '../../app/app-store.ts';
 import { showPage } from '../../app/navigation.ts';
+import { useQuery } from '../../app/request.ts';
 import { Button } from '../../ui/button.tsx';
 import { count } from '../../ui/format.ts';
 import { useChat } from '../chat-context.ts';
@@ -12,11 +14,18 @@ const DISMISS = { type: 'dismiss' } as const;
 const CONFIRM = { type: 'confirm' } as const;
 
 export function ReplaceOffer({ similar }: { similar: MemoryRef[] }): ReactNode {
+  const { projectId, memory } = useChat();
+  const asked = memory === 'off' ? null : { projectId, refs: similar };
+  // The model may have settled the question meanwhile.
+  const stored = useQuery('memory.lookup', asked, useMemoryRevision()).data?.filter(
+    (found) => found !== null,
+  );
+  if (!stored?.length) return null;
   return (
     <div className="fold-body">
       <MemoryList
         heading="Does it replace an older memory?"
-        refs={similar}
+        refs={stored.map(refOf)}
         action={(memory) => (
           <ReceiptButton look="link" does={{ type: 'replace', ref: refOf(memory) }}>
             Replace
@@ -24,7 +33,7 @@ export function ReplaceOffer({ similar }: { similar: MemoryRef[] }): ReactNode {
         )}
       />
       <div className="row">
-        <ReceiptButton does={DISMISS}>{similar.length === 1 ? 'Keep both' : 'Keep all'}</ReceiptButton>
+        <ReceiptButton does={DISMISS}>{stored.length === 1 ? 'Keep both' : 'Keep all'}</ReceiptButton>
       </div>
     </div>
   );
