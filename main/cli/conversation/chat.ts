@@ -55,9 +55,12 @@ export async function runChat(options: ConversationOptions): Promise<number> {
 
   const terminal = new TerminalChat(options, attended ? { approve, interject } : undefined);
   stopOnSignals(terminal);
-  input.on('SIGINT', () =>
-    terminal.chat.status().activity === 'idle' ? input.close() : terminal.chat.stop(),
-  );
+  input.on('SIGINT', () => {
+    if (terminal.chat.status().activity !== 'idle') void terminal.chat.stop();
+    else if (input.line === '') input.close();
+    // As in a shell, what was typed is dropped: to the end of the line, then back to its start.
+    if (!ended) for (const name of ['e', 'u']) input.write(null, { ctrl: true, name });
+  });
   if (attended) {
     const memory = options.memory ? 'on' : 'off; /memory on switches it';
     const model = terminal.hasModel ? '' : ' No model is connected.';

@@ -10,7 +10,7 @@ import { receiptText } from './receipt-text.ts';
 export class Printer {
   readonly #project: Project;
   readonly #json: boolean;
-  readonly #interject: (message: string) => void;
+  readonly #tell: (message: string) => void;
   /** Receipts look up their text, so items wait their turn here. */
   #queue: Promise<void> = Promise.resolve();
   #reply = '';
@@ -19,7 +19,7 @@ export class Printer {
   constructor(project: Project, json: boolean, interject = tell) {
     this.#project = project;
     this.#json = json;
-    this.#interject = interject;
+    this.#tell = interject;
   }
 
   print(item: ChatItem): void {
@@ -29,7 +29,7 @@ export class Printer {
   printExtraction(outcome: ExtractionOutcome): void {
     this.#inOrder(async () => {
       const text = await receiptText({ type: 'extraction', outcome }, this.#project);
-      if (text) this.#interject(text);
+      if (text) this.#tell(text);
     });
   }
 
@@ -44,17 +44,17 @@ export class Printer {
   }
 
   #inOrder(show: () => Promise<void>): void {
-    this.#queue = this.#queue.then(show).catch((error: unknown) => tell(messageOf(error)));
+    this.#queue = this.#queue.then(show).catch((error: unknown) => this.#tell(messageOf(error)));
   }
 
   async #show(item: ChatItem): Promise<void> {
     if (item.kind === 'assistant') this.#stream(item);
     // The one notice that leads to Settings → General says that Learning is off.
     if (item.kind === 'notice')
-      tell(item.text + (item.actions?.includes('open-general') ? ' Pass --learn.' : ''));
-    if (item.kind === 'summary') tell('· The chat so far was summarised.');
+      this.#tell(item.text + (item.actions?.includes('open-general') ? ' Pass --learn.' : ''));
+    if (item.kind === 'summary') this.#tell('· The chat so far was summarised.');
     if (item.kind === 'tool' && item.status !== 'running' && item.status !== 'waiting') {
-      tell(`· ${item.name} ${item.subject}${item.status === 'done' ? '' : ` (${item.status})`}`);
+      this.#tell(`· ${item.name} ${item.subject}${item.status === 'done' ? '' : ` (${item.status})`}`);
     }
     if (item.kind !== 'receipt') return;
     if (item.receipt.type === 'extraction') return this.printExtraction(item.receipt.outcome);
