@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -38,4 +39,10 @@ test('only a missing file reads as absent', async () => {
   const folder = tempFolder();
   expect(await readIfPresent(join(folder, 'none'))).toBeUndefined();
   await expect(readIfPresent(folder)).rejects.toThrow(`Could not read ${folder}`);
+});
+
+test.skipIf(process.platform === 'win32')('a named pipe reads as empty and holds nothing up', async () => {
+  const pipe = join(tempFolder(), 'project.json');
+  execFileSync('mkfifo', [pipe]);
+  expect(await readIfPresent(pipe)).toHaveLength(0);
 });

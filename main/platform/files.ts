@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import {
   closeSync,
+  constants,
   fchmodSync,
   fsync,
   mkdirSync,
@@ -82,7 +83,8 @@ function makeDirs(path: string): void {
 
 export async function readIfPresent(path: string): Promise<Buffer | undefined> {
   try {
-    return await readFile(path);
+    // Without the flag, a named pipe in the file's place would hold the process for ever.
+    return await readFile(path, { flag: constants.O_RDONLY | constants.O_NONBLOCK });
   } catch (cause) {
     if (isMissing(cause)) return undefined;
     throw new TacitError('storage', `Could not read ${path}: ${causeOf(cause)}.`, { cause });

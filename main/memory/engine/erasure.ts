@@ -1,11 +1,10 @@
-import { TacitError } from '../../../shared/errors.ts';
 import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../shared/memory.ts';
 import type { Extraction } from '../extraction/types.ts';
 import type { Recall } from '../recall/types.ts';
 import type { Collection, Erased, Writer } from '../store/collection.ts';
-import { type Collections, draftOf, idsByScope, refreshAll } from './collections.ts';
+import { type Collections, idsByScope, refreshAll } from './collections.ts';
 import type { LastGiven } from './last-given.ts';
-import { factsReplacedBy, type PastFact, pastFacts } from './past.ts';
+import { factsReplacedBy, pastFacts } from './past.ts';
 
 export interface ErasureParts {
   collections: Collections;
@@ -64,7 +63,7 @@ export function createEraser(parts: ErasureParts): Eraser {
     const kept = new Map(outlived.map((fact) => [fact.ownerId, fact]));
     const whole = new Set([...live.map(({ id }) => id), ...earlier.map(({ ownerId }) => ownerId)]);
     const erased = await writer.erase([...whole].filter((id) => !kept.has(id)));
-    for (const fact of kept.values()) erased.push(...(await eraseEarlierTexts(collection, writer, fact)));
+    for (const [id, { memory }] of kept) erased.push({ ...(await writer.eraseHistory(id)), memory });
     return erased;
   }
 
@@ -108,22 +107,4 @@ export function createEraser(parts: ErasureParts): Eraser {
   }
 
   return { erase, forget, forgetEverything };
-}
-
-/** A memory's file name comes from its first text, so it is saved afresh, under a new name and with no history. */
-async function eraseEarlierTexts(collection: Collection, writer: Writer, fact: PastFact): Promise<Erased[]> {
-  const [erased] = await writer.erase([fact.ownerId]);
-  if (!erased) return [];
-  const { memory } = await writer.add({ ...draftOf(erased.memory), id: undefined }).catch(async (error) => {
-    await erased.putBack();
-    throw error;
-  });
-  const putBack = async (): Promise<Memory> => {
-    if (collection.get(memory.id)?.version !== memory.version) {
-      throw new TacitError('conflict', 'That memory has changed since, so its earlier text cannot return.');
-    }
-    await writer.erase([memory.id]);
-    return erased.putBack();
-  };
-  return [{ memory: fact.memory, putBack }];
 }

@@ -1,5 +1,8 @@
+import { copyFileSync, readFileSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { everythingIn } from '../../platform/testing/folders.ts';
+import { editByHand } from '../store/testing/collections.ts';
 import { openProject } from './testing/project.ts';
 
 async function forgetPhrase({ engine }: ReturnType<typeof openProject>, phrase: string) {
@@ -82,6 +85,89 @@ test('forgetting an earlier text of a memory keeps its present one', async () =>
   await project.edits.undo(changes);
   expect(await project.contents()).toEqual(['We deploy from release']);
   expect(everythingIn(project.root)).toContain('We deploy from staging');
+});
+
+test.each([
+  ['branch', 'branch'],
+  [undefined, 'we-deploy-from-release'],
+])(
+  'forgetting an earlier text keeps unknown keys, and the id %s unless it spells that text',
+  async (id, kept) => {
+    const project = openProject();
+    const fields = { id, content: 'We deploy from staging', type: 'project', source: 'user' } as const;
+    const { memory } = await project.edits.remember(fields, 'project');
+    editByHand(memory.file, (text) => text.replace('metadata:', 'owner: kim\nmetadata:'));
+    await project.edits.update([memory], {
+      content: 'We deploy from release',
+      quote: 'release, not staging',
+    });
+
+    const changes = await forgetPhrase(project, 'staging');
+
+    const [left] = project.engine.all();
+    expect(left).toMatchObject({ id: kept, createdAt: memory.createdAt });
+    expect(readFileSync(left?.file ?? '', 'utf8')).toContain('owner: kim');
+    expect(everythingIn(project.root)).not.toContain('staging');
+    await project.edits.undo(changes);
+    expect(project.engine.all()).toMatchObject([{ id: memory.id, quote: 'release, not staging' }]);
+  },
+);
+
+test('another process that saw an earlier text does not record it again once it is forgotten', async () => {
+  const project = openProject();
+  await project.remember('Fonts come from the CDN');
+  const other = openProject({}, project.root, project.folder);
+  await other.contents();
+  const fields = {
+    id: 'branch',
+    content: 'We deploy from staging',
+    type: 'project',
+    source: 'user',
+  } as const;
+  const { memory } = await project.edits.remember(fields, 'project');
+  for (const content of ['We deploy from canary', 'We deploy from release']) {
+    await other.contents();
+    await project.edits.update([memory], { content });
+  }
+
+  await forgetPhrase(project, 'staging');
+  await other.remember('I prefer tabs');
+
+  expect(everythingIn(project.root)).not.toContain('staging');
+});
+
+test('a fact whose file was deleted while Tacit was closed can be forgotten from the history', async () => {
+  const first = openProject();
+  const { memory } = await first.remember('We deploy from staging');
+  const project = await first.restart();
+  rmSync(memory.file);
+
+  await forgetPhrase(project, 'staging');
+
+  expect(everythingIn(project.root)).not.toContain('staging');
+});
+
+test('forgetting the text that a hand edit replaced takes it out of the front matter too', async () => {
+  const first = openProject();
+  const fields = { id: 'vendor', content: 'The vendor is Tapir', type: 'project', source: 'user' } as const;
+  const { memory } = await first.edits.remember({ ...fields, quote: 'we buy from Tapir' }, 'project');
+  const project = await first.restart();
+  editByHand(memory.file, (text) => text.replace(/Tapir\n$/, 'Lemur\n'));
+
+  await forgetPhrase(project, 'Tapir');
+
+  expect(project.engine.all()).toMatchObject([{ id: 'vendor', content: 'The vendor is Lemur' }]);
+  expect(everythingIn(project.root)).not.toContain('Tapir');
+});
+
+test("an editor's backups of a forgotten fact go with it", async () => {
+  const project = openProject();
+  const { file } = (await project.remember('The vendor is Tapir')).memory;
+  for (const path of [file, join(dirname(file), 'MEMORY.md')]) copyFileSync(path, `${path}~`);
+
+  await forgetPhrase(project, 'Tapir');
+
+  expect(everythingIn(project.root)).not.toMatch(/tapir/i);
 });
 
 test('a phrase that several facts match, or none in full, only offers them', async () => {

@@ -10,10 +10,9 @@ import {
 } from '../../../shared/memory.ts';
 import type { Extraction } from '../extraction/types.ts';
 import { findDuplicates } from '../recall/duplicates.ts';
-import { inSlices } from '../recall/slices.ts';
 import { buildStandingBlock } from '../recall/standing-block.ts';
 import type { OutdatedCheck, Recall, StandingBlock } from '../recall/types.ts';
-import { createQueue } from '../store/pacing.ts';
+import { createQueue, inSlices } from '../store/pacing.ts';
 import type { Review, RowQuery } from '../types.ts';
 import { type Collections, refreshAll } from './collections.ts';
 import type { LastGiven } from './last-given.ts';

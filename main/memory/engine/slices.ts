@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { inSlices } from '../recall/slices.ts';
+import { inSlices } from '../store/pacing.ts';
 
 const RUN_LENGTH = 500;
 

@@ -44,7 +44,11 @@ export function openBackendCollection(options: {
     isTaken: (id) => table.hasName(id),
     create: put,
     idAfter: ({ id }) => id,
-    replace: (_current, next) => put(next),
+    async replace(current, next) {
+      const memory = await put(next);
+      if (next.id !== current.id) await shelf.take([current]);
+      return memory;
+    },
     async take(memories) {
       for (const { id } of memories) {
         await asking('delete', () => store.delete(id));

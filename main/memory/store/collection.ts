@@ -57,6 +57,8 @@ export interface Writer {
   erase(ids: string[]): Promise<Erased[]>;
   /** The same for every memory, and all the history and state besides. */
   eraseAll(): Promise<Erased[]>;
+  /** Erases a memory's earlier texts and keeps the memory. It is renamed only if its id spells their words. */
+  eraseHistory(id: string): Promise<Erased>;
 }
 
 /** Named blobs beside the memories, in `.tacit/`: the queue, proposals and caches. They go with a reset. */

@@ -184,6 +184,68 @@ describe.each([false, true])('with watch %s', (watch) => {
   });
 });
 
+test.each([
+  ['plain text', 'Releases go out on Mondays\n', 'We deploy from staging.', undefined],
+  [
+    'new front matter',
+    '---\ntype: user\n---\nReleases go out on Mondays\n',
+    'From staging, we deploy.',
+    'Staging',
+  ],
+  [
+    'a long text',
+    'Releases go out on Mondays\n',
+    `We deploy from staging ${'and so on '.repeat(30)}`,
+    undefined,
+  ],
+])('a file overwritten with %s while Tacit is closed loses its old line', async (_kind, text, old, title) => {
+  const collection = await collectionOf();
+  const { id, file } = await save(collection, old, { id: 'a', title });
+  await collection.close();
+  writeFileSync(file, text);
+
+  const next = await reopened(collection);
+  expect(shown(next.get(id))).not.toMatch(/staging/i);
+  await save(next, 'Another');
+  expect(indexOf(next)).not.toMatch(/staging/i);
+});
+
+test('a line that was reworded for an overwritten file is kept', async () => {
+  const collection = await collectionOf();
+  const { id, file } = await save(collection, 'We deploy from staging.', { id: 'a' });
+  await collection.close();
+  writeFileSync(file, 'We deploy from release.');
+  writeFiles(collection.dir, { 'MEMORY.md': '- [Deploys](a.md) — no longer from staging\n' });
+
+  expect((await reopened(collection)).get(id)).toMatchObject({
+    title: 'Deploys',
+    summary: 'no longer from staging',
+  });
+});
+
+test.each([
+  ['deploys', '[Deploys](a.md) — We deploy from the staging branch'],
+  ['deploys', '[Deploys](a.md): we deploy from the staging branch.'],
+  ['deploys', '[Staging deploys](a.md) — We deploy from the staging'],
+  ['Deploy from staging', '[We deploy from the staging branch](a.md)'],
+])("ZCode's file, edited while Tacit is closed, outranks the name %s and the line %s", async (name, line) => {
+  const collection = await collectionOf({
+    'MEMORY.md': `- ${line}\n`,
+    'a.md': `---\nname: ${name}\ndescription: We deploy from the staging branch\n---\nWe deploy from the release branch.\n`,
+  });
+
+  expect(shown(collection.get('a'))).not.toMatch(/staging/i);
+});
+
+test('an update does not bring back a title that was given as the name', async () => {
+  const collection = await collectionOf({
+    'a.md': '---\nname: Staging deploys\n---\nWe deploy from staging.\n',
+  });
+  await collection.write((writer) => writer.update('a', { content: 'We deploy from release.' }, 'user'));
+
+  expect(shown((await reopened(collection)).get('a'))).not.toMatch(/staging/i);
+});
+
 test('subscribers hear of the disk without a refresh, also before the directory exists', async () => {
   const collection = await collectionOf({}, { watch: true });
   const heard: string[] = [];
@@ -200,3 +262,17 @@ test('an edit is seen after more events than the system can queue', async () => 
   writeFiles(collection.dir, { 'filler-7.md': 'Changed' });
   expect(await contents(collection)).toContain('Changed');
 });
+
+test.runIf(process.platform === 'linux')(
+  'a file whose name is not UTF-8 is named until it is renamed',
+  async () => {
+    const collection = await collectionOf({ 'a.md': 'One' });
+    const path = Buffer.concat([Buffer.from(collection.dir), Buffer.from('/café.md', 'latin1')]);
+    writeFileSync(path, 'Two');
+    await collection.refresh();
+    expect(collection.problems()).toMatchObject([{ reason: expect.stringContaining('UTF-8') }]);
+
+    renameSync(path, join(collection.dir, 'cafe.md'));
+    expect([await contents(collection), collection.problems()]).toEqual([['One', 'Two'], []]);
+  },
+);

@@ -18,6 +18,7 @@ export interface Change {
 /** Where a collection's changes are kept, oldest first. */
 export interface History {
   read(): Promise<Change[]>;
+  find(key: string): Promise<Change | undefined>;
   /** Resolves to a function that takes them off again. */
   append(changes: readonly Change[], options: { sync: boolean }): Promise<() => void>;
   replace(changes: readonly Change[]): Promise<void>;
@@ -86,6 +87,7 @@ export function historyInProcess(): History {
   };
   return {
     read: async () => [...changes],
+    find: async (key) => changes.findLast((change) => change.key === key),
     async append(more) {
       add(more);
       return () => changes.splice(changes.length - more.length);

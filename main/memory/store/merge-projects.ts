@@ -16,6 +16,7 @@ import type { ProjectLocation } from './location.ts';
 import { freeName } from './names.ts';
 import { inSlices } from './pacing.ts';
 import { RECORD_FILE } from './project-record.ts';
+import { isReserved } from './shelf.ts';
 
 /** Files are moved, not saved afresh, so that those which Tacit would refuse or cannot read arrive too. */
 export async function mergeProjects(from: ProjectLocation, to: ProjectLocation, clock: Clock): Promise<void> {
@@ -70,7 +71,7 @@ async function moveFacts(source: FileStore, target: FileStore): Promise<void> {
   const lines = [...index.lines];
   const newIds = new Map<string, string>();
   const moves: [from: string, to: string | undefined][] = [];
-  const isTaken = (id: string): boolean => shelf.isTaken(id) || shelf.history.wasRemoved(id);
+  const isTaken = (id: string): boolean => isReserved(shelf, id);
   const chosen = new Set<string>();
   const rename = (old: string): string => {
     const id = freeName(old, old, (name) => isTaken(name) || table.hasName(name) || chosen.has(name));

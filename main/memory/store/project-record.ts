@@ -23,6 +23,7 @@ export async function recordProject({ dir, folder }: ProjectLocation): Promise<v
   await withLock(lockOf(dir), async () => {
     const earlier = await readRecord(dir);
     if (earlier && (await isReplaced(earlier.fingerprint, folder))) await setAside(dir);
+    if (!earlier) await keepDamaged(dir);
     await writeRecord(dir, { folder, fingerprint: await fingerprintOf(folder) });
   });
 }
@@ -45,6 +46,16 @@ export function isSetAside(dir: string): boolean {
 /** One lock for all projects, since a relink changes two. */
 export function lockOf(projectDir: string): string {
   return join(dirname(dirname(projectDir)), 'projects.lock');
+}
+
+/** It may be all that tells whose memory this was. */
+async function keepDamaged(dir: string): Promise<void> {
+  const file = join(dir, RECORD_FILE);
+  try {
+    if (existsSync(file)) await renamePatiently(file, `${file}.damaged-${Date.now()}`);
+  } catch (error) {
+    throw storageError(file, error);
+  }
 }
 
 function writeRecord(dir: string, record: ProjectRecord): Promise<void> {

@@ -142,3 +142,15 @@ test('a wrong old folder is named', async () => {
   });
   await expect(relink({ oldFolder: folder, folder, root, clock })).rejects.toThrow('is this project already');
 });
+
+test('a damaged project.json is kept beside the new one', async () => {
+  const { open, oldFolder } = workspace();
+  const { dir } = await open(oldFolder);
+  writeFiles(dir, { 'project.json': '{ "folder": "/home/dev/sh' });
+
+  await open(oldFolder);
+
+  const [record, copy = ''] = readdirSync(dir).sort();
+  expect(JSON.parse(readFileSync(join(dir, record ?? ''), 'utf8')).folder).toBe(oldFolder);
+  expect(readFileSync(join(dir, copy), 'utf8')).toBe('{ "folder": "/home/dev/sh');
+});

@@ -1,4 +1,5 @@
 import type { StoredMemory } from './backend.ts';
+import { inSlices } from './pacing.ts';
 import { identityOf, wordsOf } from './wording.ts';
 
 /** A shorter text, such as "tabs", turns up in sentences that have nothing to do with it. */
@@ -16,11 +17,15 @@ export interface Traces {
   isInQuoteOf(other: Text): boolean;
 }
 
-export function tracesOf(erased: readonly Text[]): Traces {
-  const contents = erased.map(({ content }) => identityOf(content));
-  const telling = contents.filter(isTelling);
-  const quotes = erased.map(({ quote }) => identityOf(quote ?? '')).filter(isTelling);
-  const words = erased.map(({ content }) => [...new Set(wordsOf(content))]);
+export async function tracesOf(erased: readonly Text[]): Promise<Traces> {
+  const telling: string[] = [];
+  const quotes: string[] = [];
+  const words: string[][] = [];
+  await inSlices(erased, ({ content, quote = '' }) => {
+    telling.push(...[identityOf(content)].filter(isTelling));
+    quotes.push(...[identityOf(quote)].filter(isTelling));
+    words.push([...new Set(wordsOf(content))]);
+  });
   const foundIn = (text: string): string[] => {
     const identity = identityOf(text);
     return telling.filter((content) => identity.includes(content));

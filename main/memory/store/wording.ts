@@ -45,6 +45,12 @@ export function titleFor(content: string, earlier: string | undefined): string {
   return earlier && wordsOf(earlier).every((word) => words.has(word)) ? earlier : titleOf(content);
 }
 
+/** Whether a label has a word that the earlier text had and the present one has not. */
+export function holdsLostWord(label: string, earlier: string, present: string): boolean {
+  const [was, is] = [new Set(wordsOf(earlier)), new Set(wordsOf(present))];
+  return wordsOf(label).some((word) => was.has(word) && !is.has(word));
+}
+
 /** In lower case. Chinese and Japanese count a character as a word. */
 export function wordsOf(text: string): string[] {
   return text.toLowerCase().match(WORD) ?? [];

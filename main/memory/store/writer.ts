@@ -5,9 +5,9 @@ import { redactSecrets } from '../../platform/secrets.ts';
 import type { StoredMemory } from './backend.ts';
 import { checked, checkedTags, DEFAULT_IMPORTANCE, refuseIfFull } from './checks.ts';
 import type { Draft, Patch, Saved, Writer, Written } from './collection.ts';
-import { type ErasureContext, erase, eraseAll } from './erasure.ts';
+import { type ErasureContext, erase, eraseAll, eraseHistory } from './erasure.ts';
 import { type Change, changeOf, storedOf } from './history.ts';
-import { freeName } from './names.ts';
+import { newId } from './shelf.ts';
 import { labelsOf, summaryOf, titleFor, titleOf } from './wording.ts';
 
 interface Context extends ErasureContext {
@@ -26,6 +26,7 @@ export function createWriter(context: Context): Writer {
     restore: (key) => step(() => restore(context, key)),
     erase: (ids) => step(() => erase(context, ids)),
     eraseAll: () => step(() => eraseAll(context)),
+    eraseHistory: (id) => step(() => eraseHistory(context, find(context, id))),
   };
 }
 
@@ -41,7 +42,7 @@ async function add(context: Context, draft: Draft): Promise<Saved> {
     createdAt,
     updatedAt: createdAt,
     ...labelled,
-    id: newId(context, labelled.title, draft.id),
+    id: newId(context.shelf, labelled.title, draft.id),
   };
   return { status: 'saved', ...(await create(context, stored, { action: 'saved', source: draft.source })) };
 }
@@ -85,7 +86,7 @@ async function remove(context: Context, current: Memory, source: MemorySource): 
 }
 
 async function restore(context: Context, key: string): Promise<Written> {
-  const change = (await context.shelf.history.read()).find((candidate) => candidate.key === key);
+  const change = await context.shelf.history.find(key);
   if (!change)
     throw new TacitError('not-found', 'That change is no longer in the history, so it cannot be undone.');
   if (!change.before) return remove(context, find(context, change.id), 'user');
@@ -93,7 +94,7 @@ async function restore(context: Context, key: string): Promise<Written> {
   const stored = { ...change.before, id: change.id, updatedAt: now(context) };
   const current = context.shelf.table.get(change.id) ?? context.shelf.table.findIdentical(stored.content);
   if (current) return replace(context, current, { ...stored, id: current.id }, cause);
-  const id = context.shelf.isTaken(stored.id) ? newId(context, stored.title, stored.id) : stored.id;
+  const id = context.shelf.isTaken(stored.id) ? newId(context.shelf, stored.title, stored.id) : stored.id;
   return create(context, { ...stored, id }, cause);
 }
 
@@ -110,7 +111,7 @@ async function replace(
   cause: Cause,
 ): Promise<Written> {
   const { shelf } = context;
-  const id = shelf.idAfter(current, next) ?? newId(context, titleOf(redactSecrets(next.content)));
+  const id = shelf.idAfter(current, next) ?? newId(shelf, titleOf(redactSecrets(next.content)));
   const change = changeOf({ ...cause, id, at: now(context) }, current, next.content);
   return {
     memory: await recorded(context, change, () => shelf.replace(current, { ...next, id })),
@@ -133,10 +134,6 @@ function find({ shelf }: Context, id: string): Memory {
   const memory = shelf.table.get(id);
   if (!memory) throw new TacitError('not-found', `There is no memory "${id}". It may have been forgotten.`);
   return memory;
-}
-
-function newId({ shelf }: Context, title: string, wish?: string): string {
-  return freeName(title, wish, (id) => shelf.isTaken(id) || shelf.history.wasRemoved(id));
 }
 
 function now({ clock }: Context): string {

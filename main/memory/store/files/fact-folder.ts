@@ -21,6 +21,7 @@ const LIMIT = { bytes: 256 * 1024, name: '256 KB' };
 const AS_UTF8 = { encoding: 'utf8' } as const;
 const MAX_DEPTH = 8;
 const TOO_DEEP = `It is more than ${MAX_DEPTH} folders deep. Move its files further up.`;
+const BAD_NAME = 'Its name is not valid UTF-8. Rename it.';
 
 export interface FactFile {
   /** Undefined while the file is too new for its times to be trusted. */
@@ -58,7 +59,8 @@ export class FactFolder {
   async scan(): Promise<void> {
     const gone = this.files.size > 0 ? new Set<string>() : undefined;
     if (gone) await inSlices(this.files.keys(), (id) => gone.add(id));
-    for (const path of this.problems.keys()) if (!path.endsWith('.md')) this.problems.delete(path);
+    for (const path of this.problems.keys())
+      if (!this.files.has(path.replace(/\.md$/, ''))) this.problems.delete(path);
     await this.#walk('', 0, gone);
     await inSlices(gone ?? [], (id) => this.#record(id, undefined, undefined));
   }
@@ -86,6 +88,7 @@ export class FactFolder {
     if (id !== undefined) gone?.delete(id);
     try {
       const stats = statIfPresent(this.pathOf(path));
+      if (!stats && depth !== undefined && path.includes('\ufffd')) return this.problems.set(path, BAD_NAME);
       if (id !== undefined && stats && !stats.isDirectory()) return this.#read(id, stats);
       if (id !== undefined) this.#record(id, undefined, undefined);
       if (stats?.isSymbolicLink()) return this.problems.set(path, LINK_REASON);

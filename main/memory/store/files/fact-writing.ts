@@ -22,10 +22,11 @@ const KEYWORD = /^(true|false|null|yes|no|on|off|y|n)$/i;
 
 export function renderFact(stored: StoredMemory, foreign: ForeignKeys = { top: [], metadata: [] }): string {
   const { id, title, content, summary, tags, importance, createdAt, updatedAt, quote, chatId } = stored;
+  const name = foreign.top.find(([key]) => key === 'name')?.[1] ?? scalar(id.slice(id.lastIndexOf('/') + 1));
   const own = {
     node_type: 'memory',
     type: stored.type,
-    title: title !== titleOf(content) && scalar(title),
+    title: (title !== titleOf(content) || name.includes(' ')) && scalar(title),
     created: createdAt,
     updated: updatedAt !== createdAt && updatedAt,
     source: stored.source,
@@ -41,7 +42,6 @@ export function renderFact(stored: StoredMemory, foreign: ForeignKeys = { top: [
     ...Object.entries(own).filter((pair): pair is [string, string] => !!pair[1]),
     ...foreign.metadata,
   ];
-  const name = foreign.top.find(([key]) => key === 'name')?.[1] ?? scalar(id.slice(id.lastIndexOf('/') + 1));
   const others = foreign.top.filter(([key]) => key !== 'name');
   const top = [`name: ${name}`, `description: ${scalar(summary)}`, ...others.map((pair) => pair.join(': '))];
   const fits = top.length + metadata.length + 3 <= MAX_FRONT_MATTER_LINES;

@@ -1,7 +1,7 @@
 import { MEMORY_TYPES, type MemorySource, type MemoryType } from '../../../../shared/memory.ts';
 import type { StoredMemory } from '../backend.ts';
 import { DEFAULT_IMPORTANCE, isoTime } from '../checks.ts';
-import { checksum, oneLine, summaryOf, titleFor, titleOf } from '../wording.ts';
+import { checksum, identityOf, oneLine, summaryOf, titleFor, titleOf, wordsOf } from '../wording.ts';
 import { decodeStored } from './decoding.ts';
 import { type Fields, isFields, readFields, splitFrontMatter } from './front-matter.ts';
 
@@ -55,6 +55,20 @@ export function typeIn(text: string): MemoryType | undefined {
   return MEMORY_TYPES.find((type) => word === type || word === `${type}s`);
 }
 
+/**
+ * Whether a title may be left from an earlier text. With no hash, the sign of an edit is a description that
+ * says what the body says but for a few words. A title of a word or two that names the topic is no such sign.
+ */
+export function mayBeOutdated(title: string, fact: Pick<Fact, 'state' | 'description' | 'content'>): boolean {
+  if (fact.state !== 'unhashed') return fact.state === 'edited';
+  const described = wordsOf(fact.description);
+  if (described.length < 3) return false;
+  if (identityOf(title) === identityOf(fact.description)) return true;
+  const said = new Set(wordsOf(fact.content));
+  const missing = described.filter((word) => !said.has(word));
+  return missing.length * 2 < described.length && wordsOf(title).some((word) => missing.includes(word));
+}
+
 function factOf(fields: Fields, body: string, modifiedMs: number, text: string): Fact | undefined {
   const metadata = isFields(fields.metadata) ? fields.metadata : fields;
   const field = (key: string): string => {
@@ -71,12 +85,15 @@ function factOf(fields: Fields, body: string, modifiedMs: number, text: string):
   const intact = state === 'intact';
   const created = timeIn(field('created'));
   const updatedAt = (intact && (timeIn(field('updated')) ?? created)) || new Date(modifiedMs).toISOString();
-  const name = field('title') || (field('name').includes(' ') ? field('name') : '');
+  const name = oneLine(field('title') || (field('name').includes(' ') ? field('name') : ''));
   const importance = Number.parseFloat(field('importance').replace(',', '.'));
   const source = field('source');
   return {
     type: typeIn(field('type')) ?? 'project',
-    title: state === 'edited' ? titleFor(content, oneLine(name)) : oneLine(name) || titleOf(content),
+    title:
+      name && mayBeOutdated(name, { state, description, content })
+        ? titleFor(content, name)
+        : name || titleOf(content),
     content,
     summary: (intact && oneLine(description)) || summaryOf(content),
     tags: tagsIn(metadata.tags ?? fields.tags),

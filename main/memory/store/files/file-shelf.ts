@@ -1,15 +1,22 @@
-import { readFileSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { TacitError } from '../../../../shared/errors.ts';
 import type { Memory } from '../../../../shared/memory.ts';
-import { ensureDir, isMissing, readIfPresent, replaceFile, syncPath } from '../../../platform/files.ts';
+import {
+  ensureDir,
+  isMissing,
+  readIfPresent,
+  renamePatiently,
+  replaceFile,
+  syncPath,
+} from '../../../platform/files.ts';
 import type { StoredMemory } from '../backend.ts';
 import type { MemoryTable } from '../memory-table.ts';
 import { inSlices } from '../pacing.ts';
 import type { PutBack, Shelf } from '../shelf.ts';
 import type { Traces } from '../traces.ts';
-import { summaryOf, titleOf } from '../wording.ts';
+import { holdsLostWord, summaryOf, titleOf } from '../wording.ts';
 import { statIfPresent, WORK_LOG_FILE } from './disk.ts';
 import { FACT_CACHE } from './fact-cache.ts';
 import { readText } from './fact-folder.ts';
@@ -62,11 +69,9 @@ export class FileShelf implements Shelf {
     if (note) await this.#setLines(current.id, note);
     else if (current.note) await this.#createFile(next.id, renderFact(next), relink);
     else {
-      const text = renderFact(next, await foreignKeysOf(readText(current.file) ?? ''));
-      await replaceFile(current.file, text, { sync: true, tempDir: this.#state.path });
-      this.#unsynced.add(dirname(current.file));
-      await this.#directory.facts.check(next.id);
-      if (next.title !== current.title || next.summary !== current.summary) await relink();
+      await this.#rewriteFile(current, next);
+      if (next.id !== current.id || next.title !== current.title || next.summary !== current.summary)
+        await relink();
     }
     return this.#memory(next.id);
   }
@@ -90,6 +95,7 @@ export class FileShelf implements Shelf {
     await inSlices(memories, ({ id, file, note }) => {
       this.#unsynced.add(dirname(file));
       if (note) return undefined;
+      if (traces) for (const backup of backupsOf(file)) rmSync(backup);
       rmSync(file, { force: true });
       return facts.check(id);
     });
@@ -130,6 +136,23 @@ export class FileShelf implements Shelf {
     this.#unsynced.add(path).add(dirname(path));
     if (!index.problem) this.#unsynced.add(index.path);
     return this.#memory(id);
+  }
+
+  async #rewriteFile(current: Memory, next: StoredMemory): Promise<void> {
+    const { facts } = this.#directory;
+    const isRenamed = next.id !== current.id;
+    const { top, metadata } = await foreignKeysOf(readText(current.file) ?? '');
+    const isReplacedTitle = (name: string): boolean =>
+      name.includes(' ') && holdsLostWord(name, current.content, next.content);
+    const kept = top.filter(([key, value]) => key !== 'name' || !(isRenamed || isReplacedTitle(value)));
+    const text = renderFact(next, { top: kept, metadata });
+    await replaceFile(current.file, text, { sync: true, tempDir: this.#state.path });
+    this.#unsynced.add(dirname(current.file)).add(dirname(this.#pathOf(next.id)));
+    if (isRenamed) {
+      await renamePatiently(current.file, this.#pathOf(next.id));
+      await facts.check(current.id);
+    }
+    await facts.check(next.id);
   }
 
   async #ensureFolder(folder: string): Promise<void> {
@@ -180,7 +203,7 @@ export class FileShelf implements Shelf {
   async #dropCopies(traces: Traces): Promise<void> {
     for (const path of this.#state.leftovers()) rmSync(path, { force: true });
     await this.#state.remove(FACT_CACHE);
-    for (const path of this.#state.caches()) {
+    for (const path of [...this.#state.caches(), ...backupsOf(this.#directory.index.path)]) {
       if (await holdsTrace(path, traces)) rmSync(path, { force: true });
     }
   }
@@ -221,6 +244,14 @@ export class FileShelf implements Shelf {
   #pathOf(id: string): string {
     return this.#directory.facts.pathOf(`${id}.md`);
   }
+}
+
+/** The copies that editors leave beside a file by themselves. */
+function backupsOf(file: string): string[] {
+  const swap = join(dirname(file), `.${basename(file)}.swp`);
+  return [`${file}~`, `${file}.bak`, swap].filter(
+    (path) => existsSync(path) && statIfPresent(path)?.isFile(),
+  );
 }
 
 /** A cache may be binary or JSON, in which quotes and line breaks are escaped. */

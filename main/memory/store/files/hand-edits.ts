@@ -58,9 +58,7 @@ export class HandEdits {
     table: MemoryTable,
   ): Promise<Change[]> {
     const known = new Set<string>();
-    const ids = new Set<string>();
     await inSlices(recorded, ({ id, before, after }) => {
-      ids.add(id);
       known.add(`${id}\n${after}`);
       if (before && before.id !== id) known.add(`${before.id}\n${undefined}`);
     });
@@ -69,10 +67,14 @@ export class HandEdits {
       const { id, at, before, after } = sighting;
       if (before?.content === after?.content || known.has(`${id}\n${after?.content}`)) return;
       if (continuity !== 'unbroken' && (!after || !table.get(id))) return;
-      if (continuity === 'rewritten' && before && !ids.has(id)) return;
+      const isStillKept = before
+        ? known.has(`${id}\n${before.content}`)
+        : table.get(id)?.content === after?.content;
+      if (continuity === 'rewritten' && !isStillKept) return;
       const action = !after ? 'removed' : before ? 'updated' : 'saved';
       sighting.change ??= changeOf({ id, at, action, source: 'file' }, before, after?.content);
       if (!known.has(`${id}\n${sighting.change.after}`)) changes.push(sighting.change);
+      if (continuity === 'rewritten') known.add(`${id}\n${after?.content}`);
     });
     return changes;
   }

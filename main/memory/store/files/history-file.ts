@@ -71,6 +71,10 @@ export class HistoryFile implements History {
     return changesIn(await this.#bytes(0));
   }
 
+  async find(key: string): Promise<Change | undefined> {
+    return (await changesIn(await this.#bytes(0), JSON.stringify(key))).find((change) => change.key === key);
+  }
+
   async append(changes: readonly Change[], { sync }: { sync: boolean }): Promise<() => void> {
     const text = (this.#endsInNewline ? '' : '\n') + changes.map(lineOf).join('');
     const [before, cut] = [{ ...this.#seen }, appendWhole(this.path, text)];

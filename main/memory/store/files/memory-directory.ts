@@ -2,10 +2,11 @@ import type { FileProblem, Memory, MemoryScope } from '../../../../shared/memory
 import { DEFAULT_IMPORTANCE } from '../checks.ts';
 import { MemoryTable } from '../memory-table.ts';
 import { inSlices } from '../pacing.ts';
-import { checksum, labelsOf, oneLine, titleFor, wordsOf } from '../wording.ts';
-import { type Fact, typeIn } from './fact.ts';
+import { checksum, holdsLostWord, identityOf, labelsOf, oneLine, summaryOf, titleFor } from '../wording.ts';
+import { type Fact, mayBeOutdated, typeIn } from './fact.ts';
 import type { FactCache, IndexDigest } from './fact-cache.ts';
 import { FactFolder } from './fact-folder.ts';
+import { HistoryFile } from './history-file.ts';
 import type { Block } from './index-blocks.ts';
 import { IndexFile } from './index-file.ts';
 import { lineWording, markOf } from './index-line.ts';
@@ -24,6 +25,10 @@ export class MemoryDirectory {
   readonly #observer: Observer | undefined;
   /** Index wordings that were seen to hold words which a hand edit then took out of the fact. */
   readonly #overtaken = new Map<string, string>();
+  /** Wordings beside files with no hash, which are someone's own unless the history shows that Tacit wrote them. */
+  readonly #unproven = new Map<string, string>();
+  readonly #lookedUp = new Map<string, string>();
+  readonly #history: HistoryFile;
   #noteIds: string[] = [];
   /** Stands in for the index until something changes, since most processes only read. */
   #digest: IndexDigest | undefined;
@@ -32,6 +37,7 @@ export class MemoryDirectory {
     this.#scope = scope;
     this.#observer = observer;
     this.index = new IndexFile(dir);
+    this.#history = new HistoryFile(dir);
     this.facts = new FactFolder(dir, {
       entering: (folder) => observer?.entering(folder),
       changed: (id, fact, earlier) => this.#factChanged(id, fact, earlier),
@@ -58,6 +64,7 @@ export class MemoryDirectory {
     if (ids === 'all') await this.facts.scan();
     else await inSlices(ids, (id) => this.facts.check(id));
     if (indexChanged) await (hadFacts ? this.followIndex() : this.#followNotes());
+    await this.#recogniseOwnLines();
     return indexChanged;
   }
 
@@ -73,6 +80,7 @@ export class MemoryDirectory {
   async followIndex(): Promise<void> {
     await inSlices(this.facts.files, ([id, { fact }]) => fact && this.#set(id, this.#memoryOf(id, fact)));
     await this.#followNotes();
+    await this.#recogniseOwnLines();
   }
 
   problems(): FileProblem[] {
@@ -91,7 +99,8 @@ export class MemoryDirectory {
     return (
       wording === lineWording(fact.description) ||
       checksum(wording) === fact.lineHash ||
-      comments.includes(markOf(wording))
+      comments.includes(markOf(wording)) ||
+      (fact.state === 'unhashed' && identityOf(fact.description).startsWith(identityOf(wording)))
     );
   }
 
@@ -106,11 +115,26 @@ export class MemoryDirectory {
   #factChanged(id: string, fact: Fact | undefined, earlier: Fact | undefined): void {
     if (fact && earlier && fact.state !== 'intact' && fact.content !== earlier.content) {
       const wording = this.index.blocksFor(id)[0]?.link?.wording ?? '';
-      const [was, is] = [new Set(wordsOf(earlier.content)), new Set(wordsOf(fact.content))];
-      if (wordsOf(wording).some((word) => was.has(word) && !is.has(word))) this.#overtaken.set(id, wording);
+      if (holdsLostWord(wording, earlier.content, fact.content)) this.#overtaken.set(id, wording);
     }
     if (!fact) this.#overtaken.delete(id);
+    this.#lookedUp.delete(id);
     this.#set(id, fact && this.#memoryOf(id, fact));
+  }
+
+  /** A file that is overwritten whole loses the hash of its line, but the history has the text that the line was cut from. */
+  async #recogniseOwnLines(): Promise<void> {
+    if (this.#unproven.size === 0) return;
+    // The facts can be read without the history. The first write will name what is wrong with it.
+    await inSlices(await this.#history.read().catch(() => []), ({ id, after }) => {
+      const [wording, fact] = [this.#unproven.get(id), this.facts.files.get(id)?.fact];
+      if (!fact || !wording || !after || after === fact.content) return;
+      if (wording !== lineWording(summaryOf(after))) return;
+      this.#overtaken.set(id, wording);
+      this.#set(id, this.#memoryOf(id, fact));
+    });
+    for (const [id, wording] of this.#unproven) this.#lookedUp.set(id, wording);
+    this.#unproven.clear();
   }
 
   async #followNotes(): Promise<void> {
@@ -165,8 +189,11 @@ export class MemoryDirectory {
   #labelsOf(id: string, fact: Fact): Pick<Memory, 'title' | 'summary'> {
     const entry = this.index.blocksFor(id)[0];
     if (!entry?.link) return fact;
-    const summary = this.isDerived(id, fact, entry) ? fact.summary : oneLine(entry.link.wording);
-    return { title: this.#titleOf(id, fact, entry), summary };
+    const { wording } = entry.link;
+    const isDerived = this.isDerived(id, fact, entry);
+    if (!isDerived && fact.state === 'unhashed' && this.#lookedUp.get(id) !== wording)
+      this.#unproven.set(id, wording);
+    return { title: this.#titleOf(id, fact, entry), summary: isDerived ? fact.summary : oneLine(wording) };
   }
 
   #titleOf(id: string, fact: Fact, { link, comments }: Block): string {
@@ -174,7 +201,8 @@ export class MemoryDirectory {
     if (!title || title === fact.title || title === id || title.endsWith('.md')) return fact.title;
     if (title === lineWording(fact.title) || comments.includes(markOf(link?.wording ?? '')))
       return fact.title;
-    return fact.state === 'edited' || this.#overtaken.has(id) ? titleFor(fact.content, title) : title;
+    const isSuspect = this.#overtaken.get(id) === link?.wording || mayBeOutdated(title, fact);
+    return isSuspect ? titleFor(fact.content, title) : title;
   }
 
   /** A note has no date of its own, and every save changes the index's. So it keeps the one first seen. */
