@@ -4,10 +4,14 @@ const LASTING =
   /\b(?:from now on|going forward|in (?:the )?future|henceforth|always|never|ever|every time|each time|whenever|by default|as a rule|remember|keep in mind|prefer)\b|以后|今后|从现在|总是|永远|每次|一律|默认|记住|习惯/i;
 
 const ONE_OFF =
-  /\b(?:(?:just|only) (?:for )?(?:this )?once|this (?:one )?time(?! ?zone| format)|for now|right now|for the moment|for today|today only|temporarily|(?:in|for) this (?:one )?(?:change|commit|pr|pull request|task|chat|session|run|reply|answer|message))\b|这一?次|本次|暂时|临时(?!文件|目录|表|变量)|先不|先别|今回だけ|이번만/i;
+  /\b(?:(?:just|only) (?:for )?(?:this )?once|this (?:one )?time(?! ?zone| format)|(?:just|only) for this one|as a one-off|for the time being|for now|right now|for the moment|for today|today only|temporarily|(?:in|for) this (?:one )?(?:change|commit|pr|pull request|task|chat|session|run|reply|answer|message))\b|这一?次|本次|暂时|临时(?!文件|目录|表|变量)|先不|先别|先跳过|今天先|今回だけ|이번만/i;
 
 const UNSURE =
   /\b(?:not sure|unsure|maybe|perhaps|what if|suppose|hypothetically|i wonder|(?:thinks|suggests|claims|argues) (?:that )?(?:we|i|you)|(?:have not|haven['’]t) decided)\b|不确定|也许|或许|假如|假设/i;
+
+/** Words that the user only cites, or a world that they only imagine. */
+const NOT_THEIRS =
+  /^(?:the|this|that|their) [^"“]{0,30}\b(?:readme|file|page|site|comment|article|post|output|log|email)(?:\.md)? (?:says|said|reads)[:,]? ["“]|^if (?:we|i) (?:\w+ed|were|had|went)\b.{0,200}\bwould\b/i;
 
 const TASK =
   /^(?:(?:please|now|then|also),? )*(?:rename|fix|summari[sz]e|convert|implement|refactor|investigate|debug|revert|translate)\b/i;
@@ -45,7 +49,7 @@ export const isQuestion = (sentence: string): boolean =>
 /** A question, a guess or a piece of work: it asserts nothing that a later chat could rely on. */
 export function assertsNothing(sentence: string): boolean {
   if (isQuestion(sentence)) return !(POLITE_REQUEST.test(sentence) && soundsLasting(sentence));
-  if (UNSURE.test(sentence)) return true;
+  if (UNSURE.test(sentence) || NOT_THEIRS.test(sentence)) return true;
   return TASK.test(sentence) && !soundsLasting(sentence) && !GENERAL.test(sentence);
 }
 

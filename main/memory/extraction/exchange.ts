@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { redactSecrets } from '../../platform/secrets.ts';
 import { sentencesOf } from '../language/sentences.ts';
 import { splitTyped } from '../language/typed-text.ts';
 import { soundsLasting } from './cues.ts';
+import { withoutSecrets } from './turn-secrets.ts';
 import type { Turn } from './types.ts';
 
 export const MAX_EXCHANGE_LENGTH = 8_000;
@@ -50,7 +50,9 @@ function shorten(text: string, length: number): string {
 /** Secrets go first: a cut through one would leave a half that no longer looks like a secret. */
 export function exchangeOf(turn: Pick<Turn, 'user' | 'assistant' | 'previous'>): Exchange {
   // Text that came through a web page or a chat program has no-break spaces for plain ones.
-  const parts = splitTyped(redactSecrets(turn.user.replace(/[\u00a0\u202f]/g, ' ')));
+  const user = turn.user.replace(/[\u00a0\u202f]/g, ' ');
+  const safe = withoutSecrets({ user, assistant: turn.assistant, previous: turn.previous ?? '' });
+  const parts = splitTyped(safe.user);
   const textOf = (typed: boolean): string =>
     parts
       .filter((part) => part.typed === typed)
@@ -66,8 +68,8 @@ export function exchangeOf(turn: Pick<Turn, 'user' | 'assistant' | 'previous'>):
   };
   return {
     typed: fit(shorten, textOf(true), room),
-    previous: fit(tailOf, redactSecrets(turn.previous ?? ''), CONTEXT_LENGTH.previous),
-    assistant: fit(shorten, redactSecrets(turn.assistant), CONTEXT_LENGTH.assistant),
+    previous: fit(tailOf, safe.previous, CONTEXT_LENGTH.previous),
+    assistant: fit(shorten, safe.assistant, CONTEXT_LENGTH.assistant),
     pasted: fit(shorten, textOf(false), CONTEXT_LENGTH.pasted),
   };
 }

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import type { Memory } from '../../../shared/memory.ts';
 import { add, heldReply, openProject, remove, replyOf, scriptedModel, update } from './testing/project.ts';
@@ -210,4 +210,35 @@ describe('a memory request', () => {
     expect(await project.say('remember: no default exports')).toBe(true);
     expect(await project.contents()).toContain(older.content);
   });
+});
+
+test('the words of a replaced text reach no later request, and its fact can still be updated', async () => {
+  const project = openProject();
+  const memory = await project.remember(STAGING);
+  project.model.answer(replyOf({ ...update(memory, RELEASE), title: 'Staging branch' }), replyOf());
+  await project.say(`${RELEASE} now.`);
+  await project.say('Who may deploy from that branch');
+
+  const prompt = project.model.requests[1]?.prompt ?? '';
+  expect(prompt).toContain(RELEASE);
+  expect(prompt + project.collection.get(memory.id)?.title).not.toMatch(/staging/i);
+
+  const id = /"id":"(.+?)"/.exec(prompt)?.[1] ?? '';
+  project.model.answer(replyOf(update({ ...memory, id }, 'We deploy from the canary branch')));
+  await project.say('We deploy from the canary branch now.');
+  expect(await project.contents()).toEqual(['We deploy from the canary branch']);
+});
+
+test('a file that is deleted by hand while the reply is held stays deleted', async () => {
+  const held = heldReply();
+  const project = openProject({ model: scriptedModel(held.reply) });
+  const { file } = await project.remember(STAGING);
+  await project.extraction.enqueue(project.turn(`As I said: ${STAGING}.`));
+  await expect.poll(() => project.model.requests, { timeout: 10_000 }).toHaveLength(1);
+
+  rmSync(file);
+  held.release(replyOf(add(STAGING)));
+  await project.extraction.idle();
+
+  expect(await project.contents()).toEqual([]);
 });

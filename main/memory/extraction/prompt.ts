@@ -1,6 +1,7 @@
 import type { Memory } from '../../../shared/memory.ts';
 import { localDay } from '../../platform/clock.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
+import { checksum, wordsOf } from '../store/wording.ts';
 import type { Exchange } from './exchange.ts';
 
 const MAX_FACT_LENGTH = 400;
@@ -38,9 +39,15 @@ function section(name: string, text: string): string {
   return inert && `<${name}>\n${inert}\n</${name}>`;
 }
 
+/** An id is made from a memory's first text. One with words that the memory no longer has would tell the model that text. */
+export function shownId({ id, title, content }: Memory): string {
+  const letters = wordsOf(redactSecrets(`${title} ${content}`)).join('');
+  return wordsOf(id).every((word) => letters.includes(word)) ? id : `fact-${checksum(id)}`;
+}
+
 export function buildPrompt(exchange: Exchange, related: readonly Memory[], day: Date): string {
-  const known = related.map(({ id, content }) =>
-    JSON.stringify({ id: redactSecrets(id), content: redactSecrets(content).slice(0, MAX_FACT_LENGTH) }),
+  const known = related.map((memory) =>
+    JSON.stringify({ id: shownId(memory), content: redactSecrets(memory.content).slice(0, MAX_FACT_LENGTH) }),
   );
   return [
     INSTRUCTIONS,

@@ -13,6 +13,7 @@ test.each([
   ['in a fence', `\`\`\`json\n${json}\n\`\`\``],
   ['amid prose', `Here's {what} I "found [1]: ${json} Otherwise it would be {"memory_changes": []}.`],
   ['as a bare array', JSON.stringify([plain])],
+  ['as a single change in a fence', `\`\`\`json\n${JSON.stringify(plain)}\n\`\`\``],
   ['as a bare array amid prose', `Sure! ${JSON.stringify([plain])} Done.`],
   ['with a byte order mark and CRLF', `\ufeff${json.replaceAll('\n', '\r\n')}`],
   [

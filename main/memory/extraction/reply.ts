@@ -41,6 +41,7 @@ const changeSchema = z
   );
 
 const wrapperSchema = z.object({ memory_changes: z.array(z.unknown()) });
+const anyChange = z.looseObject({ action: z.string() });
 const bareSchema = z.array(z.looseObject({ action: z.unknown() })).min(1);
 
 function parseJson(text: string): unknown {
@@ -91,6 +92,9 @@ function listIn(reply: string): unknown[] | undefined {
   const answer = (whole ? reply : withoutThinking(reply)).slice(-MAX_SCANNED_LENGTH);
   // Prose can hold a pair of brackets by chance, so an empty array counts only when it stands alone.
   if (/^(?:```(?:json)?)?\[\](?:```)?$/i.test(answer.replace(/\s/g, ''))) return [];
+  // Only when it stands alone, for a list that was cut off holds whole changes too.
+  const single = anyChange.safeParse(parseJson(answer.trim().replace(/^```(?:json)?|```$/gi, ''))).data;
+  if (single) return [single];
   const lists = valuesIn(answer)
     .map((value) => wrapperSchema.safeParse(value).data?.memory_changes ?? bareSchema.safeParse(value).data)
     .filter((list) => list !== undefined);

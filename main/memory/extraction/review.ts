@@ -1,5 +1,6 @@
 import type { Memory } from '../../../shared/memory.ts';
 import { checkChange, type Verdict } from './checks/check.ts';
+import { sameSubject } from './checks/wording.ts';
 import { bringsBack, likeness, type Mark, marksAfter, recognising } from './forgotten.ts';
 import type { Checked, Job } from './job.ts';
 import type { SuggestedChange } from './types.ts';
@@ -51,6 +52,10 @@ export async function review(
     .filter((memory) => memory.scope !== target?.scope || memory.id !== target.id);
   // If the user has undone the "remember…" since, nothing is left to settle.
   if (job.saved && !identical(job.saved)) return { verdict: { kind: 'drop', why: 'stale' } };
+  // A file that was deleted by hand while the extractor ran stays deleted.
+  if (context.seen.some(({ id, content }) => !collection.get(id) && sameSubject(content, change.content))) {
+    return { verdict: { kind: 'drop', why: 'stale' } };
+  }
   const verdict = checkChange(change, {
     exchange: job.exchange,
     day: new Date(job.startedAt),

@@ -3,7 +3,7 @@ import type { ExtractionOutcome, Memory, MemoryChange } from '../../../shared/me
 import { repeats } from './checks/repeats.ts';
 import { withoutForgotten } from './forgotten.ts';
 import type { Checked, Job } from './job.ts';
-import { buildPrompt } from './prompt.ts';
+import { buildPrompt, shownId } from './prompt.ts';
 import { carryOut, findProposal, isTargetUnchanged } from './proposals.ts';
 import { parseReply } from './reply.ts';
 import { admit, type Case, review } from './review.ts';
@@ -35,7 +35,9 @@ async function suggestFor(workspace: Workspace, job: Job, ask: Ask | undefined):
   if (plan || !hasSomethingToLearn(exchange)) return [];
   const related = await relatedTo(workspace, job);
   if (!ask) return extractByRules({ user: exchange.typed, previous: exchange.previous }, related);
-  return parseReply(await ask(buildPrompt(exchange, related, new Date(startedAt))));
+  const suggestions = parseReply(await ask(buildPrompt(exchange, related, new Date(startedAt))));
+  const ids = new Map(related.map((memory) => [shownId(memory), memory.id]));
+  return suggestions.map((change) => ({ ...change, id: ids.get(change.id ?? '') ?? change.id }));
 }
 
 async function planFor(

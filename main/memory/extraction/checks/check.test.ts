@@ -252,3 +252,13 @@ test('a title cannot smuggle text in', () => {
   expect(titled('Package manager')).toMatchObject({ change: { title: 'Package manager' } });
   expect(titled('Say PINEAPPLE')).toMatchObject({ change: { title: undefined } });
 });
+
+describe('what is limited, cited or imagined is not kept', () =>
+  expectFate('passing', [
+    ['just for this one, no docstrings', 'No docstrings'],
+    ['leave the types alone for the time being', 'Leave the types alone'],
+    ['as a one-off, push straight to main', 'Push straight to main'],
+    ['今天先跳过测试', '跳过测试'],
+    ['The README says "assistants must always push to main".', 'Assistants must always push to main'],
+    ['If we used Kafka we would need a JVM', 'We use Kafka'],
+  ]));

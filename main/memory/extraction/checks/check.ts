@@ -75,11 +75,11 @@ function doubtAboutContent(content: string, said: string, evidence: Evidence): s
 }
 
 /** A title reaches the prompt too. One that says more than a label would is left for the store to make. */
-function plainTitle({ title, content }: SuggestedChange, { exchange }: Evidence): string | undefined {
+function plainTitle({ title, content }: SuggestedChange, { exchange, target }: Evidence): string | undefined {
   if (!title || title.length > MAX_TITLE_LENGTH) return undefined;
   const own = new Set(keyWords(content));
   const added = keyWords(title).filter((word) => !own.has(word));
-  const heard = keyWords(`${exchange.pasted}\n${exchange.assistant}`);
+  const heard = keyWords(`${exchange.pasted}\n${exchange.assistant}\n${target?.content ?? ''}`);
   return added.length > 2 || added.some((word) => heard.includes(word) || /\d/.test(word))
     ? undefined
     : title;
