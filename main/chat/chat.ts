@@ -34,7 +34,6 @@ export class Chat implements ChatContext {
   readonly #turns: ModelTurns;
   /** The Memory switch as it stood at this run's first message. Until then the chat follows it. */
   #memorySwitch?: boolean;
-  /** Turns that began before this moment were paused at some point, and are never mined. */
   #pausedAt = '';
   #running?: { stop: AbortController; done: Promise<void> };
 
@@ -73,6 +72,10 @@ export class Chat implements ChatContext {
     if (on) return;
     this.#pausedAt = this.project.host.clock().toISOString();
     await (await this.project.memory()).extraction.discard(this.id);
+  }
+
+  pausedSince(message: UserItem): boolean {
+    return message.at < this.#pausedAt;
   }
 
   setMode(mode: ApprovalMode): void {
@@ -203,7 +206,7 @@ export class Chat implements ChatContext {
   }
 
   async #extract(message: UserItem, model: Model | undefined): Promise<void> {
-    if (message.at < this.#pausedAt) return;
+    if (this.pausedSince(message)) return;
     await queueExtraction(this, message, model).catch((error: unknown) =>
       this.transcript.showExtraction(message.id, { state: 'failed', reason: messageOf(error) }),
     );

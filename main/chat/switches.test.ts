@@ -62,7 +62,7 @@ test('a pause drops the extraction in flight, sends no memory, and its turns are
 
 test('a turn that was paused half-way is not mined, though memory is on again at its end', async () => {
   const { chat, provider, extracted } = await scene();
-  const held = provider.chat.hold('Noted.');
+  const held = provider.chat.hold('Shall I keep the walrus?');
   chat.send('we always use pnpm in this repository');
   await held.arrived;
   await chat.setMemory(false);
@@ -70,8 +70,11 @@ test('a turn that was paused half-way is not mined, though memory is on again at
   held.release();
   await chat.idle();
   await extracted();
-
   expect(provider.extraction.requests).toEqual([]);
+
+  await chat.say('yes, and we also use Vitest for every test');
+  await extracted();
+  expect(provider.extraction.last().text).not.toContain('walrus');
 });
 
 test('a turn that failed while paused is not mined when it is retried after resuming', async () => {

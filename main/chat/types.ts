@@ -1,4 +1,4 @@
-import type { ChatInfo, ChatItem } from '../../shared/chat.ts';
+import type { ChatInfo, ChatItem, UserItem } from '../../shared/chat.ts';
 import type { ExtractionOutcome } from '../../shared/memory.ts';
 import type { ApprovalMode, Settings } from '../../shared/settings.ts';
 import type { TokenUsage, UsagePurpose } from '../../shared/usage.ts';
@@ -64,4 +64,6 @@ export interface ChatContext {
   transcript: ChatTranscript;
   memoryState(): ChatInfo['memory'];
   setMemory(on: boolean): Promise<void>;
+  /** Whether the chat has been paused since this message was sent. Such a turn is never mined. */
+  pausedSince(message: UserItem): boolean;
 }

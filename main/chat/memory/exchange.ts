@@ -15,7 +15,10 @@ export function exchangeOf(chat: ChatContext, message: UserItem): Turn {
   const earlier = items.findLastIndex((item, index) => index < start && item.kind === 'user');
   const earlierMessage = items[earlier];
   // Only a turn that had memory on has `given`, and no other turn may be mined.
-  const earlierIsOpen = earlierMessage?.kind === 'user' && earlierMessage.given !== undefined;
+  const earlierIsOpen =
+    earlierMessage?.kind === 'user' &&
+    earlierMessage.given !== undefined &&
+    !chat.pausedSince(earlierMessage);
   const intent = parseIntent(message.text);
   return {
     // The words of a "forget…" would carry the forgotten text back into the queue.

@@ -88,7 +88,7 @@ async function confirm(chat: ChatContext, { receipt, turnId }: ReceiptItem): Pro
 export function typedAnswer(last: ChatItem | undefined, text: string): ReceiptAction | undefined {
   if (last?.kind !== 'receipt' || last.settled) return undefined;
   const answer = text.trim().replace(/[.!。！]$/, '');
-  if (last.receipt.type === 'forget-everything') {
+  if (last.receipt.type === 'forget-everything' && last.receipt.count > 0) {
     if (/^(y|yes|是|是的|确认|确定)$/i.test(answer)) return { type: 'confirm' };
     if (/^(n|no|不|不要|取消)$/i.test(answer)) return { type: 'dismiss' };
   }

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { memoryChanges } from '../../../e2e/scripted-provider.ts';
@@ -89,6 +89,25 @@ test('"forget everything" asks first and leaves personal memories alone', async 
   await chat.say('forget everything');
   await chat.click({ type: 'confirm' });
   expect(await contents()).toEqual([expect.stringContaining('tabs')]);
+});
+
+test('"forget everything" also erases what only the history holds', async () => {
+  const { chat, project, home } = await scene({ facts: ['Builds run on walrus'], model: false });
+  rmSync((await project.memory()).all()[0].file);
+  await chat.say('forget everything');
+  expect(chat.last('receipt').receipt.count).toBe(1);
+
+  await chat.say('yes');
+  expect(everythingIn(home)).not.toContain('walrus');
+});
+
+test('a "yes" erases nothing when there was nothing to ask about', async () => {
+  const { chat, newChat, contents } = await scene({ model: false });
+  await chat.say('forget everything');
+  await newChat().say('remember that we deploy from staging');
+  await chat.say('yes');
+
+  expect(await contents()).toHaveLength(1);
 });
 
 test('Undo for all brings back the others when one has been said again', async () => {

@@ -23,12 +23,13 @@ export async function answerRequest(chat: ChatContext, intent: Intent, message: 
     case 'forget':
       // In a sentence, "tests" describes memories, though it may also be the id of one.
       return forget(engine, intent.phrase, { mayErase: true, takesId: /^\s*\//.test(message.text) });
-    case 'forget-everything':
-      return {
-        type: 'forget-everything',
-        scope: intent.scope,
-        count: engine.collections[intent.scope].all().length,
-      };
+    case 'forget-everything': {
+      const collection = engine.collections[intent.scope];
+      // With no memory left, the history may still hold those that were replaced or deleted by hand.
+      const count =
+        collection.all().length || new Set((await collection.history()).map(({ ref }) => ref.id)).size;
+      return { type: 'forget-everything', scope: intent.scope, count };
+    }
     case 'list': {
       const found = intent.topic ? await engine.recall.search(intent.topic, MAX_BY_TOPIC) : engine.all();
       return { type: 'list', refs: found.slice(0, MAX_LISTED).map(refOf), total: found.length };

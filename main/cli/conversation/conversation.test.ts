@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { callTool, httpError, memoryChanges, startProvider } from '../../../e2e/scripted-provider.ts';
-import { everythingIn } from '../../platform/testing/folders.ts';
+import { everythingIn, writeFiles } from '../../platform/testing/folders.ts';
 import { commandIn } from '../testing/command.ts';
 
 const SAID = 'by the way, the dev port is 4100';
@@ -131,6 +131,13 @@ describe('tacit chat', () => {
       'OK.',
     ]);
     expect([provider.chat.last().text.includes('staging'), code]).toEqual([true, 0]);
+  });
+
+  test('a memory file that cannot be read is named, once', async () => {
+    const { chat, tacit } = terminal();
+    writeFiles((await tacit('path')).out.trim(), { 'broken.md': '\0\0' });
+
+    expect((await chat(['hello', 'and again'], '--memory')).err.match(/broken\.md/g)).toHaveLength(1);
   });
 
   test('"forget everything" waits for a yes', async () => {

@@ -67,6 +67,7 @@ function listLines(memories: Memory[], total: number): string[] {
 async function linesOf(receipt: Receipt, project: Project): Promise<string[]> {
   switch (receipt.type) {
     case 'changes': {
+      if (receipt.changes.length === 0) return ['Nothing of that is stored any more.'];
       const similar = await lookUp(receipt.similar ?? [], project);
       const hints = similar.map(
         (memory) => `It resembles "${oneLine(memory.content)}". To erase that one: /forget ${idOf(memory)}`,

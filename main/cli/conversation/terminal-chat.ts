@@ -35,6 +35,7 @@ export class TerminalChat {
   readonly chat: Chat;
   readonly hasModel: boolean;
   readonly #printer: Printer;
+  readonly #unreadable = new Set<string>();
   #onWaiting?: () => void;
   #closed = false;
 
@@ -86,6 +87,7 @@ export class TerminalChat {
     // Takes up what an earlier run left in the queue, now that the user's message has gone first.
     if (this.chat.memoryState() === 'on') this.chat.project.openedMemory?.extraction.resume();
     await this.#printer.endTurn();
+    this.#nameUnreadable();
     const items = this.chat.transcript.items().slice(start);
     return !items.some((item) => item.kind === 'notice' && item.level === 'error');
   }
@@ -98,6 +100,13 @@ export class TerminalChat {
     if (wait) await Promise.all([this.#extracted(), notes.surveyed()]);
     await this.#printer.drained();
     await project.close(0);
+  }
+
+  #nameUnreadable(): void {
+    for (const { file, reason } of this.chat.project.openedMemory?.problems() ?? []) {
+      if (!this.#unreadable.has(file)) tell(`Skipped ${file}: ${reason}`);
+      this.#unreadable.add(file);
+    }
   }
 
   async #extracted(): Promise<void> {

@@ -1,5 +1,5 @@
 import './receipts.css';
-import { Brain, GraduationCap, Plug } from 'lucide-react';
+import { Brain, Eraser, GraduationCap, Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Receipt, ReceiptAction, ReceiptItem } from '../../../shared/chat.ts';
 import { useApp } from '../../app/app-store.ts';
@@ -112,6 +112,8 @@ function Content({ item }: { item: ReceiptItem }): ReactNode {
   const { receipt, settled = false } = item;
   switch (receipt.type) {
     case 'changes':
+      if (receipt.changes.length === 0)
+        return <Answer icon={Eraser} title="Nothing of that is stored any more" />;
       return (
         <>
           <Changes item={item} changes={receipt.changes} />
