@@ -106,12 +106,15 @@ export async function writeAtomic(
   }
 }
 
-/** The core of `writeAtomic`: it makes no directory, leaves the directory unsynced and throws raw errors. */
+/**
+ * The core of `writeAtomic`: it makes no directory, leaves the directory unsynced and throws raw errors.
+ * `onlyIf` is asked at the last moment. Resolves to whether the file was replaced.
+ */
 export async function replaceFile(
   path: string,
   data: string | Uint8Array,
-  { sync, tempDir }: { sync: boolean; tempDir: string },
-): Promise<void> {
+  { sync, tempDir, onlyIf }: { sync: boolean; tempDir: string; onlyIf?(): boolean },
+): Promise<boolean> {
   const temp = join(tempDir, `.tacit-${process.pid}-${randomUUID().slice(-12)}.tmp`);
   const old = statSync(path, { throwIfNoEntry: false });
   const fd = openSync(temp, 'wx', OWNER_ONLY_FILE);
@@ -124,7 +127,9 @@ export async function replaceFile(
     } finally {
       closeSync(fd);
     }
-    await renamePatiently(temp, path);
+    const isWanted = onlyIf?.() ?? true;
+    await (isWanted ? renamePatiently(temp, path) : rmSync(temp));
+    return isWanted;
   } catch (error) {
     rmSync(temp, { force: true });
     throw error;

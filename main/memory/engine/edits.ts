@@ -10,6 +10,7 @@ import {
 import type { Clock } from '../../platform/clock.ts';
 import { anchorDates } from '../language/dates.ts';
 import type { Draft, Patch } from '../store/collection.ts';
+import { mapInSlices } from '../store/pacing.ts';
 import type { Edits, Remembered } from '../types.ts';
 import { idsByScope, refreshAll, requireMemory } from './collections.ts';
 import { createEraser, type ErasureParts, type Forgotten } from './erasure.ts';
@@ -90,8 +91,8 @@ export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
     remove,
     restore,
     move: (refs, scope) => move({ collections, eraser, undo }, refs, scope),
-    forget: async (refs) => (await eraser.forget(refs)).map(forgottenChange),
-    forgetEverything: async (scope) => (await eraser.forgetEverything(scope)).map(forgottenChange),
+    forget: async (refs) => mapInSlices(await eraser.forget(refs), forgottenChange),
+    forgetEverything: async (scope) => mapInSlices(await eraser.forgetEverything(scope), forgottenChange),
     undo: undo.undo,
     describe: undo.describe,
   };

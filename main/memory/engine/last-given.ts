@@ -1,5 +1,6 @@
 import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
+import { inSlices } from '../store/pacing.ts';
 import { type Collections, tokenOf } from './collections.ts';
 import { formatStateMap, readStateMap } from './state-map.ts';
 
@@ -25,20 +26,21 @@ export function trackLastGiven(collections: Collections, clock: Clock): LastGive
     return new Map([...(await readStateMap(collections[scope].state, FILE)), ...unsaved]);
   }
 
-  async function save(scope: MemoryScope, dropped: string[]): Promise<void> {
+  async function save(scope: MemoryScope, dropped: Memory[]): Promise<void> {
     if (pending[scope].size === 0 && dropped.length === 0) return;
     const times = await timesIn(scope);
     const changed = times.size > 0;
     for (const [token, at] of pending[scope]) if (times.get(token) === at) pending[scope].delete(token);
-    for (const token of dropped) times.delete(token);
-    if (changed) await collections[scope].state.writeCache(FILE, formatStateMap(times));
+    if (!changed) return;
+    await inSlices(dropped, (memory) => times.delete(tokenOf(memory)));
+    await collections[scope].state.writeCache(FILE, formatStateMap(times));
   }
 
   function saveAll(dropped: readonly Memory[]): Promise<void> {
     clearTimeout(timer);
     timer = undefined;
     for (const scope of MEMORY_SCOPES) {
-      const gone = dropped.filter((memory) => memory.scope === scope).map(tokenOf);
+      const gone = dropped.filter((memory) => memory.scope === scope);
       // These times are a convenience and hold no text, so losing them must not fail a chat or a forget.
       writing = writing.then(() => save(scope, gone)).catch(() => undefined);
     }

@@ -1,5 +1,6 @@
 import type { HistoryEntry, Memory, MemoryRef } from '../../../shared/memory.ts';
 import type { Collection } from '../store/collection.ts';
+import { inSlices } from '../store/pacing.ts';
 import { tokenOf } from './collections.ts';
 import { formatStateMap, readStateMap } from './state-map.ts';
 
@@ -18,7 +19,7 @@ export interface PastFact {
 /** One for each earlier text of each memory, newest first. */
 export async function pastFacts(collection: Collection): Promise<PastFact[]> {
   const facts = new Map<string, PastFact>();
-  for (const entry of await collection.history()) {
+  await inSlices(await collection.history(), (entry) => {
     // A file deleted or edited by hand leaves its text only as the `after` of its last entry.
     for (const side of ['before', 'after'] as const) {
       const text = entry[side];
@@ -27,7 +28,7 @@ export async function pastFacts(collection: Collection): Promise<PastFact[]> {
       if (facts.has(identity)) continue;
       facts.set(identity, { memory: asMemory(entry, side, text), ownerId: entry.ref.id });
     }
-  }
+  });
   return [...facts.values()];
 }
 

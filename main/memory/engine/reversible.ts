@@ -1,5 +1,6 @@
 import type { HistoryEntry } from '../../../shared/memory.ts';
 import type { Collection } from '../store/collection.ts';
+import { inSlices } from '../store/pacing.ts';
 
 /**
  * Whether the memory is still as the change named by `key` left it. `history` is that memory's, newest first.
@@ -19,10 +20,10 @@ export function isReversible(history: readonly HistoryEntry[], key: string, coll
 /** Reads the history once, for any number of questions about single memories. */
 export async function historiesById(collection: Collection): Promise<Map<string, HistoryEntry[]>> {
   const histories = new Map<string, HistoryEntry[]>();
-  for (const entry of await collection.history()) {
+  await inSlices(await collection.history(), (entry) => {
     const own = histories.get(entry.ref.id) ?? [];
     own.push(entry);
     histories.set(entry.ref.id, own);
-  }
+  });
   return histories;
 }

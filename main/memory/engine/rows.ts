@@ -1,6 +1,6 @@
 import { type Memory, refKey } from '../../../shared/memory.ts';
 import type { Recall } from '../recall/types.ts';
-import { inSlices } from '../store/pacing.ts';
+import { mapInSlices } from '../store/pacing.ts';
 import type { RowQuery } from '../types.ts';
 import { filterInSlices, sortInSlices } from './slices.ts';
 
@@ -44,8 +44,7 @@ async function sortBy<Key>(
   keyOf: (memory: Memory) => Key,
   compare: (a: Key, b: Key) => number,
 ): Promise<Memory[]> {
-  const keyed: { memory: Memory; key: Key }[] = [];
-  await inSlices(memories, (memory) => keyed.push({ memory, key: keyOf(memory) }));
+  const keyed = await mapInSlices(memories, (memory) => ({ memory, key: keyOf(memory) }));
   return (await sortInSlices(keyed, (a, b) => compare(a.key, b.key))).map(({ memory }) => memory);
 }
 

@@ -4,7 +4,7 @@ import { redactSecrets } from '../../platform/secrets.ts';
 import { DEFAULT_IMPORTANCE } from './checks.ts';
 import type { Erased } from './collection.ts';
 import { type Change, changeOf, renamed, storedOf } from './history.ts';
-import { inSlices, type Queue } from './pacing.ts';
+import { inSlices, mapInSlices, type Queue } from './pacing.ts';
 import { isReserved, newId, type PutBack, type Shelf } from './shelf.ts';
 import { type Traces, tracesOf } from './traces.ts';
 import { holdsLostWord, identityOf, labelsOf, titleOf } from './wording.ts';
@@ -29,7 +29,9 @@ export async function erase(context: ErasureContext, ids: readonly string[]): Pr
   await dropQuotes(shelf, traces, past);
   const live = memories.filter(({ id }) => shelf.table.get(id));
   const waysBack = await shelf.take(live, traces);
-  return memories.map((memory) => undoable(context, memory, past.get(memory.id), waysBack.get(memory.id)));
+  return mapInSlices(memories, (memory) =>
+    undoable(context, memory, past.get(memory.id), waysBack.get(memory.id)),
+  );
 }
 
 export async function eraseAll(context: ErasureContext): Promise<Erased[]> {
@@ -40,7 +42,9 @@ export async function eraseAll(context: ErasureContext): Promise<Erased[]> {
   await shelf.history.replace([]);
   await shelf.clearState();
   const waysBack = await shelf.take(memories, await tracesOf(memories));
-  return memories.map((memory) => undoable(context, memory, past.get(memory.id), waysBack.get(memory.id)));
+  return mapInSlices(memories, (memory) =>
+    undoable(context, memory, past.get(memory.id), waysBack.get(memory.id)),
+  );
 }
 
 /** The history goes last: if this is cut short the texts are still in it, and can be forgotten again. */

@@ -1,10 +1,11 @@
-import { mkdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { everythingIn, writeFiles } from '../../platform/testing/folders.ts';
 import {
   collectionOf,
   contents,
+  draft,
   editByHand,
   indexOf,
   manyFacts,
@@ -112,6 +113,24 @@ describe.each([false, true])('with watch %s', (watch) => {
     expect(collection.get(id)?.content).toBe('Port 4300');
     expect(JSON.stringify(await collection.history())).not.toContain('4200');
   });
+
+  test.each([0, 2_000])(
+    'a note typed during a write survives it, in an index of %i comments',
+    async (size) => {
+      const collection = await open({ 'MEMORY.md': '<!-- only padding -->\n'.repeat(size) });
+      const { id } = await save(collection, 'Port 4100');
+      await collection.write(async (writer) => {
+        appendFileSync(join(collection.dir, 'MEMORY.md'), '- Ask Lee first\n');
+        await writer.add(draft('Another'));
+        appendFileSync(join(collection.dir, 'MEMORY.md'), '- Ask Kim second\n');
+        await writer.erase([id]);
+      });
+      expect(await contents(collection)).toEqual(
+        expect.arrayContaining(['Another', 'Ask Lee first', 'Ask Kim second']),
+      );
+      expect(indexOf(collection)).not.toContain('4100');
+    },
+  );
 
   test('edits go into the history once, and can be restored', async () => {
     const collection = await open();

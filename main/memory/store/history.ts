@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { HistoryEntry, Memory, MemoryScope, MemorySource } from '../../../shared/memory.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
 import type { StoredMemory } from './backend.ts';
+import { inSlices } from './pacing.ts';
 import { labelsOf } from './wording.ts';
 
 /** One change, with all that is needed to reverse it. A `before` with another id is a reworded note. */
@@ -45,20 +46,21 @@ export function storedOf({ scope, file, version, note, ...stored }: Memory): Sto
 }
 
 /** Newest first. */
-export function entriesOf(changes: readonly Change[], scope: MemoryScope, id?: string): HistoryEntry[] {
+export async function entriesOf(
+  changes: readonly Change[],
+  scope: MemoryScope,
+  id?: string,
+): Promise<HistoryEntry[]> {
   const ids = id === undefined ? undefined : lineage(changes, id);
-  return changes
-    .filter((change) => ids?.has(change.id) ?? true)
-    .map(({ key, id, at, action, source, before, after }) => ({
-      key,
-      ref: { scope, id },
-      at,
-      action,
-      source,
-      ...(before && { before: before.content }),
-      ...(after !== undefined && { after }),
-    }))
-    .reverse();
+  const entries: HistoryEntry[] = [];
+  await inSlices(changes, ({ key, id, at, action, source, before, after }) => {
+    if (ids && !ids.has(id)) return;
+    const entry: HistoryEntry = { key, ref: { scope, id }, at, action, source };
+    if (before) entry.before = before.content;
+    if (after !== undefined) entry.after = after;
+    entries.push(entry);
+  });
+  return entries.reverse();
 }
 
 export function renamed(changes: readonly Change[], from: string, to: string): Change[] {

@@ -16,6 +16,12 @@ export async function inSlices<T>(items: Iterable<T>, visit: (item: T) => unknow
   }
 }
 
+export async function mapInSlices<T, R>(items: Iterable<T>, map: (item: T) => R): Promise<R[]> {
+  const results: R[] = [];
+  await inSlices(items, (item) => results.push(map(item)));
+  return results;
+}
+
 export type Queue = <T>(work: () => Promise<T>) => Promise<T>;
 
 /** Runs one piece of work at a time, in the order given. */

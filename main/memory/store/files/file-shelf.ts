@@ -1,24 +1,16 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
+import { readFileSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { TacitError } from '../../../../shared/errors.ts';
 import type { Memory } from '../../../../shared/memory.ts';
-import {
-  ensureDir,
-  isMissing,
-  readIfPresent,
-  renamePatiently,
-  replaceFile,
-  syncPath,
-} from '../../../platform/files.ts';
+import { ensureDir, isMissing, renamePatiently, replaceFile, syncPath } from '../../../platform/files.ts';
 import type { StoredMemory } from '../backend.ts';
 import type { MemoryTable } from '../memory-table.ts';
 import { inSlices } from '../pacing.ts';
 import type { PutBack, Shelf } from '../shelf.ts';
 import type { Traces } from '../traces.ts';
 import { holdsLostWord, summaryOf, titleOf } from '../wording.ts';
+import { backupsOf, dropCopies } from './copies.ts';
 import { statIfPresent, WORK_LOG_FILE } from './disk.ts';
-import { FACT_CACHE } from './fact-cache.ts';
 import { readText } from './fact-folder.ts';
 import { foreignKeysOf, renderFact } from './fact-writing.ts';
 import type { HistoryFile } from './history-file.ts';
@@ -89,7 +81,7 @@ export class FileShelf implements Shelf {
     });
     if (traces) {
       for (const pair of await strikeTraces(this.#directory, lines, traces)) struck.set(...pair);
-      await this.#dropCopies(traces);
+      await dropCopies(this.#state, index.path, traces);
     }
     await index.rewrite(lines);
     await inSlices(memories, ({ id, file, note }) => {
@@ -141,12 +133,14 @@ export class FileShelf implements Shelf {
   async #rewriteFile(current: Memory, next: StoredMemory): Promise<void> {
     const { facts } = this.#directory;
     const isRenamed = next.id !== current.id;
-    const { top, metadata } = await foreignKeysOf(readText(current.file) ?? '');
+    const old = readText(current.file);
+    const { top, metadata } = await foreignKeysOf(old ?? '');
     const isReplacedTitle = (name: string): boolean =>
       name.includes(' ') && holdsLostWord(name, current.content, next.content);
     const kept = top.filter(([key, value]) => key !== 'name' || !(isRenamed || isReplacedTitle(value)));
     const text = renderFact(next, { top: kept, metadata });
-    await replaceFile(current.file, text, { sync: true, tempDir: this.#state.path });
+    const options = { sync: true, tempDir: this.#state.path, onlyIf: () => readText(current.file) === old };
+    if (!(await replaceFile(current.file, text, options))) throw changedByHand(current);
     this.#unsynced.add(dirname(current.file)).add(dirname(this.#pathOf(next.id)));
     if (isRenamed) {
       await renamePatiently(current.file, this.#pathOf(next.id));
@@ -196,16 +190,7 @@ export class FileShelf implements Shelf {
   async #confirm(memories: readonly Memory[]): Promise<void> {
     await this.#directory.load(memories.filter(({ note }) => !note).map(({ id }) => id));
     const changed = memories.find(({ id, version }) => this.table.get(id)?.version !== version);
-    if (changed)
-      throw new TacitError('conflict', `${changed.file} was just changed by hand, so it was left as it is.`);
-  }
-
-  async #dropCopies(traces: Traces): Promise<void> {
-    for (const path of this.#state.leftovers()) rmSync(path, { force: true });
-    await this.#state.remove(FACT_CACHE);
-    for (const path of [...this.#state.caches(), ...backupsOf(this.#directory.index.path)]) {
-      if (await holdsTrace(path, traces)) rmSync(path, { force: true });
-    }
+    if (changed) throw changedByHand(changed);
   }
 
   async #setLines(id: string, line: string): Promise<void> {
@@ -246,22 +231,6 @@ export class FileShelf implements Shelf {
   }
 }
 
-/** The copies that editors leave beside a file by themselves. */
-function backupsOf(file: string): string[] {
-  const swap = join(dirname(file), `.${basename(file)}.swp`);
-  return [`${file}~`, `${file}.bak`, swap].filter(
-    (path) => existsSync(path) && statIfPresent(path)?.isFile(),
-  );
-}
-
-/** A cache may be binary or JSON, in which quotes and line breaks are escaped. */
-async function holdsTrace(path: string, traces: Traces): Promise<boolean> {
-  const bytes = (await readIfPresent(path)) ?? Buffer.alloc(0);
-  const [step, overlap] = [32_768, 16_384];
-  for (let from = 0; from < bytes.length; from += step) {
-    const text = bytes.toString('utf8', from, from + step + overlap);
-    if (traces.isIn(text) || traces.isIn(text.replace(/\\[nrt]/g, ' ').replace(/\\(.)/g, '$1'))) return true;
-    await setImmediate();
-  }
-  return false;
+function changedByHand({ file }: Memory): TacitError {
+  return new TacitError('conflict', `${file} was just changed by hand, so it was left as it is.`);
 }

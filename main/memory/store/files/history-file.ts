@@ -23,6 +23,8 @@ export class HistoryFile implements History {
   readonly path: string;
   #seen: Position = { head: '', size: 0 };
   #removed: Set<string> | undefined;
+  /** Lasts for one write, so that undoing many changes reads the file once. */
+  readonly #byKey = new Map<string, Change>();
   /** A process that was killed may have left half a line. */
   #endsInNewline = false;
 
@@ -48,6 +50,7 @@ export class HistoryFile implements History {
 
   /** The same, under the lock, after which they are no longer news. */
   async catchUp(): Promise<Change[] | undefined> {
+    this.#byKey.clear();
     const news = await this.news();
     if (news?.length !== 0) {
       this.skipToEnd();
@@ -72,7 +75,9 @@ export class HistoryFile implements History {
   }
 
   async find(key: string): Promise<Change | undefined> {
-    return (await changesIn(await this.#bytes(0), JSON.stringify(key))).find((change) => change.key === key);
+    if (!this.#byKey.has(key))
+      await inSlices(await this.read(), (change) => this.#byKey.set(change.key, change));
+    return this.#byKey.get(key);
   }
 
   async append(changes: readonly Change[], { sync }: { sync: boolean }): Promise<() => void> {
@@ -89,6 +94,7 @@ export class HistoryFile implements History {
   }
 
   async replace(changes: readonly Change[]): Promise<void> {
+    this.#byKey.clear();
     const lines = [Buffer.from(`${JSON.stringify({ generation: randomUUID() })}\n`)];
     await inSlices(changes, (change) => lines.push(Buffer.from(lineOf(change))));
     await replaceFile(this.path, Buffer.concat(lines), { sync: true, tempDir: dirname(this.path) });

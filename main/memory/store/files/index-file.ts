@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import type { Stats } from 'node:fs';
+import { readFileSync, type Stats } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { replaceFile } from '../../../platform/files.ts';
+import { TacitError } from '../../../../shared/errors.ts';
+import { replaceFile, syncPath } from '../../../platform/files.ts';
 import { decodeText, encodeText, type TextEncoding } from '../../../platform/text.ts';
 import { MAX_MEMORIES } from '../checks.ts';
 import { inSlices } from '../pacing.ts';
@@ -25,6 +26,7 @@ const LIMIT = { bytes: 32 * 1024 * 1024, name: '32 MB' };
 const MAX_LINES = 1_000_000;
 /** Up to this size, reading it again costs less than a save does. */
 const SMALL = 32 * 1024;
+const MAX_MERGES = 20;
 
 /** A note's id follows from its text, so every process agrees on it, and shows none of that text. */
 export function noteId(text: string): string {
@@ -44,6 +46,8 @@ export class IndexFile {
   #encoding: TextEncoding = 'utf8';
   #stamp: Stamp | undefined;
   #text = '';
+  /** A rewrite took in a hand edit, which the next `load` has to report. */
+  #hasMerged = false;
 
   constructor(dir: string) {
     this.path = join(dir, INDEX_FILE);
@@ -73,6 +77,12 @@ export class IndexFile {
 
   /** Resolves to whether its text changed. */
   async load(): Promise<boolean> {
+    const hasMerged = this.#hasMerged;
+    this.#hasMerged = false;
+    return (await this.#read()) || hasMerged;
+  }
+
+  async #read(): Promise<boolean> {
     let text = '';
     try {
       const stats = statIfPresent(this.path);
@@ -99,8 +109,10 @@ export class IndexFile {
     if (!ended || !unicode) return this.rewrite([...this.lines, ...lines]);
 
     const text = lines.join('');
+    const wasEdited = this.#stamp && !this.hasStamp(this.#stamp);
     appendWhole(this.path, encodeText(text, this.#encoding.replace('-bom', '') as TextEncoding));
     this.#saw(statIfPresent(this.path));
+    if (wasEdited) this.#stamp = undefined;
     this.#text += text;
     const offset = this.lines.length;
     for (const line of lines) this.lines.push(line);
@@ -110,18 +122,41 @@ export class IndexFile {
     );
   }
 
-  async rewrite(lines: readonly string[]): Promise<void> {
+  /** People take no lock, so what they changed meanwhile is merged in. */
+  async rewrite(lines: readonly string[], merges = 0): Promise<void> {
     const kept = lines.filter(Boolean);
     const ended = (line: string, at: number): string =>
       at === kept.length - 1 || /[\r\n]/.test(line.slice(-1)) ? line : line + this.lineEnding;
     const text = kept.map(ended).join('');
     if (this.problem || text === this.#text) return;
     const bytes = encodeText(text, this.#encoding);
-    await replaceFile(this.path, bytes, { sync: true, tempDir: join(dirname(this.path), STATE_DIR) });
+    const tempDir = join(dirname(this.path), STATE_DIR);
+    // After a merge the flush comes last, or a file that is being typed into would change during each one.
+    const options = { sync: merges === 0, tempDir, onlyIf: () => this.#isAsRead() };
+    if (!(await replaceFile(this.path, bytes, options))) return this.#merge(text, merges + 1);
     this.#saw(statIfPresent(this.path));
+    if (merges > 0) await syncPath(this.path);
     // A legacy encoding gives way to UTF-8 when it cannot hold the text.
     if (!this.#encoding.startsWith('utf')) this.#encoding = decodeText(bytes)?.encoding ?? 'utf8';
     await this.#parse(text);
+  }
+
+  async #merge(wanted: string, merges: number): Promise<void> {
+    if (merges > MAX_MERGES)
+      throw new TacitError('busy', `${this.path} keeps changing. Try again in a moment.`);
+    const [base, ours] = [this.lines, [...linesOf(wanted)]];
+    const [inBase, inOurs] = [base, ours].map((lines) => new Set(lines.map((line) => line.trimEnd())));
+    await this.#read();
+    this.#hasMerged = true;
+    const theirs = this.lines.filter((line) => inOurs?.has(line.trimEnd()) || !inBase?.has(line.trimEnd()));
+    await this.rewrite([...theirs, ...ours.filter((line) => !inBase?.has(line.trimEnd()))], merges);
+  }
+
+  #isAsRead(): boolean {
+    if (this.#stamp) return this.hasStamp(this.#stamp);
+    const stats = statIfPresent(this.path);
+    if (!stats) return this.#text === '';
+    return !refusalOf(stats, LIMIT) && decodeStored(readFileSync(this.path))?.text === this.#text;
   }
 
   #saw(stats: Stats | undefined): void {
