@@ -1,12 +1,15 @@
 // Every screen, light and dark, small and large. Set TACIT_SCREENSHOTS to a directory to keep pictures of them.
+import { once } from 'node:events';
 import { renameSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import axe from 'axe-core';
 import type { Locator } from 'playwright/test';
 import { localDay } from '../main/platform/clock.ts';
 import type { App } from './app.ts';
 import { expect, test } from './fixtures.ts';
-import { callTool, memoryChanges } from './scripted-provider.ts';
+import { callTool, httpError, memoryChanges } from './scripted-provider.ts';
 
 const LOOKS = [
   { colorScheme: 'dark', width: 720, height: 480 },
@@ -250,6 +253,43 @@ test('Learning, Usage Stats and Settings', async ({ app, provider }) => {
   await app.button('Save').click();
   await inspect(app, 'models', 'In use');
   expect((await app.request('app.state', {})).settings.instructions).toBe('Answer briefly.');
+});
+
+test('what can go wrong in the background, and the rarer receipts', async ({ app, provider }) => {
+  const hub = createServer((_, response) => response.write('The start of a file'));
+  await once(hub.listen(0, '127.0.0.1').unref(), 'listening');
+  app.env.HF_ENDPOINT = `http://127.0.0.1:${(hub.address() as AddressInfo).port}`;
+  app.saveSettings({ memory: true, learning: true });
+  app.write(app.folder, { '.koda/memory.md': '## Notes\n- 提交信息用中文写\n' });
+  app.write((await app.location()).learningDir, { 'rules.md': '- Prefer `log.audit` over `logging`\n' });
+  const page = await app.start();
+
+  const deletions = [...'abcdef'].map((id) => ({ action: 'delete', id, quote: '价格都以分为单位' }));
+  provider.extraction.reply(memoryChanges(...deletions), memoryChanges());
+  provider.extraction.always(httpError(401, 'Incorrect API key'));
+  for (const [message, sign] of [
+    ['我们的价格都以分为单位，以后请一直这样处理', 'extraction failed'],
+    ['we always use postgres here, with DB_PASSWORD=hunter2-not-real', 'looked like a secret'],
+    ['from now on we use pnpm for everything', 'look at this turn later'],
+    ['/learn', '1 accepted rule'],
+  ] as const) {
+    await app.say(message);
+    await expect(page.getByText(sign)).toBeVisible();
+  }
+  await app.say('/compact');
+  await inspect(app, 'rarer-receipts', 'the model sees a summary');
+
+  await app.button('Memories').click();
+  await inspect(app, 'found-imports', 'to import (koda)');
+
+  await app.button('Settings').click();
+  const asked = once(hub, 'request');
+  await page.getByRole('switch', { name: 'Recall by meaning' }).click();
+  await inspect(app, 'download', page.getByRole('progressbar', { name: 'Download' }));
+  await asked;
+  hub.close().closeAllConnections();
+  await inspect(app, 'download-failed', app.button('Try again'));
+  expect((await page.getByText('Could not download').innerText()).match(/keyword/g)).toHaveLength(1);
 });
 
 test('a missing folder, and the offer to relink it', async ({ app }) => {
