@@ -53,7 +53,12 @@ export function createEraser(parts: ErasureParts): Eraser {
     const texts = new Set(
       past.filter(({ memory }) => wanted.has(memory.id)).map(({ memory }) => memory.content),
     );
-    const asked = past.filter(({ memory }) => texts.has(memory.content));
+    // A file that was renamed by hand has left its text in the history of its old name.
+    const liveTexts = new Set(live.map(({ content }) => content));
+    const asked = past.filter(
+      ({ memory, ownerId }) =>
+        texts.has(memory.content) || (liveTexts.has(memory.content) && !collection.get(ownerId)),
+    );
     const owners = new Set([...ids, ...asked.map(({ ownerId }) => ownerId)]);
     const earlier = past.filter(({ ownerId }) => owners.has(ownerId));
     if (live.length + earlier.length === 0) return [];

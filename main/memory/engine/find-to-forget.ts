@@ -9,7 +9,7 @@ import { looseText, pastFacts } from './past.ts';
 import { filterInSlices } from './slices.ts';
 
 const NEAREST = 5;
-const QUEUE = 'queue';
+const WAITING = ['queue', 'proposals'];
 
 export interface ForgetFinder {
   find(phraseOrId: string): Promise<ForgetMatch>;
@@ -48,9 +48,10 @@ export function createForgetFinder({ collections, recall, extraction, clock }: F
     return [...distinct.values()];
   }
 
-  /** What the user said a moment ago may still wait in the queue, and would be saved after the forget. */
+  /** What the user said a moment ago may still wait in the queue or for approval, and would be saved after the forget. */
   async function withdrawFromQueue(phrase: string): Promise<void> {
-    if (!holdsAllOf(phrase) || (await collections.project.state.list(QUEUE)).length === 0) return;
+    const waiting = await Promise.all(WAITING.map((folder) => collections.project.state.list(folder)));
+    if (!holdsAllOf(phrase) || waiting.flat().length === 0) return;
     const words = looseText({ scope: 'project', id: '' }, phrase, clock().toISOString());
     await collections.project.write(() => extraction.purge([words]));
   }

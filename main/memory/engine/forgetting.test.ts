@@ -1,7 +1,8 @@
-import { copyFileSync, readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { everythingIn } from '../../platform/testing/folders.ts';
+import { forgetPhraseOrId } from '../library/forget.ts';
 import { editByHand } from '../store/testing/collections.ts';
 import { openProject } from './testing/project.ts';
 
@@ -168,6 +169,39 @@ test("an editor's backups of a forgotten fact go with it", async () => {
   await forgetPhrase(project, 'Tapir');
 
   expect(everythingIn(project.root)).not.toMatch(/tapir/i);
+});
+
+test('a short fact whose file was renamed by hand leaves no history under its old name', async () => {
+  const project = openProject();
+  const { file } = (await project.remember('Use zsh')).memory;
+  renameSync(file, join(dirname(file), 'shell.md'));
+
+  await forgetPhrase(project, 'zsh');
+
+  expect(everythingIn(project.root)).not.toContain('zsh');
+});
+
+test('forgetting all that match takes those in the history too', async () => {
+  const { engine, edits, remember, root } = openProject();
+  await edits.remove((await remember('The web app reports to Sentry')).memory);
+  await remember('Finance pays the Sentry bill');
+
+  expect((await forgetPhraseOrId(engine, 'Sentry', true)).forgotten).toHaveLength(2);
+  expect(everythingIn(root)).not.toMatch(/sentry/i);
+});
+
+test('forgetting what only waits for approval withdraws it', async () => {
+  const { engine, root } = openProject();
+  const turn = { user: 'Pick a queue', assistant: 'RabbitMQ.', startedAt: new Date().toISOString() };
+  await engine.extraction.suggest(
+    { action: 'add', type: 'project', content: 'We use RabbitMQ', quote: '' },
+    turn,
+  );
+  expect(everythingIn(root)).toContain('RabbitMQ');
+
+  await engine.findToForget('RabbitMQ');
+
+  expect(everythingIn(root)).not.toContain('RabbitMQ');
 });
 
 test('a phrase that several facts match, or none in full, only offers them', async () => {

@@ -32,6 +32,10 @@ export async function pastFacts(collection: Collection): Promise<PastFact[]> {
   return [...facts.values()];
 }
 
+export function isPastFact({ id }: MemoryRef): boolean {
+  return id.startsWith(PAST_PREFIX);
+}
+
 function asMemory({ ref, key, at }: HistoryEntry, side: string, content: string): Memory {
   return looseText({ scope: ref.scope, id: `${PAST_PREFIX}${key}:${side}` }, content, at);
 }

@@ -1,3 +1,4 @@
+import { isPastFact } from '../engine/past.ts';
 import type { Engine } from '../types.ts';
 import { copyOf } from './copy.ts';
 import type { ForgetResult } from './types.ts';
@@ -13,5 +14,8 @@ export async function forgetPhraseOrId(
   const doomed = all ? matches : one ? [one] : [];
   if (doomed.length === 0) return { forgotten: [], candidates: candidates.map(copyOf) };
   await engine.edits.forget(doomed);
-  return { forgotten: doomed.map(copyOf), candidates: [] };
+  // Texts that only the history holds are found once no memory in use matches.
+  const earlier = all ? (await engine.findToForget(phraseOrId)).matches.filter(isPastFact) : [];
+  if (earlier.length > 0) await engine.edits.forget(earlier);
+  return { forgotten: [...doomed, ...earlier].map(copyOf), candidates: [] };
 }

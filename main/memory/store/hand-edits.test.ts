@@ -64,6 +64,16 @@ describe.each([false, true])('with watch %s', (watch) => {
     expect(shown((await reopened(collection)).get('a'))).not.toContain('staging');
   });
 
+  test("an edit of ZCode's file outranks a title that held its old words", async () => {
+    const collection = await open({
+      'MEMORY.md': '- [Staging deploys](a.md) — how we ship\n',
+      'a.md': '---\ndescription: how we ship\n---\nWe deploy from staging.',
+    });
+    editByHand(join(collection.dir, 'a.md'), (text) => text.replace('staging', 'release'));
+    await save(collection, 'Another');
+    expect(shown((await reopened(collection)).get('a'))).not.toMatch(/staging/i);
+  });
+
   test('an added file counts, and a deleted line returns, with a line at the next write', async () => {
     const collection = await open();
     const { id } = await save(collection, 'Kept');

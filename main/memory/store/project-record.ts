@@ -19,13 +19,21 @@ export interface ProjectRecord {
 
 /** Call before memory or learning is used. An unrelated repository at the path starts with none of either. */
 export async function recordProject({ dir, folder }: ProjectLocation): Promise<void> {
-  if (!existsSync(folder) || isCurrent(await readRecord(dir), dir, folder)) return;
-  await withLock(lockOf(dir), async () => {
-    const earlier = await readRecord(dir);
-    if (earlier && (await isReplaced(earlier.fingerprint, folder))) await setAside(dir);
-    if (!earlier) await keepDamaged(dir);
-    await writeRecord(dir, { folder, fingerprint: await fingerprintOf(folder) });
-  });
+  const record = await readRecord(dir);
+  if (!existsSync(folder) || isCurrent(record, dir, folder)) return;
+  try {
+    await withLock(lockOf(dir), () => renewRecord(dir, folder));
+  } catch (error) {
+    // A full or read-only disk must not keep a project from reading its own memory.
+    if (!record || (await isReplaced(record.fingerprint, folder))) throw error;
+  }
+}
+
+async function renewRecord(dir: string, folder: string): Promise<void> {
+  const earlier = await readRecord(dir);
+  if (!earlier) await keepDamaged(dir);
+  else if (await isReplaced(earlier.fingerprint, folder)) await setAside(dir);
+  await writeRecord(dir, { folder, fingerprint: await fingerprintOf(folder) });
 }
 
 /** Undefined if there is none, as in a directory that ZCode made, or if it is damaged. */

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -153,4 +153,18 @@ test('a damaged project.json is kept beside the new one', async () => {
   const [record, copy = ''] = readdirSync(dir).sort();
   expect(JSON.parse(readFileSync(join(dir, record ?? ''), 'utf8')).folder).toBe(oldFolder);
   expect(readFileSync(join(dir, copy), 'utf8')).toBe('{ "folder": "/home/dev/sh');
+});
+
+test('a record that cannot be renewed does not keep the project from its memory', async () => {
+  const { root, open, oldFolder } = workspace();
+  const { dir, memory } = await open(oldFolder);
+  await save(memory, 'We use pnpm');
+  utimesSync(join(dir, 'project.json'), 1, 1);
+  // A directory in the place of a dead holder's claim cannot be cleared, so the lock fails even for root.
+  const claim = join(root, 'projects.lock.00000000-1-1-000000000000');
+  mkdirSync(claim);
+  utimesSync(claim, 1, 1);
+
+  expect(await contents((await open(oldFolder)).memory)).toEqual(['We use pnpm']);
+  await expect(open(tempFolder())).rejects.toMatchObject({ code: 'storage' });
 });

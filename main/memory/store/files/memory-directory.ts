@@ -114,8 +114,11 @@ export class MemoryDirectory {
 
   #factChanged(id: string, fact: Fact | undefined, earlier: Fact | undefined): void {
     if (fact && earlier && fact.state !== 'intact' && fact.content !== earlier.content) {
-      const wording = this.index.blocksFor(id)[0]?.link?.wording ?? '';
-      if (holdsLostWord(wording, earlier.content, fact.content)) this.#overtaken.set(id, wording);
+      const entry = this.index.blocksFor(id)[0];
+      const { title = '', wording = '' } = entry?.link ?? {};
+      // Someone's own wording is not given up for the sake of the title before it.
+      const label = entry && this.isDerived(id, earlier, entry) ? `${title} ${wording}` : wording;
+      if (holdsLostWord(label, earlier.content, fact.content)) this.#overtaken.set(id, wording);
     }
     if (!fact) this.#overtaken.delete(id);
     this.#lookedUp.delete(id);
