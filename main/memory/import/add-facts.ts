@@ -18,11 +18,14 @@ interface Run {
 }
 
 /** A preview and a real import make the same decisions. Only the writing differs. */
-export async function addFacts(collection: Collection, facts: IncomingFact[], run: Run): Promise<void> {
-  if (facts.length === 0) return;
+export async function addFacts(collection: Collection, given: IncomingFact[], run: Run): Promise<void> {
+  if (given.length === 0) return;
   const { report } = run;
+  // `topics/db` arrives as `topics-db`, and must not take that id from a record that has it.
+  const isNested = ({ id }: IncomingFact): boolean => id?.includes('/') ?? false;
+  const facts = [...given.filter((fact) => !isNested(fact)), ...given.filter(isNested)];
   await collection.refresh();
-  const conflictOf = await conflictFinder(collection);
+  const conflictOf = await conflictFinder(collection, facts);
   const seen = new Set<string>();
   let count = collection.all().length;
 
@@ -73,6 +76,7 @@ async function orSkip(report: ImportReport, record: string, work: () => unknown)
 /** Finds the memory here that has a record's id, or that had its text before an edit. */
 async function conflictFinder(
   collection: Collection,
+  facts: IncomingFact[],
 ): Promise<(draft: Draft, identity: string) => Memory | undefined> {
   // An id that this import takes itself is no conflict for a later record.
   const earlierIds = new Set(collection.all().map((memory) => memory.id));
@@ -80,8 +84,14 @@ async function conflictFinder(
   await inSlices(await collection.history(), ({ action, before, ref }) => {
     if (action === 'updated' && before) formerTexts.set(identityOf(before), ref.id);
   });
-  return ({ id, content }, identity) => {
-    const ids = id === undefined ? [] : [id, freeName(content, id, () => false)];
+  const incomingIds = new Set(facts.map(({ id }) => id));
+  /** Where an earlier import put a record whose id the store could not keep. */
+  const renamed = (id: string): string | undefined => {
+    const name = freeName(id, id, (taken) => taken !== id && incomingIds.has(taken));
+    return collection.get(name)?.source === 'imported' ? name : undefined;
+  };
+  return ({ id }, identity) => {
+    const ids = id === undefined ? [] : [id, renamed(id)];
     const match = [...ids, formerTexts.get(identity)].find((one) => one !== undefined && earlierIds.has(one));
     return match === undefined ? undefined : collection.get(match);
   };

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import type { Memory } from '../../../shared/memory.ts';
 import { tempFolder, writeFiles } from '../../platform/testing/folders.ts';
 import { exportTo } from './index.ts';
@@ -70,6 +70,45 @@ test('a note in the index travels too', async () => {
   writeFiles(here.collections.project.dir, { 'MEMORY.md': '# Notes\n- Ask Lee first\n' });
   await there.take((await exportOf(here)).file);
   expect(there.contents()).toEqual(['Ask Lee first']);
+});
+
+describe('a memory in a subfolder', () => {
+  async function exportWith(files: Record<string, string>) {
+    const here = emptyProject();
+    writeFiles(here.collections.project.dir, files);
+    return (await exportOf(here)).file;
+  }
+
+  test('arrives once, and leaves its flat name to the memory that has it', async () => {
+    const memories = [
+      { id: 'topics/db', content: 'The database is Postgres' },
+      { id: 'topics-db', content: 'Topics have a database of their own' },
+    ];
+    const file = fileWith('out.json', JSON.stringify({ format: 'tacit-export', version: 1, memories }));
+    const there = emptyProject();
+
+    expect((await there.take(file)).added).toHaveLength(2);
+    expect(there.collections.project.get('topics-db')?.content).toBe('Topics have a database of their own');
+    expect(await there.take(file)).toMatchObject({ added: [], conflicts: [] });
+  });
+
+  test('is in no conflict with an unrelated memory of its flat name', async () => {
+    const there = emptyProject();
+    await there.save({ id: 'topics-db', content: 'Topics have a database of their own' });
+    expect(await there.take(await exportWith({ 'topics/db.md': 'The database is Postgres' }))).toMatchObject({
+      added: ['The database is Postgres'],
+      conflicts: [],
+    });
+  });
+
+  test('is in conflict with its own earlier text', async () => {
+    const there = emptyProject();
+    await there.take(await exportWith({ 'topics/db.md': 'The database is Postgres' }));
+    expect(await there.take(await exportWith({ 'topics/db.md': 'The database is MySQL' }))).toMatchObject({
+      added: [],
+      conflicts: [{ id: 'topics-db', here: 'The database is Postgres' }],
+    });
+  });
 });
 
 test('the same id with another text is shown, and what is here stays', async () => {
