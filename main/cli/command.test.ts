@@ -81,6 +81,8 @@ test.each([
   [2, 'remember x --type fact', 'feedback'],
   [2, 'recall x --limit ten', 'whole number'],
   [2, 'learn accept one', 'accept <n>'],
+  [2, 'export -', 'Name a file'],
+  [2, 'import -', 'Name a file'],
   [1, 'learn accept 3', 'no rule 3'],
   [1, 'remember x --project missing', 'is not a folder'],
   [1, 'remember DB_PASSWORD=Tr0ub4dor-9x7q', 'password'],

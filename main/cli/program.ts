@@ -9,7 +9,7 @@ export function createProgram(onExitCode: (code: number) => void): Command {
   const program = new Command('tacit')
     .description('A coding agent that you tell things once, and its memory.')
     .version(version)
-    .option('--project <folder>', 'the project (default: the working directory)', folderName)
+    .option('--project <folder>', 'the project (default: the working directory)', namedPath)
     .option('--json', 'print the result as JSON')
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError('Run it with --help to see the usage.')
@@ -75,19 +75,19 @@ export function createProgram(onExitCode: (code: number) => void): Command {
   program
     .command('import')
     .description('bring in memories from another tool, a list or an export')
-    .argument('<path>', 'a file or a folder')
+    .argument('<path>', 'a file or a folder', filePath)
     .option('--dry-run', 'show what would happen, and change nothing')
     .action(run(async () => (await import('./commands/transfer.ts')).importMemories));
   program
     .command('export')
     .description('write the memories to one file')
-    .argument('<file>', 'JSON, or Markdown if the name ends in .md')
+    .argument('<file>', 'JSON, or Markdown if the name ends in .md', filePath)
     .option('--personal', 'include the personal memories')
     .action(run(async () => (await import('./commands/transfer.ts')).exportMemories));
   program
     .command('relink')
     .description('give this project the memory that it had at another path')
-    .argument('<old-folder>', 'where the project used to be')
+    .argument('<old-folder>', 'where the project used to be', namedPath)
     .action(run(async () => (await import('./commands/relink.ts')).relinkProject));
   program
     .command('doctor')
@@ -109,9 +109,16 @@ function withTurnOptions(command: Command): Command {
 }
 
 /** An unset shell variable must not quietly mean the working directory. */
-function folderName(value: string): string {
+function namedPath(value: string): string {
   if (value === '') throw new InvalidArgumentError('It is empty.');
   return value;
+}
+
+/** Elsewhere `-` means a standard stream, so it must not quietly become a file of that name. */
+function filePath(value: string): string {
+  if (value === '-')
+    throw new InvalidArgumentError('Name a file; standard input and output are not used here.');
+  return namedPath(value);
 }
 
 function addTag(tag: string, earlier: string[] = []): string[] {
