@@ -30,7 +30,7 @@ const ENGLISH = anyOf(
   `(?:this coming|this|next|last) (?:${WEEKDAY}|week|month)`,
   `(?<=\\b(?<!day )(?:until|till|due|due on|due by) )${WEEKDAY}`,
   // "Tokens expire in 30 days" is a duration; only something that is coming up has a date.
-  `(?<=\\b(?:will|launch(?:es|ing)?|ends|starts|is|due|leaving|back)\\b[^.\\n]{0,30})in ${COUNT} (?:day|week)s?`,
+  `(?=in )(?<=\\b(?:will|launch(?:es|ing)?|ends|starts|is|due|leaving|back)\\b[^.\\n]{0,30})in ${COUNT} (?:day|week)s?`,
   `${COUNT} (?:day|week)s? ago`,
 );
 const CHINESE = anyOf(
@@ -43,8 +43,12 @@ const RELATIVE = new RegExp(
   'gi',
 );
 
+/** Far past the limit on a fact: such a text is refused, or is a document with no one day of writing. */
+const MAX_ANCHORED_LENGTH = 20_000;
+
 /** Adds the real date after each relative one: "tomorrow (2027-03-02)". Doing it twice changes nothing. */
 export function anchorDates(text: string, now: Date): string {
+  if (text.length > MAX_ANCHORED_LENGTH) return text;
   return text.replace(RELATIVE, (match, when: string | undefined) => {
     if (!when) return match;
     const date = resolve(when.toLowerCase(), now);

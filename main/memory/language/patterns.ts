@@ -3,9 +3,20 @@ export function anyOf(...alternatives: string[]): string {
   return `(?:${alternatives.join('|')})`;
 }
 
-/** A pattern that ignores case, written without doubled backslashes and composed of named parts. */
+/** Escapes and classes are matched only so that the brackets inside them are passed over. */
+const GROUP_END = /\\.|\[(?:\\.|[^\]\\])*\]|(?<end>\)(?:[?*+]|\{[\d,]+\})?\??)/g;
+
+/**
+ * A pattern that ignores case, written without doubled backslashes and composed of named parts.
+ * V8 compiles what follows a group once for each of its alternatives. An empty lookahead after the
+ * group matches anywhere and stops that, which makes the first use several times quicker.
+ */
 export function pattern(strings: TemplateStringsArray, ...parts: string[]): RegExp {
-  return new RegExp(String.raw(strings, ...parts), 'i');
+  const source = String.raw(strings, ...parts);
+  return new RegExp(
+    source.replace(GROUP_END, (match, end) => (end ? `${match}(?=)` : match)),
+    'i',
+  );
 }
 
 /** Patterns are written with the plain apostrophe. The length stays, so positions carry over. */

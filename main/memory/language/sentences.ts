@@ -15,13 +15,17 @@ export function sentencesOf(text: string): string[] {
   for (const match of text.matchAll(BOUNDARY)) {
     if (!match.groups?.end) continue;
     const end = match.index + match[0].length;
-    const tail = text.slice(Math.max(start, end - 12), end);
-    if (match[0] === '.' && (ABBREVIATION.test(tail) || (end - start < 12 && LIST_NUMBER.test(tail))))
-      continue;
-    if (/etc\.$|\.{3}$/.test(tail) && /^ [a-z]/.test(text.slice(end, end + 2))) continue;
+    if (match[0].endsWith('.') && goesOn(text, start, end)) continue;
     sentences.push(text.slice(start, end).trim());
     start = end;
   }
   sentences.push(text.slice(start).trim());
   return sentences.filter(Boolean);
+}
+
+/** Whether the full stop before `end` leaves the sentence open. */
+function goesOn(text: string, start: number, end: number): boolean {
+  const tail = text.slice(Math.max(start, end - 12), end);
+  if (ABBREVIATION.test(tail) || (end - start < 12 && LIST_NUMBER.test(tail))) return true;
+  return /etc\.$|\.{3}$/.test(tail) && /^ [a-z]/.test(text.slice(end, end + 2));
 }

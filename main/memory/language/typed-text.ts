@@ -9,6 +9,7 @@ const BLOCK_QUOTE = /^[ \t]*>/;
 
 /** The parts, joined, are the message again. A fence that is never closed runs to the end. */
 export function splitTyped(message: string): MessagePart[] {
+  if (message && !/```|~~~|^[ \t]*>/m.test(message)) return [{ typed: true, text: message }];
   const parts: MessagePart[] = [];
   const push = (typed: boolean, text: string): void => {
     const last = parts.at(-1);
@@ -23,8 +24,10 @@ export function splitTyped(message: string): MessagePart[] {
       if (closes(line, fence)) fence = undefined;
     } else if (BLOCK_QUOTE.test(line)) {
       push(false, line);
-    } else {
+    } else if (/```|~~~/.test(line)) {
       fence = splitLine(line, push);
+    } else {
+      push(true, line);
     }
   }
   return parts;
