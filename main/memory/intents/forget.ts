@@ -44,10 +44,11 @@ const EXPLICIT = [
   pattern`^${FORGET} (?:where|which|who) (?<phrase>[^,]+)$`,
   pattern`^${ERASE} (?:(?:the|that|your|my|any|all) ){0,2}(?:(?:saved |stored )?memor(?:y|ies)|(?:saved|stored) (?:fact|note)) (?!of |for |on |that (?:is|was|gets)\b)${ABOUT} (?<phrase>.+)$`,
   pattern`^${ERASE} (?:your memory (?:of|on)|the fact that|what you (?:remember(?:ed)?|know|saved) about) (?<phrase>.+?)(?: from (?:your )?memory)?$`,
+  pattern`^(?:${ERASE}|scratch) (?:what I told you|your note) about (?<phrase>.+)$`,
   pattern`^(?:${ERASE}|${FORGET}) (?<phrase>.+) from (?:(?:your|(?:the )?project) memory|(?:your |the |my )?memories)$`,
   pattern`^${ERASE} (?<phrase>(?:${WHAT_I_SAID}|the (?:\S+ ){0,4}(?:fact|note|rule|preference|one))\b.*) from memory$`,
   pattern`^(?:delete|erase|remove) the (?!shared|unused|allocated|extra|old|cached?|gpu|virtual|in\b)(?<phrase>(?:\S+ ){1,3})memory$`,
-  pattern`^(?:don't|do not|need to) remember (?:that )?(?<phrase>.+) any ?more$`,
+  pattern`^(?:(?:you )?(?:don't|do not)(?: need to| have to)?|need to) remember (?:that )?(?<phrase>.+) any ?more$`,
   pattern`^${CHINESE_FORGET}[：:]? ?(?<phrase>(?:我(?:之前|刚才|以前)?(?:说|讲|提|告诉你)|关于|有关).+|.+(?:那条|这条|记忆))$`,
   pattern`^${CHINESE_ERASE}(?<phrase>.+记忆|记忆[里中：:].+)$`,
   pattern`^把(?<phrase>.+?)(?:从记忆[里中]${CHINESE_ERASE}|(?<=记忆)${CHINESE_ERASE}|给?(?:忘掉|忘了|忘记))了?$`,
@@ -92,6 +93,7 @@ function forgetEverything(text: string): Intent {
   };
 }
 
+const ANY_VERB = pattern`${FORGET}|${ERASE}|${CHINESE_FORGET}|${CHINESE_ERASE}`;
 /** A reason or a replacement after the phrase would keep it from matching. */
 const AFTERTHOUGHT = pattern`(?:[,;]| [-–—]| and| because| since) (?=(?:it|that|we|I|they|just|use|please|let's|now)\b)|[，；]`;
 const ONLY_A_REASON = pattern`^(?:(?:it|that)(?:'s| is| was) (?:wrong|outdated|obsolete|old|out of date|no longer|not true)|thanks|thank you|please|谢谢|已经|过时|不对)`;
@@ -129,7 +131,7 @@ function namesMemory(phrase: string | undefined): boolean {
 }
 
 function splitAfterthought(sentence: string): ReturnType<typeof splitRest> {
-  const verbAt = sentence.search(pattern`${FORGET}|${ERASE}|${CHINESE_FORGET}|${CHINESE_ERASE}`);
+  const verbAt = sentence.search(ANY_VERB);
   const joint = verbAt < 0 ? null : AFTERTHOUGHT.exec(sentence.slice(verbAt));
   if (!joint) return splitRest(sentence);
   const at = verbAt + joint.index;

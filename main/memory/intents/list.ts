@@ -19,8 +19,9 @@ const SHOW = anyOf(
 );
 
 const ENGLISH = anyOf(
-  'what(?: all| else| exactly| things| facts)? (?:do|can) (?:you|u) (?:currently |still |actually )?(?:remember|recall)',
-  `what(?: all| else| facts)? (?:have you ${KEPT}(?: (?:in|to) (?:your )?memory)?|did you (?:remember|memori[sz]e))`,
+  '(?:what(?: all| else| exactly)?|(?:what|which) (?:things|facts)) (?:do|can) (?:you|u) (?:currently |still |actually )?(?:remember|recall)',
+  `what(?: all| else| facts)? (?:(?:have you(?: got)?|do you have) ${KEPT}(?: (?:in|to) (?:your )?memory)?|did you (?:remember|memori[sz]e))`,
+  `what have you learn(?:ed|t)(?= about (?:me|${THIS_PROJECT})(?: so far)?$)`,
   'what (?:have I (?:asked|told)|did I (?:ask|tell)) you to remember',
   "what(?:'s| is|s| do you (?:currently )?have| have you got)(?: saved| stored)? in (?:your |(?:the )?project(?:'s)? |(?=memory$))memory",
   `(?:what|which) memories (?:do you have|have you(?: got)?|are(?: there)?)(?: ${KEPT})?|do you have any memories|what are your memories`,
@@ -36,13 +37,13 @@ const CHINESE_MEMORIES = '(?:你的?|所有的?|全部的?|已?保存的|当前�
 const CHINESE_LISTS = [
   pattern`^${CHINESE_TOPIC}你?(?:现在|目前|都|还|已经){0,2}(?:记得|记住了?|记下了?|记了|记着)些?(?:什么|啥|哪些)(?:东西|内容|事情?|信息)?了?$`,
   pattern`^(?:都|还)?(?:记得|记住了)(?:哪些|什么)?关于(?<topic>[^，,？?]{1,30}?)的?(?:什么|哪些)?(?:内容|事情?|信息)?$`,
-  pattern`^(?:列出|列一下|显示|展示|查看|看看|看一?下)(?:一下)?${CHINESE_TOPIC}(?:${CHINESE_MEMORIES}|你都?记[住得]了?(?:的(?:所有|全部)?(?:内容|东西|事情?)|什么|哪些))$`,
-  pattern`^(?:(?:现在|都){0,2}有(?:哪些|什么)记忆|的?记忆里都?有(?:什么|哪些|啥)(?:内容)?)$`,
+  pattern`^(?:列出|列一下|显示|展示|查看|看看|看一?下)(?:一下)?${CHINESE_TOPIC}(?:${CHINESE_MEMORIES}|你都?记[住得下了]了?些?(?:的(?:所有|全部)?(?:内容|东西|事情?)|什么|啥|哪些))$`,
+  pattern`^(?:(?:现在|都){0,2}有(?:哪些|什么)记忆|把你?记[住得下]的(?:东西|内容)?都?列出来|的?记忆里都?有(?:什么|哪些|啥)(?:内容)?)$`,
 ];
 
 const EVERYTHING = pattern`^(?:${THIS_PROJECT}|me|us|here|this|我)$`;
 /** The model has the chat before it, and memory does not. */
-const THIS_CHAT = pattern`\b(?:conversation|chat|discussion|earlier|last time|yesterday|just|why|and)\b|刚才`;
+const THIS_CHAT = pattern`\b(?:conversation|chat|discussion|earlier|last time|yesterday|just|why|and)\b|^how (?!(?:we|I|our|my|to|the|this)\b)|刚才`;
 
 export function parseList(message: string): Intent | undefined {
   if (message.length > MAX_REQUEST_LENGTH) return undefined;

@@ -24,12 +24,12 @@ const REMINISCES = pattern`^${anyOf(
   `(?:the |this )?(?:\\w+ ){0,2}(?:${PAST_EVENT}) (?:(?:that )?(?:we|you|I) (?:\\w+ed|had|saw|wrote|hit|found|did|made|were)|from (?:last|yesterday|earlier|before)|when|where)\\b`,
   '(?:time|day) (?:the|we|you|I|it|our)\\b',
 )}`;
-const ASKS_TO_RECALL = pattern`^(?:(?:last|yesterday|earlier|back)\b|(?:when|if)\b(?![^,]{1,80}, (?:please )?(?:always|never|use|run|don't))|(?:how|what|why|where|who|which|whether|anything|me|us|about)\b)`;
+const ASKS_TO_RECALL = pattern`^(?:(?:last|yesterday|earlier|back)\b|(?:when|if)\b(?! \w+ing\b[^,]{0,60}, |[^,]{1,80}, (?:please )?(?:always|never|use|run|don't))|(?:how|what|why|where|who|which|whether|anything|me|us|about)\b)`;
 /** "Remember" as the name of something in the user's own program. */
-const NAMES_A_FEATURE = pattern`^(?:(?:my |this )?(?:password|device|login|choice|token)s? )?(?:is|isn't|does|doesn't|should|fails|throws|returns|checkbox|button|option|toggle|feature|function|method|command|tool|flag|endpoint|cookie|and forget)\b`;
+const NAMES_A_FEATURE = pattern`^(?:(?:my |this )?(?:password|device|login|choice|token)s? )?(?:is|isn't|does|doesn't|should|fails|throws|returns|checkbox|button|option|toggle|feature|function|method|command|tool|flag|endpoint|cookie|and forget)\b|^(?!(?:the|our|my|we|I) )\w+ (?:setting|checkbox|toggle|option)\b`;
 const ORDERS_A_FEATURE = pattern`\b(?:across|between|after|on) (?:\w+ )?(?:sessions|reloads?|restarts?|visits|loads|refresh|launches)\b|\b(?:local|session) ?storage\b|\bin (?:a cookie|the url)\b|^(?:selected|chosen|scroll|recent)\b`;
 
-const HAS_SUBJECT = pattern`^(?:I|we|you|it's|there|always|never|no|don't|do not|use|only)\b`;
+const HAS_SUBJECT = pattern`^(?:when|I|we|you|it's|there|always|never|no|don't|do not|use|only)\b`;
 const STATES = pattern`^(?:(?!\b(?:when|so|after|before|while|that|which|they|user)\b).)*?${FINITE_VERB}|[:=]|^(?:the|our|my) (?!user|last|current|selected|previous)(?:[\w-]+ ){1,3}\w+[^su']s (?!(?:of|in|for|from|to|on|when|across|between|and|we|I|you|that|so)\b)\w`;
 const NAMES_A_THING = pattern`^(?:the|this|that|these|those|an?|my|our|your|their|users?|it|all|everything)\b`;
 

@@ -5,13 +5,15 @@ import { parseIntent } from './parse.ts';
 
 const fixture = (name: string) =>
   JSON.parse(readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), 'utf8'));
-const messages: {
+interface Project {
   store: string[];
   cases: { message: string; intent: string; saves?: string; removes?: string | null; alsoAsks?: string }[];
-} = fixture('messages');
+}
+const projects: Project[] = [fixture('messages'), ...fixture('more-messages').projects];
+const messages = projects.flatMap(({ store, cases }) => cases.map((one) => ({ ...one, store })));
 const phrasings: { message: string; intent?: object }[] = fixture('phrasings').cases;
 
-test.each(messages.cases)('$intent: $message', ({ message, intent, saves, removes, alsoAsks }) => {
+test.each(messages)('$intent: $message', ({ message, intent, saves, removes, alsoAsks, store }) => {
   const parsed = parseIntent(message);
   expect(parsed?.kind ?? 'none').toBe(intent);
   if (parsed?.kind === 'remember') {
@@ -19,7 +21,7 @@ test.each(messages.cases)('$intent: $message', ({ message, intent, saves, remove
     expect(parsed.rest).toEqual(alsoAsks && expect.stringContaining(alsoAsks));
   }
   if (parsed?.kind === 'forget') {
-    const matches = messages.store.filter((fact) => holdsAllOf(parsed.phrase)?.(fact));
+    const matches = store.filter((fact) => holdsAllOf(parsed.phrase)?.(fact));
     expect(matches.length === 1 ? matches[0] : null).toEqual(removes && expect.stringContaining(removes));
   }
 });
@@ -42,6 +44,10 @@ test('a command takes what would otherwise be ordinary chat', () => {
     content: 'when the build is red, nobody merges',
   });
   expect(parseIntent('/memory deploys')).toEqual({ kind: 'list', topic: 'deploys' });
+});
+
+test('a pasted log is not made a request by its last words', () => {
+  expect(parseIntent(`${'the cart timed out\n'.repeat(1_000)}Remember that.`)).toBeUndefined();
 });
 
 test('a fact gets the type that its words suggest', () => {

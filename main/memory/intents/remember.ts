@@ -4,7 +4,7 @@ import { anyOf, pattern, plainApostrophes } from '../language/patterns.ts';
 import { FROM_NOW_ON, ONE_OFF, OPENERS } from '../language/phrases.ts';
 import { splitTyped } from '../language/typed-text.ts';
 import { isFactToKeep, type Link } from './look-alikes.ts';
-import { splitRest, typedSentences } from './rest.ts';
+import { EXAMINED_LENGTH, splitRest, typedSentences } from './rest.ts';
 import type { Intent } from './types.ts';
 import { LEAD_IN, MAX_REQUEST_LENGTH, THIS_PROJECT, withoutClosing } from './wording.ts';
 
@@ -33,8 +33,8 @@ const REMEMBER = anyOf(
   `(?:save|add|store|put|commit|write|keep)(?: ${THIS})? ${TO_MEMORY}${THEN_THE_FACT}`,
   '(?:(?:would|do) you mind|worth) remembering(?= that|:)',
   `(?:(?:make|take)(?: a)?(?: mental)? note(?: of ${THIS})?|(?:note|jot)(?: this)? down)${THEN_THE_FACT}|note to self`,
-  `(?:a )?note(?= ${LATER})|save(?= this for (?:later|the future|next time))`,
-  "(?:something|(?:one|another)(?: more| last)? thing|things|(?:it's |it is )?important) to remember|for future reference",
+  `(?:(?:a )?note|worth noting)(?= ${LATER})|save(?= this for (?:later|the future|next time))`,
+  "(?:something|(?:one|another)(?: more| last)? thing|things|(?:it's |it is )?important) to remember|for future reference|for the future(?=:)",
 );
 /** These also introduce what matters to the task at hand only. */
 const BEAR_IN_MIND = `(?:keep|bear)(?: ${THIS})? in mind|(?:don'?t|do not|never)(?: ever)? forget`;
@@ -60,6 +60,9 @@ const WRAPPED = pattern`^${LEAD_IN}(?:(?:save|add|store) (?:that )?(?<fact>["“
 const NAMES_EVERYWHERE = pattern`${EVERYWHERE}|personal memor`;
 const SCOPE_IN_FACT = pattern`^(?:${ALL_MY_PROJECTS}[,，]?|${EVERYWHERE}[,:，：])\s*|(?:,? ${ALL_MY_PROJECTS}|, ${EVERYWHERE})(?=[.!]?$)`;
 const FOR_THE_TASK = pattern`${ONE_OFF}`;
+const GIVES_A_REASON = pattern`^(?:this|it)(?: is|'s) (?:just|only)\b|, so (?:just )?\w+ (?:it|this)\b`;
+const FOR_GOOD = pattern`${FROM_NOW_ON}|always|never|future`;
+const OPENING = pattern`^${OPENERS}(?=\S+ \S+ \S)`;
 
 export function parseRemember(message: string): Intent | undefined {
   return parseLeading(message) ?? parseTrailing(message) ?? parseWrapped(message) ?? parseLater(message);
@@ -94,8 +97,8 @@ function parseLeading(message: string): Intent | undefined {
 
   const question = /(?:[?？]|[吗么呢])$/.test(sentence) && !/[,，] ?(?:ok|okay|好吗)[?？]$/i.test(sentence);
   if (question && !groups.asking && !/mind remembering/i.test(match[0]) && link !== 'colon') return undefined;
-  if (groups.weak && FOR_THE_TASK.test(sentence)) return undefined;
-  const lasting = scope === 'personal' || pattern`${FROM_NOW_ON}|always|never|future`.test(match[0]);
+  if (groups.weak && (FOR_THE_TASK.test(sentence) || GIVES_A_REASON.test(sentence))) return undefined;
+  const lasting = scope === 'personal' || FOR_GOOD.test(match[0]);
   const reminder = /记得|忘[了记]/.test(groups.weak ?? '');
   if (!isFactToKeep(sentence, { link, lasting, reminder, asking: Boolean(groups.asking) })) return undefined;
 
@@ -118,6 +121,7 @@ function parseLeading(message: string): Intent | undefined {
 /** "…. Remember that." */
 function parseTrailing(message: string): Intent | undefined {
   const { head, rest } = splitRest(message);
+  if (head.length > EXAMINED_LENGTH) return undefined;
   const from = Math.max(0, head.length - 200);
   const match = TRAILING.exec(withoutClosing(plainApostrophes(head.slice(from))));
   if (!match || (/[?？]$/.test(head) && !match.groups?.asking)) return undefined;
@@ -125,7 +129,7 @@ function parseTrailing(message: string): Intent | undefined {
   const fullStop = /^[.!。！]/.test(match[0]) ? 1 : 0;
   const fact = head
     .slice(0, from + match.index + fullStop)
-    .replace(pattern`^${OPENERS}(?=\S+ \S+ \S)`, (opening) => (/[,:，]\s*$/.test(opening) ? '' : opening));
+    .replace(OPENING, (opening) => (/[,:，]\s*$/.test(opening) ? '' : opening));
   const opening = fact.slice(0, MAX_REQUEST_LENGTH);
   const statement = /\S\s+\S+\s+\S|[^ -~]{4}/.test(opening) && !/[?？](?:\s|$)/.test(opening);
   return statement && !FOR_THE_TASK.test(opening) ? remember(fact, scopeOf(match[0]), rest) : undefined;

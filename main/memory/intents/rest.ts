@@ -26,14 +26,11 @@ const COURTESY = pattern`^(?:thanks|thank you|thx|cheers|ok(?:ay)?|got it|unders
 const OPENS_WITH_ORDER = pattern`^(?:(?:to|first,?) )?${VERB}\b|\bsteps?\b|:|：`;
 
 /** A request that shares its sentence with the fact: "…, and fix the cart test". */
-const JOINED_REQUEST = new RegExp(
-  anyOf(
-    `[,;] (?:and |so )?(?=now,? (?:please )?${VERB}\\b|(?:can|could) you )`,
-    `(?:[,;] (?:and |so )?then|[,;] and|[,;] so|(?<!\\bwe .{0,60}) and(?: then)?) (?=(?:please )?${TASK_VERB} (?:the|this|that|my|me|an?)\\b)`,
-    `[，,；;](?=(?:现在|接下来|然后|顺便|再)请?${CHINESE_TASK}|请?帮我)`,
-  ),
-  'i',
-);
+const JOINED_REQUEST = pattern`${anyOf(
+  `[,;] (?:and |so )?(?=now,? (?:please )?${VERB}\\b|(?:can|could) you )`,
+  `(?:[,;] (?:and |so )?then|[,;] and|[,;] so|(?<!\\bwe .{0,60}) and(?: then)?) (?=(?:please )?${TASK_VERB} (?:the|this|that|my|me|an?)\\b)`,
+  `[，,；;](?=(?:现在|接下来|然后|顺便|再)请?${CHINESE_TASK}|请?帮我)`,
+)}`;
 
 export interface Split {
   head: string;
@@ -41,7 +38,7 @@ export interface Split {
 }
 
 /** A fact is far shorter than this, so a request cannot start later. */
-const EXAMINED_LENGTH = 8_000;
+export const EXAMINED_LENGTH = 8_000;
 
 /** Parts a fact, which may run over several sentences, from what the message goes on to ask of the model. */
 export function splitRest(text: string): Split {

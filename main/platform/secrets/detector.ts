@@ -19,6 +19,15 @@ export interface Sighting {
 
 const CONTEXT_LENGTH = 80;
 
+function firstLine(text: string): string {
+  const end = text.search(/[\r\n]/);
+  return end < 0 ? text : text.slice(0, end);
+}
+
+function lastLine(text: string): string {
+  return text.slice(text.lastIndexOf('\n') + 1);
+}
+
 /**
  * Finds the group `value` of a pattern. `judge` names the kind of secret, or clears the sighting.
  * To keep a scan linear, a pattern starts on a literal or a word's edge and bounds what may fail.
@@ -42,12 +51,8 @@ export function detector(
         value: text.slice(start, end),
         quoted,
         groups: match.groups ?? {},
-        before:
-          text
-            .slice(Math.max(0, match.index - CONTEXT_LENGTH), match.index)
-            .split('\n')
-            .at(-1) ?? '',
-        after: text.slice(to, to + CONTEXT_LENGTH).split(/[\r\n]/)[0] ?? '',
+        before: lastLine(text.slice(Math.max(0, match.index - CONTEXT_LENGTH), match.index)),
+        after: firstLine(text.slice(to, to + CONTEXT_LENGTH)),
       });
       // A harmless value may hold the next name, as in `token=$A&password=…`, unless it is long.
       const rescan = kind === undefined && to - from <= CONTEXT_LENGTH;

@@ -12,7 +12,7 @@ import {
 } from './values.ts';
 
 const NOUN =
-  '(?<![a-z])(?<noun>pass(?:word|wd|phrase|code)|pwd?|pass|pin(?: code)?|token|secret|(?:api[ _-]?)?key|credentials?|creds|login)';
+  '(?<![a-z])(?<noun>pass(?:word|wd|phrase|code)|pwd?|pass|pin(?: code)?|token|secret|(?:api[ _-]?)?key|credentials?|creds|login|(?:backup|recovery|access) code)';
 const OWNER = String.raw`(?: (?:for|of|to|on|in|at|from|we|I|you)(?: [^\s,;]{1,60}){1,6}?)?`;
 const COPULA = String.raw`(?:(?: (?:is|was|are|will be|should be|has been|remains)|['’]s(?: been)?)(?: (?:now|still|just|currently|always|actually|simply))?(?: (?:set|changed|reset|rotated) to)?:?| (?:(?:changed|reset|rotated) )?to| ?[:=]| (?:[-–—→]|[-=]>))\s{1,4}`;
 
@@ -31,6 +31,9 @@ function isSecret({ value, quoted, before, after, groups }: Sighting, introduced
   const noun = groups.noun ?? '';
   if (value.startsWith('-') || isStandIn(value) || HARMLESS.test(before + noun)) return false;
   if (/^pin/i.test(noun)) return introduced && /^\d{4,8}$/.test(value);
+  if (/ code$/i.test(noun)) return introduced && value.length >= 6 && looksMadeUp(value);
+  if (/^pass$/i.test(noun) && /\b(?:user(?:name)?|login):? \S+ ?[,/] $/i.test(before))
+    return looksGenerated(value, 6);
   if (/^(?:login|cred)/i.test(noun)) return looksGenerated(value, 8) && /^[^:/]+[:/][^:/]+$/.test(value);
   if (/^key$/i.test(noun) && !CREDENTIAL_KEY.test(before + noun)) {
     return (
@@ -72,10 +75,16 @@ const reversed = detector(
   (sighting) => judge(sighting, false),
 );
 
+/** Three words are as often a description: "twelve digits max". */
+function isPassphrase(text: string): boolean {
+  const words = text.split(' ');
+  return isWordSalad(text) && (words.length > 3 || !words.some(isProseWord));
+}
+
 const passphrase = detector(
-  `pass(?:word|phrase)${OWNER} is (?<value>[a-z]{2,15}(?: [a-z]{2,15}){3,7})(?=[.,;]|$)`,
+  `pass(?:word|phrase)${OWNER} is (?<value>[a-z]{2,15}(?: [a-z]{2,15}){2,7})(?=[.,;]|$)`,
   'im',
-  ({ value }) => (isWordSalad(value) ? 'a password' : undefined),
+  ({ value }) => (isPassphrase(value) ? 'a password' : undefined),
 );
 
 /** "Log in as admin / …" */

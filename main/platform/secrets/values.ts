@@ -15,12 +15,11 @@ const PLACEHOLDER =
   /^(?:your[\w-]*|(?:my|the|some|a)?[_-]?(?:password|passwd|pass|pwd?|token|secret|(?:api)?[_-]?key)(?:[_-]here)?|placeholder|redacted|example|dummy|todo|tbd)$/i;
 const LITERAL_OR_TYPE =
   /^(?:true|false|yes|no|on|off|null|nil|none|undefined|string|str|bytes|text|number|int|bool|boolean|any|unknown|object|varchar|secretstr|await|new|async|function|lambda|typeof|include|omit|same-origin|inherit|write|read)$/i;
+const STAND_INS = [VARIABLE, LOOKUP, VARIABLE_NAME, LOCATION, MASK, PLACEHOLDER, LITERAL_OR_TYPE];
 
 /** A name for a secret, the place where one is kept, or a blank for one. */
 export function isStandIn(value: string): boolean {
-  return [VARIABLE, LOOKUP, VARIABLE_NAME, LOCATION, MASK, PLACEHOLDER, LITERAL_OR_TYPE].some((pattern) =>
-    pattern.test(value),
-  );
+  return STAND_INS.some((pattern) => pattern.test(value));
 }
 
 const EXPRESSION = /^[&*!(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*(?:[([<]|$)/;
@@ -50,7 +49,7 @@ export function looksGenerated(value: string, minLength: number): boolean {
 
 /** Too long for a word or for the name of a thing, though it may be letters only. */
 export function looksOpaque(value: string): boolean {
-  if (/^[a-z]{20,}$|^[A-Z]{20,}$/.test(value)) return true;
+  if (/^[a-z]{20,}$|^[A-Z]{20,}$|^[a-z]{2,}secret[a-z]*$/.test(value)) return true;
   const words = value.split('-');
   return (
     value.length >= 16 &&

@@ -1,4 +1,5 @@
 import type { Memory } from '../../../../shared/memory.ts';
+import { pattern } from '../../language/patterns.ts';
 import { sentencesOf } from '../../language/sentences.ts';
 import { splitTyped, typedText } from '../../language/typed-text.ts';
 import type { SuggestedChange, Turn } from '../types.ts';
@@ -7,6 +8,10 @@ import { replacedBy } from './replacement.ts';
 import { readStatement } from './statements.ts';
 
 const MAX_CHANGES = 5;
+const MAX_SENTENCE_LENGTH = 300;
+
+/** "The port is 5200 now" says how things are set. "The site loads now" and "now run the tests" do not. */
+const STATES_A_SETTING = pattern`^(?:[\w'-]+,? ){1,6}(?:is|are|uses|listens|lives?|runs on|takes|lasts?|expires?|owns)\b`;
 
 /** A line that hands over to someone else's words, or to the terms of a single task. */
 const INTRODUCES_OTHER_TEXT =
@@ -23,9 +28,10 @@ export function extractByRules(
   const changes: SuggestedChange[] = [];
   const typed = splitTyped(turn.user).filter((part) => part.typed);
   for (const sentence of typed.flatMap((part) => [...ownSentences(part.text)])) {
-    const statement = readStatement(sentence);
-    if (!statement || changes.some((change) => change.content === statement.content)) continue;
+    if (sentence.length > MAX_SENTENCE_LENGTH) continue;
     const target = replacedBy(sentence, related);
+    const statement = readStatement(sentence, STATES_A_SETTING.test(sentence) ? target?.type : undefined);
+    if (!statement || changes.some((change) => change.content === statement.content)) continue;
     const free = target && !changes.some((change) => change.id === target.id);
     changes.push(free ? { action: 'update', id: target.id, ...statement } : { action: 'add', ...statement });
     if (changes.length === MAX_CHANGES) break;

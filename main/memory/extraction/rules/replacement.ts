@@ -13,17 +13,22 @@ const EXCEPTION = pattern`\b(?:except|unless|but)\b|除了|除非`;
 
 /** Words that frame a rule and say nothing of its subject. */
 const FRAME = new RegExp(
-  String.raw`${FROM_NOW_ON}|${CHANGE}|\b(?:always|never|don't|avoid|stop|refrain|please|want|need|(?<='d |would )like|make sure|ensure|remember|all|us(?:e|es|ing)|prefer|so|well|team|here)\b|我们|使用`,
+  String.raw`${FROM_NOW_ON}|${CHANGE}|\b(?:always|never|don't|avoid|stop|refrain|please|want|need|(?<='d |would )like|make sure|ensure|remember|all|us(?:e|es|ing)|prefer|so|well|team|here)\b|我们|使?用`,
   'gi',
 );
 /** Quoted strings, numbers and code: what a rule sets, as opposed to what it is about. */
-const SETTING = /(?<!\w)'[^']{1,40}'|"[^"]{1,40}"|`[^`]{1,60}`|\d+(?:\.\d+)*/g;
+const SETTING = /(?<!\w)'[^']{1,40}'|"[^"]{1,40}"|`[^`]{1,60}`|\d+(?:\.\d+)*|(?:周|星期)[一二三四五六日天]/g;
+/** What follows one of these is how or where a thing is done, and a thing is done in one way. */
+const MANNER = /^(?<subject>.+?) (?<link>with|from|via|using|at|on|to) (?<value>.+)$/i;
+const MAX_VALUE_WORDS = 4;
 
 interface Reading {
   /** In the order of the sentence. */
   words: string[];
   /** Those after "for", which say where a rule applies. */
   purpose: string[];
+  /** "Run migrations with make db" is about "run migrations with", and has the value "make db". */
+  manner?: { about: string; value: string[] };
   settings: string;
   negated: boolean;
 }
@@ -33,9 +38,17 @@ function read(sentence: string): Reading {
   return {
     words: [...new Set(contentWords(text.replace(SETTING, ' ').replace(FRAME, ' ')))],
     purpose: contentWords(/\bfor (.+)/i.exec(text)?.[1] ?? ''),
+    manner: mannerOf(text.replace(FRAME, ' ')),
     settings: (text.match(SETTING) ?? []).join(),
     negated: NEGATION.test(text),
   };
+}
+
+function mannerOf(text: string): Reading['manner'] {
+  const { subject = '', link = '', value = '' } = MANNER.exec(text)?.groups ?? {};
+  const words = contentWords(subject);
+  if (words.length === 0 || value.trim().split(/\s+/).length > MAX_VALUE_WORDS) return undefined;
+  return { about: [...words, link.toLowerCase()].join(' '), value: contentWords(value) };
 }
 
 /**
@@ -43,6 +56,7 @@ function read(sentence: string): Reading {
  * rule, so the sentence has to mark a change and differ from the fact in nothing but what changed.
  */
 export function replacedBy(sentence: string, related: readonly Memory[]): Memory | undefined {
+  if (related.length === 0) return undefined;
   const changed = SAYS_CHANGED.test(sentence);
   const named = NAMES_THE_OLD.exec(plainApostrophes(sentence));
   if (!changed && (!SAYS_FROM_NOW_ON.test(sentence) || ADDS.test(sentence.replace(/^\w+,/, ''))))
@@ -50,12 +64,14 @@ export function replacedBy(sentence: string, related: readonly Memory[]): Memory
   if (changed && ADDS.test(sentence)) return undefined;
 
   const next = read(sentence);
-  const old = contentWords(named?.groups?.old ?? '');
+  const old = contentWords(named?.groups?.old?.replace(SETTING, ' ') ?? '');
   const matches = related.filter((memory) => {
     if (memory.scope !== 'project' || EXCEPTION.test(memory.content)) return false;
     const stored = read(memory.content);
     if (isNewSetting(stored, next)) return true;
-    return changed && (old.length > 0 ? isRetired(stored, next, old) : isNewValue(stored, next));
+    if (!changed) return false;
+    if (old.length > 0) return isRetired(stored, next, old);
+    return isNewValue(stored, next) || isNewManner(stored, next);
   });
   return matches.length === 1 ? matches[0] : undefined;
 }
@@ -85,5 +101,13 @@ function isNewValue(stored: Reading, next: Reading): boolean {
   const shared = stored.words.length - dropped.length;
   if (stored.negated || next.negated || dropped.length !== 1 || added.length !== 1) return false;
   if (stored.settings !== next.settings || only(dropped, stored.purpose).length === 0) return false;
-  return shared >= 2 || (shared === 1 && stored.words[0] === next.words[0]);
+  const samePurpose = stored.purpose.length > 0 && stored.purpose.join() === next.purpose.join();
+  return samePurpose || shared >= 2 || (shared === 1 && stored.words[0] === next.words[0]);
+}
+
+/** The same thing is done in another way, and to the same purpose. */
+function isNewManner(stored: Reading, next: Reading): boolean {
+  if (!stored.manner || stored.manner.about !== next.manner?.about) return false;
+  if (stored.negated || next.negated || stored.purpose.join() !== next.purpose.join()) return false;
+  return next.manner.value.length > 0 && only(stored.manner.value, next.manner.value).length > 0;
 }

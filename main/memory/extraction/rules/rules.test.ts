@@ -17,11 +17,11 @@ const fixture = (name: string): Case[] =>
   JSON.parse(readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), 'utf8')).cases;
 const cases = [...fixture('turns'), ...fixture('statements')];
 const stored = (...facts: string[]) =>
-  facts.map((content) => ({ id: content, scope: 'project', content }) as Memory);
+  facts.map((content) => ({ id: content, scope: 'project', type: 'project', content }) as Memory);
 const contents = (user: string) => extractByRules({ user }, []).map(({ content }) => content);
 
-test.each(cases.filter(({ plain }) => plain))('keeps: $user', ({ user, keep }) => {
-  const changes = extractByRules({ user }, []);
+test.each(cases.filter(({ plain }) => plain))('keeps: $user', ({ user, keep, known = [] }) => {
+  const changes = extractByRules({ user }, stored(...known));
   for (const { type, holds } of keep) {
     expect(changes.filter(({ content }) => holds.every((text) => content.includes(text)))).toMatchObject([
       { type },
@@ -79,6 +79,13 @@ describe('a stored fact', () => {
     ['Keep pull requests under 400 lines', 'From now on, keep pull requests under 200 lines.'],
     ["Always start method names with 'a_'", "Going forward, start method names with 'b_'."],
     ['Never use a linter', 'From now on, always use a linter.'],
+    ['Run migrations with make db', 'From now on, run migrations with just migrate instead.'],
+    ['We host the site on GitHub Pages', 'We host the site on Netlify now.'],
+    ['We use Memcached for caching', 'We use Valkey for caching now.'],
+    ['We use Flake8', 'We use Ruff instead of Flake8.'],
+    ['我们每周二发版', '我们现在每周四发版'],
+    ['我们用 npm 管理依赖', '我们改用 pnpm 管理依赖了'],
+    ['The dev server runs on port 4100', 'The dev server runs on port 5200 now.'],
     ['我们用 Jest 跑测试', '我们现在用 Vitest 跑测试'],
   ])('"%s" is replaced by "%s"', (old, user) => {
     expect(extractByRules({ user }, stored(old, 'Docs deploy from gh-pages'))).toMatchObject([
@@ -98,6 +105,20 @@ describe('a stored fact', () => {
     ['Never use default exports, except in pages/', 'From now on, never use default exports.'],
   ])('"%s" stays beside "%s"', (old, user) => {
     expect(extractByRules({ user }, stored(old))).toMatchObject([{ action: 'add' }]);
+  });
+
+  test.each([
+    'Now run the tests with coverage.',
+    'Run the tests with coverage instead',
+    'Do the tests run with Jest now?',
+    'The tests fail with a timeout now.',
+  ])('is left alone by "%s"', (user) => {
+    expect(extractByRules({ user }, stored('Run the tests with make test'))).toEqual([]);
+  });
+
+  test('is left alone by news of what works', () => {
+    const user = 'The site loads on Safari now.';
+    expect(extractByRules({ user }, stored('The site loads on Chrome'))).toEqual([]);
   });
 
   test('stays when another matches as well', () => {
