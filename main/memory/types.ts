@@ -33,7 +33,7 @@ export interface Remembered {
 /** `certain` is the one memory that a phrase names beyond doubt. Otherwise `candidates` are only offered. */
 export interface ForgetMatch {
   certain?: Memory;
-  /** The memory with exactly this id. Programs pass ids; in a chat, only `certain` counts. */
+  /** The memory with exactly this id. It counts for programs and `/forget`, not in a sentence. */
   byId?: Memory;
   /** Those that hold all the phrase's content words. */
   matches: Memory[];

@@ -128,6 +128,16 @@ describe('an extraction request', () => {
     expect(provider.requests.map(({ body }) => 'response_format' in body)).toEqual([true, false, false]);
   });
 
+  test('asks for no sampling, unless the model refuses a temperature', async () => {
+    const { provider, complete } = await connected();
+    provider.extraction.reply(
+      httpError(400, "Unsupported value: 'temperature' does not support 0 with this model."),
+    );
+    await complete();
+    expect(provider.requests.map(({ body }) => body.temperature)).toEqual([0, undefined]);
+    expect(provider.extraction.last().body.response_format).toBeDefined();
+  });
+
   test('renames the output cap when told to, and drops one that is too high', async () => {
     const { provider, complete } = await connected();
     provider.extraction.reply(

@@ -12,6 +12,8 @@ export interface Dialect {
   stream: boolean;
   streamUsage: boolean;
   jsonObject: boolean;
+  /** Takes `temperature: 0`. Left to sample, a small model embellishes the facts that it extracts. */
+  greedy: boolean;
   outputCap: Preset['outputCap'] | undefined;
 }
 
@@ -31,6 +33,7 @@ export function dialectOf(preset: Preset): Dialect {
     stream: true,
     streamUsage: true,
     jsonObject: preset.jsonObject,
+    greedy: true,
     outputCap: preset.outputCap,
   };
 }
@@ -62,6 +65,7 @@ export function correctionFor(refusal: Refusal, sent: RequestBody): Correction |
     const renamed = sent.max_tokens && said.includes('max_completion_tokens');
     return { change: { outputCap: renamed ? 'max_completion_tokens' : undefined } };
   }
+  if (sent.temperature === 0 && /temperature/i.test(said)) return { change: { greedy: false } };
   // Servers word this refusal in too many ways to match, so any other 400 is tried without JSON mode.
   return sent.response_format ? { change: { jsonObject: false } } : undefined;
 }

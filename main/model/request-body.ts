@@ -28,6 +28,7 @@ export function requestBody(model: string, ask: Ask, dialect: Dialect): RequestB
         ...(dialect.reasoningOff && { reasoning_effort: 'none' }),
       }),
     ...(json && dialect.jsonObject && { response_format: { type: 'json_object' } }),
+    ...(json && dialect.greedy && { temperature: 0 }),
     ...(maxTokens && dialect.outputCap && { [dialect.outputCap]: maxTokens }),
     ...(dialect.stream && { stream: true }),
     ...(dialect.stream && dialect.streamUsage && { stream_options: { include_usage: true } }),

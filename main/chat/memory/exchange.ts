@@ -1,6 +1,5 @@
 import type { ChatItem, UserItem } from '../../../shared/chat.ts';
 import type { Turn } from '../../memory/extraction/types.ts';
-import { parseIntent } from '../../memory/intents/parse.ts';
 import type { Model } from '../../model/types.ts';
 import type { ChatContext } from '../types.ts';
 
@@ -19,10 +18,8 @@ export function exchangeOf(chat: ChatContext, message: UserItem): Turn {
     earlierMessage?.kind === 'user' &&
     earlierMessage.given !== undefined &&
     !chat.pausedSince(earlierMessage);
-  const intent = parseIntent(message.text);
   return {
-    // The words of a "forget…" would carry the forgotten text back into the queue.
-    user: intent?.kind === 'forget' ? (intent.rest ?? '') : message.text,
+    user: message.text,
     assistant: repliesIn(items.slice(start)).join('\n\n'),
     previous: earlierIsOpen ? repliesIn(items.slice(earlier, start)).at(-1) : undefined,
     startedAt: message.at,
@@ -41,4 +38,6 @@ export async function queueExtraction(
   const { extraction } = await project.memory();
   if (chat.memoryState() !== 'on' || project.host.settings().saveMode === 'when-told') return;
   await extraction.enqueue({ ...exchangeOf(chat, message), provider: project.models.extractorFor(model) });
+  // With no model only the on-device rules can run. They take a moment, and the next message should find their facts.
+  if (!model) await extraction.idle();
 }

@@ -34,12 +34,12 @@ describe('with no model connected', () => {
     expect(chat.last('assistant')).toBeUndefined();
   });
 
-  test('the on-device rules keep what is stated plainly', async () => {
-    const { chat, contents, extracted } = await scene({ model: false });
+  test('the on-device rules keep what is stated plainly, in time for the next message', async () => {
+    const { chat } = await scene({ model: false });
     await chat.say('From now on, run migrations with make db.');
-    await extracted();
+    await chat.say('what do you remember?');
 
-    expect(await contents()).toEqual([expect.stringContaining('make db')]);
+    expect(chat.last('receipt').receipt.refs).toMatchObject([{ id: expect.stringContaining('make-db') }]);
   });
 });
 
@@ -53,6 +53,19 @@ test('a request is answered without the model, and only the rest of the message 
   const sent = provider.chat.last().body.messages.filter(({ role }) => role !== 'system');
   expect(sent).toHaveLength(1);
   expect(sent[0].content).toMatch(/fix the failing cart test\.$/);
+});
+
+test('what follows a "forget" in the same message is extracted, and the forgotten words are not', async () => {
+  const { chat, provider, contents, extracted } = await scene({
+    facts: ['We deploy from the staging branch'],
+  });
+  const quote = 'always deploy from the release branch';
+  provider.extraction.reply(memoryChanges({ action: 'add', type: 'project', content: quote, quote }));
+  await chat.say(`Forget that we deploy from staging. Then ${quote}, and update the script.`);
+  await extracted();
+
+  expect(provider.extraction.last().text).not.toContain('deploy from staging');
+  expect(await contents()).toEqual([quote]);
 });
 
 test('Undo takes back a save, and brings back what was forgotten', async () => {
