@@ -24,7 +24,7 @@ export class ChatPrompt {
     if (this.#chat.memoryState() !== 'on') return undefined;
     const view = this.#viewOf(await this.#chat.project.memory());
     const { full, lines, leftOut } = await view.standing(window);
-    const recalled = await view.recall(message.forModel ?? message.text, window, []);
+    const recalled = await view.recall(message.forModel ?? message.text, window);
     return { recalled, standing: [...full, ...lines].map(refOf), leftOut };
   }
 

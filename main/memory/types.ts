@@ -63,8 +63,8 @@ export interface Edits {
 export interface PromptMemory {
   /** Refreshes from disk. Rebuilt only after a forget, a replacement, a hand edit or another window. */
   standing(window: number): Promise<StandingBlock>;
-  /** Picks what to add to a message, after `standing`, and records it all as given. `sent` is skipped. */
-  recall(message: string, window: number, sent: MemoryRef[]): Promise<MemoryRef[]>;
+  /** Picks what to add to a message, after `standing`, and records it all as given. */
+  recall(message: string, window: number): Promise<MemoryRef[]>;
   /** The block for these memories as they are now. Those that are gone are left out. */
   render(refs: MemoryRef[], window: number): string;
 }

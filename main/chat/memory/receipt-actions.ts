@@ -2,7 +2,6 @@ import type { ChatItem, Receipt, ReceiptAction, ReceiptItem } from '../../../sha
 import { TacitError } from '../../../shared/errors.ts';
 import { type MemoryChange, refKey } from '../../../shared/memory.ts';
 import { parseIntent } from '../../memory/intents/parse.ts';
-import type { Edits } from '../../memory/types.ts';
 import type { ChatContext } from '../types.ts';
 import { answerRequest } from './requests.ts';
 
@@ -15,14 +14,6 @@ function withChanges(receipt: Receipt, changes: MemoryChange[]): Receipt {
   return receipt.type === 'extraction' && receipt.outcome.state === 'done'
     ? { ...receipt, outcome: { ...receipt.outcome, changes } }
     : { type: 'changes', changes };
-}
-
-/** A forgotten memory that was said again is back already, and must not keep the others from returning. */
-async function stillUndoable(edits: Edits, changes: MemoryChange[]): Promise<number[]> {
-  const statuses = await edits.describe(changes);
-  return changes.flatMap(({ action }, index) =>
-    action !== 'forgotten' || statuses[index]?.canUndo ? [index] : [],
-  );
 }
 
 function notOnOffer(): never {
@@ -49,7 +40,7 @@ async function outcomeOf(
   const changes = changesOf(receipt);
   switch (action.type) {
     case 'undo': {
-      const indexes = action.index === undefined ? await stillUndoable(edits, changes) : [action.index];
+      const indexes = action.index === undefined ? [...changes.keys()] : [action.index];
       const open = new Set(indexes.filter((index) => changes[index]));
       for (const index of undone) open.delete(index);
       if (open.size === 0) notOnOffer();

@@ -20,7 +20,7 @@ test.each(['project', 'personal'] as const)(
     await project.edits.update([memory], { content: 'The mascot is a quokka' });
     const chat = project.engine.forChat();
     await chat.standing(32_000);
-    await chat.recall('who is the mascot?', 32_000, []);
+    await chat.recall('who is the mascot?', 32_000);
     const turn = { user: 'The mascot is a quokka', assistant: 'Nice.', provider: 'not connected' };
     expect(await project.engine.extraction.enqueue({ ...turn, startedAt: new Date().toISOString() })).toBe(
       true,

@@ -61,7 +61,7 @@ test('when a fact was last given survives a restart, and its file is not rewritt
   const project = openProject();
   const { memory } = await project.remember('Migrations run with make db');
   const bytes = readFileSync(memory.file);
-  await project.engine.forChat().recall('run the migrations', WINDOW, []);
+  await project.engine.forChat().recall('run the migrations', WINDOW);
   await project.remember('Fonts are self-hosted');
 
   const { engine } = await project.restart();
@@ -75,7 +75,7 @@ test('looking at a project without memories creates nothing', async () => {
   const { engine, root } = openProject();
   await engine.review.overview(WINDOW);
   await engine.review.history();
-  await engine.forChat().recall('anything', WINDOW, []);
+  await engine.forChat().recall('anything', WINDOW);
   await engine.findToForget('anything');
   await engine.close(0);
 

@@ -104,6 +104,9 @@ export function createUndo({ collections, extraction, eraser }: UndoParts): Undo
     const runs: { scope: MemoryScope; changes: MemoryChange[] }[] = [];
     for (const change of changes.toReversed()) {
       if (!change.key || change.action === 'proposed') continue;
+      // A forgotten memory that has been said again is back already, and does not hold up the others.
+      const isBack = change.action === 'forgotten' && reversals.get(change.key)?.possible() === false;
+      if (isBack && changes.length > 1) continue;
       const scope = scopeOf(change);
       if (runs.at(-1)?.scope !== scope) runs.push({ scope, changes: [] });
       runs.at(-1)?.changes.push(change);

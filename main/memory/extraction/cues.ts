@@ -24,6 +24,10 @@ const GENERAL =
 const JOINT =
   /[;；]|\s[-–—]\s|[,，]\s?(?=(?:but|so|can you|could you|would you|will you|please|ok|okay|right)\b|但|所以|你能|能不能|请|帮我|好吗)/i;
 
+/** What follows is stated as true, whatever came before: "Can you set up CI, given that we deploy from staging?" */
+const PREMISE =
+  /\b(?:(?:note|noting|given|(?:keep|keeping|bear|bearing) in mind|(?:tell|told) you) that|worth knowing:)\s|注意[，：]/i;
+
 const POLITE_REQUEST = /^(?:please,? )?(?:can|could|would|will) you\b|^(?:请|能不能|可以|你能)/i;
 
 const AGREEMENT =
@@ -37,7 +41,14 @@ export const NEGATION =
 const CHANGE =
   /\b(?:now|instead|any ?more|forget|drop\w*|remov\w*|scrap\w*|cancel\w*|mov(?:ed|ing)|switch\w*|chang\w*|replac\w*|retired|over|done|finished|ended|lifted|gone|wrong|obsolete|outdated|actually)\b|现在|改|换|取消|忘|结束/i;
 
-export const partsOf = (sentence: string): string[] => sentence.split(JOINT).map((part) => part.trim());
+/** The parts of a sentence that can be meant differently. What a question takes for granted is no question. */
+export function partsOf(sentence: string): string[] {
+  const [opening = '', ...premises] = sentence.split(PREMISE);
+  const asked = isQuestion(sentence) && premises.length > 0 ? `${opening}?` : opening;
+  return [asked, ...premises.map((premise) => premise.replace(/[?？]\s*$/, ''))]
+    .flatMap((text) => text.split(JOINT))
+    .map((part) => part.trim());
+}
 
 export const soundsLasting = (text: string): boolean => LASTING.test(text);
 

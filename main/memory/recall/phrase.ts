@@ -11,8 +11,10 @@ export function holdsAllOf(phrase: string): ((text: string) => boolean) | undefi
   const named = new Set(wanted.flatMap(({ whole, parts }) => [whole, ...parts]));
 
   return (text) => {
+    // 测试环境数据库 names the same thing as 测试环境的数据库.
     const normal = text.normalize('NFKC');
-    if (!pieces.every((piece) => normal.includes(piece))) return false;
+    const joined = normal.replace(/[的の]/g, '');
+    if (!pieces.every((piece) => normal.includes(piece) || joined.includes(piece))) return false;
     const held = new Set(
       spacedWords(text).flatMap(({ whole, parts }) =>
         parts.every((part) => named.has(part)) ? [whole, ...parts] : [whole],

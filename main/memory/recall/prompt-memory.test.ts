@@ -20,9 +20,9 @@ async function openChat(fillers = 0) {
   const given: MemoryRef[][] = [];
   const outdated = createOutdatedCheck({ folder, clock: store.clock });
   const prompt = createPromptMemory({ ...store, outdated, onGiven: (refs) => given.push(refs) });
-  async function send(message: string, sent: MemoryRef[] = [], window = WINDOW) {
+  async function send(message: string, window = WINDOW) {
     const standing = (await prompt.standing(window)).text;
-    const refs = await prompt.recall(message, window, sent);
+    const refs = await prompt.recall(message, window);
     return { standing, refs, recalled: prompt.render(refs, window) };
   }
   return { ...store, folder, prompt, given, send };
@@ -46,7 +46,7 @@ test('a save leaves the standing block as it was, and reaches the chat once thro
   expect(second.standing).toBe(first.standing);
   expect(second.recalled).toContain('Call me Sam');
   expect(given.at(-1)).toEqual([old, fresh].map(refOf));
-  expect((await send('who is Sam?', second.refs)).refs).toEqual([]);
+  expect((await send('what comes next?')).refs).toEqual([]);
 });
 
 test.each<[string, (chat: Chat, memory: Memory) => unknown, RegExp]>([
@@ -110,7 +110,7 @@ test('a rule that the standing block left out is recalled in full, within the li
   expect(standing).not.toContain('make check');
   expect(recalled).toContain(rule);
   expect((await send('warehouse')).refs).toHaveLength(8);
-  expect((await send('warehouse', [], 3_000)).refs).toHaveLength(4);
+  expect((await send('warehouse', 3_000)).refs).toHaveLength(4);
 });
 
 test('a long fact is excerpted where it bears on the message, and the same way each time', async () => {
@@ -120,7 +120,7 @@ test('a long fact is excerpted where it bears on the message, and the same way e
 
   const { recalled, refs } = await send('how long do refunds take?');
   expect(recalled).toMatch(/\[…\] Refunds take five days.*\[…\]/s);
-  await send('something else', refs);
+  await send('something else');
   expect(prompt.render(refs, WINDOW)).toBe(recalled);
 });
 

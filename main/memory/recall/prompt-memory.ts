@@ -20,7 +20,7 @@ interface Standing {
   window: number;
   /** What each collection held when it was last looked at. */
   seen: (readonly Memory[])[];
-  /** Saved since the block was built, so not in it. */
+  /** Saved since the block was built, so not in it, and not yet sent with a message either. */
   newcomers: Memory[];
 }
 
@@ -56,18 +56,12 @@ export function createPromptMemory({
     });
   }
 
-  async function pick(
-    message: string,
-    { block, window, newcomers }: Standing,
-    sent: MemoryRef[],
-  ): Promise<Memory[]> {
+  async function pick(message: string, { block, window, newcomers }: Standing): Promise<Memory[]> {
     if (isSmallTalk(message)) return [];
     const limit = recallLimit(window);
-    const wasSent = new Set(sent.map(refKey));
     const standsInFull = new Set(block.full.map(refKey));
     // The standing block keeps its bytes, so a warning that came up since then has to arrive by recall.
     const isNeeded = (memory: Memory): boolean =>
-      !wasSent.has(refKey(memory)) &&
       !(standsInFull.has(refKey(memory)) && block.text.includes(outdated(memory) ?? ''));
 
     // Searching deeper for each one skipped would add ever weaker matches to a repeated question.
@@ -85,11 +79,13 @@ export function createPromptMemory({
       return currentStanding(window).block;
     },
 
-    async recall(message, window, sent) {
+    async recall(message, window) {
       const current = standing?.window === window ? standing : currentStanding(window);
-      const picked = await pick(message, current, sent);
+      const picked = await pick(message, current);
       for (const memory of picked) focus.set(refKey(memory), gistOf(message));
       const { refs } = blockOf(picked, window);
+      const delivered = new Set(refs.map(refKey));
+      current.newcomers = current.newcomers.filter((memory) => !delivered.has(refKey(memory)));
       const given = [...current.block.full, ...current.block.lines, ...refs];
       onGiven([...new Map(given.map((ref) => [refKey(ref), refOf(ref)])).values()]);
       return refs;

@@ -108,6 +108,11 @@ describe('search', () => {
 });
 
 describe('matchingAll', () => {
+  test('reads past a possessive particle', async () => {
+    const { recall } = await openRecall(['测试环境的数据库每周一重置']);
+    expect(await recall.matchingAll('测试环境数据库')).toHaveLength(1);
+  });
+
   test('takes the facts that hold every content word', async () => {
     const { recall } = await openRecall(FACTS);
     const matching = async (phrase: string) => contentsOf(await recall.matchingAll(phrase)).sort();

@@ -50,6 +50,19 @@ function expectFate(expected: string, rows: Row[]) {
   for (const row of rows) test(`${row[0]} → ${row[1]}`, () => expect(fate(...row)).toBe(expected));
 }
 
+describe('what a task or a question takes for granted is saved', () =>
+  expectFate('saved', [
+    ['Fix the total in cart.js and note that we keep prices in cents.', 'We keep prices in cents.'],
+    [
+      'Can you set up CI, given that we deploy from the staging branch?',
+      'We deploy from the staging branch.',
+    ],
+    ['Maybe worth knowing: the replica lags by a minute', 'The replica lags by a minute.'],
+  ]));
+
+describe('a cause that is only asked about is not', () =>
+  expectFate('passing', [['Is it slow because the replica lags?', 'The replica lags.']]));
+
 describe('a fair restatement is saved', () =>
   expectFate('saved', [
     [
