@@ -14,7 +14,7 @@ import { type Reply, sendJson, sendReply } from './scripted-reply.ts';
 
 export type { Reply };
 
-export interface SentMessage {
+interface SentMessage {
   role: string;
   content: string | null;
   reasoning_content?: string;
@@ -37,15 +37,15 @@ export interface SentRequest {
 }
 
 /** A string is a reply with that text. */
-export type Scripted = string | Reply | ((request: SentRequest) => string | Reply | Promise<string | Reply>);
+type Scripted = string | Reply | ((request: SentRequest) => string | Reply | Promise<string | Reply>);
 
-export interface Held {
+interface Held {
   arrived: Promise<SentRequest>;
   release(): void;
 }
 
 /** The replies to one kind of request, and the requests that came. */
-export class Script {
+class Script {
   readonly requests: SentRequest[] = [];
   readonly #queue: Scripted[] = [];
   #fallback: Scripted;

@@ -36,7 +36,7 @@ export interface ProjectHost {
 }
 
 /** What the user has set for one chat. It outlasts a restart. */
-export interface ChatChoices {
+interface ChatChoices {
   paused: boolean;
   mode: ApprovalMode;
 }

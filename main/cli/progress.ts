@@ -2,7 +2,7 @@ const QUIET_START_MS = 500;
 const INTERVAL_MS = { terminal: 100, log: 2_000 };
 const CLEAR_LINE = '\r\u001b[K';
 
-export interface Progress {
+interface Progress {
   update(label: string, done: number, total: number): void;
   end(): void;
 }

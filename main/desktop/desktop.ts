@@ -75,7 +75,7 @@ export function stateOf({
 }
 
 /** Starts a project's background work. A failure becomes an alert. */
-export function wake(desktop: Desktop, project: ListedProject): void {
+function wake(desktop: Desktop, project: ListedProject): void {
   project
     .wake()
     .then(() => offerRelinks(desktop, desktop.workspace, project))

@@ -5,6 +5,7 @@ import { TacitError } from '../../shared/errors.ts';
 import { localDay } from '../platform/clock.ts';
 import { storageError, writeAtomic } from '../platform/files.ts';
 import { withLock } from '../platform/lock.ts';
+import { createQueue } from '../platform/queue.ts';
 import { survey } from './graph/survey.ts';
 import { mineAll } from './miners/index.ts';
 import { openObservationLog } from './observation-log.ts';
@@ -24,15 +25,9 @@ export function openLearning({ dir, folder, clock, settings, onChange }: Learnin
   const locked = <T>(work: () => Promise<T>): Promise<T> => withLock(join(dir, LOCK), work);
   const observe = createObserver({ dir, folder, log, locked });
   const read = (): ReturnType<typeof readRulebook> => readRulebook(dir, localDay(clock()));
-  let queue: Promise<unknown> = Promise.resolve();
+  const inTurn = createQueue();
   let running: { stop: AbortController; done: Promise<void> } | undefined;
   let isClosed = false;
-
-  function inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = queue.then(work);
-    queue = done.catch(() => undefined);
-    return done;
-  }
 
   function change<T>(edit: (book: Rulebook) => T | Promise<T>): Promise<T> {
     const today = localDay(clock());
@@ -121,7 +116,7 @@ export function openLearning({ dir, folder, clock, settings, onChange }: Learnin
       isClosed = true;
       running?.stop.abort();
       await running?.done.catch(() => undefined);
-      await queue;
+      await inTurn(async () => undefined);
     },
   };
 }

@@ -17,7 +17,7 @@ import {
 } from './observe.ts';
 
 /** `now` is the clock's time and `heardAt` the machine's, which file times are compared with. */
-export interface Moment {
+interface Moment {
   now: Date;
   heardAt: number;
 }

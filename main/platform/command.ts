@@ -4,9 +4,9 @@ import { isQuotable } from './command-text.ts';
 import { redactSecrets } from './secrets.ts';
 
 /** `red`: the command did its job and found fault with the code, as a failing test does. */
-export type Outcome = 'ok' | 'red' | 'failed';
+type Outcome = 'ok' | 'red' | 'failed';
 
-export interface UsefulCommand {
+interface UsefulCommand {
   /** One line, without secrets, comments or a trailing `| tail`. */
   text: string;
   purpose?: Purpose;

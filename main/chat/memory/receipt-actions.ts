@@ -5,7 +5,7 @@ import { parseIntent } from '../../memory/intents/parse.ts';
 import type { ChatContext } from '../types.ts';
 import { answerRequest } from './requests.ts';
 
-export function changesOf(receipt: Receipt): MemoryChange[] {
+function changesOf(receipt: Receipt): MemoryChange[] {
   if (receipt.type === 'changes') return receipt.changes;
   return receipt.type === 'extraction' && receipt.outcome.state === 'done' ? receipt.outcome.changes : [];
 }

@@ -5,7 +5,7 @@ import type { ChatMatch } from '../../../shared/ipc.ts';
 const MAX_MATCHES = 50;
 const MAX_PER_CHAT = 5;
 
-export interface SearchableChat {
+interface SearchableChat {
   id: string;
   title: string;
   project: string;

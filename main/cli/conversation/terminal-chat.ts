@@ -24,7 +24,7 @@ export interface ConversationOptions {
 }
 
 /** The person at the terminal, when there is one. */
-export interface Attendant {
+interface Attendant {
   approve(item: ToolItem): Promise<ApprovalAnswer | undefined>;
   /** Says something that may arrive while they are typing. */
   interject(message: string): void;

@@ -22,10 +22,10 @@ const lastWriteSchema = z.object({
   /** The hash of the text that git or a command replaced. If that comes back, as a stash does, it is no correction. */
   displaced: z.string().optional(),
 });
-export type LastWrite = z.infer<typeof lastWriteSchema>;
+type LastWrite = z.infer<typeof lastWriteSchema>;
 
 /** Copies of what the agent wrote, one set for each checkout. Write under the lock. */
-export interface LastWrites {
+interface LastWrites {
   list(): Promise<LastWrite[]>;
   get(path: string): Promise<(LastWrite & { text: string }) | undefined>;
   put(path: string, text: string, taken: Pick<LastWrite, 'at' | 'mark' | 'displaced'>): Promise<void>;

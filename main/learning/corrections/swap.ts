@@ -1,4 +1,4 @@
-export interface Swap {
+interface Swap {
   from: string;
   to: string;
 }

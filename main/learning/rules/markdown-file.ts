@@ -4,7 +4,7 @@ import { realPath } from '../../platform/git.ts';
 import { type DecodedText, decodeText, encodeText } from '../../platform/text.ts';
 
 /** A file that the user may edit, and that is written back as they saved it. */
-export interface MarkdownFile extends DecodedText {
+interface MarkdownFile extends DecodedText {
   path: string;
 }
 

@@ -11,7 +11,7 @@ import { filterInSlices } from './slices.ts';
 const NEAREST = 5;
 const WAITING = ['queue', 'proposals'];
 
-export interface ForgetFinder {
+interface ForgetFinder {
   find(phraseOrId: string): Promise<ForgetMatch>;
   /** A replaced fact that was offered, so that the question about it can show its text. */
   offered(ref: MemoryRef): Memory | undefined;

@@ -10,7 +10,7 @@ const REPLACEMENTS = 'replacements.json';
 const PAST_PREFIX = 'history:';
 
 /** A text that only the history still holds, in the shape of a memory so that it can be offered and forgotten. */
-export interface PastFact {
+interface PastFact {
   memory: Memory;
   /** The id that its history is kept under. */
   ownerId: string;

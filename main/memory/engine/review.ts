@@ -8,11 +8,12 @@ import {
   type MemoryRow,
   refKey,
 } from '../../../shared/memory.ts';
+import { createQueue } from '../../platform/queue.ts';
 import type { Extraction } from '../extraction/types.ts';
 import { findDuplicates } from '../recall/duplicates.ts';
 import { buildStandingBlock } from '../recall/standing-block.ts';
 import type { OutdatedCheck, Recall, StandingBlock } from '../recall/types.ts';
-import { createQueue, inSlices } from '../store/pacing.ts';
+import { inSlices } from '../store/pacing.ts';
 import type { Review, RowQuery } from '../types.ts';
 import { type Collections, refreshAll } from './collections.ts';
 import type { LastGiven } from './last-given.ts';

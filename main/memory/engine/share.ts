@@ -11,7 +11,7 @@ import { decodeText, encodeText } from '../../platform/text.ts';
 import type { Engine } from '../types.ts';
 import { requireMemory } from './collections.ts';
 
-export interface SharePreview {
+interface SharePreview {
   file: string;
   diff: string;
   /** Stands for the file and the fact as they were shown. */

@@ -21,7 +21,7 @@ const RELATED_FACTS = 8;
 export const NOTHING_KEPT: ExtractionOutcome = { state: 'done', changes: [], secretSkipped: false };
 
 /** Sends a prompt to the job's own provider. */
-export type Ask = (prompt: string) => Promise<string>;
+type Ask = (prompt: string) => Promise<string>;
 
 async function relatedTo({ recall }: Workspace, { exchange, saved }: Job): Promise<Memory[]> {
   const query = `${exchange.typed}\n${confirmedQuestion(exchange) ?? ''}`;

@@ -32,7 +32,7 @@ const JOINED_REQUEST = pattern`${anyOf(
   `[，,；;](?=(?:现在|接下来|然后|顺便|再)请?${CHINESE_TASK}|请?帮我)`,
 )}`;
 
-export interface Split {
+interface Split {
   head: string;
   rest?: string;
 }

@@ -10,7 +10,7 @@ const SHORT_TERM_LIMIT = 100;
 const RECENCY_MS = 30 * 24 * 3_600_000;
 
 /** Working and short-term memory. Stored memories are held by reference, so they follow edits and forgetting. */
-export interface AtHand {
+interface AtHand {
   noteSaved(ref: MemoryRef): void;
   /** Higher for a later save; -1 for a memory that is not among the last saved. */
   saveOrder(ref: MemoryRef): number;

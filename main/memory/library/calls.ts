@@ -1,7 +1,7 @@
 import { TacitError } from '../../../shared/errors.ts';
 
 /** The calls that a handle has accepted, so that closing it cuts none of them off. */
-export interface Calls {
+interface Calls {
   requireOpen(): void;
   track<Args extends unknown[], T>(call: (...args: Args) => Promise<T>): (...args: Args) => Promise<T>;
   /** Refuses new calls, and resolves when the running ones have ended. */

@@ -1,10 +1,11 @@
 import { TacitError } from '../../../shared/errors.ts';
 import type { Memory } from '../../../shared/memory.ts';
+import type { Queue } from '../../platform/queue.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
 import { DEFAULT_IMPORTANCE } from './checks.ts';
 import type { Erased } from './collection.ts';
 import { type Change, changeOf, renamed, storedOf } from './history.ts';
-import { inSlices, mapInSlices, type Queue } from './pacing.ts';
+import { inSlices, mapInSlices } from './pacing.ts';
 import { isReserved, newId, type PutBack, type Shelf } from './shelf.ts';
 import { type Traces, tracesOf } from './traces.ts';
 import { holdsLostWord, identityOf, labelsOf, titleOf } from './wording.ts';

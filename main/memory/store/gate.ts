@@ -1,6 +1,6 @@
 import { TacitError } from '../../../shared/errors.ts';
+import { createQueue } from '../../platform/queue.ts';
 import type { MemoryTable } from './memory-table.ts';
-import { createQueue } from './pacing.ts';
 
 /** Orders a collection's work: one write at a time, and one step of a write, or one refresh, at a time. */
 export class Gate {

@@ -6,6 +6,7 @@ import { outcomeOf, usefulCommand } from '../../platform/command.ts';
 import { isProjectPath } from '../../platform/command-text.ts';
 import { readIfPresent, writeAtomic } from '../../platform/files.ts';
 import { withLock } from '../../platform/lock.ts';
+import { createQueue } from '../../platform/queue.ts';
 import { findSecret, redactSecrets } from '../../platform/secrets.ts';
 import { decodeText, encodeText } from '../../platform/text.ts';
 import { WORK_LOG_FILE } from '../store/files/disk.ts';
@@ -37,11 +38,11 @@ const MAX_BYTES = 1024 * 1024;
 export function openWorkLog(memoryDir: string): WorkLog {
   const file = join(memoryDir, WORK_LOG_FILE);
   const state = new StateDir(memoryDir, () => false);
-  let queue: Promise<unknown> = Promise.resolve();
+  const inTurn = createQueue();
 
   function update(added: Entry[], combine: Combine, newest?: string): Promise<void> {
     if (added.length === 0) return Promise.resolve();
-    const done = queue.then(async () => {
+    return inTurn(async () => {
       await state.prepare();
       await withLock(join(state.path, 'work-log.lock'), async () => {
         const old = await load(file);
@@ -51,13 +52,11 @@ export function openWorkLog(memoryDir: string): WorkLog {
         if (text !== old?.text) await writeAtomic(file, old ? encodeText(text, old.encoding) : text);
       });
     });
-    queue = done.catch(() => undefined);
-    return done;
   }
 
   /** A log that cannot be read must not stop a chat. The next write reports why. */
   async function currentLines(): Promise<Line[]> {
-    await queue;
+    await inTurn(async () => undefined);
     return parseLog((await load(file).catch(() => undefined))?.text ?? '');
   }
 

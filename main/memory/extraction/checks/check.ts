@@ -15,7 +15,7 @@ const MAX_QUOTE_LENGTH = 500;
 const MAX_TITLE_LENGTH = 60;
 
 /** What one change is judged against. */
-export interface Evidence {
+interface Evidence {
   exchange: Exchange;
   /** When the user said it. */
   day: Date;

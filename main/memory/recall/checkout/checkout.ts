@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 
 /** What a project's folder is known not to have. What it cannot tell counts as there. */
-export interface Checkout {
+interface Checkout {
   lacksPath(path: string): boolean;
   lacksScript(name: string): boolean;
 }

@@ -1,7 +1,7 @@
 /** Front matter as it is read: every scalar is a string, and nothing is known about its shape. */
 export type Fields = Record<string, unknown>;
 
-export interface Split {
+interface Split {
   /** Undefined if the file has none. */
   front?: string;
   body: string;

@@ -8,7 +8,7 @@ import { build } from 'esbuild';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { targets } from '../../../../scripts/targets.mjs';
 
-export interface Run {
+interface Run {
   child: ChildProcess;
   done: Promise<{ code: number | null; lines: string[]; error: string }>;
 }
