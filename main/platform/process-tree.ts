@@ -9,13 +9,12 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 export function killTree(child: ChildProcess, signal: NodeJS.Signals, known: number[] = []): number[] {
   const { pid } = child;
   if (pid === undefined) return [];
-  const running = child.exitCode === null && child.signalCode === null;
   if (process.platform === 'win32') {
-    if (running) spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
+    if (isRunning(child)) spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
     return [];
   }
 
-  const groups = [...new Set([pid, ...known, ...(running ? groupsBelow(pid) : [])])];
+  const groups = [...new Set([...(isRunning(child) ? [pid] : []), ...known, ...groupsOf(child)])];
   for (const group of groups) {
     try {
       process.kill(-group, signal);
@@ -26,25 +25,41 @@ export function killTree(child: ChildProcess, signal: NodeJS.Signals, known: num
   return groups;
 }
 
-/** Only groups that a descendant leads, so no process outside the tree is ever signalled. */
-function groupsBelow(root: number): number[] {
+/**
+ * The process groups that are left of a detached child, also after it has exited: its own, those in its session,
+ * and those that a descendant leads. None holds a process from outside the tree.
+ */
+export function groupsOf(child: ChildProcess): number[] {
+  const root = child.pid;
+  if (root === undefined || process.platform === 'win32') return [];
   const processes = listProcesses();
-  const tree = new Set([root]);
+  // An id is given out again only once its group and its session are empty.
+  if (!isRunning(child) && processes.some(({ pid }) => pid === root)) return [];
+
+  const members = processes.filter(({ group, session }) => group === root || session === root);
+  const tree = new Set(members.map(({ pid }) => pid));
   for (const member of tree) {
     for (const { pid, parent } of processes) if (parent === member) tree.add(pid);
   }
-  return processes.filter(({ pid, group }) => tree.has(pid) && pid === group).map(({ group }) => group);
+  const leaders = processes.filter(({ pid, group }) => tree.has(pid) && pid === group);
+  return [...new Set([...members, ...leaders].map(({ group }) => group))];
 }
 
-/** Linux is asked directly, since small container images have no `ps`. */
-function listProcesses(): { pid: number; parent: number; group: number }[] {
+function isRunning({ exitCode, signalCode }: ChildProcess): boolean {
+  return exitCode === null && signalCode === null;
+}
+
+/** Linux is asked directly, since small container images have no `ps`. On macOS `ps` names no session. */
+function listProcesses(): { pid: number; parent: number; group: number; session?: number }[] {
   const table = existsSync('/proc/self/stat')
     ? readdirSync('/proc').filter(Number).map(procLine).join('\n')
     : spawnSync('ps', ['-A', '-o', 'pid=,ppid=,pgid='], { encoding: 'utf8', timeout: 2_000 }).stdout;
-  return [...(table ?? '').matchAll(/(\d+) +(\d+) +(\d+)/g)].map(([, pid, parent, group]) => ({
+  const rows = [...(table ?? '').matchAll(/(\d+) +(\d+) +(\d+)(?: +(\d+))?/g)];
+  return rows.map(([, pid, parent, group, session]) => ({
     pid: Number(pid),
     parent: Number(parent),
     group: Number(group),
+    session: session ? Number(session) : undefined,
   }));
 }
 
@@ -52,8 +67,8 @@ function procLine(pid: string): string {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
     // The fields follow the program's name, which may itself hold spaces and brackets.
-    const [, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return `${pid} ${parent} ${group}`;
+    const [, parent, group, session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    return `${pid} ${parent} ${group} ${session}`;
   } catch {
     return '';
   }

@@ -1,7 +1,7 @@
 // Runs a shell command so that everything it starts can be ended.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { killTree } from './process-tree.ts';
+import { groupsOf, killTree } from './process-tree.ts';
 
 /** How long output may still come after the shell has gone. A background child keeps the pipes open for good. */
 const DRAIN_MS = 300;
@@ -48,7 +48,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
       return end;
     }
     await within(closed, DRAIN_MS);
-    leftRunning = end.ended === 'exited' && !signal.aborted && groupLives(child);
+    leftRunning = end.ended === 'exited' && !signal.aborted && groupsOf(child).length > 0;
     return end.ended === 'exited' ? { ...end, leftRunning } : end;
   } finally {
     // The pipes keep flowing, so a background child that writes is neither blocked nor broken.
@@ -107,13 +107,4 @@ function within(event: Promise<void>, ms: number): Promise<void> {
       resolve();
     });
   });
-}
-
-function groupLives({ pid }: ChildProcess): boolean {
-  if (pid === undefined || process.platform === 'win32') return false;
-  try {
-    return process.kill(-pid, 0);
-  } catch {
-    return false;
-  }
 }

@@ -116,3 +116,23 @@ test('a background child does not hold up the call, serves the rest of the turn,
   ]);
   await expect.poll(() => isRunning(chat.read('pid'))).toBe(false);
 });
+
+test.runIf(process.platform === 'linux')(
+  'a background child in a group of its own also ends with the turn',
+  async () => {
+    const chat = await chatIn();
+    const command = 'set -m; sleep 300 & echo $! > pid';
+    chat.provider.chat.reply(callTool('run_command', { command }), () =>
+      isRunning(chat.read('pid')) ? 'It runs.' : 'It is gone.',
+    );
+    await chat.send('Start the server');
+    const pid = chat.read('pid');
+    onTestFinished(() => void (isRunning(pid) && process.kill(Number(pid))));
+
+    await expect.poll(() => isRunning(pid)).toBe(false);
+    expect(chat.items.slice(-2)).toMatchObject([
+      { output: expect.stringMatching(/background/) },
+      { text: 'It runs.' },
+    ]);
+  },
+);
