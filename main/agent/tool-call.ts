@@ -78,6 +78,7 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
       folder: host.folder,
       home: host.home,
       protectedDirs: host.protectedDirs,
+      items: () => host.transcript.items(),
       // Asked again, since the user may have paused memory while the model was writing the call.
       memory: async () => (withMemory ? (await host.setup()).memory : undefined),
       permit,

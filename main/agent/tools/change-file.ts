@@ -4,6 +4,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import * as z from 'zod';
 import { TacitError } from '../../../shared/errors.ts';
 import { encodeText } from '../../platform/text.ts';
+import type { Place } from '../paths.ts';
 import { readTextFile, saveFile, type TextFile, withUnixLines } from '../text-file.ts';
 import { hashOf, placeToWrite, refuseIfMoved } from './access.ts';
 import { replaceOnce, withLinesOf } from './replace.ts';
@@ -11,6 +12,7 @@ import { defineTool, type ToolContext, type ToolResult } from './tool.ts';
 
 /** Comparing costs the square of the changed lines, and runs on the thread that serves the window. */
 const MAX_COMPARED_CHANGES = 1_000;
+const FILE_TOOLS = new Set(['read_file', 'write_file', 'edit_file']);
 
 export const writeFileTool = defineTool({
   name: 'write_file',
@@ -41,13 +43,7 @@ async function changeFile(
   const place = await placeToWrite(path, context);
   const { real, shown } = place;
   const file = await readTextFile(place);
-  const seen = context.workbench.seen.get(real);
-  if (file && seen && seen !== hashOf(file.bytes)) {
-    throw new TacitError(
-      'conflict',
-      `${shown} has changed since it was read. Read it again, then redo the change.`,
-    );
-  }
+  if (file) refuseIfStale(file, place, context);
 
   const before = file?.text;
   const after = change(before);
@@ -69,6 +65,30 @@ async function changeFile(
   context.workbench.seen.set(real, hashOf(bytes));
   if (!place.warning) context.report({ kind: 'edit', path: shown, before, after });
   return { output: `${file ? 'Changed' : 'Created'} ${shown}.` };
+}
+
+/** An attachment leaves no hash, nor does a call from before the chat was reopened: there the transcript decides. */
+function refuseIfStale(file: TextFile, { real, shown }: Place, context: ToolContext): void {
+  const refuse = (what: string): never => {
+    throw new TacitError(
+      'conflict',
+      `${shown} ${what} since it was read. Read it again, then redo the change.`,
+    );
+  };
+  const hash = context.workbench.seen.get(real);
+  if (hash) {
+    if (hash !== hashOf(file.bytes)) refuse('has changed');
+    return;
+  }
+  const lastShown = context
+    .items()
+    .flatMap((item) => {
+      if (item.kind === 'user') return item.attachments ?? [];
+      const metFile = item.kind === 'tool' && item.status === 'done' && FILE_TOOLS.has(item.name);
+      return metFile ? [{ path: item.subject, text: item.output }] : [];
+    })
+    .findLast(({ path }) => path === shown);
+  if (lastShown && lastShown.text !== withUnixLines(file.text)) refuse('may have changed');
 }
 
 /** Refuses where saving would damage the old text or the new. */

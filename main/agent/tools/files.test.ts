@@ -151,6 +151,36 @@ describe('edit_file and write_file', () => {
     });
   });
 
+  test('a file that changed since it was attached is refused too', async () => {
+    const chat = await chatIn({ same: 'one\r\n', changed: 'one\nby hand\n' });
+    chat.user.mode = 'accept-edits';
+    await chat.send('Look', { attachments: ['same', 'changed'].map((path) => ({ path, text: 'one\n' })) });
+
+    expect((await chat.call('write_file', { path: 'same', content: 'two\n' })).status).toBe('done');
+    expect((await chat.call('write_file', { path: 'changed', content: 'two\n' })).output).toMatch(
+      /Read it again/,
+    );
+    expect(chat.read('changed')).toBe('one\nby hand\n');
+  });
+
+  test('a reopened chat does not overwrite what changed while it was closed', async () => {
+    const earlier = await chatIn({ same: 'one', changed: 'one' });
+    await earlier.call('read_file', { path: 'same' });
+    await earlier.call('read_file', { path: './changed' });
+    await earlier.call('write_file', { path: 'written', content: 'one' });
+    const chat = await chatIn({ same: 'one', changed: 'one, by hand', written: 'one, by hand' });
+    chat.items.push(...earlier.items);
+    chat.user.mode = 'accept-edits';
+    const overwrite = async (path: string) =>
+      (await chat.call('write_file', { path, content: 'two' })).status;
+
+    expect(await overwrite('same')).toBe('done');
+    expect(await overwrite('changed')).toBe('failed');
+    expect(await overwrite('written')).toBe('failed');
+    await chat.call('read_file', { path: 'changed' });
+    expect(await overwrite('changed')).toBe('done');
+  });
+
   test('a mode and a link are kept, and a new file has the usual mode', async () => {
     const chat = await chatIn({ 'run.sh': 'one', usual: '' });
     const modeOf = (path: string) => statSync(join(chat.folder, path)).mode & 0o777;

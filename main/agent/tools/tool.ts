@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Activity } from '../../../shared/activity.ts';
-import type { ToolItem } from '../../../shared/chat.ts';
+import type { ChatItem, ToolItem } from '../../../shared/chat.ts';
 import { TacitError } from '../../../shared/errors.ts';
 import type { ToolSpec } from '../../model/types.ts';
 import type { Action } from '../approval.ts';
@@ -15,6 +15,8 @@ export interface Workbench {
 
 export interface ToolContext extends Pick<AgentHost, 'folder' | 'home' | 'protectedDirs'> {
   workbench: Workbench;
+  /** The chat so far. */
+  items(): readonly ChatItem[];
   /** Fires on Stop, and at the end of the turn. */
   signal: AbortSignal;
   /** The most tokens that the result may have. */
