@@ -135,6 +135,14 @@ describe('outside the project and inside .git', () => {
     expect(chat.activities).toEqual([]);
   });
 
+  test('it asks in the directory that a .git file names', async () => {
+    const chat = await chatIn({ '.git': 'gitdir: ./.bare\r\n', '.bare/config': 'one' });
+    chat.user.mode = 'accept-edits';
+    await chat.call('write_file', { path: '.bare/hooks/pre-commit', content: 'x' });
+    await chat.call('write_file', { path: 'a.txt', content: 'x' });
+    expect(chat.asked.map(({ approval }) => approval)).toEqual([{ warning: 'Inside .git' }]);
+  });
+
   test('names that only look the part are ordinary', async () => {
     const chat = await chatIn({ '.gitignore': '', '.github/ci.yml': '', '..data': '' });
     for (const path of ['.gitignore', '.github/ci.yml', '..data']) await chat.call('read_file', { path });

@@ -1,9 +1,10 @@
 // Where a path really leads, and what that means for approval.
-import { readlink, realpath } from 'node:fs/promises';
+import { readFile, readlink, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { TacitError } from '../../shared/errors.ts';
 
 const MAX_LINKS = 40;
+const MAX_GIT_FILE_BYTES = 8_192;
 /** macOS and Windows ignore case, and Windows also drops trailing dots and has short names. */
 const GIT_DIR = /^(\.git[. ]*|git~1)(:.*)?$/i;
 
@@ -24,10 +25,19 @@ export async function locate(folder: string, path: string): Promise<Place> {
 
   const segments = relative(root, real).split(sep);
   const shown = segments.join('/') || '.';
-  // `.git` can itself be a link to a directory with another name.
-  const inGit =
-    segments.some((name) => GIT_DIR.test(name)) || contains(await followLinks(join(root, '.git')), real);
+  const inGit = segments.some((name) => GIT_DIR.test(name)) || contains(await gitDirOf(root), real);
   return inGit ? { real, shown, warning: 'Inside .git' } : { real, shown };
+}
+
+/** `.git` can be a link to a directory with another name, or a file that names one. */
+async function gitDirOf(root: string): Promise<string> {
+  const dotGit = await followLinks(join(root, '.git'));
+  const stats = await stat(dotGit).catch(() => undefined);
+  if (!stats?.isFile() || stats.size > MAX_GIT_FILE_BYTES) return dotGit;
+  const named = /^gitdir: (.+)/.exec(await readFile(dotGit, 'utf8').catch(() => ''))?.[1];
+  const dir = named === undefined ? dotGit : await followLinks(resolve(root, named));
+  // A work tree can itself lie inside the directory, and its files are ordinary.
+  return contains(dir, root) ? dotGit : dir;
 }
 
 export function contains(dir: string, path: string): boolean {
