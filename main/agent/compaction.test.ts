@@ -68,6 +68,28 @@ test('when the model gives no summary, a list of the steps stands in', async () 
   expect(chat.ofKind('summary')[0]?.text).toMatch(/Rename the cart.*read_file big\.txt \(done\)/s);
 });
 
+test('a list of the steps does not take the place of what an earlier summary found', async () => {
+  const chat = await chatIn(FILES, { window: 8_000 });
+  chat.provider.summary.reply('The fault is in rounding.');
+  chat.provider.summary.always(httpError(500, 'No'));
+  chat.provider.chat.reply(...reads(20));
+  await chat.send(TASK);
+
+  expect(chat.ofKind('summary').length).toBeGreaterThan(2);
+  expect(chat.provider.chat.last().text).toMatch(/The fault is in rounding.*read_file big\.txt \(done\)/s);
+});
+
+test('a summary on request that fails says why, and costs the chat nothing', async () => {
+  const chat = await chatIn();
+  chat.provider.chat.reply('A long answer');
+  await chat.send(TASK);
+  chat.provider.summary.always(httpError(503, 'Loading the model'));
+
+  expect(await chat.compact()).toBe('failed');
+  expect(chat.ofKind('notice')).toMatchObject([{ text: expect.stringMatching(/summarise.*Loading/) }]);
+  expect(chat.ofKind('summary')).toEqual([]);
+});
+
 test('an endless summary is cut', async () => {
   const chat = await chatIn(FILES, { window: 8_000 });
   chat.provider.summary.always('And then. '.repeat(10_000));

@@ -30,7 +30,8 @@ export async function compact(
   if (!last || entriesAfter(all, cut).length >= entriesAfter(all, covered).length) return false;
 
   const earlier = { text: summary?.text ?? '', covered };
-  const text = await summarise({ entries, earlier, budget: view.budget }, model, signal);
+  const request = { entries, earlier, budget: view.budget, needed: keep !== 'nothing' };
+  const text = await summarise(request, model, signal);
   transcript.put({ ...stamp(), kind: 'summary', text, throughId: last.lastId });
   return true;
 }

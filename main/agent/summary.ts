@@ -2,12 +2,13 @@
 import { estimateTokens } from '../../shared/tokens.ts';
 import type { Model } from '../model/types.ts';
 import { type Budget, summaryCap } from './budget.ts';
-import { fairShare, linesThatFit, shorten } from './clip.ts';
+import { fairShare, headOf, linesThatFit, shorten } from './clip.ts';
 import type { Entry } from './history.ts';
 import { isMemoryTool } from './tools/memory.ts';
 
 const TIMEOUT_MS = 5 * 60_000;
 const HEADINGS_TOKENS = 30;
+const WORK_HEADING = '\n\nThe work so far:\n';
 
 export interface SummaryRequest {
   /** All that the summary stands in for, from the start of the chat. */
@@ -15,6 +16,8 @@ export interface SummaryRequest {
   /** The summary so far, and how many of the entries it covers. */
   earlier: { text: string; covered: number };
   budget: Budget;
+  /** The turn cannot go on without a summary, so a poor one is better than a failure. */
+  needed: boolean;
 }
 
 /** The user's requests are copied, not left to the model, so the task survives a poor summary or none. */
@@ -25,11 +28,12 @@ export async function summarise(request: SummaryRequest, model: Model, signal: A
   const limited = AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]);
   const notes = await model
     .complete(promptFor(request, left), { signal: limited, purpose: 'chat' })
-    .catch(() => {
+    .catch((error: unknown) => {
       signal.throwIfAborted();
-      return latestSteps(request.entries, left);
+      if (!request.needed) throw error;
+      return notesWithoutModel(request, left);
     });
-  return `The user's messages, oldest first:\n${requests}\n\nThe work so far:\n${shorten(notes.trim(), left)}`;
+  return `The user's messages, oldest first:\n${requests}${WORK_HEADING}${shorten(notes.trim(), left)}`;
 }
 
 function promptFor({ entries, earlier, budget }: SummaryRequest, tokens: number): string {
@@ -57,11 +61,17 @@ function requestsIn(entries: Entry[], tokens: number): string {
   return [first, ...(latest.length < rest.length ? ['- […]'] : []), ...latest].join('\n');
 }
 
-/** For when the model gives no summary. */
+/** What the last summary found, and then the steps since. */
+function notesWithoutModel({ entries, earlier }: SummaryRequest, tokens: number): string {
+  const found = headOf(earlier.text.split(WORK_HEADING).at(-1) ?? '', Math.floor(tokens * 0.7));
+  const steps = latestSteps(entries.slice(earlier.covered), tokens - estimateTokens(`${found}\n`));
+  return [found, steps].filter(Boolean).join('\n') || 'Nothing yet.';
+}
+
 function latestSteps(entries: Entry[], tokens: number): string {
   const lines = entries.flatMap((entry) => ('user' in entry ? [] : linesOf(entry, { results: false })));
   const newestFirst = lines.reverse().map((line) => shorten(line, Math.floor(tokens / 4)));
-  return linesThatFit(newestFirst, tokens).reverse().join('\n') || 'Nothing yet.';
+  return linesThatFit(newestFirst, tokens).reverse().join('\n');
 }
 
 function linesOf(entry: Entry, { results }: { results: boolean }): string[] {
