@@ -42,6 +42,14 @@ describe('a chat request', () => {
     expect(notices).toEqual([]);
   });
 
+  test.each([429, 502, 503])('keeps its tools through an outage that names them: %i', async (status) => {
+    const { provider, step, notices } = await connected();
+    provider.chat.reply(httpError(status, 'Function calling is not available right now'));
+    await step();
+    expect(provider.chat.last().tools).toEqual(['read_file']);
+    expect(notices).toEqual([]);
+  });
+
   test('turns reasoning off where tools need that, and says so', async () => {
     const { provider, step, notices } = await connected();
     const refusal =

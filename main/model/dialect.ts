@@ -25,6 +25,9 @@ export interface Correction {
 const NO_TOOLS =
   /(not|n't) (support|allow|accept).{0,40}(tool|function)|(tool|function).{0,60}(not (currently )?(supported|enabled|allowed|permitted|available)|unsupported|requires? --)|(unsupported|unknown|unrecognized|unexpected).{0,40}\btools\b|no endpoints .{0,30}tool/i;
 
+/** A rate limit or an outage says nothing about what the server takes. 500 may: llama-server refuses tools with it. */
+const PASSING = new Set([408, 429, 502, 503, 504]);
+
 export function dialectOf(preset: Preset): Dialect {
   return {
     tools: true,
@@ -40,6 +43,7 @@ export function dialectOf(preset: Preset): Dialect {
 
 /** What to leave out or add so that the server takes this request, if its refusal shows that. */
 export function correctionFor(refusal: Refusal, sent: RequestBody): Correction | undefined {
+  if (PASSING.has(refusal.status ?? 0)) return undefined;
   const said = `${refusal.code} ${refusal.message}`;
   if (sent.tools && !sent.reasoning_effort && said.includes('reasoning_effort')) {
     return {
