@@ -10,14 +10,14 @@ import type { ExtractionOutcome, Memory, Proposal } from '../../shared/memory.ts
 
 const TIMEOUT_MS = 1_800_000;
 
-export interface TurnResult {
+interface TurnResult {
   /** The changes that the extractor put forward, before any check. */
   suggested: number;
   failure?: string;
 }
 
 /** One empty project, with the product's own queue, prompt, parser and checks. */
-export interface Trial {
+interface Trial {
   observe(turn: Pick<Turn, 'user' | 'assistant' | 'previous'>): Promise<TurnResult>;
   /** Closes the project, and returns what it held. */
   end(): Promise<{ memories: readonly Memory[]; proposals: Proposal[] }>;

@@ -12,7 +12,7 @@ interface Allowance {
   text: string;
 }
 
-export type Ruling =
+type Ruling =
   | { verdict: 'allow' }
   | { verdict: 'deny'; reason: string }
   | { verdict: 'ask'; request: ApprovalRequest; allowance?: Allowance };

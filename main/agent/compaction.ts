@@ -13,7 +13,7 @@ const FRAME_TOKENS = 40;
  * What stays word for word. `recent` keeps what fits in half the room, so that the next compaction is some way off.
  * `latest` keeps only the newest step, and `nothing` is for the user's own request.
  */
-export type Keep = 'recent' | 'latest' | 'nothing';
+type Keep = 'recent' | 'latest' | 'nothing';
 
 /** Adds a summary item. False if there was nothing to summarise. */
 export async function compact(

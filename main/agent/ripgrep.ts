@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { TacitError } from '../../shared/errors.ts';
+import { unpacked } from '../platform/dist-path.ts';
 
 const TIMEOUT_SECONDS = 60;
 
@@ -17,8 +18,7 @@ export async function* ripgrep(args: string[], cwd: string, signal?: AbortSignal
   if (!isInRepository(cwd)) options.push('--no-require-git');
 
   signal?.throwIfAborted();
-  // A program cannot be started from inside Electron's archive.
-  const child = spawn(rgPath.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked'), [...options, ...args], {
+  const child = spawn(unpacked(rgPath), [...options, ...args], {
     cwd,
     stdio: ['ignore', 'pipe', 'pipe'],
     timeout: TIMEOUT_SECONDS * 1000,

@@ -10,7 +10,7 @@ const TIMEOUT_MS = 5 * 60_000;
 const HEADINGS_TOKENS = 30;
 const WORK_HEADING = '\n\nThe work so far:\n';
 
-export interface SummaryRequest {
+interface SummaryRequest {
   /** All that the summary stands in for, from the start of the chat. */
   entries: Entry[];
   /** The summary so far, and how many of the entries it covers. */

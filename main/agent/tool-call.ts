@@ -10,7 +10,7 @@ import { toolsFor } from './tools/index.ts';
 import type { ToolContext } from './tools/tool.ts';
 import type { AgentHost } from './types.ts';
 
-export interface CallSetting extends Pick<ToolContext, 'workbench' | 'signal' | 'cap'> {
+interface CallSetting extends Pick<ToolContext, 'workbench' | 'signal' | 'cap'> {
   host: AgentHost;
   /** Whether the step that made the call was offered the memory tools. */
   withMemory: boolean;

@@ -57,7 +57,7 @@ const chunk = z.object({
   usage: lenient(usage),
 });
 
-export interface Chunk {
+interface Chunk {
   content: string;
   reasoning: string;
   calls: CallDelta[];

@@ -17,7 +17,7 @@ export interface Dialect {
   outputCap: Preset['outputCap'] | undefined;
 }
 
-export interface Correction {
+interface Correction {
   change: Partial<Dialect>;
   notice?: string;
 }

@@ -8,7 +8,7 @@ import { assembleCalls } from './tool-calls.ts';
 import type { RequestBody, Route } from './transport.ts';
 import type { StepReply, StepRequest } from './types.ts';
 
-export interface Listener {
+interface Listener {
   /** Called for each chunk that holds any of the reply, tool calls included. */
   onProgress?: StepRequest['onProgress'];
   /** Called once if the server began to answer, however that ended: those tokens were spent. */

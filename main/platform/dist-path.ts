@@ -6,3 +6,8 @@ export function distPath(...segments: string[]): string {
   const manifest = createRequire(import.meta.url).resolve('tacit/package.json');
   return join(dirname(manifest), 'dist', ...segments);
 }
+
+/** Neither a program nor a worker can be started from inside Electron's archive. */
+export function unpacked(path: string): string {
+  return path.replace(/\.asar(?=[\\/])/, '.asar.unpacked');
+}

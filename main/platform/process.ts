@@ -8,7 +8,7 @@ const DRAIN_MS = 300;
 /** How long a command gets to clean up after being asked to end. */
 const GRACE_MS = 1_500;
 
-export interface ShellOptions {
+interface ShellOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   timeoutMs: number;

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { messageOf, TacitError } from '../../../shared/errors.ts';
-import { distPath } from '../../platform/dist-path.ts';
+import { distPath, unpacked } from '../../platform/dist-path.ts';
 import { SOURCE_EXTENSIONS } from '../source/language.ts';
 import { runWorker } from './run-worker.ts';
 import type { Survey } from './types.ts';
@@ -52,9 +52,4 @@ async function listSources(folder: string, signal: AbortSignal): Promise<string>
       resolve(listing),
     );
   });
-}
-
-/** Neither a program nor a worker can be started from inside Electron's archive. */
-function unpacked(path: string): string {
-  return path.replace(/\.asar(?=[\\/])/, '.asar.unpacked');
 }
