@@ -1,9 +1,11 @@
 // How long `tacit list` takes on a small project, against a bare start of Node in the same run.
+
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { distPath } from '../main/platform/dist-path.ts';
+import { median } from './speed/timing.ts';
 
 const FACTS = 20;
 const ROUNDS = 31;
@@ -21,10 +23,6 @@ function millisecondsOf(args: string[]): number {
   const start = performance.now();
   execFileSync(process.execPath, args, options);
   return performance.now() - start;
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }
 
 try {

@@ -1,5 +1,6 @@
 // How long mining and the code graph take, each beside a floor from the same run.
 // `npm run bench:learning -- [folder]` surveys that folder in place of the generated one, and changes nothing in it.
+
 import { appendFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -10,6 +11,7 @@ import type { Learning } from '../main/learning/types.ts';
 import { systemClock } from '../main/platform/clock.ts';
 import { DEFAULT_SETTINGS } from '../shared/settings.ts';
 import { writeFullLog, writeRepository } from './learning-inputs.ts';
+import { median, timed } from './speed/timing.ts';
 
 const FILES = 5_000;
 const TURNS = 50;
@@ -21,16 +23,10 @@ interface Row {
   floor: { what: string; ms: number };
 }
 
-async function timed(work: () => unknown): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-async function median(times: number, measure: () => Promise<number>): Promise<number> {
+async function medianOf(times: number, measure: () => Promise<number>): Promise<number> {
   const all: number[] = [];
   while (all.length < times) all.push(await measure());
-  return all.sort((a, b) => a - b)[times >> 1] ?? 0;
+  return median(all);
 }
 
 function open(dir: string, folder: string): Learning {
@@ -45,10 +41,10 @@ async function mining(scratch: string): Promise<Row[]> {
       .trimEnd()
       .split('\n')
       .map((line) => JSON.parse(line));
-  const floor = { what: 'read and parse the log', ms: await median(9, () => timed(parse)) };
+  const floor = { what: 'read and parse the log', ms: await medianOf(9, () => timed(parse)) };
   const learning = open(dir, scratch);
   const first = await timed(() => learning.mine());
-  const turn = await median(TURNS, async () => {
+  const turn = await medianOf(TURNS, async () => {
     await learning.observe({
       kind: 'command',
       startedAt: Date.now(),
@@ -79,13 +75,13 @@ async function surveying(scratch: string, given?: string): Promise<Row[]> {
     .filter((entry) => entry.isFile() && languageOf(entry.name))
     .map((entry) => join(entry.parentPath, entry.name));
   const megabytes = files.reduce((sum, file) => sum + statSync(file).size, 0) / 1e6;
-  const read = await median(3, () => timed(() => files.map((file) => readFileSync(file).length)));
-  const stat = await median(3, () => timed(() => files.map((file) => statSync(file).size)));
+  const read = await medianOf(3, () => timed(() => files.map((file) => readFileSync(file).length)));
+  const stat = await medianOf(3, () => timed(() => files.map((file) => statSync(file).size)));
 
   const learning = open(join(scratch, 'surveyed'), folder);
   const cold = await withStall(() => learning.surveyCode());
   const idle = await withStall(() => new Promise((done) => setTimeout(done, cold.ms)));
-  const warm = await median(3, () => {
+  const warm = await medianOf(3, () => {
     if (!given) for (const file of files.slice(0, 10)) appendFileSync(file, '\n');
     return timed(() => learning.surveyCode());
   });

@@ -136,3 +136,11 @@ export const SLASH_COMMANDS = [
   { name: '/learn reject', hint: 'Reject a candidate by its number' },
   { name: '/compact', hint: 'Summarise the chat so far' },
 ] as const;
+
+/** Replaces the item with this id. A new one goes before `beforeId`, or else at the end. */
+export function placeItem(items: ChatItem[], item: ChatItem, beforeId?: string): void {
+  const known = items.findLastIndex(({ id }) => id === item.id);
+  const before = beforeId ? items.findLastIndex(({ id }) => id === beforeId) : -1;
+  if (known >= 0) items[known] = item;
+  else items.splice(before < 0 ? items.length : before, 0, item);
+}

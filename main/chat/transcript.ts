@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { ChatItem, NoticeItem, Receipt, UserItem } from '../../shared/chat.ts';
+import { placeItem } from '../../shared/chat.ts';
 import type { ExtractionOutcome } from '../../shared/memory.ts';
 import type { Transcript } from '../agent/types.ts';
 import type { Clock } from '../platform/clock.ts';
@@ -62,12 +63,4 @@ export class ChatTranscript implements Transcript {
   #stamp(): { id: string; at: string } {
     return { id: randomUUID(), at: this.#clock().toISOString() };
   }
-}
-
-/** Replaces the item with this id. A new one goes before `beforeId`, or else at the end. */
-export function placeItem(items: ChatItem[], item: ChatItem, beforeId?: string): void {
-  const known = items.findLastIndex(({ id }) => id === item.id);
-  const before = beforeId ? items.findLastIndex(({ id }) => id === beforeId) : -1;
-  if (known >= 0) items[known] = item;
-  else items.splice(before < 0 ? items.length : before, 0, item);
 }

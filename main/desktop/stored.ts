@@ -2,7 +2,8 @@ import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import Store from 'electron-store';
 import * as z from 'zod';
-import { type Alert, parseJson, readText } from '../chat/saved/json-file.ts';
+import { type Alert, readText } from '../chat/saved/json-file.ts';
+import { parseJsonAs } from '../platform/json.ts';
 
 export type Stored = Store<Record<string, unknown>>;
 
@@ -11,7 +12,7 @@ const anyObject = z.record(z.string(), z.unknown());
 /** An owner-only JSON file in the user data directory. A damaged one is set aside, never overwritten. */
 export function openStored(dir: string, name: string, alert: Alert): Stored {
   const file = join(dir, `${name}.json`);
-  if (existsSync(file) && !parseJson(readText(file) ?? '', anyObject)) {
+  if (existsSync(file) && !parseJsonAs(readText(file) ?? '', anyObject)) {
     const aside = `${file}.damaged-${Date.now()}`;
     renameSync(file, aside);
     alert(

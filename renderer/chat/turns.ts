@@ -1,4 +1,5 @@
 import type { ChatItem, UserItem } from '../../shared/chat.ts';
+import { placeItem } from '../../shared/chat.ts';
 import type { ChatPlace } from '../app/navigation.ts';
 
 export type Given = NonNullable<UserItem['given']>;
@@ -7,10 +8,9 @@ export function withItem(
   items: ChatItem[],
   { item, beforeId }: { item: ChatItem; beforeId?: string },
 ): ChatItem[] {
-  const existing = items.findLastIndex(({ id }) => id === item.id);
-  if (existing >= 0) return items.with(existing, item);
-  const before = items.findLastIndex(({ id }) => id === beforeId);
-  return items.toSpliced(before >= 0 ? before : items.length, 0, item);
+  const next = [...items];
+  placeItem(next, item, beforeId);
+  return next;
 }
 
 /** The memories that a turn was given, for the turn's last reply only, so that each turn names them once. */

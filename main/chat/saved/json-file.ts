@@ -1,6 +1,5 @@
 import { copyFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type * as z from 'zod';
 import { storageError } from '../../platform/files.ts';
 
 /** Tells the user of something that went wrong outside any turn. */
@@ -12,14 +11,6 @@ export function readText(file: string): string | undefined {
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
     throw storageError(file, error);
-  }
-}
-
-export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
   }
 }
 

@@ -3,12 +3,13 @@ import { appendFileSync, existsSync, readdirSync, rmSync, statSync } from 'node:
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { ChatItem } from '../../../shared/chat.ts';
+import { placeItem } from '../../../shared/chat.ts';
 import { type ApprovalMode, approvalMode } from '../../../shared/settings.ts';
 import { storageError } from '../../platform/files.ts';
+import { parseJsonAs } from '../../platform/json.ts';
 import { isLive } from '../item-batch.ts';
-import { placeItem } from '../transcript.ts';
 import { itemLine } from './item-schema.ts';
-import { type Alert, keepDamaged, parseJson, readText, replaceFile } from './json-file.ts';
+import { type Alert, keepDamaged, readText, replaceFile } from './json-file.ts';
 
 const detailsSchema = z.looseObject({
   format: z.literal(1),
@@ -52,7 +53,7 @@ export class SavedChat {
 
   static open(parent: string, id: string, alert: Alert): SavedChat {
     const file = join(parent, id, 'chat.json');
-    const details = parseJson(readText(file) ?? '', detailsSchema);
+    const details = parseJsonAs(readText(file) ?? '', detailsSchema);
     if (details) return new SavedChat(parent, id, details, alert);
 
     // It may have been paused, and pausing again is the mistake that leaks nothing.
@@ -74,7 +75,7 @@ export class SavedChat {
   /** The items, read without changing the file. */
   readItems(): { items: ChatItem[]; lines: number; damaged: number } {
     const lines = (readText(this.#itemsFile) ?? '').split('\n').filter((line) => line.trim());
-    const read = lines.map((line) => parseJson(line, itemLine)).filter((line) => line !== undefined);
+    const read = lines.map((line) => parseJsonAs(line, itemLine)).filter((line) => line !== undefined);
     const items: ChatItem[] = [];
     for (const { item, beforeId } of read) placeItem(items, item, beforeId);
     return { items, lines: lines.length, damaged: lines.length - read.length };

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
 import { fingerprintSchema } from '../../memory/store/fingerprint-schema.ts';
-import { type Alert, keepDamaged, parseJson, readText, replaceFile } from './json-file.ts';
+import { parseJsonAs } from '../../platform/json.ts';
+import { type Alert, keepDamaged, readText, replaceFile } from './json-file.ts';
 import { SavedChat } from './saved-chat.ts';
 
 const recordSchema = z.looseObject({
@@ -57,7 +58,7 @@ export class SavedProject {
       const file = join(parent, id, 'project.json');
       try {
         const text = readText(file);
-        const record = text === undefined ? undefined : parseJson(text, recordSchema);
+        const record = text === undefined ? undefined : parseJsonAs(text, recordSchema);
         if (text !== undefined && !record) {
           alert(
             `${keepDamaged(file)} could not be read. Open that project's folder again to get its chats back.`,

@@ -13,7 +13,13 @@ const learning = openLearning({
 });
 for (let step = 0; step < 5; step++) {
   const text = `Rule ${step} of ${name}`;
-  await learning.observe({ kind: 'command', command: 'npm test', exitCode: 0, output: '' });
+  await learning.observe({
+    kind: 'command',
+    command: 'npm test',
+    exitCode: 0,
+    output: '',
+    startedAt: Date.now(),
+  });
   await learning.addCandidates([text]);
   await learning.mine();
   const { candidates } = await learning.view();

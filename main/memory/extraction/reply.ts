@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { TacitError } from '../../../shared/errors.ts';
 import { MEMORY_TYPES } from '../../../shared/memory.ts';
+import { parseJson } from '../../platform/json.ts';
 import type { SuggestedChange } from './types.ts';
 
 /** Each opening costs a scan, so these two bound the time that any reply can take. */
@@ -43,14 +44,6 @@ const changeSchema = z
 const wrapperSchema = z.object({ memory_changes: z.array(z.unknown()) });
 const anyChange = z.looseObject({ action: z.string() });
 const bareSchema = z.array(z.looseObject({ action: z.unknown() })).min(1);
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Some servers leave out the opening tag. Thinking that never closes used up the whole reply. */
 function withoutThinking(reply: string): string {

@@ -74,12 +74,3 @@ export function refuseIfTooMany(records: number): void {
 function tooMany(what: string, limit: number): Unreadable {
   return new Unreadable('limit', `It has more than ${limit.toLocaleString('en')} ${what}. Split it up.`);
 }
-
-/** Undefined for what is not JSON. The parser's message is dropped, because it quotes the text. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

@@ -1,15 +1,9 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { parseJson } from '../../../platform/json.ts';
 import { classify } from '../../language/classify.ts';
-import {
-  emptySource,
-  parseJson,
-  readSourceText,
-  refuseIfTooMany,
-  Unreadable,
-  unreadable,
-} from '../source.ts';
+import { emptySource, readSourceText, refuseIfTooMany, Unreadable, unreadable } from '../source.ts';
 import type { Source } from '../types.ts';
 
 const itemSchema = z.object({

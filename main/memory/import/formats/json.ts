@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { parseJson } from '../../../platform/json.ts';
 import { inSlices } from '../../store/pacing.ts';
-import { emptySource, linesOf, parseJson, refuseIfTooMany, Unreadable } from '../source.ts';
+import { emptySource, linesOf, refuseIfTooMany, Unreadable } from '../source.ts';
 import type { Source } from '../types.ts';
 import { addA3sItem, isA3sItem } from './a3s.ts';
 import { addGraphRecord, isGraphRecord } from './mcp-memory.ts';
