@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, readdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
@@ -149,4 +149,20 @@ test('files built to exhaust memory are refused by a process that has 96 MB', as
     reason: expect.stringContaining(text),
   }));
   expect(JSON.parse(lines[1] ?? '')).toMatchObject([2, reasons]);
+});
+
+test('a save that was half done when another process opened the store is recorded once', async () => {
+  const collection = await collectionOf();
+  await save(collection, 'We deploy from staging');
+  const [{ file }] = collection.all();
+  const aside = join(tempFolder(), 'fact');
+  renameSync(file, aside);
+  const other = await reopened(collection);
+  await other.refresh();
+  renameSync(aside, file);
+  await other.refresh();
+  expect(await other.history()).toHaveLength(1);
+
+  await save(other, 'Prices are in cents');
+  expect(await other.history()).toHaveLength(2);
 });

@@ -95,12 +95,7 @@ export class FileStore {
     await this.refresh(ids?.every((id) => !id.includes('/')) ? ids : 'all');
     await this.directory.readIndex();
     if (this.#handEdits.isEmpty) return;
-    const recorded = news ?? (await this.#history.read());
-    const edits = await this.#handEdits.unrecorded(
-      recorded,
-      continuityOf(news, wasAbsent),
-      this.directory.table,
-    );
+    const edits = await this.#unrecorded(news, wasAbsent);
     this.#handEdits.clear();
     if (edits.length > 0) await this.#history.append(edits, { sync: true });
   }
@@ -118,11 +113,24 @@ export class FileStore {
     const recorded = await this.#history.read();
     if (this.#handEdits.isEmpty) return recorded;
     const news = await this.#history.news();
-    const continuity = continuityOf(news, this.#history.wasAbsent);
-    return [
-      ...recorded,
-      ...(await this.#handEdits.unrecorded(news ?? recorded, continuity, this.directory.table)),
-    ];
+    return [...recorded, ...(await this.#unrecorded(news, this.#history.wasAbsent))];
+  }
+
+  /** A save is recorded before its file appears, so a new file's entry can be older than this process's news. */
+  async #unrecorded(news: Change[] | undefined, wasAbsent: boolean): Promise<Change[]> {
+    const recorded = news ?? (await this.#history.read());
+    const edits = await this.#handEdits.unrecorded(
+      recorded,
+      continuityOf(news, wasAbsent),
+      this.directory.table,
+    );
+    if (!edits.some(({ action }) => action === 'saved')) return edits;
+    const latest = new Map((await this.#history.read()).map(({ id, after }) => [id, after]));
+    return edits.filter(({ id, action, after }) => {
+      const isRecorded = action === 'saved' && latest.get(id) === after;
+      latest.set(id, after);
+      return !isRecorded;
+    });
   }
 
   /** Under the lock, so that what another process has just erased is not written back. */
