@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { locateProject } from '../main/memory/store/location.ts';
+import { locateProject } from '../main/memory/project/location.ts';
 import type { Settings } from '../shared/settings.ts';
 
 const INHERITED =

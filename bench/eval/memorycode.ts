@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import type { Complete } from '../../main/memory/extraction/types.ts';
-import { contentWords } from '../../main/memory/recall/words.ts';
+import { contentWords } from '../../main/memory/text/words.ts';
 import { startTrial } from './trial.ts';
 
 const dialogueSchema = z.object({

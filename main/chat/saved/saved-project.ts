@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, realpathSync, renameSync, rmSync } from 'node:fs
 import { join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
-import { fingerprintSchema } from '../../memory/store/fingerprint-schema.ts';
+import { fingerprintSchema } from '../../memory/project/fingerprint-schema.ts';
 import { parseJsonAs } from '../../platform/json.ts';
 import { type Alert, keepDamaged, readText, replaceFile } from './json-file.ts';
 import { SavedChat } from './saved-chat.ts';

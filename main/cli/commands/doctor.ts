@@ -1,5 +1,5 @@
+import { findRelinks } from '../../memory/project/relink.ts';
 import { examine } from '../../memory/store/doctor.ts';
-import { findRelinks } from '../../memory/store/relink.ts';
 import { EXIT, type Invocation } from '../invocation.ts';
 import { count, item, printResult, tell } from '../output.ts';
 import { withStores } from '../project.ts';

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { locateProject, memoriesRoot } from '../../memory/store/location.ts';
+import { locateProject, memoriesRoot } from '../../memory/project/location.ts';
 import { EXIT, type Invocation } from '../invocation.ts';
 import { print } from '../output.ts';
 

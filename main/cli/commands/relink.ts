@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { memoriesRoot } from '../../memory/store/location.ts';
-import { relink } from '../../memory/store/relink.ts';
+import { memoriesRoot } from '../../memory/project/location.ts';
+import { relink } from '../../memory/project/relink.ts';
 import { systemClock } from '../../platform/clock.ts';
 import { EXIT, type Invocation } from '../invocation.ts';
 import { count, printResult } from '../output.ts';

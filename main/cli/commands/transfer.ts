@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { ImportReport } from '../../../shared/memory.ts';
 import type { Learning } from '../../learning/types.ts';
-import { exportTo, type ImportTarget, importFrom } from '../../memory/import/index.ts';
 import type { ProjectStores } from '../../memory/library/stores.ts';
+import { exportTo, type ImportTarget, importFrom } from '../../memory/transfer/index.ts';
 import { openWorkLog } from '../../memory/work-log/work-log.ts';
 import { EXIT, type Invocation } from '../invocation.ts';
 import { count, item, printResult } from '../output.ts';

@@ -3,7 +3,7 @@ import { TacitError } from '../../../shared/errors.ts';
 import type { Memory, MemoryRef } from '../../../shared/memory.ts';
 import { DEFAULT_WINDOW } from '../../../shared/settings.ts';
 import type { Project } from '../../chat/project.ts';
-import { previewShare, share } from '../../memory/engine/share.ts';
+import { previewShare, share } from '../../memory/transfer/share.ts';
 import type { Engine } from '../../memory/types.ts';
 import type { Desktop } from '../desktop.ts';
 import { openOutside } from '../dialogs.ts';

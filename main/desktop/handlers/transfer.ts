@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { TacitError } from '../../../shared/errors.ts';
 import type { ImportOffer } from '../../../shared/ipc.ts';
 import type { Project } from '../../chat/project.ts';
-import { exportTo, findImports, type ImportTarget, importFrom } from '../../memory/import/index.ts';
+import { exportTo, findImports, type ImportTarget, importFrom } from '../../memory/transfer/index.ts';
 import type { Desktop } from '../desktop.ts';
 import { pickPath, pickSaveFile } from '../dialogs.ts';
 import type { Handlers } from '../ipc.ts';

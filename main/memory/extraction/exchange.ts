@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { sentencesOf } from '../language/sentences.ts';
-import { splitTyped } from '../language/typed-text.ts';
-import { soundsLasting } from './cues.ts';
+import { soundsLasting } from '../text/cues.ts';
+import { sentencesOf } from '../text/sentences.ts';
+import { splitTyped } from '../text/typed-text.ts';
 import { withoutSecrets } from './turn-secrets.ts';
 import type { Turn } from './types.ts';
 

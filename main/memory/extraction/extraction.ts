@@ -1,5 +1,5 @@
 import { TacitError } from '../../../shared/errors.ts';
-import { withoutForgotten } from './forgotten.ts';
+import { withoutForgotten } from '../forget/keep-out.ts';
 import { intake } from './intake.ts';
 import { decide, listProposals } from './proposals.ts';
 import { expireMarks, purge } from './purge.ts';

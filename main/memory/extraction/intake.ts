@@ -1,8 +1,8 @@
 import { REDACTED } from '../../platform/secrets.ts';
+import { marksAfter } from '../forget/keep-out.ts';
 import { parseIntent } from '../intents/parse.ts';
-import { anchorDates } from '../language/dates.ts';
+import { anchorDates } from '../text/dates.ts';
 import { exchangeOf } from './exchange.ts';
-import { marksAfter } from './forgotten.ts';
 import type { Job } from './job.ts';
 import { hasSomethingToLearn } from './skip.ts';
 import type { Turn } from './types.ts';

@@ -1,5 +1,5 @@
 import { MEMORY_SCOPES, type Memory } from '../../../shared/memory.ts';
-import { bringsBack, markOf, scrub } from './forgotten.ts';
+import { bringsBack, markOf, scrub } from '../forget/keep-out.ts';
 import { JOB_LIFETIME_MS } from './job.ts';
 import { newKey } from './records.ts';
 import type { Workspace } from './workspace.ts';

@@ -1,7 +1,7 @@
 import { TacitError } from '../../../shared/errors.ts';
 import type { ExtractionOutcome, Memory, MemoryChange } from '../../../shared/memory.ts';
+import { withoutForgotten } from '../forget/keep-out.ts';
 import { repeats } from './checks/repeats.ts';
-import { withoutForgotten } from './forgotten.ts';
 import type { Checked, Job } from './job.ts';
 import { buildPrompt, shownId } from './prompt.ts';
 import { carryOut, findProposal, isTargetUnchanged } from './proposals.ts';

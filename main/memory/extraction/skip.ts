@@ -1,5 +1,5 @@
-import { sentencesOf } from '../language/sentences.ts';
-import { agrees, isQuestion, soundsLasting } from './cues.ts';
+import { agrees, isQuestion, soundsLasting } from '../text/cues.ts';
+import { sentencesOf } from '../text/sentences.ts';
 import type { Exchange } from './exchange.ts';
 
 const PLEASANTRIES = new Set(

@@ -1,6 +1,6 @@
 import { type ErrorCode, TacitError } from '../../../shared/errors.ts';
 import { MAX_MEMORY_LENGTH, type MemoryChange, refOf } from '../../../shared/memory.ts';
-import { anchorDates } from '../language/dates.ts';
+import { anchorDates } from '../text/dates.ts';
 import type { Refusal, Verdict } from './checks/check.ts';
 import { jobOf } from './intake.ts';
 import { carryOut } from './proposals.ts';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { Clock } from '../../platform/clock.ts';
+import { type Mark, markSchema } from '../forget/keep-out.ts';
 import type { Recall } from '../recall/types.ts';
 import type { Collection } from '../store/collection.ts';
-import { type Mark, markSchema } from './forgotten.ts';
 import { checkedSchema, type Job, jobSchema } from './job.ts';
 import { openRecords, type Records } from './records.ts';
 import type { ExtractionHost } from './types.ts';

@@ -1,5 +1,5 @@
-import { anyOf, pattern } from '../language/patterns.ts';
-import { FINITE_VERB, ONE_OFF } from '../language/phrases.ts';
+import { anyOf, pattern } from '../text/patterns.ts';
+import { FINITE_VERB, ONE_OFF } from '../text/phrases.ts';
 import { splitRest, typedSentences } from './rest.ts';
 import type { Intent } from './types.ts';
 import { MAX_REQUEST_LENGTH, THIS_PROJECT, tidy, withoutClosing, withoutLeadIn } from './wording.ts';

@@ -1,4 +1,4 @@
-import { anyOf, pattern } from '../language/patterns.ts';
+import { anyOf, pattern } from '../text/patterns.ts';
 import type { Intent } from './types.ts';
 import { MAX_REQUEST_LENGTH, THIS_PROJECT, tidy, withoutClosing, withoutLeadIn } from './wording.ts';
 

@@ -1,5 +1,5 @@
-import { anyOf, pattern } from '../language/patterns.ts';
-import { EVERY_TIME, FINITE_VERB, FROM_NOW_ON, ONE_OFF } from '../language/phrases.ts';
+import { anyOf, pattern } from '../text/patterns.ts';
+import { EVERY_TIME, FINITE_VERB, FROM_NOW_ON, ONE_OFF } from '../text/phrases.ts';
 
 /** What joins "remember" to the words after it. */
 export type Link = 'colon' | 'that' | 'to' | 'comma' | 'none';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { propertyOptions } from '../../platform/testing/property.ts';
-import { anyMessage, LONG_RUNS } from '../language/testing/messages.ts';
+import { anyMessage, LONG_RUNS } from '../text/testing/messages.ts';
 import { parseIntent } from './parse.ts';
 
 test('any message parses, and only a command asks for nothing', () => {

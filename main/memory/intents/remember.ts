@@ -1,8 +1,8 @@
 import type { MemoryScope } from '../../../shared/memory.ts';
-import { classify } from '../language/classify.ts';
-import { anyOf, pattern, plainApostrophes } from '../language/patterns.ts';
-import { FROM_NOW_ON, ONE_OFF, OPENERS } from '../language/phrases.ts';
-import { splitTyped } from '../language/typed-text.ts';
+import { classify } from '../text/classify.ts';
+import { anyOf, pattern, plainApostrophes } from '../text/patterns.ts';
+import { FROM_NOW_ON, ONE_OFF, OPENERS } from '../text/phrases.ts';
+import { splitTyped } from '../text/typed-text.ts';
 import { isFactToKeep, type Link } from './look-alikes.ts';
 import { EXAMINED_LENGTH, splitRest, typedSentences } from './rest.ts';
 import type { Intent } from './types.ts';

@@ -1,8 +1,8 @@
-import { anyOf, pattern, plainApostrophes } from '../language/patterns.ts';
-import { EVERY_TIME, FROM_NOW_ON } from '../language/phrases.ts';
-import { sentencesOf } from '../language/sentences.ts';
-import { splitTyped } from '../language/typed-text.ts';
-import { VERB } from '../language/verbs.ts';
+import { anyOf, pattern, plainApostrophes } from '../text/patterns.ts';
+import { EVERY_TIME, FROM_NOW_ON } from '../text/phrases.ts';
+import { sentencesOf } from '../text/sentences.ts';
+import { splitTyped } from '../text/typed-text.ts';
+import { VERB } from '../text/verbs.ts';
 
 /** Verbs that start a piece of work. "Use", "run" and "keep" more often carry on a fact. */
 const TASK_VERB = anyOf(

@@ -1,5 +1,5 @@
-import { anyOf, pattern, plainApostrophes } from '../language/patterns.ts';
-import { OPENERS } from '../language/phrases.ts';
+import { anyOf, pattern, plainApostrophes } from '../text/patterns.ts';
+import { OPENERS } from '../text/phrases.ts';
 
 /** With one of these, a request may end in a question mark. */
 const ASKING = anyOf(

@@ -1,4 +1,4 @@
-import { isPastFact } from '../engine/past.ts';
+import { isPastFact } from '../forget/past.ts';
 import type { Engine } from '../types.ts';
 import { copyOf } from './copy.ts';
 import type { ForgetResult } from './types.ts';

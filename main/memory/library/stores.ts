@@ -4,10 +4,10 @@ import { join, resolve } from 'node:path';
 import { systemClock as clock } from '../../platform/clock.ts';
 import { ensureDir } from '../../platform/files.ts';
 import type { Collections } from '../engine/collections.ts';
+import { locateProject, memoriesRoot, type ProjectLocation, personalDir } from '../project/location.ts';
+import { recordProject } from '../project/project-record.ts';
 import type { Collection } from '../store/collection.ts';
 import { openFileCollection } from '../store/file-collection.ts';
-import { locateProject, memoriesRoot, type ProjectLocation, personalDir } from '../store/location.ts';
-import { recordProject } from '../store/project-record.ts';
 
 export interface Stores {
   collections: Collections;

@@ -1,7 +1,7 @@
 import type { Memory } from '../../../shared/memory.ts';
 import { inSlices } from '../store/pacing.ts';
+import { contentWords } from '../text/words.ts';
 import { bestOf } from './best.ts';
-import { contentWords } from './words.ts';
 
 /** Half the words in common: "We deploy from staging" and "We deploy from release now". */
 export const RESEMBLING_OVERLAP = 0.5;

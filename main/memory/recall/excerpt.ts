@@ -1,5 +1,5 @@
 import { estimateTokens } from '../../../shared/tokens.ts';
-import { contentWords } from './words.ts';
+import { contentWords } from '../text/words.ts';
 
 const CUT = '[…]';
 const CUT_TOKENS = 2 * estimateTokens(`${CUT} `);

@@ -1,6 +1,6 @@
 import type { Memory } from '../../../shared/memory.ts';
 import { type Clock, localDay } from '../../platform/clock.ts';
-import { passedDate } from '../language/dates.ts';
+import { passedDate } from '../text/dates.ts';
 import { openCheckout } from './checkout/checkout.ts';
 import { type Mentions, mentionsIn } from './checkout/mentions.ts';
 import type { OutdatedCheck } from './types.ts';

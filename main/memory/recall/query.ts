@@ -1,6 +1,6 @@
+import { LIGHT_WORDS, SMALL_TALK, SMALL_TALK_IN_PHRASES } from '../text/word-lists.ts';
+import { contentWords, runsOf, spellingsOf, wordOf, wordsOfRun } from '../text/words.ts';
 import { topicsOf } from './keyword/topics.ts';
-import { LIGHT_WORDS, SMALL_TALK, SMALL_TALK_IN_PHRASES } from './word-lists.ts';
-import { contentWords, runsOf, spellingsOf, wordOf, wordsOfRun } from './words.ts';
 
 const FILLERS: ReadonlySet<string> = new Set(contentWords(SMALL_TALK));
 const FILLERS_IN_PHRASES: ReadonlySet<string> = new Set(contentWords(SMALL_TALK_IN_PHRASES));

@@ -1,11 +1,11 @@
 import type { Memory } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
+import { holdsAllOf } from '../forget/phrase.ts';
 import type { Collection } from '../store/collection.ts';
 import { inSlices } from '../store/pacing.ts';
 import { overlap, RESEMBLING_OVERLAP, topicWords } from './duplicates.ts';
 import { followByKeyword } from './keyword/live-index.ts';
 import { searchableText } from './memory-text.ts';
-import { holdsAllOf } from './phrase.ts';
 import { gistOf, isSmallTalk, parseQuery } from './query.ts';
 import { byScore, type Hit } from './ranking.ts';
 import { fuse } from './semantic/fusion.ts';

@@ -1,9 +1,9 @@
 import type { Memory } from '../../../shared/memory.ts';
+import type { Traces } from '../forget/traces.ts';
 import type { StoredMemory } from './backend.ts';
 import type { History } from './history.ts';
 import type { MemoryTable } from './memory-table.ts';
 import { freeName } from './names.ts';
-import type { Traces } from './traces.ts';
 
 export type PutBack = (stored: StoredMemory) => Promise<Memory>;
 

@@ -1,7 +1,7 @@
 import { MAX_MEMORY_LENGTH, type Memory } from '../../../../shared/memory.ts';
 import { findSecret, REDACTED } from '../../../platform/secrets.ts';
-import { anchorDates } from '../../language/dates.ts';
-import { assertsNothing, marksChange, partsOf, soundsLasting, soundsOneOff } from '../cues.ts';
+import { assertsNothing, marksChange, partsOf, soundsLasting, soundsOneOff } from '../../text/cues.ts';
+import { anchorDates } from '../../text/dates.ts';
 import type { Exchange } from '../exchange.ts';
 import { confirmedQuestion } from '../skip.ts';
 import type { SuggestedChange } from '../types.ts';

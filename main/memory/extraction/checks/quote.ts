@@ -1,4 +1,4 @@
-import { sentencesOf } from '../../language/sentences.ts';
+import { sentencesOf } from '../../text/sentences.ts';
 import { fold } from './wording.ts';
 
 /** Less than this is found in any message, unless it is a whole sentence, such as "Yes." */

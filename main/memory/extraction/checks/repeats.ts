@@ -1,6 +1,6 @@
-import { sentencesOf } from '../../language/sentences.ts';
-import { contentWords } from '../../recall/words.ts';
-import { NEGATION } from '../cues.ts';
+import { NEGATION } from '../../text/cues.ts';
+import { sentencesOf } from '../../text/sentences.ts';
+import { contentWords } from '../../text/words.ts';
 import { splitException } from './exceptions.ts';
 import { UNSPACED } from './wording.ts';
 

@@ -1,4 +1,4 @@
-import { NEGATION } from '../cues.ts';
+import { NEGATION } from '../../text/cues.ts';
 import { fold, holdsPhrase, keyWords, UNSPACED } from './wording.ts';
 
 /** A restatement may bring a word of its own for each three, and two at most. */

@@ -1,4 +1,4 @@
-import { contentWords } from '../../recall/words.ts';
+import { contentWords } from '../../text/words.ts';
 
 /** Words that any restatement may add without saying anything new. */
 const GLUE = new Set(

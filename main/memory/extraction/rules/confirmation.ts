@@ -1,6 +1,6 @@
-import { pattern, plainApostrophes } from '../../language/patterns.ts';
-import { FROM_NOW_ON, ONE_OFF } from '../../language/phrases.ts';
-import { sentencesOf } from '../../language/sentences.ts';
+import { pattern, plainApostrophes } from '../../text/patterns.ts';
+import { FROM_NOW_ON, ONE_OFF } from '../../text/phrases.ts';
+import { sentencesOf } from '../../text/sentences.ts';
 import type { SuggestedChange } from '../types.ts';
 
 const MAX_ANSWER_LENGTH = 80;

@@ -1,5 +1,5 @@
-import { pattern } from '../../language/patterns.ts';
-import { FROM_NOW_ON, ONE_OFF } from '../../language/phrases.ts';
+import { pattern } from '../../text/patterns.ts';
+import { FROM_NOW_ON, ONE_OFF } from '../../text/phrases.ts';
 
 const QUESTION = pattern`[?？]\W*$|[吗呢么][。！]?$|哪|是不是|要不要|怎么|为什么|, right\W*$`;
 const HEDGE = pattern`\b(?:maybe|perhaps|probably|might|may(?= (?:want|need|split|move|switch|add|use|have|be))|could|not sure|I (?:think|guess|wonder|suppose)|supposedly|apparently|hypothetically|in theory|kidding|lol|jk|used to)\b|也许|可能|好像|大概|不确定`;

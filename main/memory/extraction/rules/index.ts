@@ -1,7 +1,7 @@
 import type { Memory } from '../../../../shared/memory.ts';
-import { pattern } from '../../language/patterns.ts';
-import { sentencesOf } from '../../language/sentences.ts';
-import { splitTyped, typedText } from '../../language/typed-text.ts';
+import { pattern } from '../../text/patterns.ts';
+import { sentencesOf } from '../../text/sentences.ts';
+import { splitTyped, typedText } from '../../text/typed-text.ts';
 import type { SuggestedChange, Turn } from '../types.ts';
 import { confirmedRule } from './confirmation.ts';
 import { replacedBy } from './replacement.ts';

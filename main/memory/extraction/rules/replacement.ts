@@ -1,7 +1,7 @@
 import type { Memory } from '../../../../shared/memory.ts';
-import { pattern, plainApostrophes } from '../../language/patterns.ts';
-import { FROM_NOW_ON } from '../../language/phrases.ts';
-import { contentWords } from '../../recall/words.ts';
+import { pattern, plainApostrophes } from '../../text/patterns.ts';
+import { FROM_NOW_ON } from '../../text/phrases.ts';
+import { contentWords } from '../../text/words.ts';
 
 const CHANGE = String.raw`\b(?:now(?! on)|instead(?: of)?|no longer|any ?more|switched|moved|migrated|changed|these days)\b|现在|改用|改成|改为|换成|不再`;
 const SAYS_CHANGED = pattern`${CHANGE}`;

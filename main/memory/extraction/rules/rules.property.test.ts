@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { propertyOptions } from '../../../platform/testing/property.ts';
-import { anyMessage, LONG_RUNS } from '../../language/testing/messages.ts';
-import { typedText } from '../../language/typed-text.ts';
+import { anyMessage, LONG_RUNS } from '../../text/testing/messages.ts';
+import { typedText } from '../../text/typed-text.ts';
 import { extractByRules } from './index.ts';
 
 test('every quote is typed text, word for word', () => {

@@ -1,7 +1,7 @@
 import type { MemoryType } from '../../../../shared/memory.ts';
-import { classify } from '../../language/classify.ts';
-import { pattern, plainApostrophes } from '../../language/patterns.ts';
-import { OPENERS } from '../../language/phrases.ts';
+import { classify } from '../../text/classify.ts';
+import { pattern, plainApostrophes } from '../../text/patterns.ts';
+import { OPENERS } from '../../text/phrases.ts';
 import type { SuggestedChange } from '../types.ts';
 import { isDoubtful } from './doubts.ts';
 import { FORMS } from './forms.ts';

@@ -1,4 +1,4 @@
-import { isUnspaced, runsOf, spellingsOf, wordOf } from '../words.ts';
+import { isUnspaced, runsOf, spellingsOf, wordOf } from '../../text/words.ts';
 import { FragmentIndex, fragmentsOf } from './fragment-index.ts';
 import { topicsOf } from './topics.ts';
 

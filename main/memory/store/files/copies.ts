@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { readIfPresent } from '../../../platform/files.ts';
-import type { Traces } from '../traces.ts';
+import type { Traces } from '../../forget/traces.ts';
 import { statIfPresent } from './disk.ts';
 import { FACT_CACHE } from './fact-cache.ts';
 import type { StateDir } from './state-dir.ts';

@@ -1,7 +1,7 @@
 import type { Memory } from '../../../../shared/memory.ts';
 import { redactSecrets } from '../../../platform/secrets.ts';
+import type { Traces } from '../../forget/traces.ts';
 import { inSlices } from '../pacing.ts';
-import type { Traces } from '../traces.ts';
 import { checksum, labelsOf } from '../wording.ts';
 import { statIfPresent } from './disk.ts';
 import type { Fact } from './fact.ts';

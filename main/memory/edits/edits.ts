@@ -1,0 +1,104 @@
+import { TacitError } from '../../../shared/errors.ts';
+import {
+  type Memory,
+  type MemoryChange,
+  type MemoryRef,
+  type MemoryScope,
+  refKey,
+  refOf,
+} from '../../../shared/memory.ts';
+import type { Clock } from '../../platform/clock.ts';
+import { idsByScope, refreshAll, requireMemory } from '../engine/collections.ts';
+import { createEraser, type ErasureParts, type Forgotten } from '../forget/erase.ts';
+import { recordReplacement } from '../forget/past.ts';
+import type { Draft, Patch } from '../store/collection.ts';
+import { mapInSlices } from '../store/pacing.ts';
+import { anchorDates } from '../text/dates.ts';
+import type { Edits, Remembered } from '../types.ts';
+import { move } from './move.ts';
+import { createUndo } from './undo.ts';
+
+export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
+  const { collections, extraction, recall, clock } = parts;
+  const eraser = createEraser(parts);
+  const undo = createUndo({ collections, extraction, eraser });
+
+  async function remember(draft: Draft, scope: MemoryScope): Promise<Remembered> {
+    const content = anchorDates(draft.content, clock());
+    const saved = await collections[scope].write((writer) => writer.add({ ...draft, content }));
+    const { status, memory } = saved;
+    const key = status === 'saved' ? saved.key : undefined;
+    return { status, memory, change: { action: status, ref: refOf(memory), key } };
+  }
+
+  async function update(refs: MemoryRef[], patch: Patch, version?: string): Promise<MemoryChange[]> {
+    const changes: MemoryChange[] = [];
+    for (const [scope, ids] of idsByScope(refs)) {
+      await collections[scope].write(async (writer) => {
+        for (const id of ids) checkVersion(requireMemory(collections[scope], id), version);
+        for (const id of ids) {
+          const { memory, key } = await writer.update(id, patch, 'user');
+          changes.push({ action: 'updated', ref: refOf(memory), key });
+        }
+      });
+    }
+    return changes;
+  }
+
+  async function successorOf(old: Memory, by: MemoryRef | undefined): Promise<Memory | undefined> {
+    if (by) return collections[by.scope].get(by.id);
+    return (await recall.resembling(old.content))
+      .filter((memory) => refKey(memory) !== refKey(old) && memory.updatedAt >= old.updatedAt)
+      .sort((a, b) => b.updatedAt.localeCompare(a.updatedAt))[0];
+  }
+
+  async function remove(ref: MemoryRef, by?: MemoryRef): Promise<MemoryChange> {
+    const collection = collections[ref.scope];
+    await refreshAll(collections);
+    const successor = await successorOf(requireMemory(collection, ref.id), by);
+    return collection.write(async (writer) => {
+      const { key } = await writer.remove(ref.id, 'user');
+      if (successor) await recordReplacement(collection, key, successor);
+      return { action: 'removed', ref: refOf(ref), key };
+    });
+  }
+
+  async function restore(scope: MemoryScope, entryKey: string): Promise<MemoryChange> {
+    const { memory, key } = await collections[scope].write((writer) => writer.restore(entryKey));
+    return { action: collections[scope].get(memory.id) ? 'updated' : 'removed', ref: refOf(memory), key };
+  }
+
+  function forgottenChange({ erased, replaced }: Forgotten): MemoryChange {
+    const { scope, content } = erased.memory;
+    const key = undo.keep({
+      scope,
+      text: () => content,
+      // Saying it again has already brought it back.
+      possible: () => !collections[scope].findIdentical(content),
+      async run() {
+        await erased.putBack();
+      },
+      async finish() {
+        for (const fact of replaced) await collections[fact.memory.scope].write(() => fact.putBack());
+      },
+    });
+    return { action: 'forgotten', key };
+  }
+
+  return {
+    remember,
+    update,
+    remove,
+    restore,
+    move: (refs, scope) => move({ collections, eraser, undo }, refs, scope),
+    forget: async (refs) => mapInSlices(await eraser.forget(refs), forgottenChange),
+    forgetEverything: async (scope) => mapInSlices(await eraser.forgetEverything(scope), forgottenChange),
+    undo: undo.undo,
+    describe: undo.describe,
+  };
+}
+
+function checkVersion(memory: Memory, version: string | undefined): void {
+  if (version === undefined || memory.version === version) return;
+  throw new TacitError('conflict', 'That memory changed while you were editing it. Nothing was overwritten.');
+}

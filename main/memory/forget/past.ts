@@ -1,0 +1,82 @@
+import type { HistoryEntry, Memory, MemoryRef } from '../../../shared/memory.ts';
+import { tokenOf } from '../engine/collections.ts';
+import { formatStateMap, readStateMap } from '../engine/state-map.ts';
+import type { Collection } from '../store/collection.ts';
+import { inSlices } from '../store/pacing.ts';
+
+/** Maps the history key of a removal to the memory that took its place. */
+const REPLACEMENTS = 'replacements.json';
+/** No file has such a name, since a colon is not valid on Windows. */
+const PAST_PREFIX = 'history:';
+
+/** A text that only the history still holds, in the shape of a memory so that it can be offered and forgotten. */
+interface PastFact {
+  memory: Memory;
+  /** The id that its history is kept under. */
+  ownerId: string;
+}
+
+/** One for each earlier text of each memory, newest first. */
+export async function pastFacts(collection: Collection): Promise<PastFact[]> {
+  const facts = new Map<string, PastFact>();
+  await inSlices(await collection.history(), (entry) => {
+    // A file deleted or edited by hand leaves its text only as the `after` of its last entry.
+    for (const side of ['before', 'after'] as const) {
+      const text = entry[side];
+      if (!text || text === collection.get(entry.ref.id)?.content) continue;
+      const identity = `${entry.ref.id}\n${text}`;
+      if (facts.has(identity)) continue;
+      facts.set(identity, { memory: asMemory(entry, side, text), ownerId: entry.ref.id });
+    }
+  });
+  return [...facts.values()];
+}
+
+export function isPastFact({ id }: MemoryRef): boolean {
+  return id.startsWith(PAST_PREFIX);
+}
+
+function asMemory({ ref, key, at }: HistoryEntry, side: string, content: string): Memory {
+  return looseText({ scope: ref.scope, id: `${PAST_PREFIX}${key}:${side}` }, content, at);
+}
+
+/** A text that is no memory, in the shape that offering and purging take. */
+export function looseText(ref: MemoryRef, content: string, at: string): Memory {
+  const words = { title: content, content, summary: content, tags: [] };
+  const times = { createdAt: at, updatedAt: at, version: at };
+  return {
+    ...ref,
+    ...words,
+    ...times,
+    type: 'project',
+    importance: 0,
+    pinned: false,
+    file: '',
+    source: 'user',
+  };
+}
+
+/** Call it inside the `write` that made the removal. */
+export async function recordReplacement(collection: Collection, key: string, by: Memory): Promise<void> {
+  const links = await readStateMap(collection.state, REPLACEMENTS);
+  await collection.state.write(REPLACEMENTS, formatStateMap(links.set(key, tokenOf(by))));
+}
+
+/** The removed facts that these memories replaced, and those that they replaced in turn. */
+export async function factsReplacedBy(collection: Collection, ids: readonly string[]): Promise<PastFact[]> {
+  const links = await readStateMap(collection.state, REPLACEMENTS);
+  if (links.size === 0) return [];
+  const tokens = new Set(ids.map((id) => tokenOf({ id })));
+  const seen = new Set<string>();
+  const replaced: PastFact[] = [];
+  // Newest first, so a chain is followed in one pass. Only a fact's last entry counts: it may have been restored.
+  for (const entry of await collection.history()) {
+    const ownerId = entry.ref.id;
+    if (seen.has(ownerId)) continue;
+    seen.add(ownerId);
+    if (!tokens.has(links.get(entry.key) ?? '') || collection.get(ownerId)) continue;
+    tokens.add(tokenOf(entry.ref));
+    replaced.push({ memory: asMemory(entry, 'before', entry.before ?? ''), ownerId });
+  }
+  return replaced;
+}

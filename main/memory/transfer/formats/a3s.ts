@@ -1,0 +1,66 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { parseJson } from '../../../platform/json.ts';
+import { classify } from '../../text/classify.ts';
+import { emptySource, readSourceText, refuseIfTooMany, Unreadable, unreadable } from '../source.ts';
+import type { Source } from '../types.ts';
+
+const itemSchema = z.object({
+  content: z.string(),
+  timestamp: z.string().optional().catch(undefined),
+  importance: z
+    .union([z.number(), z.string().min(1).transform(Number).pipe(z.number())])
+    .optional()
+    .catch(undefined),
+  tags: z.array(z.string()).optional().catch(undefined),
+  metadata: z.object({ 'a3s.memory.status': z.string().optional() }).optional().catch(undefined),
+});
+
+export function isA3sItem(value: unknown): boolean {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    ('memory_type' in value || ('content' in value && 'timestamp' in value))
+  );
+}
+
+export function addA3sItem(source: Source, value: unknown, record: string): void {
+  const item = itemSchema.safeParse(value).data;
+  const status = item?.metadata?.['a3s.memory.status']?.trim().toLowerCase();
+  if (!item) {
+    source.skipped.push({
+      record,
+      reason: value === undefined ? 'It is not valid JSON.' : 'It has no "content" text.',
+    });
+  } else if (status === 'superseded' || status === 'tombstoned') {
+    source.skipped.push({ record, reason: `a3s marks it as ${status}.` });
+  } else {
+    const { content, tags, timestamp } = item;
+    const importance = item.importance === undefined ? undefined : Math.min(1, Math.max(0, item.importance));
+    source.facts.push({ record, content, type: classify(content), tags, importance, createdAt: timestamp });
+  }
+}
+
+/** One JSON file an item. */
+export async function readA3sFolder(dir: string): Promise<Source> {
+  const source = emptySource('a3s');
+  const all = await readdir(dir).catch((error: unknown) => {
+    throw unreadable(error);
+  });
+  const names = all.filter((name) => /^[^.].*\.json$/i.test(name) && name !== 'index.json').sort();
+  refuseIfTooMany(names.length);
+  for (const name of names) {
+    try {
+      addA3sItem(
+        source,
+        parseJson(await readSourceText(join(dir, name), { megabytes: 1, followLink: false })),
+        name,
+      );
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error;
+      source.skipped.push({ record: name, reason: error.message });
+    }
+  }
+  return source;
+}
