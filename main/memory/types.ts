@@ -13,7 +13,7 @@ import type {
 import type { Clock } from '../platform/clock.ts';
 import type { Extraction, ExtractionHost } from './extraction/types.ts';
 import type { Embedder, OutdatedCheck, Recall, StandingBlock } from './recall/types.ts';
-import type { Collection, Draft, Patch } from './store/collection.ts';
+import type { Collection, NewMemory, Patch } from './store/collection.ts';
 
 export interface EngineOptions {
   /** The checkout that memories are checked against for being outdated. */
@@ -44,7 +44,7 @@ export interface ForgetMatch {
 /** Every change that a person or a program can make. Each is durable when it resolves. */
 export interface Edits {
   /** Refuses a secret with the reason, and ties "tomorrow" to its date. */
-  remember(draft: Draft, scope: MemoryScope): Promise<Remembered>;
+  remember(draft: NewMemory, scope: MemoryScope): Promise<Remembered>;
   /** With `version`, fails with `conflict` if the memory has changed since. */
   update(refs: MemoryRef[], patch: Patch, version?: string): Promise<MemoryChange[]>;
   /** Sends a memory to the history, as one that a newer memory replaces: `by`, or else the newest like it. */

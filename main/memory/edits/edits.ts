@@ -11,7 +11,7 @@ import type { Clock } from '../../platform/clock.ts';
 import { idsByScope, refreshAll, requireMemory } from '../engine/collections.ts';
 import { createEraser, type ErasureParts, type Forgotten } from '../forget/erase.ts';
 import { recordReplacement } from '../forget/past.ts';
-import type { Draft, Patch } from '../store/collection.ts';
+import type { NewMemory, Patch } from '../store/collection.ts';
 import { mapInSlices } from '../store/pacing.ts';
 import { anchorDates } from '../text/dates.ts';
 import type { Edits, Remembered } from '../types.ts';
@@ -23,7 +23,7 @@ export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
   const eraser = createEraser(parts);
   const undo = createUndo({ collections, extraction, eraser });
 
-  async function remember(draft: Draft, scope: MemoryScope): Promise<Remembered> {
+  async function remember(draft: NewMemory, scope: MemoryScope): Promise<Remembered> {
     const content = anchorDates(draft.content, clock());
     const saved = await collections[scope].write((writer) => writer.add({ ...draft, content }));
     const { status, memory } = saved;

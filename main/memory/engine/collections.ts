@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { TacitError } from '../../../shared/errors.ts';
 import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../shared/memory.ts';
-import type { Collection, Draft } from '../store/collection.ts';
+import type { Collection, NewMemory } from '../store/collection.ts';
 
 export type Collections = Record<MemoryScope, Collection>;
 
@@ -42,7 +42,7 @@ export function tokenOf({ id }: Pick<Memory, 'id'>): string {
 }
 
 /** All that a memory keeps when it is saved again elsewhere. */
-export function draftOf(memory: Memory): Draft {
+export function draftOf(memory: Memory): NewMemory {
   const { scope: _scope, file: _file, version: _version, note, id, ...kept } = memory;
   return note ? kept : { ...kept, id };
 }

@@ -2,16 +2,16 @@ import { TacitError } from '../../../shared/errors.ts';
 import type { Memory } from '../../../shared/memory.ts';
 import type { Queue } from '../../platform/queue.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
+import { type Backend, isReserved, newId, type PutBack } from '../store/backend.ts';
 import { DEFAULT_IMPORTANCE } from '../store/checks.ts';
 import type { Erased } from '../store/collection.ts';
-import { type Change, changeOf, renamed, storedOf } from '../store/history.ts';
+import { type HistoryRecord, historyRecord, renamed, storedOf } from '../store/history.ts';
 import { inSlices, mapInSlices } from '../store/pacing.ts';
-import { isReserved, newId, type PutBack, type Shelf } from '../store/shelf.ts';
 import { holdsLostWord, identityOf, labelsOf, titleOf } from '../store/wording.ts';
 import { type Traces, tracesOf } from './traces.ts';
 
 export interface ErasureContext {
-  shelf: Shelf;
+  backend: Backend;
   scope: Memory['scope'];
   /** Runs a step of whichever write is under way, and refuses outside one. */
   step: Queue;
@@ -19,87 +19,92 @@ export interface ErasureContext {
 
 /** The memories go last: if this is cut short they are still listed, and can be forgotten again. */
 export async function erase(context: ErasureContext, ids: readonly string[]): Promise<Erased[]> {
-  const { shelf, scope } = context;
-  const changes = await shelf.history.read();
+  const { backend, scope } = context;
+  const changes = await backend.history.read();
   const past = await historiesOf(changes, ids);
-  const memories = [...past].flatMap(([id, own]) => shelf.table.get(id) ?? lastVersion(own, scope) ?? []);
+  const memories = [...past].flatMap(([id, own]) => backend.table.get(id) ?? lastVersion(own, scope) ?? []);
   if (memories.length === 0) return [];
 
   const traces = await tracesOf(memories);
-  await shelf.history.replace(await othersOf(changes, [...past.values()].flat(), traces, shelf));
-  await dropQuotes(shelf, traces, past);
-  const live = memories.filter(({ id }) => shelf.table.get(id));
-  const waysBack = await shelf.take(live, traces);
+  await backend.history.replace(await othersOf(changes, [...past.values()].flat(), traces, backend));
+  await dropQuotes(backend, traces, past);
+  const live = memories.filter(({ id }) => backend.table.get(id));
+  const waysBack = await backend.take(live, traces);
   return mapInSlices(memories, (memory) =>
     undoable(context, memory, past.get(memory.id), waysBack.get(memory.id)),
   );
 }
 
 export async function eraseAll(context: ErasureContext): Promise<Erased[]> {
-  const { shelf } = context;
-  const memories = shelf.table.all();
+  const { backend } = context;
+  const memories = backend.table.all();
   const ids = memories.map(({ id }) => id);
-  const past = await historiesOf(await shelf.history.read(), ids);
-  await shelf.history.replace([]);
-  await shelf.clearState();
-  const waysBack = await shelf.take(memories, await tracesOf(memories));
+  const past = await historiesOf(await backend.history.read(), ids);
+  await backend.history.replace([]);
+  await backend.clearState();
+  const waysBack = await backend.take(memories, await tracesOf(memories));
   return mapInSlices(memories, (memory) =>
     undoable(context, memory, past.get(memory.id), waysBack.get(memory.id)),
   );
 }
 
 /** The history goes last: if this is cut short the texts are still in it, and can be forgotten again. */
-export async function eraseHistory({ shelf, step }: ErasureContext, memory: Memory): Promise<Erased> {
-  const changes = await shelf.history.read();
+export async function eraseHistory({ backend, step }: ErasureContext, memory: Memory): Promise<Erased> {
+  const changes = await backend.history.read();
   const own = (await historiesOf(changes, [memory.id])).get(memory.id) ?? [];
   const texts = [...new Set(own.flatMap(({ before, after }) => [before?.content ?? [], after ?? []].flat()))];
   const earlier = texts.filter((text) => !identityOf(memory.content).includes(identityOf(text)));
   const traces = await tracesOf(earlier.map((content) => ({ content })));
 
   const isNamedAfterThem = !memory.note && holdsLostWord(memory.id, earlier.join('\n'), memory.content);
-  const id = isNamedAfterThem ? newId(shelf, titleOf(redactSecrets(memory.content))) : memory.id;
+  const id = isNamedAfterThem ? newId(backend, titleOf(redactSecrets(memory.content))) : memory.id;
   // After a hand edit, the file's description and quote still hold the earlier text.
   if (id !== memory.id || (memory.source === 'file' && !memory.note))
-    await shelf.replace(memory, { ...storedOf(memory), id });
-  await dropQuotes(shelf, traces);
-  await shelf.take([], traces);
+    await backend.replace(memory, { ...storedOf(memory), id });
+  await dropQuotes(backend, traces);
+  await backend.take([], traces);
   const { source, updatedAt: at, content } = memory;
-  const start = changeOf({ action: 'saved', source, at, id }, undefined, content);
-  await shelf.history.replace([...(await othersOf(changes, own, traces, shelf)), start]);
+  const start = historyRecord({ action: 'saved', source, at, id }, undefined, content);
+  await backend.history.replace([...(await othersOf(changes, own, traces, backend)), start]);
 
-  const left = shelf.table.get(id);
+  const left = backend.table.get(id);
   const putBack = async (): Promise<Memory> => {
-    if (!left || shelf.table.get(id)?.version !== left.version) {
+    if (!left || backend.table.get(id)?.version !== left.version) {
       throw new TacitError('conflict', 'That memory has changed since, so its earlier text cannot return.');
     }
-    const stored = { ...storedOf(memory), id: isReserved(shelf, memory.id) ? id : memory.id };
-    const back = left.version === memory.version ? left : await shelf.replace(left, stored);
-    const others = (await shelf.history.read()).filter(({ key }) => key !== start.key);
-    await shelf.history.replace([...others, ...renamed(own, memory.id, back.id)]);
+    const stored = { ...storedOf(memory), id: isReserved(backend, memory.id) ? id : memory.id };
+    const back = left.version === memory.version ? left : await backend.replace(left, stored);
+    const others = (await backend.history.read()).filter(({ key }) => key !== start.key);
+    await backend.history.replace([...others, ...renamed(own, memory.id, back.id)]);
     return back;
   };
   return { memory, putBack: () => step(putBack) };
 }
 
-async function dropQuotes(shelf: Shelf, traces: Traces, leaving?: Map<string, unknown>): Promise<void> {
-  await inSlices(shelf.table.all(), (other) => {
+async function dropQuotes(backend: Backend, traces: Traces, leaving?: Map<string, unknown>): Promise<void> {
+  await inSlices(backend.table.all(), (other) => {
     if (leaving?.has(other.id) || !traces.isInQuoteOf(other)) return;
-    return shelf.replace(other, { ...storedOf(other), quote: undefined });
+    return backend.replace(other, { ...storedOf(other), quote: undefined });
   });
 }
 
-async function othersOf(all: Change[], erased: Change[], traces: Traces, shelf: Shelf): Promise<Change[]> {
+async function othersOf(
+  all: HistoryRecord[],
+  erased: HistoryRecord[],
+  traces: Traces,
+  backend: Backend,
+): Promise<HistoryRecord[]> {
   const gone = new Set(erased);
-  const kept: Change[] = [];
-  await inSlices(all, (change) => gone.has(change) || kept.push(...cleansed(change, traces, shelf)));
+  const kept: HistoryRecord[] = [];
+  await inSlices(all, (change) => gone.has(change) || kept.push(...cleansed(change, traces, backend)));
   return kept;
 }
 
 async function historiesOf(
-  changes: readonly Change[],
+  changes: readonly HistoryRecord[],
   ids: readonly string[],
-): Promise<Map<string, Change[]>> {
-  const histories = new Map(ids.map((id): [string, Change[]] => [id, []]));
+): Promise<Map<string, HistoryRecord[]>> {
+  const histories = new Map(ids.map((id): [string, HistoryRecord[]] => [id, []]));
   const heirs = new Map(histories);
   await inSlices(changes.toReversed(), (change) => {
     const history = heirs.get(change.id);
@@ -110,7 +115,7 @@ async function historiesOf(
 }
 
 /** A file that was deleted while Tacit was not running has left only the text that it was last given. */
-function lastVersion(changes: readonly Change[], scope: Memory['scope']): Memory | undefined {
+function lastVersion(changes: readonly HistoryRecord[], scope: Memory['scope']): Memory | undefined {
   const last = changes.at(-1);
   const content = last?.after ?? last?.before?.content;
   if (!last || content === undefined) return undefined;
@@ -121,28 +126,28 @@ function lastVersion(changes: readonly Change[], scope: Memory['scope']): Memory
 }
 
 /** Another memory's history may hold the same words. It stays if that memory still says them itself. */
-function cleansed(change: Change, traces: Traces, shelf: Shelf): Change[] {
+function cleansed(change: HistoryRecord, traces: Traces, backend: Backend): HistoryRecord[] {
   const { id, before, after } = change;
   const holdsText = [before?.content, after].some((text) => text && traces.isIn(text));
-  if (holdsText && !traces.isIn(shelf.table.get(id)?.content ?? '')) return [];
+  if (holdsText && !traces.isIn(backend.table.get(id)?.content ?? '')) return [];
   return [
     before && traces.isInQuoteOf(before) ? { ...change, before: { ...before, quote: undefined } } : change,
   ];
 }
 
 function undoable(
-  { shelf, step }: ErasureContext,
+  { backend, step }: ErasureContext,
   memory: Memory,
-  past: Change[] = [],
+  past: HistoryRecord[] = [],
   wayBack: PutBack | undefined,
 ): Erased {
   const putBack = async (): Promise<Memory> => {
-    const saidAgain = shelf.table.findIdentical(memory.content);
+    const saidAgain = backend.table.findIdentical(memory.content);
     if (saidAgain) return saidAgain;
-    const id = isReserved(shelf, memory.id) ? newId(shelf, memory.title, memory.id) : memory.id;
+    const id = isReserved(backend, memory.id) ? newId(backend, memory.title, memory.id) : memory.id;
     // A memory that was only in the history returns only there.
     const back = wayBack ? await wayBack({ ...storedOf(memory), id }) : { ...memory, id };
-    await shelf.history.append(renamed(past, memory.id, id), { sync: false });
+    await backend.history.append(renamed(past, memory.id, id), { sync: false });
     return back;
   };
   return { memory, putBack: () => step(putBack) };

@@ -1,4 +1,4 @@
-import type { StoredMemory } from '../store/backend.ts';
+import type { StoredMemory } from '../store/memory-store.ts';
 import { inSlices } from '../store/pacing.ts';
 import { identityOf, wordsOf } from '../store/wording.ts';
 

@@ -3,7 +3,7 @@ import type { ExtractionOutcome, MemoryScope, MemorySource } from '../../../shar
 import { systemClock as clock } from '../../platform/clock.ts';
 import { createEngine } from '../engine/engine.ts';
 import type { Embedder } from '../recall/types.ts';
-import type { Draft } from '../store/collection.ts';
+import type { NewMemory } from '../store/collection.ts';
 import { classify } from '../text/classify.ts';
 import type { Engine } from '../types.ts';
 import { check, expected } from './arguments.ts';
@@ -50,7 +50,7 @@ export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine
     options.onExtraction?.({ state: 'done', saved: saved.map(copyOf), secretSkipped: outcome.secretSkipped });
   }
 
-  async function save(draft: Omit<Draft, 'source'>, scope: MemoryScope): Promise<RememberResult> {
+  async function save(draft: Omit<NewMemory, 'source'>, scope: MemoryScope): Promise<RememberResult> {
     if (scope === 'project' && !created) {
       await stores.create();
       created = true;

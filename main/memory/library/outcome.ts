@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { findSecret, REDACTED, redactSecrets } from '../../platform/secrets.ts';
-import type { Draft } from '../store/collection.ts';
+import type { NewMemory } from '../store/collection.ts';
 
 /** Together they leave room under the limit of a memory for the labels and for dates that get spelled out. */
 const LONGEST = { task: 600, tools: 300, detail: 2_400 };
@@ -18,7 +18,7 @@ interface Outcome {
 }
 
 /** Outcomes are recorded by programs, from raw output and often in a `catch`, so they are mended, not refused. */
-export function outcomeDraft({ kind, task, tools, detail }: Outcome): Omit<Draft, 'source'> {
+export function outcomeDraft({ kind, task, tools, detail }: Outcome): Omit<NewMemory, 'source'> {
   const { heading, detailLabel, importance } = KINDS[kind];
   const names = [...new Set(tools.filter((tool) => !findSecret(tool)))];
   const lines = [

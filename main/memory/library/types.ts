@@ -1,5 +1,5 @@
 import type { MemoryScope, MemorySource, MemoryType, SemanticStatus } from '../../../shared/memory.ts';
-import type { MemoryStore } from '../store/backend.ts';
+import type { MemoryStore } from '../store/memory-store.ts';
 
 /** Always a copy: changing it changes nothing in the store. */
 export interface Memory {

@@ -5,6 +5,7 @@ import type { Clock } from '../../platform/clock.ts';
 import { ensureDir, renamePatiently, syncPath, writeAtomic } from '../../platform/files.ts';
 import { withLock } from '../../platform/lock.ts';
 import { decodeText, encodeText } from '../../platform/text.ts';
+import { isReserved } from '../store/backend.ts';
 import { openFileCollection } from '../store/file-collection.ts';
 import { INDEX_FILE, STATE_DIR, statIfPresent } from '../store/files/disk.ts';
 import { FileStore } from '../store/files/file-store.ts';
@@ -14,7 +15,6 @@ import { CACHE_DIR, FORMAT_FILE } from '../store/files/state-dir.ts';
 import { renamed } from '../store/history.ts';
 import { freeName } from '../store/names.ts';
 import { inSlices } from '../store/pacing.ts';
-import { isReserved } from '../store/shelf.ts';
 import type { ProjectLocation } from './location.ts';
 import { RECORD_FILE } from './project-record.ts';
 
@@ -67,11 +67,11 @@ async function mergeIdentical(source: FileStore, dir: string, clock: Clock): Pro
 
 async function moveFacts(source: FileStore, target: FileStore): Promise<void> {
   const { table, facts, index } = source.directory;
-  const { shelf } = target;
+  const { backend } = target;
   const lines = [...index.lines];
   const newIds = new Map<string, string>();
   const moves: [from: string, to: string | undefined][] = [];
-  const isTaken = (id: string): boolean => isReserved(shelf, id);
+  const isTaken = (id: string): boolean => isReserved(backend, id);
   const chosen = new Set<string>();
   const rename = (old: string): string => {
     const id = freeName(old, old, (name) => isTaken(name) || table.hasName(name) || chosen.has(name));
@@ -80,7 +80,7 @@ async function moveFacts(source: FileStore, target: FileStore): Promise<void> {
     return id;
   };
   await inSlices(table.all(), (memory) => {
-    const known = shelf.table.findIdentical(memory.content);
+    const known = backend.table.findIdentical(memory.content);
     const fact = facts.files.get(memory.id)?.fact;
     if (known) {
       newIds.set(memory.id, known.id);
@@ -97,8 +97,8 @@ async function moveFacts(source: FileStore, target: FileStore): Promise<void> {
   const history = changes.flatMap((change) =>
     renamed([change], change.id, newIds.get(change.id) ?? change.id),
   );
-  await shelf.history.replace(
-    [...history, ...(await shelf.history.read())].sort((a, b) => (a.at < b.at ? -1 : Number(a.at > b.at))),
+  await backend.history.replace(
+    [...history, ...(await backend.history.read())].sort((a, b) => (a.at < b.at ? -1 : Number(a.at > b.at))),
   );
 
   // The lines go first: cut short here, the old directory is still whole.

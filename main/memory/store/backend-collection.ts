@@ -1,14 +1,14 @@
 import { messageOf, TacitError } from '../../../shared/errors.ts';
 import type { Memory, MemoryScope } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
-import type { MemoryStore, StoredMemory } from './backend.ts';
+import type { Backend } from './backend.ts';
 import { checkedStateName } from './checks.ts';
 import type { Collection, StateFiles } from './collection.ts';
 import { Gate } from './gate.ts';
 import { entriesOf, historyInProcess, storedOf } from './history.ts';
+import type { MemoryStore, StoredMemory } from './memory-store.ts';
 import { MemoryTable } from './memory-table.ts';
 import { inSlices } from './pacing.ts';
-import type { Shelf } from './shelf.ts';
 import { checksum } from './wording.ts';
 import { createWriter } from './writer.ts';
 
@@ -38,7 +38,7 @@ export function openBackendCollection(options: {
     if (listed.size < table.size) for (const { id } of table.all()) if (!listed.has(id)) table.delete(id);
   }
 
-  const shelf: Shelf = {
+  const backend: Backend = {
     table,
     history: historyInProcess(),
     isTaken: (id) => table.hasName(id),
@@ -46,7 +46,7 @@ export function openBackendCollection(options: {
     idAfter: ({ id }) => id,
     async replace(current, next) {
       const memory = await put(next);
-      if (next.id !== current.id) await shelf.take([current]);
+      if (next.id !== current.id) await backend.take([current]);
       return memory;
     },
     async take(memories) {
@@ -58,7 +58,7 @@ export function openBackendCollection(options: {
     },
     clearState: async () => blobs.clear(),
   };
-  const writer = createWriter({ shelf, scope, clock, step: (work) => gate.step(work) });
+  const writer = createWriter({ backend, scope, clock, step: (work) => gate.step(work) });
 
   return {
     scope,
@@ -69,7 +69,7 @@ export function openBackendCollection(options: {
     get: (id) => table.get(id),
     findIdentical: (content) => table.findIdentical(content),
     problems: () => [],
-    history: async (id) => entriesOf(await shelf.history.read(), scope, id),
+    history: async (id) => entriesOf(await backend.history.read(), scope, id),
     subscribe: (listener) => table.subscribe(listener),
     write: (work) =>
       gate.write(async () => {

@@ -1,13 +1,33 @@
 import type { Memory } from '../../../shared/memory.ts';
+import type { Traces } from '../forget/traces.ts';
+import type { History } from './history.ts';
+import type { StoredMemory } from './memory-store.ts';
+import type { MemoryTable } from './memory-table.ts';
+import { freeName } from './names.ts';
 
-/** A memory as plain data, fit for JSON. */
-export type StoredMemory = Omit<Memory, 'scope' | 'file' | 'version' | 'note'>;
+export type PutBack = (stored: StoredMemory) => Promise<Memory>;
 
-/** Somewhere other than Markdown files to keep memories. Tacit validates, merges and searches. */
-export interface MemoryStore {
-  list(): Promise<StoredMemory[]>;
-  /** Adds the memory, or replaces the one with its id. Resolves once it is durable. */
-  put(memory: StoredMemory): Promise<void>;
-  /** Does nothing for an unknown id. */
-  delete(id: string): Promise<void>;
+/** What the writer needs from a place that keeps memories. Each call keeps `table` in step. */
+export interface Backend {
+  readonly table: MemoryTable;
+  readonly history: History;
+  isTaken(id: string): boolean;
+  create(stored: StoredMemory): Promise<Memory>;
+  /** The id that a memory will have once it is replaced. A note's changes, and is undefined if it needs a file. */
+  idAfter(current: Memory, next: StoredMemory): string | undefined;
+  /** Given another id, it renames the memory, which at no moment is missing. */
+  replace(current: Memory, next: StoredMemory): Promise<Memory>;
+  /** With `traces`, also wipes them from whatever else it keeps. Resolves to a way back for each id. */
+  take(memories: readonly Memory[], traces?: Traces): Promise<Map<string, PutBack>>;
+  /** Drops all that is kept beside the memories and their history. */
+  clearState(): Promise<void>;
+}
+
+/** An id that no memory has, or had when it was removed. */
+export function newId(backend: Backend, title: string, wish?: string): string {
+  return freeName(title, wish, (id) => isReserved(backend, id));
+}
+
+export function isReserved(backend: Backend, id: string): boolean {
+  return backend.isTaken(id) || backend.history.wasRemoved(id);
 }

@@ -1,7 +1,7 @@
 import { TacitError } from '../../../shared/errors.ts';
 import { MAX_MEMORY_LENGTH, MEMORY_TYPES } from '../../../shared/memory.ts';
 import { findSecret } from '../../platform/secrets.ts';
-import type { Draft } from './collection.ts';
+import type { NewMemory } from './collection.ts';
 import { oneLine } from './wording.ts';
 
 export const MAX_MEMORIES = 100_000;
@@ -11,7 +11,7 @@ const MAX_LABEL_LENGTH = 200;
 const MAX_SUMMARY_LENGTH = 1_000;
 
 /** The given fields, tidied as they will be stored. Throws for a secret, a wrong value or one past a limit. */
-export function checked<T extends Partial<Draft>>(fields: T): T {
+export function checked<T extends Partial<NewMemory>>(fields: T): T {
   const { type, importance } = fields;
   const content = fields.content?.toWellFormed().trim();
   if (content === '') throw invalid('A memory needs some text.');

@@ -8,7 +8,7 @@ import type {
 } from '../../../shared/memory.ts';
 
 /** A memory before it has an id. */
-export interface Draft {
+export interface NewMemory {
   content: string;
   type: MemoryType;
   source: MemorySource;
@@ -47,7 +47,7 @@ export interface Erased {
 /** Changes, under the store's lock. Each refuses secrets and what is past a limit. */
 export interface Writer {
   /** Identical text merges into the memory that holds it, keeping the higher importance and all tags. */
-  add(draft: Draft): Promise<Saved>;
+  add(memory: NewMemory): Promise<Saved>;
   update(id: string, patch: Patch, source: MemorySource): Promise<Written>;
   /** Takes it out of use. Its text stays in the history. */
   remove(id: string, source: MemorySource): Promise<Written>;

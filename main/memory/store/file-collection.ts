@@ -25,8 +25,8 @@ export function openFileCollection(options: FileCollectionOptions): Collection {
   // Nobody waits for this one. If it fails, so will the next that somebody does wait for.
   const wake = (): void => void refresh().catch(() => undefined);
   const store = new FileStore({ dir, scope, clock, wake: options.watch ? wake : undefined });
-  const { state, shelf } = store;
-  const gate: Gate = new Gate(shelf.table);
+  const { state, backend } = store;
+  const gate: Gate = new Gate(backend.table);
   let lock: Lock | undefined;
 
   /** Deleting the directory takes the lock with it, and another process may have begun a new one. */
@@ -39,7 +39,7 @@ export function openFileCollection(options: FileCollectionOptions): Collection {
     }
   }
 
-  const writer = createWriter({ shelf, scope, clock, step: (work) => gate.step(() => onDisk(work)) });
+  const writer = createWriter({ backend, scope, clock, step: (work) => gate.step(() => onDisk(work)) });
 
   async function write<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
     await state.prepare();
@@ -51,7 +51,7 @@ export function openFileCollection(options: FileCollectionOptions): Collection {
       try {
         return await gate.admit(() => work(writer));
       } finally {
-        await onDisk(() => shelf.commit());
+        await onDisk(() => backend.commit());
       }
     });
   }
@@ -75,12 +75,12 @@ export function openFileCollection(options: FileCollectionOptions): Collection {
     dir,
     state,
     refresh,
-    all: () => shelf.table.all(),
-    get: (id) => shelf.table.get(id),
-    findIdentical: (content) => shelf.table.findIdentical(content),
+    all: () => backend.table.all(),
+    get: (id) => backend.table.get(id),
+    findIdentical: (content) => backend.table.findIdentical(content),
     problems: () => store.directory.problems(),
     history: async (id) => entriesOf(await gate.turn(() => store.changes()), scope, id),
-    subscribe: (listener) => shelf.table.subscribe(listener),
+    subscribe: (listener) => backend.table.subscribe(listener),
     write: (work) => gate.write(() => write(work)),
     close: () =>
       gate.close(async () => {

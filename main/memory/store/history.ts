@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { HistoryEntry, Memory, MemoryScope, MemorySource } from '../../../shared/memory.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
-import type { StoredMemory } from './backend.ts';
+import type { StoredMemory } from './memory-store.ts';
 import { inSlices } from './pacing.ts';
 import { labelsOf } from './wording.ts';
 
 /** One change, with all that is needed to reverse it. A `before` with another id is a reworded note. */
-export interface Change {
+export interface HistoryRecord {
   key: string;
   id: string;
   at: string;
@@ -18,21 +18,21 @@ export interface Change {
 
 /** Where a collection's changes are kept, oldest first. */
 export interface History {
-  read(): Promise<Change[]>;
-  find(key: string): Promise<Change | undefined>;
+  read(): Promise<HistoryRecord[]>;
+  find(key: string): Promise<HistoryRecord | undefined>;
   /** Resolves to a function that takes them off again. */
-  append(changes: readonly Change[], options: { sync: boolean }): Promise<() => void>;
-  replace(changes: readonly Change[]): Promise<void>;
+  append(changes: readonly HistoryRecord[], options: { sync: boolean }): Promise<() => void>;
+  replace(changes: readonly HistoryRecord[]): Promise<void>;
   /** A removed memory keeps its id, so that it can be restored under it. */
   wasRemoved(id: string): boolean;
 }
 
 /** Text written by hand was never checked, so its secrets are taken out here. */
-export function changeOf(
-  what: Pick<Change, 'action' | 'source' | 'at' | 'id'>,
+export function historyRecord(
+  what: Pick<HistoryRecord, 'action' | 'source' | 'at' | 'id'>,
   before: Memory | undefined,
   after: string | undefined,
-): Change {
+): HistoryRecord {
   return {
     key: randomUUID(),
     ...what,
@@ -47,7 +47,7 @@ export function storedOf({ scope, file, version, note, ...stored }: Memory): Sto
 
 /** Newest first. */
 export async function entriesOf(
-  changes: readonly Change[],
+  changes: readonly HistoryRecord[],
   scope: MemoryScope,
   id?: string,
 ): Promise<HistoryEntry[]> {
@@ -63,7 +63,7 @@ export async function entriesOf(
   return entries.reverse();
 }
 
-export function renamed(changes: readonly Change[], from: string, to: string): Change[] {
+export function renamed(changes: readonly HistoryRecord[], from: string, to: string): HistoryRecord[] {
   return changes.map(({ id, before, ...rest }) => ({
     ...rest,
     id: id === from ? to : id,
@@ -72,16 +72,16 @@ export function renamed(changes: readonly Change[], from: string, to: string): C
 }
 
 /** This id and those that the memory had earlier: a note's id changes with its text. */
-function lineage(changes: readonly Change[], latest: string): Set<string> {
+function lineage(changes: readonly HistoryRecord[], latest: string): Set<string> {
   const all = new Set([latest]);
   for (const { id, before } of changes.toReversed()) if (before && all.has(id)) all.add(before.id);
   return all;
 }
 
 export function historyInProcess(): History {
-  let changes: Change[] = [];
+  let changes: HistoryRecord[] = [];
   const removed = new Set<string>();
-  const add = (more: readonly Change[]): void => {
+  const add = (more: readonly HistoryRecord[]): void => {
     for (const change of more) {
       changes.push(change);
       if (change.action === 'removed') removed.add(change.id);

@@ -1,4 +1,4 @@
-import type { MemoryStore, StoredMemory } from './backend.ts';
+import type { MemoryStore, StoredMemory } from './memory-store.ts';
 
 /** Keeps memories for as long as the process lives. */
 export class InMemoryStore implements MemoryStore {

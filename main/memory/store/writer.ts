@@ -3,18 +3,18 @@ import type { Memory, MemorySource } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
 import { type ErasureContext, erase, eraseAll, eraseHistory } from '../forget/erase-stored.ts';
-import type { StoredMemory } from './backend.ts';
+import { newId } from './backend.ts';
 import { checked, checkedTags, DEFAULT_IMPORTANCE, refuseIfFull } from './checks.ts';
-import type { Draft, Patch, Saved, Writer, Written } from './collection.ts';
-import { type Change, changeOf, storedOf } from './history.ts';
-import { newId } from './shelf.ts';
+import type { NewMemory, Patch, Saved, Writer, Written } from './collection.ts';
+import { type HistoryRecord, historyRecord, storedOf } from './history.ts';
+import type { StoredMemory } from './memory-store.ts';
 import { labelsOf, summaryOf, titleFor, titleOf } from './wording.ts';
 
 interface Context extends ErasureContext {
   clock: Clock;
 }
 
-type Cause = Pick<Change, 'action' | 'source'>;
+type Cause = Pick<HistoryRecord, 'action' | 'source'>;
 
 /** The rules of saving, the same for files and for any other backend. */
 export function createWriter(context: Context): Writer {
@@ -30,8 +30,8 @@ export function createWriter(context: Context): Writer {
   };
 }
 
-async function add(context: Context, draft: Draft): Promise<Saved> {
-  const known = context.shelf.table.findIdentical(draft.content);
+async function add(context: Context, draft: NewMemory): Promise<Saved> {
+  const known = context.backend.table.findIdentical(draft.content);
   if (known) return { status: 'merged', memory: await merge(context, known, draft) };
   const createdAt = draft.createdAt ?? context.clock().toISOString();
   const labelled = { ...labelsOf(draft.content), ...draft };
@@ -42,12 +42,12 @@ async function add(context: Context, draft: Draft): Promise<Saved> {
     createdAt,
     updatedAt: createdAt,
     ...labelled,
-    id: newId(context.shelf, labelled.title, draft.id),
+    id: newId(context.backend, labelled.title, draft.id),
   };
   return { status: 'saved', ...(await create(context, stored, { action: 'saved', source: draft.source })) };
 }
 
-async function merge(context: Context, known: Memory, draft: Draft): Promise<Memory> {
+async function merge(context: Context, known: Memory, draft: NewMemory): Promise<Memory> {
   const tags = checkedTags([...known.tags, ...(draft.tags ?? [])]);
   const importance = Math.max(known.importance, draft.importance ?? 0);
   const pinned = known.pinned || draft.pinned === true;
@@ -76,32 +76,32 @@ function update(context: Context, current: Memory, patch: Patch, source: MemoryS
 }
 
 async function remove(context: Context, current: Memory, source: MemorySource): Promise<Written> {
-  const change = changeOf(
+  const change = historyRecord(
     { action: 'removed', source, id: current.id, at: now(context) },
     current,
     undefined,
   );
-  await recorded(context, change, () => context.shelf.take([current]));
+  await recorded(context, change, () => context.backend.take([current]));
   return { memory: current, key: change.key };
 }
 
 async function restore(context: Context, key: string): Promise<Written> {
-  const change = await context.shelf.history.find(key);
+  const change = await context.backend.history.find(key);
   if (!change)
     throw new TacitError('not-found', 'That change is no longer in the history, so it cannot be undone.');
   if (!change.before) return remove(context, find(context, change.id), 'user');
   const cause = { action: 'restored', source: 'user' } as const;
   const stored = { ...change.before, id: change.id, updatedAt: now(context) };
-  const current = context.shelf.table.get(change.id) ?? context.shelf.table.findIdentical(stored.content);
+  const current = context.backend.table.get(change.id) ?? context.backend.table.findIdentical(stored.content);
   if (current) return replace(context, current, { ...stored, id: current.id }, cause);
-  const id = context.shelf.isTaken(stored.id) ? newId(context.shelf, stored.title, stored.id) : stored.id;
+  const id = context.backend.isTaken(stored.id) ? newId(context.backend, stored.title, stored.id) : stored.id;
   return create(context, { ...stored, id }, cause);
 }
 
 async function create(context: Context, stored: StoredMemory, cause: Cause): Promise<Written> {
-  refuseIfFull(context.shelf.table.size);
-  const change = changeOf({ ...cause, id: stored.id, at: now(context) }, undefined, stored.content);
-  return { memory: await recorded(context, change, () => context.shelf.create(stored)), key: change.key };
+  refuseIfFull(context.backend.table.size);
+  const change = historyRecord({ ...cause, id: stored.id, at: now(context) }, undefined, stored.content);
+  return { memory: await recorded(context, change, () => context.backend.create(stored)), key: change.key };
 }
 
 async function replace(
@@ -110,18 +110,18 @@ async function replace(
   next: StoredMemory,
   cause: Cause,
 ): Promise<Written> {
-  const { shelf } = context;
-  const id = shelf.idAfter(current, next) ?? newId(shelf, titleOf(redactSecrets(next.content)));
-  const change = changeOf({ ...cause, id, at: now(context) }, current, next.content);
+  const { backend } = context;
+  const id = backend.idAfter(current, next) ?? newId(backend, titleOf(redactSecrets(next.content)));
+  const change = historyRecord({ ...cause, id, at: now(context) }, current, next.content);
   return {
-    memory: await recorded(context, change, () => shelf.replace(current, { ...next, id })),
+    memory: await recorded(context, change, () => backend.replace(current, { ...next, id })),
     key: change.key,
   };
 }
 
 /** The history comes first, and reaches the disk first if it is about to hold the only copy of a text. */
-async function recorded<T>({ shelf }: Context, change: Change, act: () => Promise<T>): Promise<T> {
-  const retract = await shelf.history.append([change], { sync: change.before !== undefined });
+async function recorded<T>({ backend }: Context, change: HistoryRecord, act: () => Promise<T>): Promise<T> {
+  const retract = await backend.history.append([change], { sync: change.before !== undefined });
   try {
     return await act();
   } catch (error) {
@@ -130,8 +130,8 @@ async function recorded<T>({ shelf }: Context, change: Change, act: () => Promis
   }
 }
 
-function find({ shelf }: Context, id: string): Memory {
-  const memory = shelf.table.get(id);
+function find({ backend }: Context, id: string): Memory {
+  const memory = backend.table.get(id);
   if (!memory) throw new TacitError('not-found', `There is no memory "${id}". It may have been forgotten.`);
   return memory;
 }

@@ -2,7 +2,7 @@ import { TacitError } from '../../../shared/errors.ts';
 import type { ImportReport, Memory } from '../../../shared/memory.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
 import { checked, refuseIfFull } from '../store/checks.ts';
-import type { Collection, Draft, Writer } from '../store/collection.ts';
+import type { Collection, NewMemory, Writer } from '../store/collection.ts';
 import { freeName } from '../store/names.ts';
 import { inSlices } from '../store/pacing.ts';
 import { identityOf } from '../store/wording.ts';
@@ -29,7 +29,7 @@ export async function addFacts(collection: Collection, given: IncomingFact[], ru
   const seen = new Set<string>();
   let count = collection.all().length;
 
-  async function place(draft: Draft, writer: Writer | undefined): Promise<void> {
+  async function place(draft: NewMemory, writer: Writer | undefined): Promise<void> {
     const identity = identityOf(draft.content);
     const known = seen.has(identity) || collection.findIdentical(draft.content) !== undefined;
     const other = known ? undefined : conflictOf(draft, identity);
@@ -49,7 +49,7 @@ export async function addFacts(collection: Collection, given: IncomingFact[], ru
 
   for (let from = 0; from < facts.length; from += BATCH_SIZE) {
     const batch = facts.slice(from, from + BATCH_SIZE);
-    const drafts: { record: string; draft: Draft }[] = [];
+    const drafts: { record: string; draft: NewMemory }[] = [];
     await inSlices(batch, ({ record, scope: _scope, ...fields }) =>
       orSkip(report, record, () =>
         drafts.push({ record, draft: checked({ ...fields, source: 'imported' }) }),
@@ -77,7 +77,7 @@ async function orSkip(report: ImportReport, record: string, work: () => unknown)
 async function conflictFinder(
   collection: Collection,
   facts: IncomingFact[],
-): Promise<(draft: Draft, identity: string) => Memory | undefined> {
+): Promise<(draft: NewMemory, identity: string) => Memory | undefined> {
   // An id that this import takes itself is no conflict for a later record.
   const earlierIds = new Set(collection.all().map((memory) => memory.id));
   const formerTexts = new Map<string, string>();

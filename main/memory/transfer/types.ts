@@ -1,5 +1,5 @@
 import type { ImportFormat, ImportReport, MemoryScope } from '../../../shared/memory.ts';
-import type { Collection, Draft } from '../store/collection.ts';
+import type { Collection, NewMemory } from '../store/collection.ts';
 import type { WorkLog, WorkLogData } from '../work-log/work-log.ts';
 
 /** All that one project knows: where an import goes, and what an export is made of. */
@@ -13,7 +13,7 @@ export interface ImportTarget {
   };
 }
 
-export interface IncomingFact extends Omit<Draft, 'source'> {
+export interface IncomingFact extends Omit<NewMemory, 'source'> {
   /** Where it is in the source, such as "memory.md, line 4". Reports name it by this, never by its text. */
   record: string;
   scope?: MemoryScope;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Memory, MemoryScope } from '../../../../shared/memory.ts';
 import { tempFolder } from '../../../platform/testing/folders.ts';
-import type { Draft } from '../../store/collection.ts';
+import type { NewMemory } from '../../store/collection.ts';
 import { openFileCollection } from '../../store/file-collection.ts';
 import { labelsOf } from '../../store/wording.ts';
 import { createRecall } from '../recall.ts';
@@ -42,7 +42,7 @@ export async function openRecall(facts: string[] = [], embedder?: Embedder, root
   });
   return {
     ...{ root, project, personal, collections, recall, clock, close },
-    async save(content: string, draft: Partial<Draft> = {}, collection = project) {
+    async save(content: string, draft: Partial<NewMemory> = {}, collection = project) {
       const saved = await collection.write((writer) =>
         writer.add({ content, type: 'project', source: 'user', ...draft }),
       );

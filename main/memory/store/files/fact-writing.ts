@@ -1,5 +1,5 @@
-import type { StoredMemory } from '../backend.ts';
 import { DEFAULT_IMPORTANCE } from '../checks.ts';
+import type { StoredMemory } from '../memory-store.ts';
 import { checksum, titleOf } from '../wording.ts';
 import { bodyHash } from './fact.ts';
 import { isFields, readLines, splitFrontMatter } from './front-matter.ts';

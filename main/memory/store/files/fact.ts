@@ -1,6 +1,6 @@
 import { MEMORY_TYPES, type MemorySource, type MemoryType } from '../../../../shared/memory.ts';
-import type { StoredMemory } from '../backend.ts';
 import { DEFAULT_IMPORTANCE, isoTime } from '../checks.ts';
+import type { StoredMemory } from '../memory-store.ts';
 import { checksum, identityOf, oneLine, summaryOf, titleFor, titleOf, wordsOf } from '../wording.ts';
 import { decodeStored } from './decoding.ts';
 import { type Fields, isFields, readFields, splitFrontMatter } from './front-matter.ts';

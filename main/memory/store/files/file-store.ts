@@ -2,10 +2,10 @@ import { rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import type { Memory, MemoryScope } from '../../../../shared/memory.ts';
 import type { Clock } from '../../../platform/clock.ts';
-import type { Change } from '../history.ts';
+import type { HistoryRecord } from '../history.ts';
 import { TICK_MS } from './disk.ts';
 import { decodeFacts, encodeFacts, FACT_CACHE, type FactCache, WORTH_CACHING } from './fact-cache.ts';
-import { FileShelf } from './file-shelf.ts';
+import { FileBackend } from './file-backend.ts';
 import { type Continuity, HandEdits } from './hand-edits.ts';
 import { HistoryFile } from './history-file.ts';
 import { mendIndex } from './index-edits.ts';
@@ -31,7 +31,7 @@ interface FileStoreOptions {
 export class FileStore {
   readonly directory: MemoryDirectory;
   readonly state: StateDir;
-  readonly shelf: FileShelf;
+  readonly backend: FileBackend;
   readonly #dir: string;
   readonly #history: HistoryFile;
   readonly #handEdits: HandEdits;
@@ -53,7 +53,7 @@ export class FileStore {
     this.state = new StateDir(dir, () => this.directory.facts.files.size >= WORTH_CACHING);
     this.#history = new HistoryFile(dir);
     this.#handEdits = new HandEdits(clock);
-    this.shelf = new FileShelf(this.directory, this.#history, this.state);
+    this.backend = new FileBackend(this.directory, this.#history, this.state);
   }
 
   get isLoaded(): boolean {
@@ -109,7 +109,7 @@ export class FileStore {
   }
 
   /** Oldest first, with the hand edits that are still waiting to be recorded. */
-  async changes(): Promise<Change[]> {
+  async changes(): Promise<HistoryRecord[]> {
     const recorded = await this.#history.read();
     if (this.#handEdits.isEmpty) return recorded;
     const news = await this.#history.news();
@@ -117,7 +117,7 @@ export class FileStore {
   }
 
   /** A save is recorded before its file appears, so a new file's entry can be older than this process's news. */
-  async #unrecorded(news: Change[] | undefined, wasAbsent: boolean): Promise<Change[]> {
+  async #unrecorded(news: HistoryRecord[] | undefined, wasAbsent: boolean): Promise<HistoryRecord[]> {
     const recorded = news ?? (await this.#history.read());
     const edits = await this.#handEdits.unrecorded(
       recorded,
@@ -176,7 +176,7 @@ export class FileStore {
   }
 }
 
-function continuityOf(news: Change[] | undefined, wasAbsent: boolean): Continuity {
+function continuityOf(news: HistoryRecord[] | undefined, wasAbsent: boolean): Continuity {
   if (!news) return 'rewritten';
   return wasAbsent ? 'absent' : 'unbroken';
 }

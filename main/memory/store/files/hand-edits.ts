@@ -1,6 +1,6 @@
 import type { Memory } from '../../../../shared/memory.ts';
 import type { Clock } from '../../../platform/clock.ts';
-import { type Change, changeOf } from '../history.ts';
+import { type HistoryRecord, historyRecord } from '../history.ts';
 import type { MemoryTable } from '../memory-table.ts';
 import { inSlices } from '../pacing.ts';
 
@@ -12,7 +12,7 @@ interface Sighting {
   at: string;
   before?: Memory;
   after?: Memory;
-  change?: Change;
+  change?: HistoryRecord;
 }
 
 /** Changes that were seen on disk. They wait here for the next write, because reading writes nothing. */
@@ -53,16 +53,16 @@ export class HandEdits {
    * forgotten or reset meanwhile, and such a text must not come back by this way.
    */
   async unrecorded(
-    recorded: readonly Change[],
+    recorded: readonly HistoryRecord[],
     continuity: Continuity,
     table: MemoryTable,
-  ): Promise<Change[]> {
+  ): Promise<HistoryRecord[]> {
     const known = new Set<string>();
     await inSlices(recorded, ({ id, before, after }) => {
       known.add(`${id}\n${after}`);
       if (before && before.id !== id) known.add(`${before.id}\n${undefined}`);
     });
-    const changes: Change[] = [];
+    const changes: HistoryRecord[] = [];
     await inSlices(this.#sightings, (sighting) => {
       const { id, at, before, after } = sighting;
       if (before?.content === after?.content || known.has(`${id}\n${after?.content}`)) return;
@@ -72,7 +72,7 @@ export class HandEdits {
         : table.get(id)?.content === after?.content;
       if (continuity === 'rewritten' && !isStillKept) return;
       const action = !after ? 'removed' : before ? 'updated' : 'saved';
-      sighting.change ??= changeOf({ id, at, action, source: 'file' }, before, after?.content);
+      sighting.change ??= historyRecord({ id, at, action, source: 'file' }, before, after?.content);
       if (!known.has(`${id}\n${sighting.change.after}`)) changes.push(sighting.change);
       if (continuity === 'rewritten') known.add(`${id}\n${after?.content}`);
     });

@@ -3,7 +3,7 @@ import { closeSync, fstatSync, openSync, read, readSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { replaceFile, syncPath } from '../../../platform/files.ts';
-import type { Change, History } from '../history.ts';
+import type { History, HistoryRecord } from '../history.ts';
 import { foldName } from '../names.ts';
 import { inSlices } from '../pacing.ts';
 import { appendWhole, STATE_DIR, statIfPresent } from './disk.ts';
@@ -24,7 +24,7 @@ export class HistoryFile implements History {
   #seen: Position = { head: '', size: 0 };
   #removed: Set<string> | undefined;
   /** Lasts for one write, so that undoing many changes reads the file once. */
-  readonly #byKey = new Map<string, Change>();
+  readonly #byKey = new Map<string, HistoryRecord>();
   /** A process that was killed may have left half a line. */
   #endsInNewline = false;
 
@@ -42,14 +42,14 @@ export class HistoryFile implements History {
   }
 
   /** What others added since this process last looked, or undefined if the file was rewritten or reset. */
-  async news(): Promise<Change[] | undefined> {
+  async news(): Promise<HistoryRecord[] | undefined> {
     const { head, size } = this.#position();
     if (head !== this.#seen.head || size < this.#seen.size) return undefined;
     return size === this.#seen.size ? [] : changesIn(await this.#bytes(this.#seen.size));
   }
 
   /** The same, under the lock, after which they are no longer news. */
-  async catchUp(): Promise<Change[] | undefined> {
+  async catchUp(): Promise<HistoryRecord[] | undefined> {
     this.#byKey.clear();
     const news = await this.news();
     if (news?.length !== 0) {
@@ -70,17 +70,17 @@ export class HistoryFile implements History {
     return this.#removed?.has(foldName(id)) ?? false;
   }
 
-  async read(): Promise<Change[]> {
+  async read(): Promise<HistoryRecord[]> {
     return changesIn(await this.#bytes(0));
   }
 
-  async find(key: string): Promise<Change | undefined> {
+  async find(key: string): Promise<HistoryRecord | undefined> {
     if (!this.#byKey.has(key))
       await inSlices(await this.read(), (change) => this.#byKey.set(change.key, change));
     return this.#byKey.get(key);
   }
 
-  async append(changes: readonly Change[], { sync }: { sync: boolean }): Promise<() => void> {
+  async append(changes: readonly HistoryRecord[], { sync }: { sync: boolean }): Promise<() => void> {
     const text = (this.#endsInNewline ? '' : '\n') + changes.map(lineOf).join('');
     const [before, cut] = [{ ...this.#seen }, appendWhole(this.path, text)];
     this.#seen.size += Buffer.byteLength(text);
@@ -93,7 +93,7 @@ export class HistoryFile implements History {
     };
   }
 
-  async replace(changes: readonly Change[]): Promise<void> {
+  async replace(changes: readonly HistoryRecord[]): Promise<void> {
     this.#byKey.clear();
     const lines = [Buffer.from(`${JSON.stringify({ generation: randomUUID() })}\n`)];
     await inSlices(changes, (change) => lines.push(Buffer.from(lineOf(change))));
@@ -103,7 +103,7 @@ export class HistoryFile implements History {
     this.#note(changes);
   }
 
-  #note(changes: readonly Change[]): void {
+  #note(changes: readonly HistoryRecord[]): void {
     for (const { action, id } of changes) if (action === 'removed') this.#removed?.add(foldName(id));
   }
 
@@ -135,16 +135,16 @@ export class HistoryFile implements History {
   }
 }
 
-function lineOf(change: Change): string {
+function lineOf(change: HistoryRecord): string {
   return `${JSON.stringify(change)}\n`;
 }
 
-async function changesIn(bytes: Buffer, holding = '"key"'): Promise<Change[]> {
-  const changes: Change[] = [];
+async function changesIn(bytes: Buffer, holding = '"key"'): Promise<HistoryRecord[]> {
+  const changes: HistoryRecord[] = [];
   await inSlices(linesHolding(bytes, holding), (line) => {
     try {
       const change: unknown = JSON.parse(line);
-      if (isChange(change)) changes.push(change);
+      if (isHistoryRecord(change)) changes.push(change);
     } catch {
       // Half a line, from a process that was killed. What it began was never acknowledged.
     }
@@ -162,8 +162,8 @@ function* linesHolding(bytes: Buffer, text: string): Generator<string> {
 }
 
 /** By hand, because loading a schema library would double the time that a short command takes. */
-function isChange(value: unknown): value is Change {
-  const { key, id, at, action, source, before, after = '' } = (value ?? {}) as Change;
+function isHistoryRecord(value: unknown): value is HistoryRecord {
+  const { key, id, at, action, source, before, after = '' } = (value ?? {}) as HistoryRecord;
   const earlier =
     before === undefined ? [] : [before.id, before.content, before.title, before.summary, ...before.tags];
   const texts = [key, id, at, action, source, after, ...earlier];

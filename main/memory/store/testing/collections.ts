@@ -4,7 +4,7 @@ import { onTestFinished } from 'vitest';
 import type { Memory } from '../../../../shared/memory.ts';
 import { systemClock as clock } from '../../../platform/clock.ts';
 import { tempFolder, writeFiles } from '../../../platform/testing/folders.ts';
-import type { Collection, Draft } from '../collection.ts';
+import type { Collection, NewMemory } from '../collection.ts';
 import { openFileCollection } from '../file-collection.ts';
 
 export function collectionAt(dir: string, { watch = false } = {}): Collection {
@@ -29,14 +29,14 @@ export async function reopened({ dir }: { dir: string }, { watch = false } = {})
   return collection;
 }
 
-export function draft(content: string, more: Partial<Draft> = {}): Draft {
+export function draft(content: string, more: Partial<NewMemory> = {}): NewMemory {
   return { content, type: 'project', source: 'user', ...more };
 }
 
 export async function save(
   collection: Collection,
   content: string,
-  more: Partial<Draft> = {},
+  more: Partial<NewMemory> = {},
 ): Promise<Memory> {
   return (await collection.write((writer) => writer.add(draft(content, more)))).memory;
 }

@@ -3,7 +3,7 @@ import { onTestFinished } from 'vitest';
 import type { MemoryScope } from '../../../../shared/memory.ts';
 import { systemClock } from '../../../platform/clock.ts';
 import { tempFolder } from '../../../platform/testing/folders.ts';
-import type { Draft } from '../../store/collection.ts';
+import type { NewMemory } from '../../store/collection.ts';
 import { openFileCollection } from '../../store/file-collection.ts';
 import { openWorkLog } from '../../work-log/work-log.ts';
 import { type ImportTarget, importFrom } from '../index.ts';
@@ -39,7 +39,7 @@ export function emptyProject() {
         .all()
         .map(({ content }) => content)
         .sort(),
-    save: (draft: Partial<Draft> & { content: string }, scope: MemoryScope = 'project') =>
+    save: (draft: Partial<NewMemory> & { content: string }, scope: MemoryScope = 'project') =>
       collections[scope].write((writer) => writer.add({ type: 'project', source: 'user', ...draft })),
   };
 }

@@ -4,10 +4,10 @@ import { TacitError } from '../../../../shared/errors.ts';
 import type { Memory } from '../../../../shared/memory.ts';
 import { ensureDir, isMissing, renamePatiently, replaceFile, syncPath } from '../../../platform/files.ts';
 import type { Traces } from '../../forget/traces.ts';
-import type { StoredMemory } from '../backend.ts';
+import type { Backend, PutBack } from '../backend.ts';
+import type { StoredMemory } from '../memory-store.ts';
 import type { MemoryTable } from '../memory-table.ts';
 import { inSlices } from '../pacing.ts';
-import type { PutBack, Shelf } from '../shelf.ts';
 import { holdsLostWord, summaryOf, titleOf } from '../wording.ts';
 import { backupsOf, dropCopies } from './copies.ts';
 import { statIfPresent, WORK_LOG_FILE } from './disk.ts';
@@ -25,7 +25,7 @@ const PARALLEL_SYNCS = 8;
 const FEW = 20;
 
 /** Writes memories as Markdown files. Use it under the lock, and call `commit` before leaving it. */
-export class FileShelf implements Shelf {
+export class FileBackend implements Backend {
   readonly table: MemoryTable;
   readonly history: HistoryFile;
   readonly #directory: MemoryDirectory;
