@@ -1,7 +1,7 @@
 import { readInstructions } from '../agent/instructions.ts';
 import { openLearning } from '../learning/learning.ts';
 import type { Learning } from '../learning/types.ts';
-import { createEngine } from '../memory/engine/engine.ts';
+import { createEngine } from '../memory/engine.ts';
 import { locateProject, type ProjectLocation, personalDir } from '../memory/project/location.ts';
 import { recordProject } from '../memory/project/project-record.ts';
 import { openFileCollection } from '../memory/store/file-collection.ts';

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 
@@ -76,4 +77,10 @@ function readSmall(path: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** A repository of dotfiles at the home directory would make every folder below it one project. */
+export function repositoryOf(realFolder: string): Repository | undefined {
+  const repository = findRepository(realFolder);
+  return repository?.mainCheckout === realPath(homedir()) ? undefined : repository;
 }

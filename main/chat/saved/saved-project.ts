@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, realpathSync, renameSync, rmSync } from 'node:fs
 import { join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
-import { fingerprintSchema } from '../../memory/project/fingerprint-schema.ts';
+import { type Fingerprint, isFingerprint } from '../../platform/fingerprint.ts';
 import { parseJsonAs } from '../../platform/json.ts';
 import { type Alert, keepDamaged, readText, replaceFile } from './json-file.ts';
 import { SavedChat } from './saved-chat.ts';
@@ -11,7 +11,7 @@ import { SavedChat } from './saved-chat.ts';
 const recordSchema = z.looseObject({
   format: z.literal(1),
   folder: z.string(),
-  fingerprint: fingerprintSchema.optional(),
+  fingerprint: z.custom<Fingerprint>(isFingerprint).optional(),
   openedAt: z.string(),
   /** Shown in the sidebar. */
   listed: z.boolean(),

@@ -1,8 +1,8 @@
 import type { ProjectInfo } from '../../../shared/app-state.ts';
 import { SavedChat } from '../../chat/saved/saved-chat.ts';
 import type { SavedProject } from '../../chat/saved/saved-project.ts';
-import { isReplaced, isSameProject } from '../../memory/project/fingerprint.ts';
 import { findRelinks, relink } from '../../memory/project/relink.ts';
+import { isReplaced, isSameProject } from '../../platform/fingerprint.ts';
 import type { ListedProject } from './listed-project.ts';
 import type { Services } from './types.ts';
 import type { Workspace } from './workspace.ts';

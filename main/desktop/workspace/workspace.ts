@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import type { AppState } from '../../../shared/app-state.ts';
 import { TacitError } from '../../../shared/errors.ts';
 import { SavedProject } from '../../chat/saved/saved-project.ts';
-import { fingerprintOf, isReplaced } from '../../memory/project/fingerprint.ts';
+import { fingerprintOf, isReplaced } from '../../platform/fingerprint.ts';
 import type { ListedChat } from './listed-chat.ts';
 import { ListedProject } from './listed-project.ts';
 import type { Neighbours, Services } from './types.ts';

@@ -8,11 +8,11 @@ import {
   refOf,
 } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
-import { idsByScope, refreshAll, requireMemory } from '../engine/collections.ts';
 import { createEraser, type ErasureParts, type Forgotten } from '../forget/erase.ts';
 import { recordReplacement } from '../forget/past.ts';
 import type { NewMemory, Patch } from '../store/collection.ts';
 import { mapInSlices } from '../store/pacing.ts';
+import { idsByScope, refreshAll, requireMemory } from '../store/scopes.ts';
 import { anchorDates } from '../text/dates.ts';
 import type { Edits, Remembered } from '../types.ts';
 import { move } from './move.ts';

@@ -5,9 +5,9 @@ import {
   type MemoryScope,
   refOf,
 } from '../../../shared/memory.ts';
-import { type Collections, draftOf, idsByScope, refreshAll, requireMemory } from '../engine/collections.ts';
 import type { Eraser } from '../forget/erase.ts';
 import type { Erased, Saved } from '../store/collection.ts';
+import { type Collections, draftOf, idsByScope, refreshAll, requireMemory } from '../store/scopes.ts';
 import type { Reversal, Undo } from './undo.ts';
 
 interface MoveParts {

@@ -7,11 +7,11 @@ import type {
   MemoryRef,
   MemoryScope,
 } from '../../../shared/memory.ts';
-import { type Collections, refreshAll } from '../engine/collections.ts';
 import type { Extraction } from '../extraction/types.ts';
 import type { Eraser } from '../forget/erase.ts';
 import type { Writer } from '../store/collection.ts';
 import { inSlices } from '../store/pacing.ts';
+import { type Collections, refreshAll } from '../store/scopes.ts';
 import { historiesById, isReversible } from './reversible.ts';
 
 /** The way back from a change that the history cannot reverse. It lives in this process only. */

@@ -1,9 +1,9 @@
 import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../shared/memory.ts';
-import { type Collections, idsByScope, refreshAll } from '../engine/collections.ts';
 import type { Extraction } from '../extraction/types.ts';
 import type { LastGiven } from '../recall/last-given.ts';
 import type { Recall } from '../recall/types.ts';
 import type { Collection, Erased, Writer } from '../store/collection.ts';
+import { type Collections, idsByScope, refreshAll } from '../store/scopes.ts';
 import { factsReplacedBy, pastFacts } from './past.ts';
 
 export interface ErasureParts {

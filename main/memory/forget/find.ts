@@ -1,9 +1,9 @@
 import { MEMORY_SCOPES, type Memory, type MemoryRef, refKey } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
-import { type Collections, refreshAll } from '../engine/collections.ts';
-import { filterInSlices } from '../engine/slices.ts';
 import type { Extraction } from '../extraction/types.ts';
 import type { Recall } from '../recall/types.ts';
+import { filterInSlices } from '../review/slices.ts';
+import { type Collections, refreshAll } from '../store/scopes.ts';
 import type { ForgetMatch } from '../types.ts';
 import { looseText, pastFacts } from './past.ts';
 import { holdsAllOf } from './phrase.ts';

@@ -1,8 +1,8 @@
 import type { HistoryEntry, Memory, MemoryRef } from '../../../shared/memory.ts';
-import { tokenOf } from '../engine/collections.ts';
-import { formatStateMap, readStateMap } from '../engine/state-map.ts';
 import type { Collection } from '../store/collection.ts';
 import { inSlices } from '../store/pacing.ts';
+import { tokenOf } from '../store/scopes.ts';
+import { formatStateMap, readStateMap } from '../store/state-map.ts';
 
 /** Maps the history key of a removal to the memory that took its place. */
 const REPLACEMENTS = 'replacements.json';

@@ -1,7 +1,7 @@
 import { messageOf } from '../../../shared/errors.ts';
 import type { ExtractionOutcome, MemoryScope, MemorySource } from '../../../shared/memory.ts';
 import { systemClock as clock } from '../../platform/clock.ts';
-import { createEngine } from '../engine/engine.ts';
+import { createEngine } from '../engine.ts';
 import type { Embedder } from '../recall/types.ts';
 import type { NewMemory } from '../store/collection.ts';
 import { classify } from '../text/classify.ts';

@@ -3,11 +3,11 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { systemClock as clock } from '../../platform/clock.ts';
 import { ensureDir } from '../../platform/files.ts';
-import type { Collections } from '../engine/collections.ts';
 import { locateProject, memoriesRoot, type ProjectLocation, personalDir } from '../project/location.ts';
 import { recordProject } from '../project/project-record.ts';
 import type { Collection } from '../store/collection.ts';
 import { openFileCollection } from '../store/file-collection.ts';
+import type { Collections } from '../store/scopes.ts';
 
 export interface Stores {
   collections: Collections;

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { findRepository, type Repository, realPath } from '../../platform/git.ts';
+import { realPath, repositoryOf } from '../../platform/git.ts';
 import { decodeText } from '../../platform/text.ts';
 
 export interface ProjectLocation {
@@ -47,12 +46,6 @@ export function locationOf(folder: string, root: string): ProjectLocation {
 
 export function locationAt(dir: string, folder: string): ProjectLocation {
   return { dir, memoryDir: join(dir, 'memory'), learningDir: join(dir, 'learning'), folder };
-}
-
-/** A repository of dotfiles at the home directory would make every folder below it one project. */
-export function repositoryOf(realFolder: string): Repository | undefined {
-  const repository = findRepository(realFolder);
-  return repository?.mainCheckout === realPath(homedir()) ? undefined : repository;
 }
 
 function configuredRoot(home: string): string | undefined {

@@ -2,9 +2,15 @@ import { existsSync, rmSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { readIfPresent, renamePatiently, storageError, writeAtomic } from '../../platform/files.ts';
+import {
+  type Fingerprint,
+  fingerprintOf,
+  isFingerprint,
+  isReplaced,
+  isUntouched,
+} from '../../platform/fingerprint.ts';
 import { withLock } from '../../platform/lock.ts';
 import { decodeText } from '../../platform/text.ts';
-import { type Fingerprint, fingerprintOf, isFingerprint, isReplaced, isUntouched } from './fingerprint.ts';
 import type { ProjectLocation } from './location.ts';
 
 export const RECORD_FILE = 'project.json';

@@ -1,8 +1,8 @@
 import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
-import { type Collections, tokenOf } from '../engine/collections.ts';
-import { formatStateMap, readStateMap } from '../engine/state-map.ts';
 import { inSlices } from '../store/pacing.ts';
+import { type Collections, tokenOf } from '../store/scopes.ts';
+import { formatStateMap, readStateMap } from '../store/state-map.ts';
 
 const FILE = 'last-given.json';
 const FLUSH_DELAY_MS = 2_000;

@@ -9,16 +9,16 @@ import {
   refKey,
 } from '../../../shared/memory.ts';
 import { createQueue } from '../../platform/queue.ts';
-import { type Collections, refreshAll } from '../engine/collections.ts';
-import { filterInSlices } from '../engine/slices.ts';
 import type { Extraction } from '../extraction/types.ts';
 import { findDuplicates } from '../recall/duplicates.ts';
 import type { LastGiven } from '../recall/last-given.ts';
 import { buildStandingBlock } from '../recall/standing-block.ts';
 import type { OutdatedCheck, Recall, StandingBlock } from '../recall/types.ts';
 import { inSlices } from '../store/pacing.ts';
+import { type Collections, refreshAll } from '../store/scopes.ts';
 import type { Review, RowQuery } from '../types.ts';
 import { searchMemories, sortMemories } from './rows.ts';
+import { filterInSlices } from './slices.ts';
 
 /** More than anyone reviews at one sitting. The next ones appear as these are dealt with. */
 const REVIEW_LIMIT = 100;

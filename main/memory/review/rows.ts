@@ -1,8 +1,8 @@
 import { type Memory, refKey } from '../../../shared/memory.ts';
-import { filterInSlices, sortInSlices } from '../engine/slices.ts';
 import type { Recall } from '../recall/types.ts';
 import { mapInSlices } from '../store/pacing.ts';
 import type { RowQuery } from '../types.ts';
+import { filterInSlices, sortInSlices } from './slices.ts';
 
 const RANKED = 200;
 

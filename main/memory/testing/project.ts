@@ -3,7 +3,7 @@ import { onTestFinished } from 'vitest';
 import type { MemoryScope } from '../../../shared/memory.ts';
 import { systemClock as clock } from '../../platform/clock.ts';
 import { tempFolder } from '../../platform/testing/folders.ts';
-import { createEngine } from '../engine/engine.ts';
+import { createEngine } from '../engine.ts';
 import type { ExtractionHost } from '../extraction/types.ts';
 import { openFileCollection } from '../store/file-collection.ts';
 

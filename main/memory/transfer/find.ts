@@ -1,8 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { isAbsolute, join, resolve } from 'node:path';
 import type { ImportFormat } from '../../../shared/memory.ts';
-import { realPath } from '../../platform/git.ts';
-import { repositoryOf } from '../project/location.ts';
+import { realPath, repositoryOf } from '../../platform/git.ts';
 
 interface Found {
   format: ImportFormat;

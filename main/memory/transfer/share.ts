@@ -8,7 +8,7 @@ import type { Memory, MemoryRef } from '../../../shared/memory.ts';
 import { readIfPresent, storageError } from '../../platform/files.ts';
 import { findSecret } from '../../platform/secrets.ts';
 import { decodeText, encodeText } from '../../platform/text.ts';
-import { requireMemory } from '../engine/collections.ts';
+import { requireMemory } from '../store/scopes.ts';
 import type { Engine } from '../types.ts';
 
 interface SharePreview {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { TacitError } from '../../../shared/errors.ts';
 import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../shared/memory.ts';
-import type { Collection, NewMemory } from '../store/collection.ts';
+import type { Collection, NewMemory } from './collection.ts';
 
 export type Collections = Record<MemoryScope, Collection>;
 

@@ -1,13 +1,13 @@
-import { createEdits } from '../edits/edits.ts';
-import { createExtraction } from '../extraction/extraction.ts';
-import { createForgetFinder } from '../forget/find.ts';
-import { trackLastGiven } from '../recall/last-given.ts';
-import { createOutdatedCheck } from '../recall/outdated.ts';
-import { createPromptMemory } from '../recall/prompt-memory.ts';
-import { createRecall } from '../recall/recall.ts';
-import { createReview } from '../review/review.ts';
-import type { Engine, EngineOptions } from '../types.ts';
-import { joinCollections, refreshAll } from './collections.ts';
+import { createEdits } from './edits/edits.ts';
+import { createExtraction } from './extraction/extraction.ts';
+import { createForgetFinder } from './forget/find.ts';
+import { trackLastGiven } from './recall/last-given.ts';
+import { createOutdatedCheck } from './recall/outdated.ts';
+import { createPromptMemory } from './recall/prompt-memory.ts';
+import { createRecall } from './recall/recall.ts';
+import { createReview } from './review/review.ts';
+import { joinCollections, refreshAll } from './store/scopes.ts';
+import type { Engine, EngineOptions } from './types.ts';
 
 /** Reads nothing until it is asked. Closing it closes the collections, but not the embedder, which is shared. */
 export function createEngine({

@@ -1,4 +1,4 @@
-import type { StateFiles } from '../store/collection.ts';
+import type { StateFiles } from './collection.ts';
 
 /** Reads a JSON object of strings. What is missing or damaged is an empty map: no memory depends on it. */
 export async function readStateMap(state: StateFiles, name: string): Promise<Map<string, string>> {

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { askGit, type Repository, realPath } from '../../platform/git.ts';
-import { repositoryOf } from './location.ts';
+import { askGit, type Repository, realPath, repositoryOf } from './git.ts';
 
 const MAX_FIRST_COMMITS = 20;
 
