@@ -1,6 +1,6 @@
 import MiniSearch from 'minisearch';
 import { stemmer } from 'stemmer';
-import { STOP_WORDS } from '../../main/memory/text/word-lists.ts';
+import { STOP_WORDS } from '../../main/memory/text/lexicon.ts';
 
 /** MiniSearch at its best: with the stemmer and the stop words that Tacit has. */
 export function createMiniSearch(): MiniSearch<{ id: number; text: string }> {

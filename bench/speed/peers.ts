@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { STOP_WORDS } from '../../main/memory/text/word-lists.ts';
+import { STOP_WORDS } from '../../main/memory/text/lexicon.ts';
 import { createMiniSearch } from './minisearch.ts';
 
 export interface Contender {

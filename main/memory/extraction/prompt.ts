@@ -1,7 +1,8 @@
 import type { Memory } from '../../../shared/memory.ts';
 import { localDay } from '../../platform/clock.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
-import { checksum, wordsOf } from '../store/wording.ts';
+import { checksum } from '../store/wording.ts';
+import { plainWords } from '../text/words.ts';
 import type { Exchange } from './exchange.ts';
 
 const MAX_FACT_LENGTH = 400;
@@ -41,8 +42,8 @@ function section(name: string, text: string): string {
 
 /** An id is made from a memory's first text. One with words that the memory no longer has would tell the model that text. */
 export function shownId({ id, title, content }: Memory): string {
-  const letters = wordsOf(redactSecrets(`${title} ${content}`)).join('');
-  return wordsOf(id).every((word) => letters.includes(word)) ? id : `fact-${checksum(id)}`;
+  const letters = plainWords(redactSecrets(`${title} ${content}`)).join('');
+  return plainWords(id).every((word) => letters.includes(word)) ? id : `fact-${checksum(id)}`;
 }
 
 export function buildPrompt(exchange: Exchange, related: readonly Memory[], day: Date): string {

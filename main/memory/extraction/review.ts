@@ -1,7 +1,7 @@
 import type { Memory } from '../../../shared/memory.ts';
 import { bringsBack, likeness, type Mark, marksAfter, recognising } from '../forget/keep-out.ts';
+import { sameSubject } from '../text/key-words.ts';
 import { checkChange, type Verdict } from './checks/check.ts';
-import { sameSubject } from './checks/wording.ts';
 import type { Checked, Job } from './job.ts';
 import type { SuggestedChange } from './types.ts';
 import type { Workspace } from './workspace.ts';

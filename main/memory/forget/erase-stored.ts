@@ -7,7 +7,8 @@ import { DEFAULT_IMPORTANCE } from '../store/checks.ts';
 import type { Erased } from '../store/collection.ts';
 import { type HistoryRecord, historyRecord, renamed, storedOf } from '../store/history.ts';
 import { inSlices, mapInSlices } from '../store/pacing.ts';
-import { holdsLostWord, identityOf, labelsOf, titleOf } from '../store/wording.ts';
+import { holdsLostWord, labelsOf, titleOf } from '../store/wording.ts';
+import { looseText } from '../text/same-text.ts';
 import { type Traces, tracesOf } from './traces.ts';
 
 export interface ErasureContext {
@@ -53,7 +54,7 @@ export async function eraseHistory({ backend, step }: ErasureContext, memory: Me
   const changes = await backend.history.read();
   const own = (await historiesOf(changes, [memory.id])).get(memory.id) ?? [];
   const texts = [...new Set(own.flatMap(({ before, after }) => [before?.content ?? [], after ?? []].flat()))];
-  const earlier = texts.filter((text) => !identityOf(memory.content).includes(identityOf(text)));
+  const earlier = texts.filter((text) => !looseText(memory.content).includes(looseText(text)));
   const traces = await tracesOf(earlier.map((content) => ({ content })));
 
   const isNamedAfterThem = !memory.note && holdsLostWord(memory.id, earlier.join('\n'), memory.content);

@@ -1,10 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import type { Memory } from '../../../shared/memory.ts';
-import { fold, keyWords } from '../extraction/checks/wording.ts';
 import type { Checked, Job } from '../extraction/job.ts';
 import { isQuestion } from '../text/cues.ts';
+import { keyWords } from '../text/key-words.ts';
 import { sentencesOf } from '../text/sentences.ts';
+import { plainText } from '../text/words.ts';
 
 /** Past this many texts, a mark bars earlier turns altogether. */
 const MAX_PRINTS = 200;
@@ -22,7 +23,7 @@ export type Mark = z.infer<typeof markSchema>;
 
 function wordsOf(text: string): string[] {
   const words = keyWords(text);
-  return words.length > 0 ? words : [fold(text)];
+  return words.length > 0 ? words : [plainText(text)];
 }
 
 function printOf(words: string[], salt: string): number[] {

@@ -1,6 +1,7 @@
 import type { StoredMemory } from '../store/memory-store.ts';
 import { inSlices } from '../store/pacing.ts';
-import { identityOf, wordsOf } from '../store/wording.ts';
+import { looseText } from '../text/same-text.ts';
+import { plainWords } from '../text/words.ts';
 
 /** A shorter text, such as "tabs", turns up in sentences that have nothing to do with it. */
 const MIN_BYTES = 10;
@@ -22,12 +23,12 @@ export async function tracesOf(erased: readonly Text[]): Promise<Traces> {
   const quotes: string[] = [];
   const words: string[][] = [];
   await inSlices(erased, ({ content, quote = '' }) => {
-    telling.push(...[identityOf(content)].filter(isTelling));
-    quotes.push(...[identityOf(quote)].filter(isTelling));
-    words.push([...new Set(wordsOf(content))]);
+    telling.push(...[looseText(content)].filter(isTelling));
+    quotes.push(...[looseText(quote)].filter(isTelling));
+    words.push([...new Set(plainWords(content))]);
   });
   const foundIn = (text: string): string[] => {
-    const identity = identityOf(text);
+    const identity = looseText(text);
     return telling.filter((content) => identity.includes(content));
   };
   return {
@@ -35,9 +36,9 @@ export async function tracesOf(erased: readonly Text[]): Promise<Traces> {
     strike: (text) => foundIn(text).reduce((rest, content) => strikeOut(rest, content), text.normalize()),
     isInQuoteOf({ content, quote }) {
       if (!quote) return false;
-      const identity = identityOf(quote);
+      const identity = looseText(quote);
       if ([...telling, ...quotes].some((text) => identity.includes(text))) return true;
-      const [own, quoted] = [new Set(wordsOf(content)), new Set(wordsOf(quote))];
+      const [own, quoted] = [new Set(plainWords(content)), new Set(plainWords(quote))];
       return words.some((all) => {
         const foreign = all.filter((word) => !own.has(word));
         return foreign.filter((word) => quoted.has(word)).length > foreign.length * QUOTED_SHARE;

@@ -1,4 +1,4 @@
-import { LIGHT_WORDS, SMALL_TALK, SMALL_TALK_IN_PHRASES } from '../text/word-lists.ts';
+import { LIGHT_WORDS, SMALL_TALK, SMALL_TALK_IN_PHRASES } from '../text/lexicon.ts';
 import { contentWords, runsOf, spellingsOf, wordOf, wordsOfRun } from '../text/words.ts';
 import { topicsOf } from './keyword/topics.ts';
 

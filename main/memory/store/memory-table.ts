@@ -1,8 +1,8 @@
 import type { Memory } from '../../../shared/memory.ts';
+import { sameTextKey } from '../text/same-text.ts';
 import type { Delta } from './collection.ts';
 import { foldName } from './names.ts';
 import { inSlices } from './pacing.ts';
-import { identityOf } from './wording.ts';
 
 /** A collection's memories in this process, and who is listening for changes to them. */
 export class MemoryTable {
@@ -31,10 +31,10 @@ export class MemoryTable {
 
   findIdentical(content: string): Memory | undefined {
     for (const id of this.#waitingForKeys()) this.#key(id);
-    const identity = identityOf(content);
+    const identity = sameTextKey(content);
     return (this.#idsByText.get(identity) ?? [])
       .map((id) => this.get(id))
-      .find((memory) => memory && identityOf(memory.content) === identity);
+      .find((memory) => memory && sameTextKey(memory.content) === identity);
   }
 
   /** Ignoring case. */
@@ -95,7 +95,7 @@ export class MemoryTable {
     this.#unkeyed?.delete(id);
     const memory = this.get(id);
     if (!memory) return;
-    const identity = identityOf(memory.content);
+    const identity = sameTextKey(memory.content);
     const ids = this.#idsByText.get(identity);
     if (!ids) this.#idsByText.set(identity, [id]);
     else if (!ids.includes(id)) ids.push(id);

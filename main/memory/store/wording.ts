@@ -1,11 +1,9 @@
 import { crc32 } from 'node:zlib';
+import { withoutFinalPunctuation } from '../text/same-text.ts';
+import { plainWords } from '../text/words.ts';
 
 const SUMMARY_LENGTH = 150;
 const TITLE_LENGTH = 60;
-const FINAL_PUNCTUATION = ' .!?,;:…。！？，；：、';
-const UNSPACED = '\\u3040-\\u30ff\\u3400-\\u9fff';
-const SPACE_BESIDE_UNSPACED = new RegExp(` (?=[${UNSPACED}])|(?<=[${UNSPACED}]) `, 'g');
-const WORD = new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+`, 'gu');
 
 /** CRC-32 of the UTF-8 text. It shows a change; it is not meant to resist forgery. */
 export function checksum(text: string): string {
@@ -16,12 +14,6 @@ export function checksum(text: string): string {
 
 export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]{2,}|(?! )[\s\p{Cc}]/gu, ' ').trim();
-}
-
-/** Equal for texts that differ only in case, spacing and final punctuation. */
-export function identityOf(content: string): string {
-  const spaced = content.normalize().toLowerCase().replace(/\s+/g, ' ').trim();
-  return withoutFinalPunctuation(spaced.replace(SPACE_BESIDE_UNSPACED, '')) || spaced;
 }
 
 export function summaryOf(content: string): string {
@@ -41,25 +33,14 @@ export function labelsOf(content: string): { title: string; summary: string } {
 
 /** A title outlives a change of text only while the text still says all that it says. */
 export function titleFor(content: string, earlier: string | undefined): string {
-  const words = new Set(wordsOf(content));
-  return earlier && wordsOf(earlier).every((word) => words.has(word)) ? earlier : titleOf(content);
+  const words = new Set(plainWords(content));
+  return earlier && plainWords(earlier).every((word) => words.has(word)) ? earlier : titleOf(content);
 }
 
 /** Whether a label has a word that the earlier text had and the present one has not. */
 export function holdsLostWord(label: string, earlier: string, present: string): boolean {
-  const [was, is] = [new Set(wordsOf(earlier)), new Set(wordsOf(present))];
-  return wordsOf(label).some((word) => was.has(word) && !is.has(word));
-}
-
-/** In lower case. Chinese and Japanese count a character as a word. */
-export function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(WORD) ?? [];
-}
-
-function withoutFinalPunctuation(text: string): string {
-  let end = text.length;
-  while (end > 0 && FINAL_PUNCTUATION.includes(text.charAt(end - 1))) end--;
-  return text.slice(0, end);
+  const [was, is] = [new Set(plainWords(earlier)), new Set(plainWords(present))];
+  return plainWords(label).some((word) => was.has(word) && !is.has(word));
 }
 
 /** Cuts between words where there are any, and never inside a character. */

@@ -1,5 +1,7 @@
+// The one tokenizer. `contentWords` says what a text is about, for search and for comparing subjects.
+// `plainWords` keeps every word, for checking quotes and titles.
 import { stemmer } from 'stemmer';
-import { IRREGULAR_FORMS, STOP_WORDS, UNSPACED_STOP_WORDS } from './word-lists.ts';
+import { IRREGULAR_FORMS, STOP_WORDS, UNSPACED_STOP_WORDS } from './lexicon.ts';
 
 const UNSPACED_SCRIPTS = [
   '\\p{sc=Han}',
@@ -8,7 +10,8 @@ const UNSPACED_SCRIPTS = [
   '\\p{sc=Hangul}',
   '\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}',
 ];
-const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS.join('')}]`, 'u');
+/** A character of a script that puts no spaces between words, or none before its particles. */
+export const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS.join('')}]`, 'u');
 const LETTER = `(?:(?!${UNSPACED.source})[\\p{L}\\p{N}\\p{M}])`;
 const LANGUAGE_NAME = '\\b[A-Za-z](?:\\+\\+|#)';
 const RUN = new RegExp(
@@ -21,6 +24,8 @@ const RUN = new RegExp(
 );
 /** Finds the same runs in ASCII text, several times faster. */
 const ASCII_RUN = new RegExp(`${LANGUAGE_NAME}|[A-Za-z0-9]+(?:'[a-zA-Z]{1,2}\\b)?`, 'g');
+const PLAIN = new RegExp(`${LANGUAGE_NAME}|${UNSPACED.source}|${LETTER}+`, 'gu');
+const ASCII_PLAIN = new RegExp(`${LANGUAGE_NAME}|[a-z0-9]+`, 'g');
 const NOT_ASCII = /[^\0-\x7f]/;
 const IDENTIFIER_PART = /(?<=\p{Ll})(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{3})(?=\d+$)/u;
 const PARTICLE = /^\p{sc=Hiragana}{1,2}$/u;
@@ -49,7 +54,7 @@ export function spellingsOf(run: string): string[] {
   if (isUnspaced(run)) return piecesOf(run).flatMap(bigramsOf);
   const word = run.replace(/['’].*/, '');
   const parts = word.split(IDENTIFIER_PART);
-  return (parts.length > 1 ? [word, ...parts] : parts).map(fold);
+  return (parts.length > 1 ? [word, ...parts] : parts).map(withoutAccents);
 }
 
 /** A spelling's stem. Undefined for a stop word. */
@@ -70,7 +75,24 @@ export function contentWords(text: string): string[] {
   return runsOf(text).flatMap(wordsOfRun);
 }
 
-function fold(word: string): string {
+/** Every word as it is written, in lower case. In a script without spaces, each character counts as a word. */
+export function plainWords(text: string): string[] {
+  if (!NOT_ASCII.test(text)) return text.toLowerCase().match(ASCII_PLAIN) ?? [];
+  return text.normalize('NFKC').toLowerCase().match(PLAIN) ?? [];
+}
+
+/** The plain words with one space between them, so that capitals and punctuation make no difference. */
+export function plainText(text: string): string {
+  return plainWords(text).join(' ');
+}
+
+/** Whether the phrase's words stand in the text, whole and in order. */
+export function holdsPhrase(text: string, phrase: string): boolean {
+  const wanted = plainText(phrase);
+  return wanted !== '' && ` ${plainText(text)} `.includes(` ${wanted} `);
+}
+
+function withoutAccents(word: string): string {
   const lower = word.toLowerCase();
   return NOT_ASCII.test(lower) ? lower.normalize('NFD').replace(/[\u0300-\u036f]/g, '') : lower;
 }

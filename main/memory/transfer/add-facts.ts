@@ -5,7 +5,7 @@ import { checked, refuseIfFull } from '../store/checks.ts';
 import type { Collection, NewMemory, Writer } from '../store/collection.ts';
 import { freeName } from '../store/names.ts';
 import { inSlices } from '../store/pacing.ts';
-import { identityOf } from '../store/wording.ts';
+import { sameTextKey } from '../text/same-text.ts';
 import type { IncomingFact } from './types.ts';
 
 /** Others wait for the store's lock while one batch is written. */
@@ -30,13 +30,13 @@ export async function addFacts(collection: Collection, given: IncomingFact[], ru
   let count = collection.all().length;
 
   async function place(draft: NewMemory, writer: Writer | undefined): Promise<void> {
-    const identity = identityOf(draft.content);
+    const identity = sameTextKey(draft.content);
     const known = seen.has(identity) || collection.findIdentical(draft.content) !== undefined;
     const other = known ? undefined : conflictOf(draft, identity);
     if (other) {
       const here = redactSecrets(other.content);
       // An export holds a hand-written secret redacted, which is no disagreement.
-      if (identityOf(here) === identity) report.merged.push(draft.content);
+      if (sameTextKey(here) === identity) report.merged.push(draft.content);
       else report.conflicts.push({ id: redactSecrets(other.id), here, incoming: draft.content });
       return;
     }
@@ -82,7 +82,7 @@ async function conflictFinder(
   const earlierIds = new Set(collection.all().map((memory) => memory.id));
   const formerTexts = new Map<string, string>();
   await inSlices(await collection.history(), ({ action, before, ref }) => {
-    if (action === 'updated' && before) formerTexts.set(identityOf(before), ref.id);
+    if (action === 'updated' && before) formerTexts.set(sameTextKey(before), ref.id);
   });
   const incomingIds = new Set(facts.map(({ id }) => id));
   /** Where an earlier import put a record whose id the store could not keep. */

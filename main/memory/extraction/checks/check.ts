@@ -2,6 +2,8 @@ import { MAX_MEMORY_LENGTH, type Memory } from '../../../../shared/memory.ts';
 import { findSecret, REDACTED } from '../../../platform/secrets.ts';
 import { assertsNothing, marksChange, partsOf, soundsLasting, soundsOneOff } from '../../text/cues.ts';
 import { anchorDates } from '../../text/dates.ts';
+import { keyWords, sameSubject, sharedWords } from '../../text/key-words.ts';
+import { holdsPhrase } from '../../text/words.ts';
 import type { Exchange } from '../exchange.ts';
 import { confirmedQuestion } from '../skip.ts';
 import type { SuggestedChange } from '../types.ts';
@@ -9,7 +11,6 @@ import { losesException, withException } from './exceptions.ts';
 import { sourceSentences } from './quote.ts';
 import { repeats, repeatsInstructions } from './repeats.ts';
 import { reverses, unsupportedIn } from './substance.ts';
-import { holdsPhrase, keyWords, sameSubject, sharedWords } from './wording.ts';
 
 const MAX_QUOTE_LENGTH = 500;
 const MAX_TITLE_LENGTH = 60;

@@ -1,4 +1,4 @@
-import { keyWords, sharedWords } from './wording.ts';
+import { keyWords, sharedWords } from '../../text/key-words.ts';
 
 const EXCEPTION =
   /\b(?:except|unless|apart from|other than|excluding|but not)\b|除了|除非|[^，,\s]{1,20} ?(?:除外|例外)/i;

@@ -1,14 +1,14 @@
 import { sentencesOf } from '../../text/sentences.ts';
-import { fold } from './wording.ts';
+import { plainText } from '../../text/words.ts';
 
 /** Less than this is found in any message, unless it is a whole sentence, such as "Yes." */
 const MIN_QUOTE_LENGTH = 3;
 
 /** The typed sentences that a quote runs through, ignoring case and punctuation. None if it is not there. */
 export function sourceSentences(quote: string, typed: string): string[] {
-  const wanted = fold(quote);
+  const wanted = plainText(quote);
   const sentences = sentencesOf(typed)
-    .map((text) => ({ text, folded: fold(text) }))
+    .map((text) => ({ text, folded: plainText(text) }))
     .filter(({ folded }) => folded !== '');
   const whole = sentences.find(({ folded }) => folded === wanted);
   if (whole) return [whole.text];

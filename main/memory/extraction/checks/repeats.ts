@@ -1,32 +1,38 @@
 import { NEGATION } from '../../text/cues.ts';
+import { codeIn } from '../../text/same-text.ts';
 import { sentencesOf } from '../../text/sentences.ts';
-import { contentWords } from '../../text/words.ts';
+import { contentWords, plainWords } from '../../text/words.ts';
 import { splitException } from './exceptions.ts';
-import { UNSPACED } from './wording.ts';
 
 const FILLER =
-  /\b(?:from now on|going forward|the|an?|we|i|you|our|my|this|is|are|be|do|does|user|team|project|here|always|please|should|must|uses?|prefers?)\b(?![_+#])|我们|用户|项目|以后|总是|使用|[我用的都要]/g;
+  /\b(?:from now on|going forward|the|an?|we|i|you|our|my|this|is|are|be|do|does|user|team|project|here|always|please|should|must|uses?|prefers?)\b(?![_+#])|我们|用户|项目|以后|总是|使用|[我用的都要]/gi;
 
 /**
  * A statement's words in order, less those that only dress it. Order and small words stay, because
  * "tabs over spaces" and "lint after commit" each have an opposite with the same key words.
  */
 function skeleton(text: string): string[] {
-  const words = text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/\b(?:never|don['’]t|doesn['’]t|no)\b/g, 'not')
-    .replace(FILLER, ' ')
-    .replace(new RegExp(UNSPACED, 'gu'), ' $& ')
-    .match(/[\p{L}\p{M}\p{N}_+#<>]+/gu);
-  return (words ?? []).map((word) => (/^[a-z]+$/.test(word) ? (contentWords(word)[0] ?? word) : word));
+  const words = plainWords(
+    text.replace(/\b(?:never|don['’]t|doesn['’]t|no)\b/gi, 'not').replace(FILLER, ' '),
+  );
+  return words.map((word) => (/^[a-z]+$/.test(word) ? (contentWords(word)[0] ?? word) : word));
+}
+
+/** Words alone cannot tell "==" from "===", or "-d" from "-D". */
+function codeOf(text: string): string {
+  return codeIn(text).join(' ');
 }
 
 /** The text says what the fact, or one of its sentences, says already, perhaps short of an exception. */
 export function repeats(text: string, fact: string): boolean {
   const said = skeleton(text).join(' ');
   const statements = [fact, ...sentencesOf(fact)].flatMap((whole) => [whole, splitException(whole).rule]);
-  return said !== '' && statements.some((statement) => skeleton(statement).join(' ') === said);
+  return (
+    said !== '' &&
+    statements.some(
+      (statement) => skeleton(statement).join(' ') === said && codeOf(statement) === codeOf(text),
+    )
+  );
 }
 
 /** Instruction files say more around a rule than a fact does, so a clause that opens with the text is enough. */
@@ -38,6 +44,7 @@ export function repeatsInstructions(text: string, instructions: string): boolean
     .some(
       (clause) =>
         NEGATION.test(clause) === NEGATION.test(text) &&
+        `${codeOf(clause)} `.startsWith(`${codeOf(text)} `.trimStart()) &&
         `${skeleton(clause).join(' ')} `.startsWith(`${said} `),
     );
 }

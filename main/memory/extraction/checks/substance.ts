@@ -1,5 +1,6 @@
 import { NEGATION } from '../../text/cues.ts';
-import { fold, holdsPhrase, keyWords, UNSPACED } from './wording.ts';
+import { keyWords } from '../../text/key-words.ts';
+import { holdsPhrase, plainText, UNSPACED } from '../../text/words.ts';
 
 /** A restatement may bring a word of its own for each three, and two at most. */
 const WORDS_PER_NEW_WORD = 3;
@@ -32,7 +33,7 @@ const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten elev
 const CHINESE_NUMBERS = [...'零一二三四五六七八九十'];
 
 /** A word after these is the thing chosen, however it is capitalised: "use redis". */
-const CHOICE = /\b(?:use[sd]?|using|prefers?|runs?|installs?|with|via|from)\s+(?:the\s+)?([a-z][\w-]*)/gi;
+const CHOICE = /\b(?:use[sd]?|using|prefers?|runs?|installs?|with|via|from)\s+(?:the\s+)?([a-z][\w+#-]*)/gi;
 
 /** Numbers, addresses, paths, flags and identifiers. These must match as written. */
 function literalsIn(text: string): string[] {
@@ -56,7 +57,7 @@ function withSpellings(source: string): string {
   const dates = [...source.matchAll(/(\d{4})-(\d\d)-(\d\d)/g)].map(([day]) =>
     new Date(`${day}T12:00`).toLocaleDateString('en', { dateStyle: 'full' }),
   );
-  const words = new Set(fold(source).split(' '));
+  const words = new Set(plainText(source).split(' '));
   const numbers = NUMBER_WORDS.map((word, n) => [word, String(n), CHINESE_NUMBERS[n] ?? word]).filter(
     (spellings) => spellings.some((spelling) => words.has(spelling)),
   );

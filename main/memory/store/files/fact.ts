@@ -1,7 +1,9 @@
 import { MEMORY_TYPES, type MemorySource, type MemoryType } from '../../../../shared/memory.ts';
+import { looseText } from '../../text/same-text.ts';
+import { plainWords } from '../../text/words.ts';
 import { DEFAULT_IMPORTANCE, isoTime } from '../checks.ts';
 import type { StoredMemory } from '../memory-store.ts';
-import { checksum, identityOf, oneLine, summaryOf, titleFor, titleOf, wordsOf } from '../wording.ts';
+import { checksum, oneLine, summaryOf, titleFor, titleOf } from '../wording.ts';
 import { decodeStored } from './decoding.ts';
 import { type Fields, isFields, readFields, splitFrontMatter } from './front-matter.ts';
 
@@ -61,12 +63,12 @@ export function typeIn(text: string): MemoryType | undefined {
  */
 export function mayBeOutdated(title: string, fact: Pick<Fact, 'state' | 'description' | 'content'>): boolean {
   if (fact.state !== 'unhashed') return fact.state === 'edited';
-  const described = wordsOf(fact.description);
+  const described = plainWords(fact.description);
   if (described.length < 3) return false;
-  if (identityOf(title) === identityOf(fact.description)) return true;
-  const said = new Set(wordsOf(fact.content));
+  if (looseText(title) === looseText(fact.description)) return true;
+  const said = new Set(plainWords(fact.content));
   const missing = described.filter((word) => !said.has(word));
-  return missing.length * 2 < described.length && wordsOf(title).some((word) => missing.includes(word));
+  return missing.length * 2 < described.length && plainWords(title).some((word) => missing.includes(word));
 }
 
 function factOf(fields: Fields, body: string, modifiedMs: number, text: string): Fact | undefined {

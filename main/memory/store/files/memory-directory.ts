@@ -1,8 +1,9 @@
 import type { FileProblem, Memory, MemoryScope } from '../../../../shared/memory.ts';
+import { looseText } from '../../text/same-text.ts';
 import { DEFAULT_IMPORTANCE } from '../checks.ts';
 import { MemoryTable } from '../memory-table.ts';
 import { inSlices } from '../pacing.ts';
-import { checksum, holdsLostWord, identityOf, labelsOf, oneLine, summaryOf, titleFor } from '../wording.ts';
+import { checksum, holdsLostWord, labelsOf, oneLine, summaryOf, titleFor } from '../wording.ts';
 import { type Fact, mayBeOutdated, typeIn } from './fact.ts';
 import type { FactCache, IndexDigest } from './fact-cache.ts';
 import { FactFolder } from './fact-folder.ts';
@@ -100,7 +101,7 @@ export class MemoryDirectory {
       wording === lineWording(fact.description) ||
       checksum(wording) === fact.lineHash ||
       comments.includes(markOf(wording)) ||
-      (fact.state === 'unhashed' && identityOf(fact.description).startsWith(identityOf(wording)))
+      (fact.state === 'unhashed' && looseText(fact.description).startsWith(looseText(wording)))
     );
   }
 

@@ -34,6 +34,14 @@ export const SMALL_TALK_IN_PHRASES =
 export const LIGHT_WORDS = `add best change different find get give go good help kind know like look make need new
   recommend see show suggest take tell thing think try type use want way work 用 使用`;
 
+/** Words that a restatement may add without saying anything new. Records of forgotten texts depend on this list. */
+export const RESTATING_WORDS = `user assistant agent team project repo repository codebase code use used using prefer preferred preference like
+  want wish ask request say said state expect need require must should always never ever avoid stop instead rather
+  keep make ensure follow work now currently current longer going forward future default every each time rule
+  convention standard policy goal aim decide decision choose chosen located found live stored kept available
+  please note remember important new also only via per one remain stay done doing
+  用户 项目 团队 使用 偏好 喜欢 习惯 希望 要求 需要 必须 应该 以后 总是 不要 我们`;
+
 /** English forms that no rule leads back to their word. Those that are also another word ("left") stay out. */
 export const IRREGULAR_FORMS: ReadonlyMap<string, string> = new Map(
   `become:became begin:began,begun break:broke,broken bring:brought build:built buy:bought catch:caught child:children
