@@ -1,7 +1,7 @@
 // `@` in the composer: finding a file, and attaching the ones that a message names.
 import { posix } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
-import { typedText } from '../memory/text/typed-text.ts';
+import { typedText } from '../memory/open.ts';
 import { fairShare, headOf } from './clip.ts';
 import { locate } from './paths.ts';
 import { listFiles } from './ripgrep.ts';

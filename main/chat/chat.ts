@@ -8,8 +8,8 @@ import {
 import { messageOf, TacitError } from '../../shared/errors.ts';
 import { refOf } from '../../shared/memory.ts';
 import type { ApprovalMode } from '../../shared/settings.ts';
-import { parseIntent } from '../memory/intents/parse.ts';
 import type { Intent } from '../memory/intents/types.ts';
+import { parseIntent } from '../memory/open.ts';
 import type { Model } from '../model/types.ts';
 import { findSecret, redactSecrets } from '../platform/secrets.ts';
 import { type Command, learn, parseCommand, switchMemory } from './commands.ts';

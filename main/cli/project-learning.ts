@@ -1,25 +1,24 @@
 import { DEFAULT_SETTINGS } from '../../shared/settings.ts';
 import { openLearning } from '../learning/learning.ts';
 import type { Learning } from '../learning/types.ts';
-import type { ProjectStores } from '../memory/library/stores.ts';
+import type { ProjectMemory } from '../memory/types.ts';
 import { systemClock } from '../platform/clock.ts';
-import { withStores } from './project.ts';
+import { withProject } from './project.ts';
 
 export function withLearning<T>(
   folder: string,
-  work: (learning: Learning, stores: ProjectStores) => Promise<T>,
+  work: (learning: Learning, project: ProjectMemory) => Promise<T>,
 ): Promise<T> {
-  return withStores(folder, async (stores) => {
-    const dir = stores.location.learningDir;
+  return withProject(folder, async (project) => {
     const learning = openLearning({
-      dir,
+      dir: project.learningDir,
       folder,
       clock: systemClock,
       settings: () => DEFAULT_SETTINGS,
       onChange() {},
     });
     try {
-      return await work(learning, stores);
+      return await work(learning, project);
     } finally {
       await learning.close();
     }

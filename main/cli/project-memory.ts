@@ -1,22 +1,12 @@
-import { createHandle } from '../memory/library/handle.ts';
 import type { MemoryHandle } from '../memory/library/types.ts';
-import type { Embedder } from '../memory/recall/types.ts';
 import type { Engine } from '../memory/types.ts';
-import { openProject } from './project.ts';
+import { openNamedProject } from './project.ts';
 
+/** For commands that change memory. They go through the library's calls, so the two cannot differ. */
 export async function withMemory<T>(
-  { folder, embedder }: { folder: string; embedder?: Embedder },
+  { folder }: { folder: string },
   work: (memory: MemoryHandle, engine: Engine) => Promise<T>,
 ): Promise<T> {
-  const { memory, engine } = createHandle({
-    folder,
-    stores: await openProject(folder),
-    source: 'user',
-    embedder,
-  });
-  try {
-    return await work(memory, engine);
-  } finally {
-    await memory.close();
-  }
+  const { memory, engine } = await (await openNamedProject(folder)).startLibrary('user');
+  return work(memory, engine).finally(memory.close);
 }

@@ -1,12 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { TacitError } from '../../shared/errors.ts';
-import { openProjectStores, type ProjectStores } from '../memory/library/stores.ts';
+import { openProject } from '../memory/open.ts';
+import type { ProjectMemory } from '../memory/types.ts';
 
 /** A mistyped folder would get a memory of its own, unnoticed. One that is gone may still have its memory read. */
-export async function openProject(folder: string, { watch = false } = {}): Promise<ProjectStores> {
-  const stores = await openProjectStores(folder, { watch });
-  if (!existsSync(stores.location.dir)) requireFolder(folder);
-  return stores;
+export async function openNamedProject(folder: string, { watch = false } = {}): Promise<ProjectMemory> {
+  const project = await openProject(folder, { watch });
+  if (!project.exists()) requireFolder(folder);
+  return project;
 }
 
 export function requireFolder(folder: string): void {
@@ -14,14 +15,10 @@ export function requireFolder(folder: string): void {
   throw new TacitError('not-found', `${folder} is not a folder. Name the project with --project.`);
 }
 
-/** For commands that work on the files, without the engine. */
-export async function withStores<T>(folder: string, work: (stores: ProjectStores) => Promise<T>): Promise<T> {
-  const stores = await openProject(folder);
-  const both = Object.values(stores.collections);
-  try {
-    await Promise.all(both.map((collection) => collection.refresh()));
-    return await work(stores);
-  } finally {
-    await Promise.all(both.map((collection) => collection.close()));
-  }
+export async function withProject<T>(
+  folder: string,
+  work: (project: ProjectMemory) => Promise<T>,
+): Promise<T> {
+  const project = await openNamedProject(folder);
+  return work(project).finally(project.close);
 }

@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { nativeTheme } from 'electron';
 import type { AppState } from '../../shared/app-state.ts';
 import type { Settings } from '../../shared/settings.ts';
-import { memoriesRoot } from '../memory/project/location.ts';
-import { createEmbedder, modelCacheDir } from '../memory/recall/semantic/embedder.ts';
+import { memoriesRoot, openEmbedder } from '../memory/open.ts';
 import { openUsageLog } from '../model/usage-log.ts';
 import { systemClock } from '../platform/clock.ts';
 import { activeProfile, environmentModel, systemFetch } from './connections.ts';
@@ -36,7 +35,7 @@ export function createDesktop(dataDir: string, env: NodeJS.ProcessEnv): Desktop 
     keys: new Keys(dataDir, outbox.alert),
     layout: openStored(dataDir, 'layout', outbox.alert),
     usage: openUsageLog(join(dataDir, 'usage.jsonl'), systemClock),
-    embedder: createEmbedder({ cacheDir: modelCacheDir(env, home), fetch: systemFetch }),
+    embedder: openEmbedder(env, home, systemFetch),
   };
   const desktop = { ...services, workspace: new Workspace(services) };
 

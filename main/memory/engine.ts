@@ -6,7 +6,7 @@ import { createOutdatedCheck } from './recall/outdated.ts';
 import { createPromptMemory } from './recall/prompt-memory.ts';
 import { createRecall } from './recall/recall.ts';
 import { createReview } from './review/review.ts';
-import { joinCollections, refreshAll } from './store/scopes.ts';
+import { joinCollections, refreshAll, requireMemory } from './store/scopes.ts';
 import type { Engine, EngineOptions } from './types.ts';
 
 /** Reads nothing until it is asked. Closing it closes the collections, but not the embedder, which is shared. */
@@ -39,7 +39,7 @@ export function createEngine({
   const parts = { collections, recall, extraction, lastGiven, clock };
   const finder = createForgetFinder(parts);
 
-  return {
+  const engine: Engine = {
     collections,
     recall,
     extraction,
@@ -52,6 +52,12 @@ export function createEngine({
     problems: () => both.flatMap((collection) => collection.problems()),
     findToForget: finder.find,
     forChat: () => createPromptMemory({ collections: both, recall, outdated, onGiven: lastGiven.record }),
+    previewShare: async (ref) =>
+      (await import('./transfer/share.ts')).previewShare(
+        folder,
+        requireMemory(collections[ref.scope], ref.id),
+      ),
+    share: async (ref, base) => (await import('./transfer/share.ts')).share(engine, folder, ref, base),
     subscribe(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);
@@ -67,4 +73,5 @@ export function createEngine({
       }
     },
   };
+  return engine;
 }

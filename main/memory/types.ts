@@ -2,18 +2,83 @@ import type {
   ChangeStatus,
   FileProblem,
   HistoryEntry,
+  ImportFormat,
+  ImportReport,
   Memory,
   MemoryChange,
   MemoryOverview,
   MemoryRef,
   MemoryRow,
   MemoryScope,
+  MemorySource,
   MemoryType,
+  SemanticStatus,
 } from '../../shared/memory.ts';
 import type { Clock } from '../platform/clock.ts';
 import type { Extraction, ExtractionHost } from './extraction/types.ts';
+import type * as Library from './library/types.ts';
 import type { Embedder, OutdatedCheck, Recall, StandingBlock } from './recall/types.ts';
 import type { Collection, NewMemory, Patch } from './store/collection.ts';
+import type { ImportTarget } from './transfer/types.ts';
+import type { WorkLog } from './work-log/work-log.ts';
+
+export type { WorkLog };
+
+/** A folder's memory, as `openProject` gives it. Start an engine or the library on it to change it. */
+export interface ProjectMemory {
+  readonly collections: Record<MemoryScope, Collection>;
+  readonly learningDir: string;
+  /** Whether anything is stored for this project. */
+  exists(): boolean;
+  /** Notes on disk which repository this is, so that its memory can be found after a move. */
+  record(): Promise<void>;
+  /** Records the project and makes its memory directory. */
+  create(): Promise<void>;
+  list(): Promise<{ memories: Library.Memory[]; problems: FileProblem[] }>;
+  search(query: string, options: SearchOptions): Promise<Library.ScoredMemory[]>;
+  /** The memory text that a chat would send. No model gets it, so nothing is recorded as given. */
+  preview(message: string, window: number): Promise<string>;
+  /** What is wrong with the files. */
+  examine(options: { fix: boolean }): Promise<(FileProblem & { fixed: boolean })[]>;
+  startEngine(parts: Pick<EngineOptions, 'extraction' | 'embedder'>): Promise<Engine>;
+  /** The public library's calls. The history says that `source` made their changes. */
+  startLibrary(source: MemorySource): Promise<{ memory: Library.MemoryHandle; engine: Engine }>;
+  workLog(): Promise<WorkLog>;
+  /** Learned rules travel with the memories, and the caller keeps those. */
+  transfer(rules: ImportTarget['rules']): Promise<Transfer>;
+  /** Closing an engine or a library that was started on it does this too. */
+  close(): Promise<void>;
+}
+
+export interface SearchOptions extends Pick<Library.OpenOptions, 'semantic'> {
+  limit: number;
+  onSemanticStatus(status: SemanticStatus): void;
+  onProgress(done: number, total: number): void;
+}
+
+export interface Transfer {
+  findImports(env: NodeJS.ProcessEnv, home: string): Promise<{ path: string }[]>;
+  importFrom(
+    path: string,
+    options: { dryRun: boolean; onProgress?: (done: number, total: number) => void },
+  ): Promise<ImportReport & { format: ImportFormat }>;
+  exportTo(
+    file: string,
+    options: { format: 'json' | 'markdown'; personal: boolean },
+  ): Promise<{ file: string; count: number }>;
+}
+
+export interface RelinkOffer {
+  oldFolder: string;
+  dir: string;
+  memories: number;
+}
+
+export interface Relinked {
+  from: string;
+  to: string;
+  moved: number;
+}
 
 export interface EngineOptions {
   /** The checkout that memories are checked against for being outdated. */
@@ -102,6 +167,9 @@ export interface Engine {
   /** Refreshes, and finds what a phrase or an id would forget. One that matches nothing is scrubbed from the queue. */
   findToForget(phraseOrId: string): Promise<ForgetMatch>;
   forChat(): PromptMemory;
+  /** What moving a memory into the project's instruction file would change. `base` stands for what was shown. */
+  previewShare(ref: MemoryRef): Promise<{ file: string; diff: string; base: string }>;
+  share(ref: MemoryRef, base: string): Promise<void>;
   /** Hears of any change to the memories or the proposals. */
   subscribe(listener: () => void): () => void;
   /** Waits for running extraction, this long at most. */

@@ -1,7 +1,7 @@
 import type { ChatItem, Receipt, ReceiptAction, ReceiptItem } from '../../../shared/chat.ts';
 import { TacitError } from '../../../shared/errors.ts';
 import { type MemoryChange, refKey } from '../../../shared/memory.ts';
-import { parseIntent } from '../../memory/intents/parse.ts';
+import { parseIntent } from '../../memory/open.ts';
 import type { ChatContext } from '../types.ts';
 import { answerRequest } from './requests.ts';
 

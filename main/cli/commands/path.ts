@@ -1,10 +1,8 @@
-import { homedir } from 'node:os';
-import { locateProject, memoriesRoot } from '../../memory/project/location.ts';
+import { memoryDirOf } from '../../memory/open.ts';
 import { EXIT, type Invocation } from '../invocation.ts';
 import { print } from '../output.ts';
 
 export async function path({ folder }: Invocation): Promise<number> {
-  const { memoryDir } = await locateProject(folder, memoriesRoot(process.env, homedir()));
-  print(memoryDir);
+  print(await memoryDirOf(folder));
   return EXIT.success;
 }

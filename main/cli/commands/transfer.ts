@@ -1,9 +1,7 @@
 import { resolve } from 'node:path';
 import type { ImportReport } from '../../../shared/memory.ts';
 import type { Learning } from '../../learning/types.ts';
-import type { ProjectStores } from '../../memory/library/stores.ts';
-import { exportTo, type ImportTarget, importFrom } from '../../memory/transfer/index.ts';
-import { openWorkLog } from '../../memory/work-log/work-log.ts';
+import type { ProjectMemory, Transfer } from '../../memory/types.ts';
 import { EXIT, type Invocation } from '../invocation.ts';
 import { count, item, printResult } from '../output.ts';
 import { startProgress } from '../progress.ts';
@@ -12,9 +10,9 @@ import { withLearning } from '../project-learning.ts';
 export async function importMemories(call: Invocation, path: string, { dryRun = false }): Promise<number> {
   const progress = startProgress(process.stderr);
   const onProgress = (done: number, total: number): void => progress.update('Importing', done, total);
-  const report = await withLearning(call.folder, async (learning, stores) => {
-    if (!dryRun) await stores.create();
-    return importFrom(resolve(path), targetOf(learning, stores), { dryRun, onProgress });
+  const report = await withLearning(call.folder, async (learning, project) => {
+    if (!dryRun) await project.create();
+    return (await transferOf(project, learning)).importFrom(resolve(path), { dryRun, onProgress });
   }).finally(progress.end);
   printResult(call, report, () => formatReport(report, dryRun));
   return EXIT.success;
@@ -22,22 +20,18 @@ export async function importMemories(call: Invocation, path: string, { dryRun = 
 
 export async function exportMemories(call: Invocation, file: string, { personal = false }): Promise<number> {
   const format = /\.(md|markdown)$/i.test(file) ? 'markdown' : 'json';
-  const result = await withLearning(call.folder, (learning, stores) =>
-    exportTo(resolve(file), targetOf(learning, stores), { format, personal }),
+  const result = await withLearning(call.folder, async (learning, project) =>
+    (await transferOf(project, learning)).exportTo(resolve(file), { format, personal }),
   );
   printResult(call, result, () => `Exported ${count(result.count, 'memory', 'memories')} to ${result.file}`);
   return EXIT.success;
 }
 
-function targetOf(learning: Learning, { collections, location }: ProjectStores): ImportTarget {
-  return {
-    collections,
-    workLog: openWorkLog(location.memoryDir),
-    rules: {
-      texts: async () => (await learning.view()).accepted.map(({ text }) => text),
-      addCandidates: (texts, options) => learning.addCandidates(texts, options),
-    },
-  };
+function transferOf(project: ProjectMemory, learning: Learning): Promise<Transfer> {
+  return project.transfer({
+    texts: async () => (await learning.view()).accepted.map(({ text }) => text),
+    addCandidates: (texts, options) => learning.addCandidates(texts, options),
+  });
 }
 
 function formatReport(

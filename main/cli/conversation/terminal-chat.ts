@@ -6,7 +6,7 @@ import type { ExtractionOutcome } from '../../../shared/memory.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../../../shared/settings.ts';
 import { Chat } from '../../chat/chat.ts';
 import { Project } from '../../chat/project.ts';
-import { memoriesRoot } from '../../memory/project/location.ts';
+import { memoriesRoot } from '../../memory/open.ts';
 import { connectionFromEnv } from '../../model/environment.ts';
 import { systemClock } from '../../platform/clock.ts';
 import { tell } from '../output.ts';

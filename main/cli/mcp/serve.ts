@@ -2,10 +2,9 @@ import { once } from 'node:events';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { version } from '../../../package.json';
-import { createHandle } from '../../memory/library/handle.ts';
 import { EXIT, type Invocation } from '../invocation.ts';
 import { tell } from '../output.ts';
-import { openProject } from '../project.ts';
+import { openNamedProject } from '../project.ts';
 import { registerIndex } from './index-resource.ts';
 import { registerTools } from './tools.ts';
 
@@ -17,8 +16,8 @@ const INSTRUCTIONS = [
 ].join(' ');
 
 export async function serve({ folder }: Invocation): Promise<number> {
-  const stores = await openProject(folder, { watch: true });
-  const { memory, engine } = createHandle({ folder, stores, source: 'agent' });
+  const project = await openNamedProject(folder, { watch: true });
+  const { memory, engine } = await project.startLibrary('agent');
   const server = new McpServer({ name: 'tacit', version }, { instructions: INSTRUCTIONS });
   server.server.onerror = (error) => tell(`tacit: A message could not be handled (${error.name}).`);
   registerTools(server, memory);

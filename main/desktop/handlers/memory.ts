@@ -3,7 +3,6 @@ import { TacitError } from '../../../shared/errors.ts';
 import type { Memory, MemoryRef } from '../../../shared/memory.ts';
 import { DEFAULT_WINDOW } from '../../../shared/settings.ts';
 import type { Project } from '../../chat/project.ts';
-import { previewShare, share } from '../../memory/transfer/share.ts';
 import type { Engine } from '../../memory/types.ts';
 import type { Desktop } from '../desktop.ts';
 import { openOutside } from '../dialogs.ts';
@@ -60,9 +59,7 @@ export function memoryHandlers(desktop: Desktop): HandlersOf<'memory'> {
         throw new TacitError('not-found', `${path} is made when the first memory is saved.`);
       return openOutside(path);
     }),
-    'memory.previewShare': using((engine, { ref }, { folder }) =>
-      previewShare(folder, existing(engine, ref)),
-    ),
-    'memory.share': using((engine, { ref, base }, { folder }) => share(engine, folder, ref, base)),
+    'memory.previewShare': using((engine, { ref }) => engine.previewShare(ref)),
+    'memory.share': using((engine, { ref, base }) => engine.share(ref, base)),
   };
 }

@@ -1,7 +1,7 @@
 import type { ProjectInfo } from '../../../shared/app-state.ts';
 import { SavedChat } from '../../chat/saved/saved-chat.ts';
 import type { SavedProject } from '../../chat/saved/saved-project.ts';
-import { findRelinks, relink } from '../../memory/project/relink.ts';
+import { findRelinks, relink } from '../../memory/open.ts';
 import { isReplaced, isSameProject } from '../../platform/fingerprint.ts';
 import type { ListedProject } from './listed-project.ts';
 import type { Services } from './types.ts';
@@ -70,7 +70,7 @@ export async function acceptRelink(
   // The click is consent to move the memory too, whatever the switches say.
   if ((await findRelinks(folder, root)).some((offer) => offer.oldFolder === oldFolder)) {
     await listed.project.close(0);
-    await relink({ oldFolder, folder, root, clock });
+    await relink(oldFolder, folder, { root, clock });
   }
   for (const old of olds) {
     listed.saved.absorb(old);

@@ -1,12 +1,15 @@
 import { resolve } from 'node:path';
 import { systemClock as clock } from '../../platform/clock.ts';
 import { ensureDir } from '../../platform/files.ts';
+import { openPersonal, openProject } from '../open.ts';
 import { openBackendCollection } from '../store/backend-collection.ts';
 import type { Collection } from '../store/collection.ts';
 import { openFileCollection } from '../store/file-collection.ts';
 import { InMemoryStore } from '../store/in-memory-store.ts';
-import { openPersonal, openProjectStores, type Stores } from './stores.ts';
+import type { ProjectMemory } from '../types.ts';
 import type { OpenOptions } from './types.ts';
+
+export type Stores = Pick<ProjectMemory, 'collections' | 'create'>;
 
 /** Whoever brings a directory or a backend, as a test does, expects to see that store and nothing else. */
 export async function openChosenStores(folder: string, options: OpenOptions): Promise<Stores> {
@@ -28,7 +31,7 @@ async function openEitherStore(folder: string, { dir, store }: OpenOptions): Pro
       create: async () => {},
     };
   }
-  if (!dir) return openProjectStores(folder, { watch: true });
+  if (!dir) return openProject(folder, { watch: true });
   const project = openFileCollection({ dir: resolve(dir), scope: 'project', clock, watch: true });
   return { collections: beside(project), create: () => ensureDir(project.dir) };
 }

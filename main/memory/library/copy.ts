@@ -1,5 +1,5 @@
 import { MEMORY_SCOPES, type Memory as StoredMemory } from '../../../shared/memory.ts';
-import type { Memory } from './types.ts';
+import type { Memory, ScoredMemory } from './types.ts';
 
 /** A memory as programs see it: the public fields, in an object that is theirs to change. */
 export function copyOf(memory: Memory | StoredMemory): Memory {
@@ -7,6 +7,10 @@ export function copyOf(memory: Memory | StoredMemory): Memory {
   const { createdAt, updatedAt, quote } = memory;
   const copy = { id, scope, type, title, content, tags: [...tags], importance, pinned, source, file };
   return { ...copy, createdAt, updatedAt, ...(quote === undefined ? {} : { quote }) };
+}
+
+export function scoredCopyOf(memory: StoredMemory & { score: number }): ScoredMemory {
+  return { ...copyOf(memory), score: memory.score };
 }
 
 /** The project's, then the personal ones, each oldest first: an order that every process agrees on. */

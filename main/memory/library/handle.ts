@@ -9,12 +9,12 @@ import type { Engine } from '../types.ts';
 import { check, expected } from './arguments.ts';
 import { keepAtHand } from './at-hand.ts';
 import { trackCalls } from './calls.ts';
+import type { Stores } from './chosen-stores.ts';
 import { copyOf } from './copy.ts';
 import { extractionHost, providerOf } from './extraction-host.ts';
 import { forgetPhraseOrId } from './forget.ts';
 import { outcomeDraft } from './outcome.ts';
 import { createQueries } from './queries.ts';
-import type { Stores } from './stores.ts';
 import type { MemoryHandle, OpenOptions, RememberResult } from './types.ts';
 
 const CLOSE_TIMEOUT_MS = 5_000;

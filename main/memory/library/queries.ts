@@ -3,7 +3,7 @@ import { DEFAULT_WINDOW } from '../../../shared/settings.ts';
 import type { Engine } from '../types.ts';
 import { check, expected } from './arguments.ts';
 import { contextFor } from './context.ts';
-import { copyOf, listOf } from './copy.ts';
+import { copyOf, listOf, scoredCopyOf } from './copy.ts';
 import type { MemoryHandle } from './types.ts';
 
 type Queries = Pick<MemoryHandle, 'list' | 'recallSimilar' | 'recallByTags' | 'memoryRecent' | 'context'>;
@@ -30,8 +30,7 @@ export function createQueries(engine: Engine, saveOrder: (memory: StoredMemory) 
       check('recallSimilar: query', expected.anyText, query);
       check('recallSimilar: limit', expected.limit, limit);
       await indexed();
-      const found = await engine.recall.search(query, Math.min(limit, engine.all().length));
-      return found.map((memory) => ({ ...copyOf(memory), score: memory.score }));
+      return (await engine.recall.search(query, limit)).map(scoredCopyOf);
     },
     async recallByTags(tags, limit = 10) {
       const wanted = new Set(

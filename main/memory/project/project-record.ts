@@ -53,6 +53,10 @@ export async function readRecord(dir: string): Promise<ProjectRecord | undefined
   }
 }
 
+export function hasRecord(dir: string): boolean {
+  return existsSync(join(dir, RECORD_FILE));
+}
+
 export function isSetAside(dir: string): boolean {
   return /\.set-aside-\d+$/.test(dir);
 }

@@ -8,25 +8,20 @@ import { fingerprintOf, isSame, isSameProject } from '../../platform/fingerprint
 import { realPath } from '../../platform/git.ts';
 import { withLock } from '../../platform/lock.ts';
 import { MemoryDirectory } from '../store/files/memory-directory.ts';
+import type { Relinked, RelinkOffer } from '../types.ts';
 import { locateProject, locationAt, locationOf, type ProjectLocation } from './location.ts';
 import { mergeProjects } from './merge-projects.ts';
 import { isSetAside, lockOf, type ProjectRecord, readRecord, recordProject } from './project-record.ts';
 
-interface Relink {
-  oldFolder: string;
-  dir: string;
-  memories: number;
-}
-
 /** Directories that hold this project's memory under a path where the project no longer is. */
-export async function findRelinks(folder: string, root: string): Promise<Relink[]> {
+export async function findRelinks(folder: string, root: string): Promise<RelinkOffer[]> {
   const here = await locateProject(folder, root);
   const stranded: (ProjectRecord & { dir: string })[] = [];
   for (const project of await recordedProjects(root)) {
     if (project.dir !== here.dir && (await hasLeft(project, here.folder))) stranded.push(project);
   }
   const fingerprint = stranded.length > 0 ? await fingerprintOf(here.folder) : undefined;
-  const found: Relink[] = [];
+  const found: RelinkOffer[] = [];
   for (const { dir, folder: oldFolder, fingerprint: earlier } of stranded) {
     if (!fingerprint || !(await isSame(earlier, fingerprint, here.folder))) continue;
     const { memoryDir, learningDir } = locationAt(dir, oldFolder);
@@ -42,7 +37,7 @@ export async function relink(options: {
   folder: string;
   root: string;
   clock: Clock;
-}): Promise<{ from: string; to: string; moved: number }> {
+}): Promise<Relinked> {
   const { folder, root, clock } = options;
   if (!existsSync(folder))
     throw new TacitError('not-found', `There is no folder ${folder} to link the memory to.`);

@@ -34,6 +34,15 @@ export function modelCacheDir(env: NodeJS.ProcessEnv, home: string): string {
   return join(home, '.cache', 'tacit', 'models');
 }
 
+/** The embedder of this user and machine. It loads no model until it is started. */
+export function openEmbedder(
+  env: NodeJS.ProcessEnv,
+  home: string,
+  fetch?: EmbedderOptions['fetch'],
+): Embedder {
+  return createEmbedder({ cacheDir: modelCacheDir(env, home), fetch });
+}
+
 export function createEmbedder(options: EmbedderOptions): Embedder {
   const { cacheDir, fetch = globalThis.fetch, model = DEFAULT_MODEL } = options;
   const endpoint = options.endpoint || process.env.HF_ENDPOINT || 'https://huggingface.co';

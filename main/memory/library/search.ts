@@ -1,0 +1,24 @@
+import type { Clock } from '../../platform/clock.ts';
+import { createRecall } from '../recall/recall.ts';
+import { type Collections, refreshAll } from '../store/scopes.ts';
+import type { SearchOptions } from '../types.ts';
+import { scoredCopyOf } from './copy.ts';
+import { startEmbedder } from './semantic.ts';
+import type { ScoredMemory } from './types.ts';
+
+/** One search for a process that then ends. It loads nothing that saves, forgets or extracts. */
+export async function searchOnce(
+  { collections, clock }: { collections: Collections; clock: Clock },
+  query: string,
+  { limit, semantic, onSemanticStatus, onProgress }: SearchOptions,
+): Promise<ScoredMemory[]> {
+  const embedder = semantic ? await startEmbedder(onSemanticStatus) : undefined;
+  const recall = createRecall({ collections: [collections.project, collections.personal], clock, embedder });
+  try {
+    await refreshAll(collections);
+    await recall.settled(onProgress);
+    return (await recall.search(query, limit)).map(scoredCopyOf);
+  } finally {
+    await recall.close().finally(() => embedder?.stop());
+  }
+}
