@@ -1,12 +1,8 @@
 import { readInstructions } from '../agent/instructions.ts';
 import { openLearning } from '../learning/learning.ts';
 import type { Learning } from '../learning/types.ts';
-import { createEngine } from '../memory/engine.ts';
-import { locateProject, type ProjectLocation, personalDir } from '../memory/project/location.ts';
-import { recordProject } from '../memory/project/project-record.ts';
-import { openFileCollection } from '../memory/store/file-collection.ts';
-import type { Engine } from '../memory/types.ts';
-import { openWorkLog, type WorkLog } from '../memory/work-log/work-log.ts';
+import { openProject } from '../memory/open.ts';
+import type { Engine, ProjectMemory, Transfer, WorkLog } from '../memory/types.ts';
 import { Models } from './models.ts';
 import type { ProjectHost } from './types.ts';
 
@@ -15,10 +11,11 @@ export class Project {
   readonly folder: string;
   readonly host: ProjectHost;
   readonly models: Models;
-  #location?: Promise<ProjectLocation>;
+  #stored?: Promise<ProjectMemory>;
+  #starting?: Promise<Engine>;
   #engine?: Engine;
   #learning?: Learning;
-  #workLog?: WorkLog;
+  #workLog?: Promise<WorkLog>;
 
   constructor(folder: string, host: ProjectHost) {
     this.folder = folder;
@@ -32,19 +29,28 @@ export class Project {
   }
 
   async memory(): Promise<Engine> {
-    const { memoryDir } = await this.#locate();
-    this.#engine ??= this.#openEngine(memoryDir);
-    return this.#engine;
+    const stored = await this.#open();
+    this.#starting ??= this.#startEngine(stored);
+    return this.#starting;
   }
 
   async workLog(): Promise<WorkLog> {
-    const { memoryDir } = await this.#locate();
-    this.#workLog ??= openWorkLog(memoryDir);
+    const stored = await this.#open();
+    this.#workLog ??= stored.workLog();
     return this.#workLog;
   }
 
+  async transfer(): Promise<Transfer> {
+    // The engine is what tells the window of the memories that an import adds.
+    const [stored, learning] = await Promise.all([this.#open(), this.learning(), this.memory()]);
+    return stored.transfer({
+      texts: async () => (await learning.view()).accepted.map((rule) => rule.text),
+      addCandidates: (texts, options) => learning.addCandidates(texts, options),
+    });
+  }
+
   async learning(): Promise<Learning> {
-    const { learningDir } = await this.#locate();
+    const { learningDir } = await this.#open();
     const { clock, settings, onLearningChange } = this.host;
     const onChange = (): void => onLearningChange?.();
     this.#learning ??= openLearning({ dir: learningDir, folder: this.folder, clock, settings, onChange });
@@ -53,36 +59,32 @@ export class Project {
 
   /** Waits this long for running extraction. The next use opens everything anew. */
   async close(timeoutMs: number): Promise<void> {
-    const closing = [this.#engine?.close(timeoutMs), this.#learning?.close()];
-    this.#location = this.#engine = this.#learning = this.#workLog = undefined;
+    const closing = [this.#starting?.then((engine) => engine.close(timeoutMs)), this.#learning?.close()];
+    this.#stored = this.#starting = this.#engine = this.#learning = this.#workLog = undefined;
     await Promise.all(closing);
   }
 
-  #locate(): Promise<ProjectLocation> {
-    this.#location ??= locateProject(this.folder, this.host.root)
-      .then(async (location) => {
-        // project.json serves relinking only. A store that refuses it can still be read, and a save will say why it fails.
-        await recordProject(location).catch(() => {});
-        return location;
+  #open(): Promise<ProjectMemory> {
+    const { root, clock } = this.host;
+    this.#stored ??= openProject(this.folder, { root, clock, watch: true })
+      .then(async (stored) => {
+        // The record serves relinking only. A store that refuses it can still be read, and a save will say why it fails.
+        await stored.record().catch(() => {});
+        return stored;
       })
       .catch((error: unknown) => {
-        this.#location = undefined;
+        this.#stored = undefined;
         throw error;
       });
-    return this.#location;
+    return this.#stored;
   }
 
-  #openEngine(dir: string): Engine {
+  async #startEngine(stored: ProjectMemory): Promise<Engine> {
     const { folder, host } = this;
-    const { clock, home } = host;
-    const engine = createEngine({
-      folder,
-      clock,
+    const { home } = host;
+    const opening = this.#stored;
+    const engine = await stored.startEngine({
       embedder: host.embedder,
-      collections: {
-        project: openFileCollection({ dir, scope: 'project', clock, watch: true }),
-        personal: openFileCollection({ dir: personalDir(host.root), scope: 'personal', clock, watch: true }),
-      },
       extraction: {
         model: (provider) => this.models.completer(provider),
         instructions: () => readInstructions({ folder, home, settingsText: host.settings().instructions }),
@@ -92,6 +94,8 @@ export class Project {
       },
     });
     engine.subscribe(() => host.onMemoryChange?.());
+    // The project may have been closed while the engine's code was loading.
+    if (this.#stored === opening) this.#engine = engine;
     return engine;
   }
 }

@@ -8,7 +8,7 @@ import { type Clock, systemClock } from '../platform/clock.ts';
 import { ensureDir } from '../platform/files.ts';
 import { listOf } from './library/copy.ts';
 import { locateProject, memoriesRoot, personalDir } from './project/location.ts';
-import { hasRecord, recordProject } from './project/project-record.ts';
+import { readRecord, recordProject } from './project/project-record.ts';
 import type { Collection } from './store/collection.ts';
 import { openFileCollection } from './store/file-collection.ts';
 import { refreshAll } from './store/scopes.ts';
@@ -43,7 +43,7 @@ export async function openProject(path: string, options: OpenProjectOptions = {}
   const folder = resolve(path);
   const location = await locateProject(folder, root);
   // Even a reader must not be handed the memories of another repository that once sat at this path.
-  if (hasRecord(location.dir)) await recordProject(location);
+  if (await readRecord(location.dir)) await recordProject(location);
   const collections: Record<MemoryScope, Collection> = {
     project: openFileCollection({ dir: location.memoryDir, scope: 'project', clock, watch }),
     personal: openPersonal({ root, clock, watch }),

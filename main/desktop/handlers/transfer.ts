@@ -2,26 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { TacitError } from '../../../shared/errors.ts';
 import type { ImportOffer } from '../../../shared/ipc.ts';
 import type { Project } from '../../chat/project.ts';
-import { exportTo, findImports, type ImportTarget, importFrom } from '../../memory/transfer/index.ts';
 import type { Desktop } from '../desktop.ts';
 import { pickPath, pickSaveFile } from '../dialogs.ts';
 import type { Handlers } from '../ipc.ts';
-
-async function targetOf(project: Project): Promise<ImportTarget> {
-  const [engine, workLog, learning] = await Promise.all([
-    project.memory(),
-    project.workLog(),
-    project.learning(),
-  ]);
-  return {
-    collections: engine.collections,
-    workLog,
-    rules: {
-      texts: async () => (await learning.view()).accepted.map((rule) => rule.text),
-      addCandidates: (texts, options) => learning.addCandidates(texts, options),
-    },
-  };
-}
 
 /** Import and export. */
 export function transferHandlers({
@@ -34,7 +17,7 @@ export function transferHandlers({
   const offered = new Map<string, string>();
 
   async function offer(path: string, project: Project): Promise<ImportOffer> {
-    const { format, ...preview } = await importFrom(path, await targetOf(project), { dryRun: true });
+    const { format, ...preview } = await (await project.transfer()).importFrom(path, { dryRun: true });
     const id = randomUUID();
     offered.set(id, path);
     return { id, format, path, preview };
@@ -50,7 +33,7 @@ export function transferHandlers({
         });
         return path ? [await offer(path, project)] : [];
       }
-      const found = await findImports(project.folder, env, home);
+      const found = await (await project.transfer()).findImports(env, home);
       // One source that cannot be read does not hide the others.
       const offers = await Promise.all(
         found.map(({ path }) => offer(path, project).catch(outbox.alertError)),
@@ -60,12 +43,12 @@ export function transferHandlers({
     async 'memory.import'({ projectId, offerId }) {
       const path = offered.get(offerId);
       if (!path) throw new TacitError('not-found', 'That import is no longer on offer. Look for it again.');
-      return importFrom(path, await targetOf(workspace.project(projectId).project), { dryRun: false });
+      return (await workspace.project(projectId).project.transfer()).importFrom(path, { dryRun: false });
     },
     async 'memory.export'({ projectId, format, personal }) {
       const { project, name } = workspace.project(projectId);
       const file = await pickSaveFile(`${name}-memory`, format === 'json' ? 'json' : 'md');
-      if (file) await exportTo(file, await targetOf(project), { format, personal });
+      if (file) await (await project.transfer()).exportTo(file, { format, personal });
       return file ?? null;
     },
   };

@@ -1,6 +1,7 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { messageOf, TacitError } from '../../../shared/errors.ts';
 import { readIfPresent, renamePatiently, storageError, writeAtomic } from '../../platform/files.ts';
 import {
   type Fingerprint,
@@ -30,8 +31,11 @@ export async function recordProject({ dir, folder }: ProjectLocation): Promise<v
   try {
     await withLock(lockOf(dir), () => renewRecord(dir, folder));
   } catch (error) {
+    if (!record) throw error;
     // A full or read-only disk must not keep a project from reading its own memory.
-    if (!record || (await isReplaced(record.fingerprint, folder))) throw error;
+    if (!(await isReplaced(record.fingerprint, folder))) return;
+    const whose = `${dir} holds the memory of another repository that was once at ${folder}, and it must be set aside first.`;
+    throw new TacitError('storage', `${whose} ${messageOf(error)}`);
   }
 }
 
@@ -51,10 +55,6 @@ export async function readRecord(dir: string): Promise<ProjectRecord | undefined
   } catch {
     return undefined;
   }
-}
-
-export function hasRecord(dir: string): boolean {
-  return existsSync(join(dir, RECORD_FILE));
 }
 
 export function isSetAside(dir: string): boolean {
