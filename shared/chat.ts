@@ -1,4 +1,5 @@
 import type { ExtractionOutcome, MemoryChange, MemoryRef } from './memory.ts';
+import type { ImagePart, StatePart } from './parts.ts';
 import type { ApprovalMode } from './settings.ts';
 
 export const MAX_MESSAGE_BYTES = 1024 * 1024;
@@ -15,6 +16,7 @@ export interface UserItem extends ItemBase {
   forModel?: string;
   /** Files mentioned with `@`, as they were when it was sent. */
   attachments?: { path: string; text: string }[];
+  images?: ImagePart[];
   /** The memories recalled for it, and those that the standing block held. */
   given?: { recalled: MemoryRef[]; standing: MemoryRef[]; leftOut: number };
 }
@@ -24,6 +26,7 @@ export interface AssistantItem extends ItemBase {
   kind: 'assistant';
   text: string;
   reasoning: string;
+  state?: StatePart;
   status: 'streaming' | 'done' | 'stopped' | 'failed';
 }
 
@@ -47,6 +50,8 @@ export interface ToolItem extends ItemBase {
   status: 'waiting' | 'running' | 'done' | 'failed' | 'denied' | 'stopped';
   /** Live while it runs; afterwards, the result that the model reads. */
   output: string;
+  /** Images that belong to the result. */
+  images?: ImagePart[];
   /** A unified diff, for a write or an edit. */
   diff?: string;
   /** Present while `waiting`. */

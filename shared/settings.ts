@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { EFFORTS, PROTOCOLS } from './presets.ts';
 
 export const approvalMode = z.enum(['ask', 'accept-edits', 'read-only']);
 export type ApprovalMode = z.infer<typeof approvalMode>;
@@ -12,6 +13,12 @@ export const profileSchema = z.object({
   model: z.string().trim().min(1, 'Name a model.').max(200),
   /** The context window, in tokens. */
   window: z.int().min(2_000, 'The window must be at least 2,000 tokens.').max(10_000_000),
+  /** `window` is not the user's own figure, so what the server tells takes its place. */
+  autoWindow: z.boolean().optional(),
+  /** Absent for the preset's. */
+  protocol: z.enum(PROTOCOLS).optional(),
+  /** Absent for the server's own. */
+  effort: z.enum(EFFORTS).optional(),
 });
 export type Profile = z.infer<typeof profileSchema>;
 

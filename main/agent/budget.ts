@@ -1,9 +1,12 @@
 // How a window is shared out.
+import { imagesIn, textIn } from '../../shared/parts.ts';
 import { estimateTokens } from '../../shared/tokens.ts';
 import type { Message, ToolSpec } from '../model/types.ts';
 
 /** What a chat template adds around each message or call. */
 const FRAME_TOKENS = 6;
+/** About what servers charge for an image at the size that they scale it down to. */
+const IMAGE_TOKENS = 1_600;
 const MIN_ROOM = 400;
 
 export interface Budget {
@@ -23,11 +26,12 @@ export function budgetOf(window: number, system: string, tools: readonly ToolSpe
 export function tokensOf(messages: readonly Message[]): number {
   let tokens = 0;
   for (const message of messages) {
-    tokens += FRAME_TOKENS + estimateTokens(message.content);
-    if (message.role !== 'assistant') continue;
+    tokens += FRAME_TOKENS + estimateTokens(textIn(message.content));
+    tokens += IMAGE_TOKENS * imagesIn(message.content).length;
+    // Few servers read the reasoning of a reply that called no tool.
+    if (message.role !== 'assistant' || !message.calls) continue;
     tokens += estimateTokens(message.reasoning ?? '');
-    for (const call of message.calls ?? [])
-      tokens += FRAME_TOKENS + estimateTokens(call.name + call.arguments);
+    for (const call of message.calls) tokens += FRAME_TOKENS + estimateTokens(call.name + call.arguments);
   }
   return tokens;
 }

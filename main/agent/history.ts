@@ -1,6 +1,7 @@
 // The transcript as the model reads it. A pure function of the items, so earlier messages stay byte-identical.
 import type { AssistantItem, ChatItem, SummaryItem, ToolItem, UserItem } from '../../shared/chat.ts';
 import { refKey } from '../../shared/memory.ts';
+import { contentOf, imagesIn, textIn } from '../../shared/parts.ts';
 import { estimateTokens } from '../../shared/tokens.ts';
 import type { Message } from '../model/types.ts';
 import { type Budget, messageCap, summaryCap } from './budget.ts';
@@ -60,10 +61,12 @@ export function messagesOf(entries: readonly Entry[], view: View): Message[] {
   const carried = new Set<string>();
   return entries.flatMap((entry, position): Message[] => {
     if ('user' in entry) {
-      return [{ role: 'user', content: userMessage(withoutRepeats(entry.user, carried), view).content }];
+      const words = userMessage(withoutRepeats(entry.user, carried), view).content;
+      return [{ role: 'user', content: contentOf(words, entry.user.images) }];
     }
 
-    const { text, reasoning } = entry.reply;
+    const { text, reasoning, state } = entry.reply;
+    const reply = { role: 'assistant' as const, content: contentOf(text, state && [state]), reasoning };
     // A call that was refused because memory is off is sent, or the model would make it again.
     const calls = entry.calls.filter(
       (call) => view.memory || !isMemoryTool(call.name) || call.output === MEMORY_IS_OFF,
@@ -71,17 +74,19 @@ export function messagesOf(entries: readonly Entry[], view: View): Message[] {
     if (calls.length === 0) {
       // With no message from the user after it, the reply is being, or was, asked for again.
       const next = entries[position + 1];
-      return next && 'user' in next && text.trim() ? [{ role: 'assistant', content: text }] : [];
+      return next && 'user' in next && text.trim() ? [reply] : [];
     }
     return [
       {
-        role: 'assistant',
-        content: text,
-        reasoning,
+        ...reply,
         calls: calls.map((call) => ({ id: call.callId, name: call.name, arguments: call.arguments })),
       },
       ...calls.map(
-        (call): Message => ({ role: 'tool', callId: call.callId, content: resultOf(call, view.memory) }),
+        (call): Message => ({
+          role: 'tool',
+          callId: call.callId,
+          content: contentOf(resultOf(call, view.memory), call.images),
+        }),
       ),
     ];
   });
@@ -134,7 +139,8 @@ function alternating(messages: Message[]): Message[] {
   for (const message of messages) {
     const previous = result.at(-1);
     if (message.role === 'user' && previous?.role === 'user') {
-      previous.content += `\n\n${message.content}`;
+      const images = [...imagesIn(previous.content), ...imagesIn(message.content)];
+      previous.content = contentOf(`${textIn(previous.content)}\n\n${textIn(message.content)}`, images);
       continue;
     }
     if (message.role === 'user' && previous?.role === 'tool') {

@@ -70,10 +70,10 @@ async function stream(
 ): Promise<StepReply> {
   let item: AssistantItem | undefined;
   const show = (
-    { text, reasoning }: { text: string; reasoning: string },
+    { text, reasoning, state }: Pick<StepReply, 'text' | 'reasoning' | 'state'>,
     status: AssistantItem['status'],
   ): void => {
-    item = { ...(item ?? stamp()), kind: 'assistant', text, reasoning, status };
+    item = { ...(item ?? stamp()), kind: 'assistant', text, reasoning, status, ...(state && { state }) };
     host.transcript.put(item);
   };
 

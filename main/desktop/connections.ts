@@ -9,11 +9,9 @@ import type { Keys } from './keys.ts';
 export const systemFetch: typeof fetch = (input, init) =>
   net.fetch(input instanceof URL ? input.href : input, { ...init, credentials: 'omit', cache: 'no-store' });
 
-export function connectionOf(
-  { preset, baseUrl, model, window }: Profile,
-  key: string | undefined,
-): Connection {
-  return { preset, baseUrl, model, window, key };
+export function connectionOf(profile: Profile, key: string | undefined): Connection {
+  const { preset, baseUrl, model, window, autoWindow, protocol, effort } = profile;
+  return { preset, baseUrl, model, window, autoWindow, protocol, effort, key };
 }
 
 export function activeProfile({ profiles, activeProfileId }: Settings): Profile | undefined {

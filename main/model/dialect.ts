@@ -14,7 +14,7 @@ export interface Dialect {
   jsonObject: boolean;
   /** Takes `temperature: 0`. Left to sample, a small model embellishes the facts that it extracts. */
   greedy: boolean;
-  outputCap: Preset['outputCap'] | undefined;
+  outputCap: 'max_tokens' | 'max_completion_tokens' | undefined;
 }
 
 interface Correction {
@@ -35,9 +35,9 @@ export function dialectOf(preset: Preset): Dialect {
     echoReasoning: preset.id === 'deepseek' ? 'always' : 'if-any',
     stream: true,
     streamUsage: true,
-    jsonObject: preset.jsonObject,
+    jsonObject: !['lm-studio', 'vllm'].includes(preset.id),
     greedy: true,
-    outputCap: preset.outputCap,
+    outputCap: preset.id === 'openai' ? 'max_completion_tokens' : 'max_tokens',
   };
 }
 

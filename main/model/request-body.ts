@@ -1,3 +1,4 @@
+import { textIn } from '../../shared/parts.ts';
 import type { Dialect } from './dialect.ts';
 import { isJsonObject } from './tool-calls.ts';
 import type { RequestBody } from './transport.ts';
@@ -37,7 +38,7 @@ export function requestBody(model: string, ask: Ask, dialect: Dialect): RequestB
 
 /** Text is made well formed, since strict servers refuse JSON that holds half a surrogate pair. */
 function toWire(message: Message, { echoReasoning }: Dialect): WireMessage {
-  const content = message.content.toWellFormed();
+  const content = textIn(message.content).toWellFormed();
   if (message.role === 'tool') return { role: 'tool', tool_call_id: message.callId, content };
   if (message.role !== 'assistant' || !message.calls?.length) return { role: message.role, content };
 
@@ -72,12 +73,12 @@ function asPlainText(message: Message): Message {
     case 'system':
       return { role: 'system', content: `${message.content}\n\n${NO_TOOLS_NOTE}` };
     case 'user':
-      return { ...message };
+      return { role: 'user', content: textIn(message.content) };
     case 'tool':
-      return { role: 'user', content: `[Tool result, not the user's words]\n${message.content}` };
+      return { role: 'user', content: `[Tool result, not the user's words]\n${textIn(message.content)}` };
     case 'assistant': {
       const calls = (message.calls ?? []).map((call) => `[Called ${call.name} with ${call.arguments}]`);
-      return { role: 'assistant', content: [message.content, ...calls].filter(Boolean).join('\n') };
+      return { role: 'assistant', content: [textIn(message.content), ...calls].filter(Boolean).join('\n') };
     }
   }
 }

@@ -1,3 +1,5 @@
+import type { Content, ImagePart, StatePart } from '../../shared/parts.ts';
+import type { Profile } from '../../shared/settings.ts';
 import type { TokenUsage, UsagePurpose } from '../../shared/usage.ts';
 
 export interface ToolCall {
@@ -8,9 +10,10 @@ export interface ToolCall {
 }
 
 export type Message =
-  | { role: 'system' | 'user'; content: string }
-  | { role: 'assistant'; content: string; reasoning?: string; calls?: ToolCall[] }
-  | { role: 'tool'; callId: string; content: string };
+  | { role: 'system'; content: string }
+  | { role: 'user'; content: Content<ImagePart> }
+  | { role: 'assistant'; content: Content<StatePart>; reasoning?: string; calls?: ToolCall[] }
+  | { role: 'tool'; callId: string; content: Content<ImagePart> };
 
 export interface ToolSpec {
   name: string;
@@ -32,6 +35,8 @@ export interface StepReply {
   text: string;
   reasoning: string;
   calls: ToolCall[];
+  /** To be stored with the reply, and sent as a part of it in later requests. */
+  state?: StatePart;
   /** The server cut the reply at its output cap. */
   truncated: boolean;
   usage?: TokenUsage;
@@ -51,11 +56,7 @@ export interface Model {
   ): Promise<string>;
 }
 
-export interface Connection {
-  preset: string;
-  baseUrl: string;
-  model: string;
-  window: number;
+export interface Connection extends Omit<Profile, 'id' | 'name'> {
   key?: string;
 }
 
