@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import { TacitError } from '../../../shared/errors.ts';
-import { Denial } from '../approval.ts';
 import { contains, followLinks, locate, type Place } from '../paths.ts';
+import { Denial } from '../permissions/ruling.ts';
 import type { ToolContext } from './tool.ts';
 
 /** Asks the user if the path needs it. */

@@ -1,7 +1,7 @@
 // The memory tools. They decide nothing: the checks and the receipts are the app's.
 import * as z from 'zod';
 import { MEMORY_TYPES } from '../../../shared/memory.ts';
-import { Denial } from '../approval.ts';
+import { Denial } from '../permissions/ruling.ts';
 import type { MemoryAccess } from '../types.ts';
 import { defineTool, type Tool, type ToolContext } from './tool.ts';
 

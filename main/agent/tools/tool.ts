@@ -3,7 +3,7 @@ import type { Activity } from '../../../shared/activity.ts';
 import type { ChatItem, ToolItem } from '../../../shared/chat.ts';
 import { TacitError } from '../../../shared/errors.ts';
 import type { ToolSpec } from '../../model/types.ts';
-import type { Action } from '../approval.ts';
+import type { Action } from '../permissions/ruling.ts';
 import type { AgentHost, MemoryAccess } from '../types.ts';
 
 /** What the tools keep from call to call in one chat. */

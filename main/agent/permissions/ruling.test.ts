@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { tempFolder, writeFiles } from '../platform/testing/folders.ts';
-import { chatIn, memoryOf } from './testing/chat.ts';
+import { tempFolder, writeFiles } from '../../platform/testing/folders.ts';
+import { chatIn, memoryOf } from '../testing/chat.ts';
 
 const EDIT = { path: 'a.txt', old_text: 'one', new_text: 'two' };
 

@@ -1,8 +1,8 @@
 // Who may do what without asking.
-import type { ApprovalRequest } from '../../shared/chat.ts';
-import type { ApprovalMode } from '../../shared/settings.ts';
-import type { Place } from './paths.ts';
-import type { Allowances } from './types.ts';
+import type { ApprovalRequest } from '../../../shared/chat.ts';
+import type { ApprovalMode } from '../../../shared/settings.ts';
+import type { Place } from '../paths.ts';
+import type { Allowances } from '../types.ts';
 
 export type Action = { kind: 'read' | 'edit'; place: Place } | { kind: 'command'; command: string };
 
