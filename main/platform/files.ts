@@ -144,15 +144,27 @@ export function tempFileOwner(name: string): number | undefined {
 
 /** On Windows a rename fails while a virus scanner holds the file. */
 export async function renamePatiently(from: string, to: string): Promise<void> {
-  for (const wait of process.platform === 'win32' ? RENAME_RETRIES_MS : []) {
+  for (const wait of waitsBetweenTries(() => renameSync(from, to), process.platform)) await sleep(wait);
+}
+
+/** The same for a caller that cannot yield. It holds up the thread, for under a second. */
+export function renamePatientlySync(from: string, to: string): void {
+  for (const wait of waitsBetweenTries(() => renameSync(from, to), process.platform)) {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
+  }
+}
+
+/** Tries until the rename works, yielding how long to wait before each further try. */
+export function* waitsBetweenTries(rename: () => void, platform: NodeJS.Platform): Generator<number, void> {
+  for (const wait of platform === 'win32' ? RENAME_RETRIES_MS : []) {
     try {
-      return renameSync(from, to);
+      return rename();
     } catch (error) {
       if (!['EPERM', 'EACCES', 'EBUSY'].includes(errorCode(error) ?? '')) throw error;
-      await sleep(wait);
+      yield wait;
     }
   }
-  renameSync(from, to);
+  rename();
 }
 
 /** Flushes a file or a directory to the disk. */

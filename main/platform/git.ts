@@ -2,6 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { programPath } from './programs.ts';
 
 const GIT_TIMEOUT_MS = 20_000;
 
@@ -45,7 +46,7 @@ export async function askGit(repository: Repository, args: string[]): Promise<st
   try {
     const options = { env, timeout: GIT_TIMEOUT_MS, windowsHide: true };
     const { stdout } = await promisify(execFile)(
-      'git',
+      programPath('git'),
       ['--git-dir', repository.commonDir, ...args],
       options,
     );

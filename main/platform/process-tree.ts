@@ -1,5 +1,6 @@
 import { type ChildProcess, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { systemProgram } from './programs.ts';
 
 /**
  * Signals the process group that a detached child leads, and the groups that its descendants made for themselves,
@@ -10,7 +11,10 @@ export function killTree(child: ChildProcess, signal: NodeJS.Signals, known: num
   const { pid } = child;
   if (pid === undefined) return [];
   if (process.platform === 'win32') {
-    if (isRunning(child)) spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
+    if (!isRunning(child)) return [];
+    spawnSync(systemProgram('taskkill.exe'), ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
+    // Where a policy forbids taskkill, the shell still ends, and takes its children along.
+    child.kill();
     return [];
   }
 
@@ -67,8 +71,9 @@ function procLine(pid: string): string {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
     // The fields follow the program's name, which may itself hold spaces and brackets.
-    const [, parent, group, session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return `${pid} ${parent} ${group} ${session}`;
+    const [state, parent, group, session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    // In a container, nothing may ever collect a process that has ended.
+    return state === 'Z' ? '' : `${pid} ${parent} ${group} ${session}`;
   } catch {
     return '';
   }
