@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readIfPresent, writeAtomic } from './files.ts';
+import { readIfPresent, waitsBetweenTries, writeAtomic } from './files.ts';
 import { tempFolder } from './testing/folders.ts';
 
 test('writes at once leave one of them whole, and no temporary file', async () => {
@@ -45,4 +45,14 @@ test.skipIf(process.platform === 'win32')('a named pipe reads as empty and holds
   const pipe = join(tempFolder(), 'project.json');
   execFileSync('mkfifo', [pipe]);
   expect(await readIfPresent(pipe)).toHaveLength(0);
+});
+
+test('on Windows a rename waits for a virus scanner to let go, but not for ever, nor for a missing file', () => {
+  const failing = (code, times) => () => {
+    if (times-- > 0) throw Object.assign(new Error(code), { code });
+  };
+  expect([...waitsBetweenTries(failing('EPERM', 2), 'win32')]).toEqual([10, 20]);
+  expect(() => [...waitsBetweenTries(failing('EBUSY', Infinity), 'win32')]).toThrow('EBUSY');
+  expect(() => [...waitsBetweenTries(failing('ENOENT', 1), 'win32')]).toThrow('ENOENT');
+  expect(() => [...waitsBetweenTries(failing('EPERM', 1), 'linux')]).toThrow('EPERM');
 });

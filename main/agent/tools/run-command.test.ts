@@ -1,20 +1,11 @@
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { callTool } from '../../../e2e/scripted-provider.ts';
 import { estimateTokens } from '../../../shared/tokens.ts';
 import { tempFolder } from '../../platform/testing/folders.ts';
+import { isRunning } from '../../platform/testing/processes.ts';
 import { chatIn } from '../testing/chat.ts';
-
-/** A process that has ended but that nothing has reaped yet is not running. */
-function isRunning(pid: string) {
-  try {
-    process.kill(Number(pid), 0);
-    return process.platform !== 'linux' || !readFileSync(`/proc/${Number(pid)}/stat`, 'utf8').includes(') Z');
-  } catch {
-    return false;
-  }
-}
 
 test('output and errors come in order, with the exit code, and the work log hears of it', async () => {
   const chat = await chatIn({ 'here.txt': '' });

@@ -1,6 +1,6 @@
-import { copyFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { storageError } from '../../platform/files.ts';
+import { renamePatientlySync, storageError } from '../../platform/files.ts';
 
 /** Tells the user of something that went wrong outside any turn. */
 export type Alert = (text: string) => void;
@@ -19,7 +19,7 @@ export function replaceFile(file: string, text: string, { flush = false } = {}):
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     writeFileSync(`${file}.tmp`, text, { mode: 0o600, flush });
-    renameSync(`${file}.tmp`, file);
+    renamePatientlySync(`${file}.tmp`, file);
   } catch (error) {
     throw storageError(file, error);
   }

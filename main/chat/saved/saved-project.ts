@@ -1,8 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
+import { renamePatientlySync } from '../../platform/files.ts';
 import { type Fingerprint, isFingerprint } from '../../platform/fingerprint.ts';
 import { parseJsonAs } from '../../platform/json.ts';
 import { type Alert, keepDamaged, readText, replaceFile } from './json-file.ts';
@@ -83,7 +84,7 @@ export class SavedProject {
       ...this.record,
       listed: false,
     });
-    renameSync(this.dir, aside.dir);
+    renamePatientlySync(this.dir, aside.dir);
     aside.save();
     return aside;
   }
@@ -91,7 +92,7 @@ export class SavedProject {
   /** Takes over another project's chats and approvals, and removes what is left of it. */
   absorb(old: SavedProject): void {
     mkdirSync(this.dir, { recursive: true, mode: 0o700 });
-    for (const id of SavedChat.idsIn(old.dir)) renameSync(join(old.dir, id), join(this.dir, id));
+    for (const id of SavedChat.idsIn(old.dir)) renamePatientlySync(join(old.dir, id), join(this.dir, id));
     Object.assign(this.record.allowed, old.record.allowed);
     this.save();
     rmSync(old.dir, { recursive: true, force: true });

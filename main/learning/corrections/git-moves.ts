@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { programPath } from '../../platform/programs.ts';
 
 const MAX_MOVES = 300;
 const MAX_BRANCHES = 100;
@@ -85,7 +86,7 @@ function git(folder: string, args: string[], input = ''): Promise<string[]> {
   const env = { ...Object.fromEntries(inherited), GIT_NO_LAZY_FETCH: '1' };
   return new Promise((resolve) => {
     const child = execFile(
-      'git',
+      programPath('git'),
       args,
       { cwd: folder, env, timeout: 10_000, windowsHide: true },
       (error, output) => resolve(error ? [] : output.split('\n').filter(Boolean)),
