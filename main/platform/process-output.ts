@@ -39,7 +39,8 @@ export async function codePageDecoders(codePage: number): Promise<() => OutputDe
         const bytes = held + chunk.toString('latin1');
         const lastLine = Math.max(bytes.lastIndexOf('\n'), bytes.lastIndexOf('\r')) + 1;
         // An unfinished line may end in half a character, so it waits unless it is plain ASCII.
-        const waits = /[\x80-\xff]/.test(bytes.slice(lastLine)) && bytes.length - lastLine < LONGEST_HELD_LINE;
+        const waits =
+          /[\x80-\xff]/.test(bytes.slice(lastLine)) && bytes.length - lastLine < LONGEST_HELD_LINE;
         held = waits ? bytes.slice(lastLine) : '';
         return decode(waits ? bytes.slice(0, lastLine) : bytes);
       },

@@ -111,7 +111,8 @@ function firstEnd(child: ChildProcess, { timeoutMs, signal, background }: ShellO
     signal.addEventListener('abort', stop);
     onExit = (exitCode, killedBy) => {
       if (exitCode === null) resolve({ ended: 'killed', signal: String(killedBy) });
-      else if (background && groupsOf(child).length > 0) watch = setTimeout(onExit, WATCH_EVERY_MS, exitCode, null);
+      else if (background && groupsOf(child).length > 0)
+        watch = setTimeout(onExit, WATCH_EVERY_MS, exitCode, null);
       else resolve({ ended: 'exited', exitCode, leftRunning: false });
     };
     child.on('error', reject).once('exit', onExit);
