@@ -48,7 +48,7 @@ export const targets = {
     entryPoints: [
       'renderer/index.tsx',
       'renderer/index.html',
-      { in: 'renderer/chat/markdown/highlight.worker.ts', out: 'highlight' },
+      { in: 'renderer/ui/code/highlight.worker.ts', out: 'highlight' },
     ],
     outdir: 'dist/renderer',
     format: 'esm',

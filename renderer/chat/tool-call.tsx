@@ -14,7 +14,8 @@ import {
 } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import type { ToolItem } from '../../shared/chat.ts';
-import { CodeBox, Diff } from '../ui/code-box.tsx';
+import { Diff } from '../ui/code/diff.tsx';
+import { CodeBox } from '../ui/code-box.tsx';
 import { Fold } from '../ui/fold.tsx';
 import { revealHidden } from '../ui/format.ts';
 import { LongText } from '../ui/long-content.tsx';

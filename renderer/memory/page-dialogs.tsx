@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { type Memory, refOf } from '../../shared/memory.ts';
 import { request, useQuery } from '../app/request.ts';
 import { Failure } from '../ui/banner.tsx';
-import { Diff } from '../ui/code-box.tsx';
+import { Diff } from '../ui/code/diff.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
 import { Field } from '../ui/field.tsx';
 import { fileName } from '../ui/format.ts';
