@@ -8,8 +8,8 @@ import {
   refOf,
 } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
+import { recordReplacement } from '../forget/earlier-texts.ts';
 import { createEraser, type ErasureParts, type Forgotten } from '../forget/erase.ts';
-import { recordReplacement } from '../forget/past.ts';
 import type { NewMemory, Patch } from '../store/collection.ts';
 import { mapInSlices } from '../store/pacing.ts';
 import { idsByScope, refreshAll, requireMemory } from '../store/scopes.ts';

@@ -1,13 +1,12 @@
 import { TacitError } from '../../../shared/errors.ts';
-import { withoutForgotten } from '../forget/keep-out.ts';
+import { purge, withoutForgotten } from '../forget/waiting.ts';
 import { intake } from './intake.ts';
 import { decide, listProposals } from './proposals.ts';
-import { expireMarks, purge } from './purge.ts';
 import { newKey } from './records.ts';
 import { suggest } from './suggest.ts';
 import type { Extraction, Turn } from './types.ts';
 import { Worker } from './worker.ts';
-import { type ExtractionOptions, openWorkspace, readMarks } from './workspace.ts';
+import { type ExtractionOptions, openWorkspace } from './workspace.ts';
 
 /** On-device jobs take milliseconds each, so even a caller who will not wait for a model waits for them. */
 const ON_DEVICE_GRACE_MS = 5_000;
@@ -33,7 +32,10 @@ export function createExtraction(options: ExtractionOptions): Extraction {
     const job = await intake(workspace, turn);
     if (job) {
       await workspace.collection.write(async () => {
-        await worker.add(newKey(new Date(job.startedAt)), withoutForgotten(job, await readMarks(workspace)));
+        await worker.add(
+          newKey(new Date(job.startedAt)),
+          withoutForgotten(job, await workspace.forgotten.read()),
+        );
       });
     }
     worker.start();
@@ -62,8 +64,8 @@ export function createExtraction(options: ExtractionOptions): Extraction {
       return stored;
     },
     resume() {
-      // A mark that cannot be removed now does no harm, and goes at the next start.
-      arrivals = arrivals.then(() => expireMarks(workspace)).catch(() => {});
+      // A forget's record that cannot be removed now does no harm, and goes at the next start.
+      arrivals = arrivals.then(() => workspace.forgotten.tidy()).catch(() => {});
       worker.start();
     },
     hold: () => worker.hold(),

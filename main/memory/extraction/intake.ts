@@ -1,12 +1,11 @@
 import { REDACTED } from '../../platform/secrets.ts';
-import { marksAfter } from '../forget/keep-out.ts';
 import { parseIntent } from '../intents/parse.ts';
 import { anchorDates } from '../text/dates.ts';
 import { exchangeOf } from './exchange.ts';
 import type { Job } from './job.ts';
 import { hasSomethingToLearn } from './skip.ts';
 import type { Turn } from './types.ts';
-import { readMarks, type Workspace } from './workspace.ts';
+import type { Workspace } from './workspace.ts';
 
 export function jobOf({ host }: Workspace, turn: Turn): Job {
   const exchange = exchangeOf(turn);
@@ -48,9 +47,7 @@ export async function intake(workspace: Workspace, turn: Turn): Promise<Job | un
   if (!hasSomethingToLearn(job.exchange)) return undefined;
   if (intent?.kind !== 'forget') return job;
   // What follows "forget…" in one message was said after it, so that forgetting does not bar it.
-  const [own] = marksAfter(job.startedAt, await readMarks(workspace))
-    .map(({ at }) => at)
-    .sort();
+  const own = (await workspace.forgotten.read()).after(job.startedAt).firstAt;
   return {
     ...job,
     startedAt: own ?? job.startedAt,

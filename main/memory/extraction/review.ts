@@ -1,5 +1,6 @@
 import type { Memory } from '../../../shared/memory.ts';
-import { bringsBack, likeness, type Mark, marksAfter, recognising } from '../forget/keep-out.ts';
+import type { Forgets } from '../forget/keep-out.ts';
+import { bringsBack } from '../forget/waiting.ts';
 import { sameSubject } from '../text/key-words.ts';
 import { checkChange, type Verdict } from './checks/check.ts';
 import type { Checked, Job } from './job.ts';
@@ -15,7 +16,7 @@ export interface Case {
   /** The project's memories when the extractor was asked. */
   seen: readonly Memory[];
   instructions: string;
-  marks: readonly Mark[];
+  forgets: Forgets;
 }
 
 /** Extraction runs late, so what it wrote counts as newer only if it came from a later turn. */
@@ -73,14 +74,13 @@ export function admit(
   workspace: Workspace,
   { change, doubt }: Extract<Verdict, { kind: 'keep' }>,
   target: Memory | undefined,
-  { job, marks, source }: Case,
+  { job, forgets, source }: Case,
 ): Checked | undefined {
-  const since = marksAfter(job.startedAt, marks);
+  const since = forgets.after(job.startedAt);
   // The user may say it again, but a model that still has it in its chat may not.
-  const barring = doubt ? [...since, ...recognising(marks)] : since;
-  if (bringsBack(change, barring)) return undefined;
+  if (bringsBack(change, since) || (doubt && bringsBack(change, forgets.specific()))) return undefined;
 
-  const touchesForgotten = likeness(change.content, since) > 0;
+  const touchesForgotten = since.touches(change.content);
   const asksFirst = job.askFirst || workspace.host.askFirst();
   return {
     action: change.action,

@@ -1,6 +1,6 @@
 import { TacitError } from '../../../shared/errors.ts';
 import type { ExtractionOutcome, Memory, MemoryChange } from '../../../shared/memory.ts';
-import { withoutForgotten } from '../forget/keep-out.ts';
+import { withoutForgotten } from '../forget/waiting.ts';
 import { repeats } from './checks/repeats.ts';
 import type { Checked, Job } from './job.ts';
 import { buildPrompt, shownId } from './prompt.ts';
@@ -10,7 +10,7 @@ import { admit, type Case, review } from './review.ts';
 import { extractByRules } from './rules/index.ts';
 import { confirmedQuestion, hasSomethingToLearn } from './skip.ts';
 import type { SuggestedChange } from './types.ts';
-import { readMarks, type Workspace } from './workspace.ts';
+import type { Workspace } from './workspace.ts';
 
 const MAX_CHANGES = 5;
 const MAX_DELETIONS = 5;
@@ -95,10 +95,10 @@ async function overtake(
 async function currentJob(
   workspace: Workspace,
   key: string,
-): Promise<Pick<Case, 'job' | 'marks'> | undefined> {
-  const marks = await readMarks(workspace);
+): Promise<Pick<Case, 'job' | 'forgets'> | undefined> {
+  const forgets = await workspace.forgotten.read();
   const job = await workspace.jobs.read(key);
-  return job && { job: withoutForgotten(job, marks), marks };
+  return job && { job: withoutForgotten(job, forgets), forgets };
 }
 
 /** Asks, checks, writes and removes the job. If it throws, the job is still queued. */

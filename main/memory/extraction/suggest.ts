@@ -6,7 +6,7 @@ import { jobOf } from './intake.ts';
 import { carryOut } from './proposals.ts';
 import { admit, type Case, review } from './review.ts';
 import type { SuggestedChange, Turn } from './types.ts';
-import { readMarks, type Workspace } from './workspace.ts';
+import type { Workspace } from './workspace.ts';
 
 const REFUSALS: Record<Exclude<Refusal, 'unquoted' | 'passing'>, [ErrorCode, string]> = {
   secret: [
@@ -53,13 +53,13 @@ export async function suggest(
   const instructions = await host.instructions();
   await personal.refresh();
   return collection.write(async (writer) => {
-    const marks = await readMarks(workspace);
+    const forgets = await workspace.forgotten.read();
     const context: Case = {
       job: jobOf(workspace, turn),
       source: 'agent',
       seen: collection.all(),
       instructions,
-      marks,
+      forgets,
     };
     const { verdict, target } = await review(workspace, change, context);
     const identical = collection.findIdentical(change.content) ?? personal.findIdentical(change.content);

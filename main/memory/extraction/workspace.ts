@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Clock } from '../../platform/clock.ts';
-import { type Mark, markSchema } from '../forget/keep-out.ts';
+import { type ForgetRecords, openForgetRecords } from '../forget/records.ts';
 import type { Recall } from '../recall/types.ts';
 import type { Collection } from '../store/collection.ts';
 import { checkedSchema, type Job, jobSchema } from './job.ts';
@@ -22,8 +22,7 @@ const proposalSchema = checkedSchema.extend({ at: z.iso.datetime(), doubt: z.str
 export interface Workspace extends ExtractionOptions {
   jobs: Records<Job>;
   proposals: Records<z.infer<typeof proposalSchema>>;
-  /** The marks of personal memories sit in the personal store, where every project sees them. */
-  marks: { project: Records<Mark>; personal: Records<Mark> };
+  forgotten: ForgetRecords;
 }
 
 export function openWorkspace(options: ExtractionOptions): Workspace {
@@ -32,13 +31,6 @@ export function openWorkspace(options: ExtractionOptions): Workspace {
     ...options,
     jobs: openRecords(collection.state, 'queue', jobSchema),
     proposals: openRecords(collection.state, 'proposals', proposalSchema),
-    marks: {
-      project: openRecords(collection.state, 'forgotten', markSchema),
-      personal: openRecords(personal.state, 'forgotten', markSchema),
-    },
+    forgotten: openForgetRecords({ project: collection, personal }, options.clock),
   };
-}
-
-export async function readMarks({ marks }: Workspace): Promise<Mark[]> {
-  return [...(await marks.project.all()), ...(await marks.personal.all())].map(([, mark]) => mark);
 }

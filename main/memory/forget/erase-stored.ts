@@ -9,7 +9,7 @@ import { type HistoryRecord, historyRecord, renamed, storedOf } from '../store/h
 import { inSlices, mapInSlices } from '../store/pacing.ts';
 import { holdsLostWord, labelsOf, titleOf } from '../store/wording.ts';
 import { looseText } from '../text/same-text.ts';
-import { type Traces, tracesOf } from './traces.ts';
+import { type ErasedText, erasedTextOf } from './erased-text.ts';
 
 export interface ErasureContext {
   backend: Backend;
@@ -26,11 +26,11 @@ export async function erase(context: ErasureContext, ids: readonly string[]): Pr
   const memories = [...past].flatMap(([id, own]) => backend.table.get(id) ?? lastVersion(own, scope) ?? []);
   if (memories.length === 0) return [];
 
-  const traces = await tracesOf(memories);
-  await backend.history.replace(await othersOf(changes, [...past.values()].flat(), traces, backend));
-  await dropQuotes(backend, traces, past);
+  const erasedText = await erasedTextOf(memories);
+  await backend.history.replace(await othersOf(changes, [...past.values()].flat(), erasedText, backend));
+  await dropQuotes(backend, erasedText, past);
   const live = memories.filter(({ id }) => backend.table.get(id));
-  const waysBack = await backend.take(live, traces);
+  const waysBack = await backend.take(live, erasedText);
   return mapInSlices(memories, (memory) =>
     undoable(context, memory, past.get(memory.id), waysBack.get(memory.id)),
   );
@@ -43,7 +43,7 @@ export async function eraseAll(context: ErasureContext): Promise<Erased[]> {
   const past = await historiesOf(await backend.history.read(), ids);
   await backend.history.replace([]);
   await backend.clearState();
-  const waysBack = await backend.take(memories, await tracesOf(memories));
+  const waysBack = await backend.take(memories, await erasedTextOf(memories));
   return mapInSlices(memories, (memory) =>
     undoable(context, memory, past.get(memory.id), waysBack.get(memory.id)),
   );
@@ -55,18 +55,18 @@ export async function eraseHistory({ backend, step }: ErasureContext, memory: Me
   const own = (await historiesOf(changes, [memory.id])).get(memory.id) ?? [];
   const texts = [...new Set(own.flatMap(({ before, after }) => [before?.content ?? [], after ?? []].flat()))];
   const earlier = texts.filter((text) => !looseText(memory.content).includes(looseText(text)));
-  const traces = await tracesOf(earlier.map((content) => ({ content })));
+  const erasedText = await erasedTextOf(earlier.map((content) => ({ content })));
 
   const isNamedAfterThem = !memory.note && holdsLostWord(memory.id, earlier.join('\n'), memory.content);
   const id = isNamedAfterThem ? newId(backend, titleOf(redactSecrets(memory.content))) : memory.id;
   // After a hand edit, the file's description and quote still hold the earlier text.
   if (id !== memory.id || (memory.source === 'file' && !memory.note))
     await backend.replace(memory, { ...storedOf(memory), id });
-  await dropQuotes(backend, traces);
-  await backend.take([], traces);
+  await dropQuotes(backend, erasedText);
+  await backend.take([], erasedText);
   const { source, updatedAt: at, content } = memory;
   const start = historyRecord({ action: 'saved', source, at, id }, undefined, content);
-  await backend.history.replace([...(await othersOf(changes, own, traces, backend)), start]);
+  await backend.history.replace([...(await othersOf(changes, own, erasedText, backend)), start]);
 
   const left = backend.table.get(id);
   const putBack = async (): Promise<Memory> => {
@@ -82,9 +82,13 @@ export async function eraseHistory({ backend, step }: ErasureContext, memory: Me
   return { memory, putBack: () => step(putBack) };
 }
 
-async function dropQuotes(backend: Backend, traces: Traces, leaving?: Map<string, unknown>): Promise<void> {
+async function dropQuotes(
+  backend: Backend,
+  erasedText: ErasedText,
+  leaving?: Map<string, unknown>,
+): Promise<void> {
   await inSlices(backend.table.all(), (other) => {
-    if (leaving?.has(other.id) || !traces.isInQuoteOf(other)) return;
+    if (leaving?.has(other.id) || !erasedText.isInQuoteOf(other)) return;
     return backend.replace(other, { ...storedOf(other), quote: undefined });
   });
 }
@@ -92,12 +96,12 @@ async function dropQuotes(backend: Backend, traces: Traces, leaving?: Map<string
 async function othersOf(
   all: HistoryRecord[],
   erased: HistoryRecord[],
-  traces: Traces,
+  erasedText: ErasedText,
   backend: Backend,
 ): Promise<HistoryRecord[]> {
   const gone = new Set(erased);
   const kept: HistoryRecord[] = [];
-  await inSlices(all, (change) => gone.has(change) || kept.push(...cleansed(change, traces, backend)));
+  await inSlices(all, (change) => gone.has(change) || kept.push(...cleansed(change, erasedText, backend)));
   return kept;
 }
 
@@ -127,12 +131,14 @@ function lastVersion(changes: readonly HistoryRecord[], scope: Memory['scope']):
 }
 
 /** Another memory's history may hold the same words. It stays if that memory still says them itself. */
-function cleansed(change: HistoryRecord, traces: Traces, backend: Backend): HistoryRecord[] {
+function cleansed(change: HistoryRecord, erasedText: ErasedText, backend: Backend): HistoryRecord[] {
   const { id, before, after } = change;
-  const holdsText = [before?.content, after].some((text) => text && traces.isIn(text));
-  if (holdsText && !traces.isIn(backend.table.get(id)?.content ?? '')) return [];
+  const holdsText = [before?.content, after].some((text) => text && erasedText.isIn(text));
+  if (holdsText && !erasedText.isIn(backend.table.get(id)?.content ?? '')) return [];
   return [
-    before && traces.isInQuoteOf(before) ? { ...change, before: { ...before, quote: undefined } } : change,
+    before && erasedText.isInQuoteOf(before)
+      ? { ...change, before: { ...before, quote: undefined } }
+      : change,
   ];
 }
 

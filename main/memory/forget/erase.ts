@@ -4,7 +4,7 @@ import type { LastGiven } from '../recall/last-given.ts';
 import type { Recall } from '../recall/types.ts';
 import type { Collection, Erased, Writer } from '../store/collection.ts';
 import { type Collections, idsByScope, refreshAll } from '../store/scopes.ts';
-import { factsReplacedBy, pastFacts } from './past.ts';
+import { earlierTexts, factsReplacedBy } from './earlier-texts.ts';
 
 export interface ErasureParts {
   collections: Collections;
@@ -48,7 +48,7 @@ export function createEraser(parts: ErasureParts): Eraser {
 
   async function forgetIn(collection: Collection, writer: Writer, ids: string[]): Promise<Erased[]> {
     const live = ids.flatMap((id) => collection.get(id) ?? []);
-    const past = await pastFacts(collection);
+    const past = await earlierTexts(collection);
     const wanted = new Set(ids);
     const texts = new Set(
       past.filter(({ memory }) => wanted.has(memory.id)).map(({ memory }) => memory.content),
@@ -100,11 +100,11 @@ export function createEraser(parts: ErasureParts): Eraser {
   async function forgetEverything(scope: MemoryScope): Promise<Forgotten[]> {
     const collection = collections[scope];
     const erased = await collection.write(async (writer) => {
-      const past = await pastFacts(collection);
+      const past = await earlierTexts(collection);
       const memories = [...collection.all(), ...past.map(({ memory }) => memory)];
       await purge(scope, memories);
       const all = await writer.eraseAll();
-      // The bar against earlier turns went with the rest of the state.
+      // Erasing the state also erased the record of this forget, which keeps earlier turns from being saved.
       await purge(scope, memories);
       return all;
     });

@@ -5,8 +5,8 @@ import type { Recall } from '../recall/types.ts';
 import { filterInSlices } from '../review/slices.ts';
 import { type Collections, refreshAll } from '../store/scopes.ts';
 import type { ForgetMatch } from '../types.ts';
-import { looseText, pastFacts } from './past.ts';
-import { holdsAllOf } from './phrase.ts';
+import { earlierTexts, textAsMemory } from './earlier-texts.ts';
+import { holdsAllOf } from './match.ts';
 
 const NEAREST = 5;
 const WAITING = ['queue', 'proposals'];
@@ -36,9 +36,9 @@ export function createForgetFinder({ collections, recall, extraction, clock }: F
     });
   }
 
-  async function pastMatches(phrase: string): Promise<Memory[]> {
+  async function earlierMatches(phrase: string): Promise<Memory[]> {
     const holdsAll = holdsAllOf(phrase);
-    const facts = (await Promise.all(MEMORY_SCOPES.map((scope) => pastFacts(collections[scope])))).flat();
+    const facts = (await Promise.all(MEMORY_SCOPES.map((scope) => earlierTexts(collections[scope])))).flat();
     const found = await filterInSlices(facts, ({ memory, ownerId }) => {
       if (memory.id === phrase || ownerId === phrase) return true;
       return holdsAll?.(memory.content) ?? false;
@@ -52,7 +52,7 @@ export function createForgetFinder({ collections, recall, extraction, clock }: F
   async function withdrawFromQueue(phrase: string): Promise<void> {
     const waiting = await Promise.all(WAITING.map((folder) => collections.project.state.list(folder)));
     if (!holdsAllOf(phrase) || waiting.flat().length === 0) return;
-    const words = looseText({ scope: 'project', id: '' }, phrase, clock().toISOString());
+    const words = textAsMemory({ scope: 'project', id: '' }, phrase, clock().toISOString());
     await collections.project.write(() => extraction.purge([words]));
   }
 
@@ -62,7 +62,7 @@ export function createForgetFinder({ collections, recall, extraction, clock }: F
     const named = withId(phrase);
     // A word such as "tests" can be one file's name and still describe several facts.
     const live = new Map([...named, ...(await recall.matchingAll(phrase))].map((one) => [refKey(one), one]));
-    const matches = live.size > 0 ? [...live.values()] : await pastMatches(phrase);
+    const matches = live.size > 0 ? [...live.values()] : await earlierMatches(phrase);
     if (matches.length === 0) await withdrawFromQueue(phrase);
     const nearest = matches.length > 0 ? [] : await recall.search(phrase, NEAREST);
     return {

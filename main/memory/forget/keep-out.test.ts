@@ -116,7 +116,7 @@ test('proposals that hold it or would change it go, and others stay', async () =
   expect(everythingIn(project.root)).not.toMatch(/staging/i);
 });
 
-test('the mark of a forgetting goes once no turn can be older', async () => {
+test('the record of a forget goes once no turn can be older', async () => {
   const project = openProject();
   await project.forget(await project.remember(FACT));
   expect(await project.collection.state.list('forgotten')).toHaveLength(1);

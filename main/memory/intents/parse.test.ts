@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { holdsAllOf } from '../forget/phrase.ts';
+import { holdsAllOf } from '../forget/match.ts';
 import { parseIntent } from './parse.ts';
 
 const fixture = (name: string) =>

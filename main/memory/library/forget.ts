@@ -1,4 +1,4 @@
-import { isPastFact } from '../forget/past.ts';
+import { isEarlierText } from '../forget/earlier-texts.ts';
 import type { Engine } from '../types.ts';
 import { copyOf } from './copy.ts';
 import type { ForgetResult } from './types.ts';
@@ -15,7 +15,7 @@ export async function forgetPhraseOrId(
   if (doomed.length === 0) return { forgotten: [], candidates: candidates.map(copyOf) };
   await engine.edits.forget(doomed);
   // Texts that only the history holds are found once no memory in use matches.
-  const earlier = all ? (await engine.findToForget(phraseOrId)).matches.filter(isPastFact) : [];
+  const earlier = all ? (await engine.findToForget(phraseOrId)).matches.filter(isEarlierText) : [];
   if (earlier.length > 0) await engine.edits.forget(earlier);
   return { forgotten: [...doomed, ...earlier].map(copyOf), candidates: [] };
 }

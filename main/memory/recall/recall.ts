@@ -1,6 +1,6 @@
 import type { Memory } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
-import { holdsAllOf } from '../forget/phrase.ts';
+import { holdsAllOf } from '../forget/match.ts';
 import type { Collection } from '../store/collection.ts';
 import { inSlices } from '../store/pacing.ts';
 import { overlap, RESEMBLING_OVERLAP, topicWords } from './duplicates.ts';

@@ -1,5 +1,5 @@
 import type { Memory } from '../../../shared/memory.ts';
-import type { Traces } from '../forget/traces.ts';
+import type { ErasedText } from '../forget/erased-text.ts';
 import type { History } from './history.ts';
 import type { StoredMemory } from './memory-store.ts';
 import type { MemoryTable } from './memory-table.ts';
@@ -17,8 +17,8 @@ export interface Backend {
   idAfter(current: Memory, next: StoredMemory): string | undefined;
   /** Given another id, it renames the memory, which at no moment is missing. */
   replace(current: Memory, next: StoredMemory): Promise<Memory>;
-  /** With `traces`, also wipes them from whatever else it keeps. Resolves to a way back for each id. */
-  take(memories: readonly Memory[], traces?: Traces): Promise<Map<string, PutBack>>;
+  /** With `erased`, also wipes that text from whatever else it keeps. Resolves to a way back for each id. */
+  take(memories: readonly Memory[], erased?: ErasedText): Promise<Map<string, PutBack>>;
   /** Drops all that is kept beside the memories and their history. */
   clearState(): Promise<void>;
 }

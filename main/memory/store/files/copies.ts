@@ -2,17 +2,17 @@ import { existsSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { readIfPresent } from '../../../platform/files.ts';
-import type { Traces } from '../../forget/traces.ts';
+import type { ErasedText } from '../../forget/erased-text.ts';
 import { statIfPresent } from './disk.ts';
 import { FACT_CACHE } from './fact-cache.ts';
 import type { StateDir } from './state-dir.ts';
 
 /** Deletes the disposable files that may hold an erased text. */
-export async function dropCopies(state: StateDir, indexPath: string, traces: Traces): Promise<void> {
+export async function dropCopies(state: StateDir, indexPath: string, erased: ErasedText): Promise<void> {
   for (const path of state.leftovers()) rmSync(path, { force: true });
   await state.remove(FACT_CACHE);
   for (const path of [...state.caches(), ...backupsOf(indexPath)]) {
-    if (await holdsTrace(path, traces)) rmSync(path, { force: true });
+    if (await holdsErasedText(path, erased)) rmSync(path, { force: true });
   }
 }
 
@@ -25,12 +25,12 @@ export function backupsOf(file: string): string[] {
 }
 
 /** A cache may be binary or JSON, in which quotes and line breaks are escaped. */
-async function holdsTrace(path: string, traces: Traces): Promise<boolean> {
+async function holdsErasedText(path: string, erased: ErasedText): Promise<boolean> {
   const bytes = (await readIfPresent(path)) ?? Buffer.alloc(0);
   const [step, overlap] = [32_768, 16_384];
   for (let from = 0; from < bytes.length; from += step) {
     const text = bytes.toString('utf8', from, from + step + overlap);
-    if (traces.isIn(text) || traces.isIn(text.replace(/\\[nrt]/g, ' ').replace(/\\(.)/g, '$1'))) return true;
+    if (erased.isIn(text) || erased.isIn(text.replace(/\\[nrt]/g, ' ').replace(/\\(.)/g, '$1'))) return true;
     await setImmediate();
   }
   return false;

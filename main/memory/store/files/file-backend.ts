@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { TacitError } from '../../../../shared/errors.ts';
 import type { Memory } from '../../../../shared/memory.ts';
 import { ensureDir, isMissing, renamePatiently, replaceFile, syncPath } from '../../../platform/files.ts';
-import type { Traces } from '../../forget/traces.ts';
+import type { ErasedText } from '../../forget/erased-text.ts';
 import type { Backend, PutBack } from '../backend.ts';
 import type { StoredMemory } from '../memory-store.ts';
 import type { MemoryTable } from '../memory-table.ts';
@@ -15,7 +15,7 @@ import { readText } from './fact-folder.ts';
 import { foreignKeysOf, renderFact } from './fact-writing.ts';
 import type { HistoryFile } from './history-file.ts';
 import { blocksOf } from './index-blocks.ts';
-import { type Cut, cutOf, entryLine, placeOf, setBlocks, strikeTraces } from './index-edits.ts';
+import { type Cut, cutOf, entryLine, placeOf, setBlocks, strikeErasedText } from './index-edits.ts';
 import { noteId } from './index-file.ts';
 import type { MemoryDirectory } from './memory-directory.ts';
 import type { StateDir } from './state-dir.ts';
@@ -68,9 +68,9 @@ export class FileBackend implements Backend {
     return this.#memory(next.id);
   }
 
-  async take(memories: readonly Memory[], traces?: Traces): Promise<Map<string, PutBack>> {
+  async take(memories: readonly Memory[], erased?: ErasedText): Promise<Map<string, PutBack>> {
     const { index, facts } = this.#directory;
-    await this.#confirm(traces ? [] : memories);
+    await this.#confirm(erased ? [] : memories);
     const lines = [...index.lines];
     const struck = new Map<string, string>();
     const waysBack = new Map<string, PutBack>();
@@ -79,15 +79,15 @@ export class FileBackend implements Backend {
       waysBack.set(memory.id, this.#wayBack(memory, cuts[0], struck, memories.length <= FEW));
       setBlocks(index, lines, memory.id, '');
     });
-    if (traces) {
-      for (const pair of await strikeTraces(this.#directory, lines, traces)) struck.set(...pair);
-      await dropCopies(this.#state, index.path, traces);
+    if (erased) {
+      for (const pair of await strikeErasedText(this.#directory, lines, erased)) struck.set(...pair);
+      await dropCopies(this.#state, index.path, erased);
     }
     await index.rewrite(lines);
     await inSlices(memories, ({ id, file, note }) => {
       this.#unsynced.add(dirname(file));
       if (note) return undefined;
-      if (traces) for (const backup of backupsOf(file)) rmSync(backup);
+      if (erased) for (const backup of backupsOf(file)) rmSync(backup);
       rmSync(file, { force: true });
       return facts.check(id);
     });

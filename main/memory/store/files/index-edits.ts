@@ -1,6 +1,6 @@
 import type { Memory } from '../../../../shared/memory.ts';
 import { redactSecrets } from '../../../platform/secrets.ts';
-import type { Traces } from '../../forget/traces.ts';
+import type { ErasedText } from '../../forget/erased-text.ts';
 import { inSlices } from '../pacing.ts';
 import { checksum, labelsOf } from '../wording.ts';
 import { statIfPresent } from './disk.ts';
@@ -108,16 +108,16 @@ export function placeOf(lines: readonly string[], { at, preceding }: Cut): numbe
 }
 
 /** Strikes erased text from headings, comments and other notes. Returns what each changed line was. */
-export async function strikeTraces(
+export async function strikeErasedText(
   directory: MemoryDirectory,
   lines: string[],
-  traces: Traces,
+  erased: ErasedText,
 ): Promise<Map<string, string>> {
   const spared = new Set<number>();
   const spans = new Map<number, number>();
   await inSlices(directory.index.entries, ([id, blocks]) => {
     const isOwn = ({ start }: Block): boolean =>
-      !!lines[start] && traces.isIn(lines[start]) && traces.isIn(directory.table.get(id)?.content ?? '');
+      !!lines[start] && erased.isIn(lines[start]) && erased.isIn(directory.table.get(id)?.content ?? '');
     for (const block of blocks.filter(isOwn)) spared.add(block.start);
   });
   for (const { start, end } of [...directory.index.notes.values()].flat()) spans.set(start, end);
@@ -126,9 +126,9 @@ export async function strikeTraces(
   await inSlices(lines.keys(), (start) => {
     const end = spans.get(start) ?? start + 1;
     const text = lines.slice(start, end).join('');
-    if (!text || spared.has(start) || !traces.isIn(text)) return;
+    if (!text || spared.has(start) || !erased.isIn(text)) return;
     lines.fill('', start, end);
-    lines[start] = traces.strike(text);
+    lines[start] = erased.strike(text);
     originals.set(lines[start], text);
   });
   return originals;

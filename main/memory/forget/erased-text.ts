@@ -2,6 +2,7 @@ import type { StoredMemory } from '../store/memory-store.ts';
 import { inSlices } from '../store/pacing.ts';
 import { looseText } from '../text/same-text.ts';
 import { plainWords } from '../text/words.ts';
+import { containsAnyOf, indexWords } from './match.ts';
 
 /** A shorter text, such as "tabs", turns up in sentences that have nothing to do with it. */
 const MIN_BYTES = 10;
@@ -10,7 +11,7 @@ const QUOTED_SHARE = 0.6;
 type Text = Pick<StoredMemory, 'content' | 'quote'>;
 
 /** Recognises the words of erased memories in what else is stored. */
-export interface Traces {
+export interface ErasedText {
   isIn(text: string): boolean;
   /** The text with an ellipsis in the place of each. */
   strike(text: string): string;
@@ -18,42 +19,43 @@ export interface Traces {
   isInQuoteOf(other: Text): boolean;
 }
 
-export async function tracesOf(erased: readonly Text[]): Promise<Traces> {
-  const telling: string[] = [];
+export async function erasedTextOf(erased: readonly Text[]): Promise<ErasedText> {
+  const contents: string[] = [];
   const quotes: string[] = [];
   const words: string[][] = [];
   await inSlices(erased, ({ content, quote = '' }) => {
-    telling.push(...[looseText(content)].filter(isTelling));
-    quotes.push(...[looseText(quote)].filter(isTelling));
+    contents.push(...[looseText(content)].filter(isDistinctive));
+    quotes.push(...[looseText(quote)].filter(isDistinctive));
     words.push([...new Set(plainWords(content))]);
   });
-  const foundIn = (text: string): string[] => {
-    const identity = looseText(text);
-    return telling.filter((content) => identity.includes(content));
-  };
+  const [holdsContent, holdsQuote] = [containsAnyOf(contents), containsAnyOf(quotes)];
+  const sharedWith = indexWords(words);
   return {
-    isIn: (text) => foundIn(text).length > 0,
-    strike: (text) => foundIn(text).reduce((rest, content) => strikeOut(rest, content), text.normalize()),
+    isIn: (text) => holdsContent(looseText(text)),
+    strike(text) {
+      const loose = looseText(text);
+      return contents.filter((content) => loose.includes(content)).reduce(strikeOut, text.normalize());
+    },
     isInQuoteOf({ content, quote }) {
       if (!quote) return false;
-      const identity = looseText(quote);
-      if ([...telling, ...quotes].some((text) => identity.includes(text))) return true;
-      const [own, quoted] = [new Set(plainWords(content)), new Set(plainWords(quote))];
-      return words.some((all) => {
-        const foreign = all.filter((word) => !own.has(word));
-        return foreign.filter((word) => quoted.has(word)).length > foreign.length * QUOTED_SHARE;
-      });
+      if (holdsContent(looseText(quote)) || holdsQuote(looseText(quote))) return true;
+      // Words that the other memory says itself are no sign of the erased one.
+      const own = new Set(plainWords(content));
+      const extra = new Set(plainWords(quote).filter((word) => !own.has(word)));
+      return [...sharedWith(extra)].some(
+        ([all, shared]) => shared > all.filter((word) => !own.has(word)).length * QUOTED_SHARE,
+      );
     },
   };
 }
 
-function isTelling(identity: string): boolean {
-  return Buffer.byteLength(identity) >= MIN_BYTES;
+function isDistinctive(text: string): boolean {
+  return Buffer.byteLength(text) >= MIN_BYTES;
 }
 
 /** Ignores case and spacing. A regular expression as long as a memory would overflow its compiler. */
-function strikeOut(text: string, identity: string): string {
-  const wanted = identity.replaceAll(' ', '').replaceAll('ς', 'σ');
+function strikeOut(text: string, erased: string): string {
+  const wanted = erased.replaceAll(' ', '').replaceAll('ς', 'σ');
   const places: number[] = [];
   let squeezed = '';
   for (const { 0: character, index } of text.matchAll(/\S/gu)) {

@@ -7,18 +7,18 @@ import { formatStateMap, readStateMap } from '../store/state-map.ts';
 /** Maps the history key of a removal to the memory that took its place. */
 const REPLACEMENTS = 'replacements.json';
 /** No file has such a name, since a colon is not valid on Windows. */
-const PAST_PREFIX = 'history:';
+const EARLIER_TEXT_PREFIX = 'history:';
 
 /** A text that only the history still holds, in the shape of a memory so that it can be offered and forgotten. */
-interface PastFact {
+interface EarlierText {
   memory: Memory;
   /** The id that its history is kept under. */
   ownerId: string;
 }
 
 /** One for each earlier text of each memory, newest first. */
-export async function pastFacts(collection: Collection): Promise<PastFact[]> {
-  const facts = new Map<string, PastFact>();
+export async function earlierTexts(collection: Collection): Promise<EarlierText[]> {
+  const facts = new Map<string, EarlierText>();
   await inSlices(await collection.history(), (entry) => {
     // A file deleted or edited by hand leaves its text only as the `after` of its last entry.
     for (const side of ['before', 'after'] as const) {
@@ -32,16 +32,16 @@ export async function pastFacts(collection: Collection): Promise<PastFact[]> {
   return [...facts.values()];
 }
 
-export function isPastFact({ id }: MemoryRef): boolean {
-  return id.startsWith(PAST_PREFIX);
+export function isEarlierText({ id }: MemoryRef): boolean {
+  return id.startsWith(EARLIER_TEXT_PREFIX);
 }
 
 function asMemory({ ref, key, at }: HistoryEntry, side: string, content: string): Memory {
-  return looseText({ scope: ref.scope, id: `${PAST_PREFIX}${key}:${side}` }, content, at);
+  return textAsMemory({ scope: ref.scope, id: `${EARLIER_TEXT_PREFIX}${key}:${side}` }, content, at);
 }
 
 /** A text that is no memory, in the shape that offering and purging take. */
-export function looseText(ref: MemoryRef, content: string, at: string): Memory {
+export function textAsMemory(ref: MemoryRef, content: string, at: string): Memory {
   const words = { title: content, content, summary: content, tags: [] };
   const times = { createdAt: at, updatedAt: at, version: at };
   return {
@@ -63,12 +63,15 @@ export async function recordReplacement(collection: Collection, key: string, by:
 }
 
 /** The removed facts that these memories replaced, and those that they replaced in turn. */
-export async function factsReplacedBy(collection: Collection, ids: readonly string[]): Promise<PastFact[]> {
+export async function factsReplacedBy(
+  collection: Collection,
+  ids: readonly string[],
+): Promise<EarlierText[]> {
   const links = await readStateMap(collection.state, REPLACEMENTS);
   if (links.size === 0) return [];
   const tokens = new Set(ids.map((id) => tokenOf({ id })));
   const seen = new Set<string>();
-  const replaced: PastFact[] = [];
+  const replaced: EarlierText[] = [];
   // Newest first, so a chain is followed in one pass. Only a fact's last entry counts: it may have been restored.
   for (const entry of await collection.history()) {
     const ownerId = entry.ref.id;
