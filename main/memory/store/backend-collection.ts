@@ -4,13 +4,12 @@ import type { Clock } from '../../platform/clock.ts';
 import type { Backend } from './backend.ts';
 import { checkedStateName } from './checks.ts';
 import type { Collection, StateFiles } from './collection.ts';
-import { Gate } from './gate.ts';
-import { entriesOf, historyInProcess, storedOf } from './history.ts';
+import { createCollection } from './create-collection.ts';
+import { historyInProcess, storedOf } from './history.ts';
 import type { MemoryStore, StoredMemory } from './memory-store.ts';
 import { MemoryTable } from './memory-table.ts';
 import { inSlices } from './pacing.ts';
 import { checksum } from './wording.ts';
-import { createWriter } from './writer.ts';
 
 /** Memories in a `MemoryStore`. Their history, the queue and the caches last as long as the process. */
 export function openBackendCollection(options: {
@@ -20,18 +19,17 @@ export function openBackendCollection(options: {
 }): Collection {
   const { store, scope, clock } = options;
   const table = new MemoryTable();
-  const gate = new Gate(table);
   const blobs = new Map<string, Buffer>();
 
   async function put(stored: StoredMemory): Promise<Memory> {
     const memory = memoryOf(stored, scope);
-    await asking('save', () => store.put(storedOf(memory)));
+    await callStore('save', () => store.put(storedOf(memory)));
     return table.put(memory);
   }
 
   async function load(): Promise<void> {
     const listed = new Set<string>();
-    await inSlices(await asking('list', () => store.list()), (stored) => {
+    await inSlices(await callStore('list', () => store.list()), (stored) => {
       listed.add(stored.id);
       table.put(memoryOf(stored, scope));
     });
@@ -51,33 +49,19 @@ export function openBackendCollection(options: {
     },
     async take(memories) {
       for (const { id } of memories) {
-        await asking('delete', () => store.delete(id));
+        await callStore('delete', () => store.delete(id));
         table.delete(id);
       }
       return new Map(memories.map(({ id }) => [id, put]));
     },
     clearState: async () => blobs.clear(),
   };
-  const writer = createWriter({ backend, scope, clock, step: (work) => gate.step(work) });
-
-  return {
-    scope,
-    dir: '',
-    state: stateInProcess(blobs),
-    refresh: () => gate.turn(load),
-    all: () => table.all(),
-    get: (id) => table.get(id),
-    findIdentical: (content) => table.findIdentical(content),
-    problems: () => [],
-    history: async (id) => entriesOf(await backend.history.read(), scope, id),
-    subscribe: (listener) => table.subscribe(listener),
-    write: (work) =>
-      gate.write(async () => {
-        await gate.turn(load);
-        return gate.admit(() => work(writer));
-      }),
-    close: () => gate.close(),
-  };
+  const state = stateInProcess(blobs);
+  const changes = backend.history.read;
+  return createCollection(
+    { scope, dir: '', state, backend, problems: () => [], refresh: load, changes, beginWrite: load },
+    clock,
+  );
 }
 
 /** Field by field, since a database returns keys in its own order and null for what is absent. */
@@ -94,7 +78,7 @@ function memoryOf(stored: StoredMemory, scope: MemoryScope): Memory {
   return { ...fields, scope, file: '', version: checksum(JSON.stringify(fields)) };
 }
 
-async function asking<T>(verb: string, call: () => Promise<T>): Promise<T> {
+async function callStore<T>(verb: string, call: () => Promise<T>): Promise<T> {
   try {
     return await call();
   } catch (cause) {

@@ -3,28 +3,32 @@
 import { crc32 } from 'node:zlib';
 import type { Memory } from '../../../../shared/memory.ts';
 import { findSecret } from '../../../platform/secrets.ts';
+import { DEFAULT_IMPORTANCE } from '../checks.ts';
 import { inSlices } from '../pacing.ts';
 import type { Stamp } from './disk.ts';
 import type { Fact } from './fact.ts';
 import type { FactFile, FactFolder } from './fact-folder.ts';
 import type { IndexFile } from './index-file.ts';
+import type { Labels } from './index-labels.ts';
 
-/** The number changes whenever a release reads the same file differently. */
 export const FACT_CACHE = 'facts-1';
+/**
+ * Raise it whenever a release reads the same file differently, or the rows change. It seeds each line's
+ * checksum, so an older cache reads as damaged and is replaced, and no second copy of the facts stays behind.
+ */
+const VERSION = 2;
 export const WORTH_CACHING = 500;
 const ROWS_A_LINE = 250;
 
-type Labels = Pick<Memory, 'title' | 'summary'>;
-
 /** All that an index without notes adds to the facts: the titles and summaries that differ from their own. */
-export interface IndexDigest {
+export interface CachedIndex {
   stamp: Stamp;
   labels: Map<string, Labels>;
 }
 
 export interface FactCache {
   files: Map<string, Required<FactFile>>;
-  index?: IndexDigest;
+  index?: CachedIndex;
 }
 
 /** A text, or the length of the start of the fact's content that it equals. */
@@ -40,16 +44,15 @@ type Row = [
   createdAt: string,
   version: string,
   lineHash: string,
-  traits: number,
-  extra?: Pick<Fact, 'quote' | 'chatId'> & { updatedAt?: string; labels?: Labels },
+  type: Fact['type'],
+  source: Fact['source'],
+  state: Fact['state'],
+  unusual?: Partial<Fact>,
+  labels?: Labels,
 ];
-
-/** What many facts have in common is written once a line. */
-type Traits = Pick<Fact, 'type' | 'tags' | 'importance' | 'pinned' | 'source' | 'state'>;
 
 interface Line {
   index?: Stamp;
-  traits: Traits[];
   rows: Row[];
 }
 
@@ -62,23 +65,15 @@ export async function encodeFacts(directory: {
   const { facts, index, table } = directory;
   const lines: Buffer[] = [];
   const rows: Row[] = [];
-  const traits = new Map<string, number>();
+  const indexStamp = index.notes.size > 0 || index.problem ? undefined : index.stamp;
   const flush = (): void => {
-    const line: Line = { traits: [...traits.keys()].map((json) => JSON.parse(json)), rows: rows.splice(0) };
-    const json = JSON.stringify(
-      index.notes.size > 0 || index.problem ? line : { ...line, index: index.stamp },
-    );
-    lines.push(Buffer.from(`${crc32(json)} ${json}\n`));
-    traits.clear();
+    const json = JSON.stringify({ index: indexStamp, rows: rows.splice(0) } satisfies Line);
+    lines.push(Buffer.from(`${crc32(json, VERSION)} ${json}\n`));
   };
   await inSlices(facts.files, ([id, { stamp, fact }]) => {
     const memory = table.get(id);
     if (!stamp || !fact || !memory || holdsSecret(fact, memory)) return;
-    const { type, tags, importance, pinned, source, state } = fact;
-    const own = JSON.stringify({ type, tags, importance, pinned, source, state });
-    const at = traits.get(own) ?? traits.size;
-    traits.set(own, at);
-    if (rows.push(rowOf(memory, stamp, fact, at)) === ROWS_A_LINE) flush();
+    if (rows.push(rowOf(memory, stamp, fact)) === ROWS_A_LINE) flush();
   });
   flush();
   return Buffer.concat(lines);
@@ -87,12 +82,11 @@ export async function encodeFacts(directory: {
 /** A damaged line is skipped, and its files are read. */
 export async function decodeFacts(bytes: Buffer): Promise<FactCache> {
   const cache: FactCache = { files: new Map() };
-  await inSlices(linesIn(bytes), async ({ index, traits, rows }) => {
+  await inSlices(linesIn(bytes), async ({ index, rows }) => {
     if (index) cache.index ??= { stamp: index, labels: new Map() };
     for (const row of rows) {
-      const own = traits[row[9]];
-      if (own) cache.files.set(row[0], { stamp: row[1], fact: factOf(row, own) });
-      if (row[10]?.labels) cache.index?.labels.set(row[0], row[10].labels);
+      cache.files.set(row[0], { stamp: row[1], fact: factOf(row) });
+      if (row[13]) cache.index?.labels.set(row[0], row[13]);
     }
   });
   return cache;
@@ -103,12 +97,14 @@ function* linesIn(bytes: Buffer): Generator<Line> {
     const space = bytes.indexOf(' ', from);
     const json = bytes.subarray(space + 1, to);
     const isWhole =
-      space > from && space < to - 1 && bytes.toString('latin1', from, space) === String(crc32(json));
+      space > from &&
+      space < to - 1 &&
+      bytes.toString('latin1', from, space) === String(crc32(json, VERSION));
     if (isWhole) yield JSON.parse(json.toString()) as Line;
   }
 }
 
-/** What was written by hand was never checked. */
+/** Text that Tacit saved was checked for secrets then. What was written by hand was not. */
 function holdsSecret(fact: Fact, { title, summary }: Labels): boolean {
   const isChecked = fact.source !== 'file' && title === fact.title && summary === fact.summary;
   return (
@@ -117,37 +113,41 @@ function holdsSecret(fact: Fact, { title, summary }: Labels): boolean {
   );
 }
 
-function rowOf({ id, title, summary }: Memory, stamp: Stamp, fact: Fact, traits: number): Row {
-  const { content, createdAt, updatedAt, quote, chatId } = fact;
+function rowOf({ id, title, summary }: Memory, stamp: Stamp, fact: Fact): Row {
+  const { content, createdAt, version, lineHash, type, source, state } = fact;
   const excerpt = (text: string): Excerpt => (content.startsWith(text) ? text.length : text);
   const texts = [excerpt(fact.title), excerpt(fact.summary), excerpt(fact.description)] as const;
-  const row: Row = [id, stamp, content, ...texts, createdAt, fact.version, fact.lineHash, traits];
-  const labels = title === fact.title && summary === fact.summary ? undefined : { title, summary };
-  const extra = { quote, chatId, labels, updatedAt: updatedAt === createdAt ? undefined : updatedAt };
-  if (Object.values(extra).some(Boolean)) row[10] = extra;
+  const row: Row = [id, stamp, content, ...texts, createdAt, version, lineHash, type, source, state];
+  const usual = factOf(row);
+  const unusual = Object.entries(fact).filter(([key, value]) =>
+    key === 'tags' ? fact.tags.length > 0 : value !== usual[key as keyof Fact],
+  );
+  if (unusual.length > 0) row[12] = Object.fromEntries(unusual);
+  if (title !== fact.title || summary !== fact.summary) row[13] = { title, summary };
   return row;
 }
 
-function factOf(row: Row, traits: Traits): Fact {
+function factOf(row: Row): Fact {
   const content = row[2];
-  return {
-    type: traits.type,
+  const usual: Fact = {
+    type: row[9],
     title: expanded(row[3], content),
     content,
     summary: expanded(row[4], content),
-    tags: [...traits.tags],
-    importance: traits.importance,
-    pinned: traits.pinned,
+    tags: [],
+    importance: DEFAULT_IMPORTANCE,
+    pinned: false,
     createdAt: row[6],
-    updatedAt: row[10]?.updatedAt ?? row[6],
-    source: traits.source,
-    quote: row[10]?.quote,
-    chatId: row[10]?.chatId,
-    state: traits.state,
+    updatedAt: row[6],
+    source: row[10],
+    quote: undefined,
+    chatId: undefined,
+    state: row[11],
     description: expanded(row[5], content),
     lineHash: row[8],
     version: row[7],
   };
+  return row[12] ? Object.assign(usual, row[12]) : usual;
 }
 
 function expanded(excerpt: Excerpt, content: string): string {

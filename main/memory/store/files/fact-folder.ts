@@ -41,9 +41,9 @@ export class FactFolder {
   /** Why each skipped path was skipped. */
   readonly problems = new Map<string, string>();
   /** What an earlier process read, by id. A file whose stamp still agrees is not read again. */
-  known: Map<string, Required<FactFile>> | undefined;
+  cached: Map<string, Required<FactFile>> | undefined;
   /** How many facts had to be read from their files. */
-  opened = 0;
+  filesRead = 0;
   readonly #dir: string;
   readonly #observer: Observer;
 
@@ -81,7 +81,7 @@ export class FactFolder {
     await inSlices(names, (name) => this.#visit(folder ? `${folder}/${name}` : name, depth, gone));
   }
 
-  /** Enters a folder only if it is told how deep it is. */
+  /** `depth` is given during a scan. A check of one file has none, and enters no folder. */
   #visit(path: string, depth: number | undefined, gone: Set<string> | undefined): unknown {
     if (isIgnored(path)) return undefined;
     const id = path.endsWith('.md') ? path.slice(0, -3) : undefined;
@@ -102,12 +102,12 @@ export class FactFolder {
 
   #read(id: string, stats: Stats): void | Promise<void> {
     if (isUnchanged(this.files.get(id)?.stamp, stats)) return;
-    const known = this.known?.get(id);
-    if (known && isUnchanged(known.stamp, stats)) return this.#record(id, known, undefined);
+    const cached = this.cached?.get(id);
+    if (cached && isUnchanged(cached.stamp, stats)) return this.#record(id, cached, undefined);
 
     const stamp = isSettled(stats) ? stampOf(stats) : undefined;
     const record = (reading: Reading): void => {
-      if (typeof reading === 'object') this.opened++;
+      if (typeof reading === 'object') this.filesRead++;
       if (typeof reading === 'string') this.#record(id, { stamp }, reading);
       else this.#record(id, { stamp, fact: reading }, undefined);
     };

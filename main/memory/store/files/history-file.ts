@@ -12,10 +12,18 @@ export const HISTORY_FILE = 'history.jsonl';
 const NEWLINE = 0x0a;
 const HEAD_LENGTH = 48;
 
-/** The first bytes tell one generation of the file from the next, since each rewrite begins with a new id. */
+/** Each rewrite begins the file with a new random id, so its first bytes show whether it was rewritten. */
 interface Position {
   head: string;
   size: number;
+}
+
+/** What became of the history since this process last looked. */
+export interface AddedByOthers {
+  /** Undefined if the file was rewritten or deleted. */
+  records: HistoryRecord[] | undefined;
+  /** There was no history at that last look. */
+  wasAbsent: boolean;
 }
 
 /** One change a line. Under the lock, its tail also tells exactly what other processes have written. */
@@ -32,38 +40,37 @@ export class HistoryFile implements History {
     this.path = join(dir, STATE_DIR, HISTORY_FILE);
   }
 
-  get wasAbsent(): boolean {
-    return this.#seen.size === 0;
-  }
-
-  /** Call it before the files are first read: what it holds by then is not news. */
+  /** Call it before the files are first read: what it holds by then counts as seen. */
   skipToEnd(): void {
     this.#seen = this.#position();
   }
 
-  /** What others added since this process last looked, or undefined if the file was rewritten or reset. */
-  async news(): Promise<HistoryRecord[] | undefined> {
+  async addedByOthers(): Promise<AddedByOthers> {
     const { head, size } = this.#position();
-    if (head !== this.#seen.head || size < this.#seen.size) return undefined;
-    return size === this.#seen.size ? [] : changesIn(await this.#bytes(this.#seen.size));
+    const wasAbsent = this.#seen.size === 0;
+    if (head !== this.#seen.head || size < this.#seen.size) return { records: undefined, wasAbsent };
+    return {
+      records: size === this.#seen.size ? [] : await recordsIn(await this.#bytes(this.#seen.size)),
+      wasAbsent,
+    };
   }
 
-  /** The same, under the lock, after which they are no longer news. */
-  async catchUp(): Promise<HistoryRecord[] | undefined> {
+  /** The same, under the lock, after which they count as seen. */
+  async catchUp(): Promise<AddedByOthers> {
     this.#byKey.clear();
-    const news = await this.news();
-    if (news?.length !== 0) {
+    const added = await this.addedByOthers();
+    if (added.records?.length !== 0) {
       this.skipToEnd();
       this.#endsInNewline = false;
     }
-    if (!news || !this.#removed) {
+    if (!added.records || !this.#removed) {
       const bytes = await this.#bytes(0);
       this.#removed = new Set();
       this.#endsInNewline = bytes.at(-1) === NEWLINE;
-      this.#note(await changesIn(bytes, '"action":"removed"'));
-    } else this.#note(news);
+      this.#noteRemoved(await recordsIn(bytes, '"action":"removed"'));
+    } else this.#noteRemoved(added.records);
     if (this.#seen.size < HEAD_LENGTH) await this.replace([]);
-    return news;
+    return added;
   }
 
   wasRemoved(id: string): boolean {
@@ -71,7 +78,7 @@ export class HistoryFile implements History {
   }
 
   async read(): Promise<HistoryRecord[]> {
-    return changesIn(await this.#bytes(0));
+    return recordsIn(await this.#bytes(0));
   }
 
   async find(key: string): Promise<HistoryRecord | undefined> {
@@ -85,7 +92,7 @@ export class HistoryFile implements History {
     const [before, cut] = [{ ...this.#seen }, appendWhole(this.path, text)];
     this.#seen.size += Buffer.byteLength(text);
     this.#endsInNewline = true;
-    this.#note(changes);
+    this.#noteRemoved(changes);
     if (sync) await syncPath(this.path);
     return () => {
       cut();
@@ -100,10 +107,10 @@ export class HistoryFile implements History {
     await replaceFile(this.path, Buffer.concat(lines), { sync: true, tempDir: dirname(this.path) });
     this.skipToEnd();
     [this.#removed, this.#endsInNewline] = [new Set(), true];
-    this.#note(changes);
+    this.#noteRemoved(changes);
   }
 
-  #note(changes: readonly HistoryRecord[]): void {
+  #noteRemoved(changes: readonly HistoryRecord[]): void {
     for (const { action, id } of changes) if (action === 'removed') this.#removed?.add(foldName(id));
   }
 
@@ -139,7 +146,7 @@ function lineOf(change: HistoryRecord): string {
   return `${JSON.stringify(change)}\n`;
 }
 
-async function changesIn(bytes: Buffer, holding = '"key"'): Promise<HistoryRecord[]> {
+async function recordsIn(bytes: Buffer, holding = '"key"'): Promise<HistoryRecord[]> {
   const changes: HistoryRecord[] = [];
   await inSlices(linesHolding(bytes, holding), (line) => {
     try {

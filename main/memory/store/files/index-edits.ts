@@ -35,7 +35,7 @@ export async function findIndexFaults(directory: MemoryDirectory): Promise<Index
   await inSlices(facts.files, ([id, { fact }]) => {
     const entry = index.blocksFor(id)[0];
     if (fact && !entry) faults.missing.push(id);
-    if (fact && entry && directory.isOutdated(id, fact, entry)) faults.outdated.push(id);
+    if (fact && entry && directory.labels.isOutdated(id, fact, entry)) faults.outdated.push(id);
   });
   await inSlices(index.entries, ([id, [entry]]) => {
     const path = `${entry?.link?.id}.md`;
@@ -72,10 +72,10 @@ export function entryLine(memory: Pick<Memory, 'id' | 'title' | 'summary'>, fact
   const content =
     fact.state === 'intact' && fact.source !== 'file' ? fact.content : redactSecrets(fact.content);
   const { title, summary } = content === fact.content ? memory : labelsOf(content);
-  const marked = summary === fact.summary && checksum(lineWording(summary)) !== fact.lineHash;
+  const lacksHash = summary === fact.summary && checksum(lineWording(summary)) !== fact.lineHash;
   return renderLine(
     { id: memory.id, title, wording: summary },
-    { marked: marked || content !== fact.content },
+    { auto: lacksHash || content !== fact.content },
   );
 }
 

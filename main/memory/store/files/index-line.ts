@@ -14,18 +14,18 @@ const ENTRY =
 const USUAL_ENTRY = /^\[([^[\]\\]*)\]\(([\w-]+)\.md\) — /;
 
 /**
- * A line for a file that does not hold the line's hash carries it in a comment. That tells
- * the line from one that a person worded, which is kept when the fact's text changes.
+ * `auto` ends the line with a comment that holds the wording's checksum, for a file that does not hold it.
+ * That tells Tacit's own line from one that a person worded, which is kept when the fact's text changes.
  */
-export function renderLine({ id, title, wording }: Link, { marked }: { marked: boolean }): string {
+export function renderLine({ id, title, wording }: Link, { auto }: { auto: boolean }): string {
   const target = `${id}.md`.replace(/[\s\p{Cc}%()<>#"\\:?]/gu, (character) =>
     Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&'),
   );
   const line = `- [${lineWording(title).replace(/[[\]\\]/g, '\\$&')}](${target}) — ${lineWording(wording)}`;
-  return marked ? `${line} ${markOf(lineWording(wording))}` : line;
+  return auto ? `${line} ${autoComment(lineWording(wording))}` : line;
 }
 
-export function markOf(wording: string): string {
+export function autoComment(wording: string): string {
   return `<!-- auto ${checksum(wording)} -->`;
 }
 

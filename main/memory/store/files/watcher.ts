@@ -15,8 +15,8 @@ const OVERFLOW = 4_000;
 /** Tells which facts may have changed, so that the others need not be looked at. */
 export class Watcher {
   readonly #dir: string;
-  readonly #wake: () => void;
-  readonly #watches = new Map<string, { watcher: FSWatcher; identity: string }>();
+  readonly #onChange: () => void;
+  readonly #watches = new Map<string, { watcher: FSWatcher; inode: string }>();
   readonly #poll: NodeJS.Timeout;
   #settling: NodeJS.Timeout | undefined;
   #changed = new Set<string>();
@@ -24,28 +24,28 @@ export class Watcher {
   #failed = false;
   #burst = 0;
 
-  /** `wake` is called soon after a change, and regularly while the directory cannot be watched. */
-  constructor(dir: string, wake: () => void) {
+  /** `onChange` is called soon after a change, and regularly while the directory cannot be watched. */
+  constructor(dir: string, onChange: () => void) {
     this.#dir = dir;
-    this.#wake = wake;
+    this.#onChange = onChange;
     let polls = 0;
     this.#poll = setInterval(() => {
       if (++polls % POLLS_BETWEEN_SWEEPS === 0) this.#lostTrack = true;
-      if (!this.#isReliable()) wake();
+      if (!this.#isReliable()) onChange();
     }, POLL_MS).unref();
   }
 
-  /** Starts on a folder, unless that very folder is watched already. */
+  /** Watches a folder. One that was replaced by another of the same name is watched afresh. */
   enter(folder: string): void {
     const path = join(this.#dir, folder);
-    const identity = identityOf(path);
-    if (this.#watches.get(folder)?.identity === identity) return;
-    this.#leave(folder);
-    if (!identity) return;
+    const inode = inodeOf(path);
+    if (this.#watches.get(folder)?.inode === inode) return;
+    this.#unwatch(folder);
+    if (!inode) return;
     try {
       const watcher = watch(path, { persistent: false }, (_event, name) => this.#heard(folder, name));
-      watcher.on('error', () => this.#lose(folder));
-      this.#watches.set(folder, { watcher, identity });
+      watcher.on('error', () => this.#loseTrackOf(folder));
+      this.#watches.set(folder, { watcher, inode });
     } catch (error) {
       if (!isMissing(error)) this.#failed = true;
     }
@@ -64,24 +64,24 @@ export class Watcher {
   close(): void {
     clearInterval(this.#poll);
     clearTimeout(this.#settling);
-    for (const folder of this.#watches.keys()) this.#leave(folder);
+    for (const folder of this.#watches.keys()) this.#unwatch(folder);
   }
 
   /** Moving a parent directory away raises no event, so the directory itself is looked at. */
   #isReliable(): boolean {
-    return !this.#lostTrack && !this.#failed && this.#watches.get('')?.identity === identityOf(this.#dir);
+    return !this.#lostTrack && !this.#failed && this.#watches.get('')?.inode === inodeOf(this.#dir);
   }
 
   #heard(folder: string, name: string | null): void {
     if (this.#burst++ === 0) void setImmediate().then(() => (this.#burst = 0));
     const path = folder ? `${folder}/${name}` : String(name);
     if (name === null || name === basename(join(this.#dir, folder)) || this.#burst > OVERFLOW)
-      this.#lose(folder);
+      this.#loseTrackOf(folder);
     else if (isIgnored(path) && path !== INDEX_FILE) return;
-    else if (this.#watches.has(path)) this.#lose(path);
+    else if (this.#watches.has(path)) this.#loseTrackOf(path);
     else if (!this.#isPlainFile(path)) this.#lostTrack = true;
     else if (path.endsWith('.md') && path !== INDEX_FILE) this.#changed.add(path.slice(0, -3));
-    this.#wakeSoon();
+    this.#notifySoon();
   }
 
   #isPlainFile(path: string): boolean {
@@ -93,28 +93,28 @@ export class Watcher {
   }
 
   /** A deleted directory's inode is often given to its successor, so its watches are never reused. */
-  #lose(folder: string): void {
+  #loseTrackOf(folder: string): void {
     for (const watched of this.#watches.keys()) {
-      if (!folder || `${watched}/`.startsWith(`${folder}/`)) this.#leave(watched);
+      if (!folder || `${watched}/`.startsWith(`${folder}/`)) this.#unwatch(watched);
     }
     this.#lostTrack = true;
-    this.#wakeSoon();
+    this.#notifySoon();
   }
 
-  #leave(folder: string): void {
+  #unwatch(folder: string): void {
     this.#watches.get(folder)?.watcher.close();
     this.#watches.delete(folder);
   }
 
-  #wakeSoon(): void {
+  #notifySoon(): void {
     this.#settling ??= setTimeout(() => {
       this.#settling = undefined;
-      this.#wake();
+      this.#onChange();
     }, SETTLE_MS).unref();
   }
 }
 
-function identityOf(path: string): string {
+function inodeOf(path: string): string {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     return stats?.isDirectory() ? `${stats.dev}:${stats.ino}` : '';
