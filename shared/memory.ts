@@ -134,7 +134,7 @@ export type SemanticStatus =
   | { state: 'ready'; model: string }
   | { state: 'failed'; reason: string };
 
-export type ImportFormat = 'claude-code' | 'koda' | 'a3s' | 'mcp-memory' | 'list' | 'tacit';
+export type ImportFormat = 'claude-code' | 'cursor' | 'koda' | 'a3s' | 'mcp-memory' | 'list' | 'tacit';
 
 /** What an import did, or with a dry run would do. Secrets never appear in it. */
 export interface ImportReport {

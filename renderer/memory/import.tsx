@@ -12,6 +12,7 @@ import { usePage } from './page-store.ts';
 
 const FORMATS: Record<ImportFormat, string> = {
   'claude-code': 'Claude Code',
+  cursor: 'Cursor',
   koda: 'koda',
   a3s: 'a3s',
   'mcp-memory': 'MCP memory server',
@@ -105,8 +106,8 @@ export function ImportDialog(): ReactNode {
     <Dialog wide title="Import" onClose={closeDialog}>
       <div className="dialog-body">
         <p className="muted">
-          From Claude Code, koda, a3s, the MCP memory server, a Tacit export, or a Markdown or text list. The
-          source is only read, and secrets are skipped.
+          From Claude Code, Cursor, koda, a3s, the MCP memory server, a Tacit export, or a Markdown or text
+          list. The source is only read, and secrets are skipped.
         </p>
         {found.data && offers.length === 0 && (
           <p>Nothing was found for this project. Choose a file to preview it.</p>
@@ -132,7 +133,8 @@ export function ImportBanner(): ReactNode {
   const [dismissed, setDismissed] = useState(false);
   const asks = !dismissed && dialog?.name !== 'import';
   const found = useQuery('memory.importOffers', asks ? { projectId, pick: false } : null);
-  const offers = found.data?.filter(({ preview }) => newIn(preview) > 0) ?? [];
+  // The only list that is found unasked is CLAUDE.md, which the agent reads where it is.
+  const offers = found.data?.filter(({ format, preview }) => format !== 'list' && newIn(preview) > 0) ?? [];
   if (offers.length === 0) return null;
 
   const total = offers.reduce((sum, { preview }) => sum + newIn(preview), 0);

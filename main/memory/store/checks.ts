@@ -6,6 +6,8 @@ import { oneLine } from './wording.ts';
 
 export const MAX_MEMORIES = 100_000;
 export const DEFAULT_IMPORTANCE = 0.5;
+/** A fact's file is read up to 256 KB, and needs room for its front matter. */
+const MAX_IMPORTED_KB = 240;
 const MAX_TAGS = 100;
 const MAX_LABEL_LENGTH = 200;
 const MAX_SUMMARY_LENGTH = 1_000;
@@ -15,7 +17,8 @@ export function checked<T extends Partial<NewMemory>>(fields: T): T {
   const { type, importance } = fields;
   const content = fields.content?.toWellFormed().trim();
   if (content === '') throw invalid('A memory needs some text.');
-  if (content !== undefined) refuseIfLong('A memory', content, MAX_MEMORY_LENGTH);
+  if (content !== undefined && fields.source === 'imported') refuseIfPastFileLimit(content);
+  else if (content !== undefined) refuseIfLong('A memory', content, MAX_MEMORY_LENGTH);
   if (type !== undefined && !MEMORY_TYPES.includes(type)) {
     throw invalid(`A memory's type is one of ${MEMORY_TYPES.join(', ')}.`);
   }
@@ -74,7 +77,13 @@ export function isoTime(text: string | undefined): string | undefined {
   return Number.isNaN(time.getTime()) ? undefined : time.toISOString();
 }
 
-function refuseIfLong(what: string, text: string, limit: number): void {
+/** A fact that was written by hand can be as long as its file, and must survive an export and import. */
+function refuseIfPastFileLimit(content: string): void {
+  if (Buffer.byteLength(content) <= MAX_IMPORTED_KB * 1024) return;
+  throw new TacitError('limit', `An imported memory holds at most ${MAX_IMPORTED_KB} KB. Split it up.`);
+}
+
+export function refuseIfLong(what: string, text: string, limit: number): void {
   // An emoji is two units long and counts once.
   if (text.length <= limit || (text.length <= limit * 2 && [...text].length <= limit)) return;
   const message = `${what} holds at most ${limit.toLocaleString('en')} characters. Shorten it, or split it up.`;

@@ -1,7 +1,7 @@
 import { TacitError } from '../../../shared/errors.ts';
-import type { ImportReport, Memory } from '../../../shared/memory.ts';
+import { type ImportReport, MAX_MEMORY_LENGTH, type Memory } from '../../../shared/memory.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
-import { checked, refuseIfFull } from '../store/checks.ts';
+import { checked, refuseIfFull, refuseIfLong } from '../store/checks.ts';
 import type { Collection, NewMemory, Writer } from '../store/collection.ts';
 import { freeName } from '../store/names.ts';
 import { inSlices } from '../store/pacing.ts';
@@ -50,10 +50,11 @@ export async function addFacts(collection: Collection, given: IncomingFact[], ru
   for (let from = 0; from < facts.length; from += BATCH_SIZE) {
     const batch = facts.slice(from, from + BATCH_SIZE);
     const drafts: { record: string; draft: NewMemory }[] = [];
-    await inSlices(batch, ({ record, scope: _scope, ...fields }) =>
-      orSkip(report, record, () =>
-        drafts.push({ record, draft: checked({ ...fields, source: 'imported' }) }),
-      ),
+    await inSlices(batch, ({ record, scope: _scope, mayBeLong, ...fields }) =>
+      orSkip(report, record, () => {
+        if (!mayBeLong) refuseIfLong('A memory', fields.content.trim(), MAX_MEMORY_LENGTH);
+        drafts.push({ record, draft: checked({ ...fields, source: 'imported' }) });
+      }),
     );
     const placeAll = (writer?: Writer): Promise<void> =>
       inSlices(drafts, ({ record, draft }) => orSkip(report, record, () => place(draft, writer)));

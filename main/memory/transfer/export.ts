@@ -1,18 +1,16 @@
 import { stat } from 'node:fs/promises';
 import { resolve, sep } from 'node:path';
 import { TacitError } from '../../../shared/errors.ts';
-import { MEMORY_SCOPES, MEMORY_TYPES, type Memory } from '../../../shared/memory.ts';
-import { codeSpan } from '../../platform/command-text.ts';
+import { MEMORY_SCOPES, type Memory } from '../../../shared/memory.ts';
 import { writeAtomic } from '../../platform/files.ts';
 import { realPath } from '../../platform/git.ts';
 import { findSecret, redactSecrets } from '../../platform/secrets.ts';
 import { inSlices } from '../store/pacing.ts';
-import { labelsOf, oneLine } from '../store/wording.ts';
-import type { WorkLogData } from '../work-log/work-log.ts';
+import { labelsOf } from '../store/wording.ts';
 import { keptFields } from './formats/fact-files.ts';
-import { MARKDOWN_TITLE } from './formats/markdown.ts';
 import { EXPORT_FORMAT, EXPORT_VERSION } from './formats/tacit.ts';
-import type { ImportTarget, IncomingFact } from './types.ts';
+import { asMarkdown } from './formats/tacit-markdown.ts';
+import type { ExportContents, ImportTarget } from './types.ts';
 
 interface ExportOptions {
   format: 'json' | 'markdown';
@@ -20,13 +18,7 @@ interface ExportOptions {
   personal: boolean;
 }
 
-type ExportedMemory = Omit<IncomingFact, 'record'>;
-
-interface Contents {
-  memories: ExportedMemory[];
-  workLog: WorkLogData;
-  rules: string[];
-}
+type ExportedMemory = ExportContents['memories'][number];
 
 /** Writes one file that holds no secret and no path of this machine's store. `count` is its memories. */
 export async function exportTo(
@@ -80,38 +72,6 @@ function exported(memory: Memory): ExportedMemory {
   };
 }
 
-function asJson(contents: Contents): string {
+function asJson(contents: ExportContents): string {
   return `${JSON.stringify({ format: EXPORT_FORMAT, version: EXPORT_VERSION, ...contents }, null, 2)}\n`;
-}
-
-function asMarkdown({ memories, workLog, rules }: Contents): string {
-  const section = (heading: string, items: string[]): string[] =>
-    items.length === 0
-      ? []
-      : [
-          `## ${heading}\n\n${items.map((item) => `- ${item.replace(/\r?\n(?=[^\r\n])/g, '\n  ')}`).join('\n')}`,
-        ];
-  const ofMemories = MEMORY_SCOPES.flatMap((scope) =>
-    MEMORY_TYPES.flatMap((type) =>
-      section(
-        scope === 'personal' ? `Personal: ${type}` : type.charAt(0).toUpperCase() + type.slice(1),
-        memories
-          .filter((memory) => memory.scope === scope && memory.type === type)
-          .map(({ content }) => content),
-      ),
-    ),
-  );
-  const sections = [
-    ...ofMemories,
-    ...section(
-      'Commands',
-      workLog.commands.map(({ command, ok, failed }) => `${codeSpan(command)} — ${ok} ok, ${failed} failed`),
-    ),
-    ...section(
-      'Files',
-      workLog.files.map(({ path, edits }) => `${codeSpan(path)} — ${edits} edit${edits === 1 ? '' : 's'}`),
-    ),
-    ...section('Learned rules', rules.map(oneLine)),
-  ];
-  return `${[MARKDOWN_TITLE, ...sections].join('\n\n')}\n`;
 }

@@ -160,10 +160,12 @@ test.each([
   expect(added).toEqual(['Use tabs', 'CI is slow']);
 });
 
-test('a topic file that is too long for one memory comes in item by item', async () => {
+test('a topic file that is too long for a typed memory comes in whole', async () => {
   const items = Array.from({ length: 200 }, (_, n) => `Service ${n} listens on its own port`);
-  const folder = tempFolder({ 'MEMORY.md': '', 'ports.md': `# Ports\n- ${items.join('\n- ')}` });
-  expect((await emptyProject().take(folder, true)).added).toEqual(items);
+  const text = `# Ports\n- ${items.join('\n- ')}`;
+  const project = emptyProject();
+  await project.take(tempFolder({ 'MEMORY.md': '', 'ports.md': text }));
+  expect(project.contents()).toEqual([text]);
 });
 
 test('a nested item keeps the label above it', async () => {
@@ -261,6 +263,7 @@ test.each([
   ['later release', () => fileWith('export.json', '{"format": "tacit-export", "version": 2}')],
   ['holds no memory', () => tempFolder({ 'README.md': 'Hello', 'src/a.ts': '' })],
   ['128 MB', hugeFile],
+  ['4,000,000 JSON values', () => fileWith('flood.json', `[${'{},'.repeat(2_100_000)}{}]`)],
   ['1,000,000 lines', () => fileWith('blank.txt', `A fact${'\n'.repeat(1_000_001)}`)],
 ])('a source is refused with its path and "%s"', async (cause, make) => {
   const path = make();

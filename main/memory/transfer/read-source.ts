@@ -1,10 +1,16 @@
 import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { readInstructionFile } from '../../platform/instructions/files.ts';
+import { scopeOf } from '../../platform/instructions/scope.ts';
+import { type Place, placesIn } from './find.ts';
 import { readA3sFolder } from './formats/a3s.ts';
 import { isFactFile, readFactFile, readFactFolder } from './formats/fact-files.ts';
 import { looksLikeJson, readJson } from './formats/json.ts';
 import { readMarkdown } from './formats/markdown.ts';
+import { isRuleFile, RULES_FOLDER, readRuleFile } from './formats/rule-files.ts';
+import { isMarkdownExport, readMarkdownExport } from './formats/tacit-markdown.ts';
 import {
   emptySource,
   joinSources,
@@ -17,8 +23,6 @@ import type { Source } from './types.ts';
 
 const MAX_MEGABYTES = 128;
 const KODA_FILES = ['memory.md', 'learning/rules.md', 'rules.md'];
-/** Where the other tools keep memory, seen from a project's folder or from their own. */
-const NESTED_SOURCES = ['.koda', '.a3s', 'memory.jsonl'];
 const LINKS_TO_FACT = /^\s{0,8}[-*+] \[[^\n]{0,300}?\]\((?!\w+:)[^\n)]{1,300}\.md>?\)/m;
 
 /** Reads a file or a folder in whichever format it turns out to be. */
@@ -26,28 +30,46 @@ export async function readSource(path: string): Promise<Source> {
   const stats = await stat(path).catch((error: unknown) => {
     throw unreadable(error);
   });
-  return stats.isDirectory() ? readFolder(path) : readFile(path, true);
+  return stats.isDirectory() ? readFolder(path, await placesIn(path)) : readFile(path, true);
 }
 
 async function readFile(path: string, followLink: boolean): Promise<Source> {
   const [dir, name] = [dirname(path), basename(path)];
   if (name === 'index.json' && existsSync(join(dir, 'items'))) return readA3sFolder(join(dir, 'items'));
-  const text = await readSourceText(path, { megabytes: MAX_MEGABYTES, followLink });
+  const given = await readSourceText(path, { megabytes: MAX_MEGABYTES, followLink });
+  if (isMarkdownExport(given)) return readMarkdownExport(given, name);
+  // A list that was copied from a terminal brings its colours along.
+  const text = given.includes('\x1b') ? stripVTControlCharacters(given) : given;
   if (text.trim() === '') throw new Unreadable('invalid-argument', 'It is empty.');
+  if (isRuleFile(text, path)) return readRuleFile(text, path);
   if (looksLikeJson(text, name)) return readJson(text, name);
   if (name === 'MEMORY.md' && LINKS_TO_FACT.test(text)) return readFactFolder(dir);
   if (isFactFile(text)) return readFactFile(text, name);
+  if (/^(?:AGENTS|CLAUDE)\.md$/.test(name)) return readWithImports(text, path);
   const isKoda = KODA_FILES.some((file) => path.endsWith(join('.koda', file)));
-  return readMarkdown(text, name, isKoda);
+  const source = await readMarkdown(text, name, isKoda);
+  return name === '.cursorrules' ? { ...source, format: 'cursor' } : source;
 }
 
-async function readFolder(dir: string): Promise<Source> {
+/** A CLAUDE.md is often little more than `@AGENTS.md`. */
+async function readWithImports(text: string, path: string): Promise<Source> {
+  const [, ...imported] = await readInstructionFile(scopeOf(dirname(path)), basename(path));
+  const files = [{ name: basename(path), text, problem: undefined }, ...imported];
+  return readEach('list', files, async ({ name, text, problem }) => {
+    if (problem) throw new Unreadable('invalid-argument', `It ${problem}.`);
+    return readMarkdown(text, name, false);
+  });
+}
+
+/** `found` is what other tools keep in it, if it is a project's folder. */
+async function readFolder(dir: string, found: Place[] = []): Promise<Source> {
   const names = await readdir(dir).catch((error: unknown) => {
     throw unreadable(error);
   });
   const visible = names.filter((name) => !name.startsWith('.'));
   const onlyHolds = (pattern: RegExp): boolean =>
     visible.length > 0 && visible.every((name) => pattern.test(name));
+  const isRepository = names.includes('.git');
 
   if (
     basename(dir) === '.koda' ||
@@ -55,55 +77,75 @@ async function readFolder(dir: string): Promise<Source> {
     dir.endsWith(join('.koda', 'learning'))
   )
     return readKodaFolder(dir);
-  const nested = NESTED_SOURCES.filter((name) => names.includes(name));
-  if (nested.length > 0) return readNested(dir, nested);
+  if (basename(dir) === '.cursor') return readFolder(join(dir, 'rules'));
+  if (RULES_FOLDER.test(dir)) return readParts(dir, await ruleFilesIn(dir));
+  // A repository's documents are not memories, and there may be thousands.
+  const holdsFacts =
+    !isRepository && (names.includes('MEMORY.md') || /^memor(?:y|ies)$/i.test(basename(dir)));
+  const documents = !isRepository && onlyHolds(/\.(?:mdc?|txt)$/i) ? visible.sort() : [];
+  const memory = existsSync(join(dir, 'memory', 'MEMORY.md')) ? ['memory'] : [];
+  const places = found.map(({ path }) => relative(dir, path));
+  const parts = [...new Set([...memory, ...places, ...documents])];
+  if (found.some(({ format }) => format !== 'list')) return readParts(dir, parts);
   const items = ['memory/items', 'items'].map((below) => join(dir, below)).find((path) => existsSync(path));
   if (items) return readA3sFolder(items);
   if (basename(dir) === 'items' || onlyHolds(/\.json$/)) return readA3sFolder(dir);
-  if (existsSync(join(dir, 'memory', 'MEMORY.md'))) return readFactFolder(join(dir, 'memory'));
-  // A repository's documents are not memories, and there may be thousands.
-  const holdsFacts = names.includes('MEMORY.md') || /^memor(?:y|ies)$/i.test(basename(dir));
-  if (holdsFacts && !names.includes('.git')) return readFactFolder(dir);
-  if (onlyHolds(/\.(?:md|txt)$/) && !names.includes('.git'))
-    return readEach('list', visible.sort(), (name) => readFile(join(dir, name), false));
+  if (holdsFacts && memory.length === 0) return readFactFolder(dir);
+  if (parts.length > 0) return readParts(dir, parts);
   if (onlyHolds(/^memory$|\.jsonl$/) && names.includes('memory')) return readFactFolder(join(dir, 'memory'));
   throw new Unreadable(
     'not-found',
-    'It holds no memory of Claude Code, koda, a3s or the MCP memory server. Name the file to import.',
+    'It holds no memory of Claude Code, Cursor, koda, a3s or the MCP memory server. Name the file to import.',
   );
+}
+
+async function ruleFilesIn(dir: string): Promise<string[]> {
+  const entries = await readdir(dir, { withFileTypes: true }).catch(() => []);
+  const names = entries.map(async (entry) => {
+    if (!entry.isDirectory()) return /\.mdc?$/i.test(entry.name) ? [entry.name] : [];
+    return (await ruleFilesIn(join(dir, entry.name))).map((name) => join(entry.name, name));
+  });
+  return (await Promise.all(names)).flat().sort();
 }
 
 function readKodaFolder(dir: string): Promise<Source> {
   const present = KODA_FILES.filter((name) => existsSync(join(dir, name)));
-  return readEach('koda', present, async (name) =>
-    readMarkdown(
-      await readSourceText(join(dir, name), { megabytes: MAX_MEGABYTES, followLink: false }),
-      name,
-      true,
-    ),
+  return readEach(
+    'koda',
+    present.map((name) => ({ name })),
+    async ({ name }) =>
+      readMarkdown(
+        await readSourceText(join(dir, name), { megabytes: MAX_MEGABYTES, followLink: false }),
+        name,
+        true,
+      ),
   );
 }
 
-function readNested(dir: string, names: string[]): Promise<Source> {
-  const format = names[0] === '.koda' ? 'koda' : names[0] === '.a3s' ? 'a3s' : 'mcp-memory';
-  return readEach(format, names, (name) =>
-    name.startsWith('.') ? readFolder(join(dir, name)) : readFile(join(dir, name), false),
+function readParts(dir: string, names: string[]): Promise<Source> {
+  return readEach(
+    'list',
+    names.map((name) => ({ name })),
+    async ({ name }) => {
+      const isFolder = (await stat(join(dir, name)).catch(() => undefined))?.isDirectory();
+      return isFolder ? readFolder(join(dir, name)) : readFile(join(dir, name), false);
+    },
   );
 }
 
 /** A part that cannot be read is reported, and the others go in. */
-async function readEach(
+async function readEach<Part extends { name: string }>(
   format: Source['format'],
-  names: string[],
-  read: (name: string) => Promise<Source>,
+  given: Part[],
+  read: (part: Part) => Promise<Source>,
 ): Promise<Source> {
   const parts: Source[] = [];
   let records = 0;
-  for (const record of names) {
+  for (const part of given) {
     parts.push(
-      await read(record).catch((error: unknown) => {
+      await read(part).catch((error: unknown) => {
         if (!(error instanceof Unreadable)) throw error;
-        return { ...emptySource(format), skipped: [{ record, reason: error.message }] };
+        return { ...emptySource(format), skipped: [{ record: part.name, reason: error.message }] };
       }),
     );
     records += parts.at(-1)?.facts.length ?? 0;

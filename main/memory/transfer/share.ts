@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { appendFile, lstat, realpath } from 'node:fs/promises';
-import { basename, join, sep } from 'node:path';
+import { basename } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { TacitError } from '../../../shared/errors.ts';
 import type { Memory, MemoryRef } from '../../../shared/memory.ts';
 import { readIfPresent, storageError } from '../../platform/files.ts';
+import { instructionFileIn, isProjectFile, scopeOf } from '../../platform/instructions/scope.ts';
 import { findSecret } from '../../platform/secrets.ts';
 import { decodeText, encodeText } from '../../platform/text.ts';
 import { requireMemory } from '../store/scopes.ts';
@@ -47,7 +47,7 @@ export async function share(engine: Engine, folder: string, ref: MemoryRef, base
 async function planShare(folder: string, memory: Memory) {
   const secret = findSecret(memory.content);
   if (secret) throw new TacitError('secret', `Not shared: this memory looks like it holds ${secret}.`);
-  const file = await instructionFileIn(folder);
+  const file = await fileToShareIn(folder);
   const bytes = (await readIfPresent(file)) ?? Buffer.alloc(0);
   const decoded = decodeText(bytes);
   if (!decoded)
@@ -66,9 +66,8 @@ async function planShare(folder: string, memory: Memory) {
   return { file, before, after, base, addedBytes: encoded.subarray(bytes.length) };
 }
 
-async function instructionFileIn(folder: string): Promise<string> {
-  const [agents, claude] = [join(folder, 'AGENTS.md'), join(folder, 'CLAUDE.md')];
-  const file = !existsSync(agents) && existsSync(claude) ? claude : agents;
+async function fileToShareIn(folder: string): Promise<string> {
+  const file = instructionFileIn(folder);
   const isLink = await lstat(file).then(
     (stats) => stats.isSymbolicLink(),
     () => false,
@@ -76,7 +75,7 @@ async function instructionFileIn(folder: string): Promise<string> {
   if (!isLink) return file;
   // A cloned repository chooses its own links, and the preview names only the link.
   const target = await realpath(file).catch(() => '');
-  if (target.startsWith(`${await realpath(folder)}${sep}`) && /\.md$/i.test(target)) return file;
+  if (target && isProjectFile(target, scopeOf(folder)) && /\.md$/i.test(target)) return file;
   throw new TacitError(
     'invalid-argument',
     `${file} is a link, but not to a Markdown file in the project. Add the fact by hand.`,

@@ -1,6 +1,5 @@
 import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { stripVTControlCharacters } from 'node:util';
 import { TacitError } from '../../../shared/errors.ts';
 import type { ImportFormat } from '../../../shared/memory.ts';
 import { causeOf, isMissing } from '../../platform/files.ts';
@@ -48,8 +47,7 @@ export async function readSourceText(
     }
     const decoded = decodeText(await file.readFile());
     if (!decoded) throw new Unreadable('invalid-argument', 'It is not text.');
-    // A list that was copied from a terminal brings its colours along.
-    return decoded.text.includes('\x1b') ? stripVTControlCharacters(decoded.text) : decoded.text;
+    return decoded.text;
   } finally {
     await file.close();
   }
@@ -71,6 +69,6 @@ export function refuseIfTooMany(records: number): void {
   if (records > 2 * MAX_MEMORIES) throw tooMany('records', 2 * MAX_MEMORIES);
 }
 
-function tooMany(what: string, limit: number): Unreadable {
+export function tooMany(what: string, limit: number): Unreadable {
   return new Unreadable('limit', `It has more than ${limit.toLocaleString('en')} ${what}. Split it up.`);
 }

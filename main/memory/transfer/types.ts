@@ -17,6 +17,14 @@ export interface IncomingFact extends Omit<NewMemory, 'source'> {
   /** Where it is in the source, such as "memory.md, line 4". Reports name it by this, never by its text. */
   record: string;
   scope?: MemoryScope;
+  /** It was one memory or one file at its source, so it stays whole also past the length of a typed memory. */
+  mayBeLong?: boolean;
+}
+
+export interface ExportContents {
+  memories: Omit<IncomingFact, 'record' | 'mayBeLong'>[];
+  workLog: WorkLogData;
+  rules: string[];
 }
 
 /** What a source holds, before anything is checked against the target. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { parseJson } from '../../../platform/json.ts';
 import { inSlices } from '../../store/pacing.ts';
-import { emptySource, linesOf, refuseIfTooMany, Unreadable } from '../source.ts';
+import { emptySource, linesOf, refuseIfTooMany, tooMany, Unreadable } from '../source.ts';
 import type { Source } from '../types.ts';
 import { addA3sItem, isA3sItem } from './a3s.ts';
 import { addGraphRecord, isGraphRecord } from './mcp-memory.ts';
@@ -24,6 +24,8 @@ const SAMPLED_RECORDS = 100;
 
 /** A document spread over lines cannot be read a line at a time, and half of one must not pass for all. */
 const OPENS_A_DOCUMENT = /^\s*(?:\[|\{\s*[\r\n]|\{\s*"format")/;
+/** Over twice what the largest export holds. */
+const MAX_VALUES = 4_000_000;
 const BROKEN = 'It is not valid JSON, and may be cut off';
 const FOREIGN = 'It is JSON, but not from Tacit, a3s or the MCP memory server';
 
@@ -41,6 +43,7 @@ export function looksLikeJson(text: string, name: string): boolean {
 export async function readJson(given: string, name: string): Promise<Source> {
   // Copied from a chat or a page, it comes inside a fence.
   const text = given.replace(/^```\w{0,10}[ \r]?$/gm, '');
+  refuseIfTooManyValues(text);
   const whole = parseJson(text);
   if (isExport(whole)) return readExport(whole);
   if (whole === undefined && OPENS_A_DOCUMENT.test(text)) throw refusal(BROKEN);
@@ -55,6 +58,20 @@ export async function readJson(given: string, name: string): Promise<Source> {
   const source = emptySource(reader.format);
   await inSlices(records, ({ value, record }) => reader.add(source, value, record));
   return source;
+}
+
+/** Counted before parsing, since a parsed `{}` takes many times the memory of its text. */
+function refuseIfTooManyValues(text: string): void {
+  let values = 0;
+  let inString = false;
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') inString = !inString;
+    else if (character === '\n') inString = false;
+    else if (inString) at += character === '\\' ? 1 : 0;
+    else if ((character === ',' || character === '[' || character === '{') && ++values > MAX_VALUES)
+      throw tooMany('JSON values', MAX_VALUES);
+  }
 }
 
 function recordsIn(whole: unknown, name: string): JsonRecord[] {

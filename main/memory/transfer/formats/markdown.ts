@@ -1,124 +1,71 @@
-import type { MemoryType } from '../../../../shared/memory.ts';
+// A Markdown or text list, and koda's files, which are such lists with sections for the work log and rules.
 import { typeIn } from '../../store/files/fact.ts';
-import { type Block, blocksOf } from '../../store/files/index-blocks.ts';
 import { inSlices } from '../../store/pacing.ts';
 import { classify } from '../../text/classify.ts';
 import { entriesOf, parseLog } from '../../work-log/log-file.ts';
+import { type Note, notesOf } from '../markdown/notes.ts';
+import { asPrefix, namesNothing } from '../markdown/prose.ts';
 import { emptySource, linesOf, refuseIfTooMany } from '../source.ts';
-import type { Source } from '../types.ts';
-
-export const MARKDOWN_TITLE = '# Tacit memory';
+import type { IncomingFact, Source } from '../types.ts';
 
 const RULE_HEADING = /^(?:accepted|candidates|learned rules)\b/i;
 const WORK_LOG_HEADING = /^(?:commands|files)\b/i;
+const KODA_NOTES_HEADING = /^(?:notes|.*memory)\b/i;
 const RULE_KEY = /^\[[^\]]{1,200}\](?!\()\s*/;
+/** Such as " — (3) · seen 3d · last 2026-09-06 · auto". */
 const RULE_EVIDENCE =
   /(?:\s(?:[—–]|--?)|\s·)\s(?:\(\d+\)|seen \d+d|last \d{4}-\d\d-\d\d|auto)(?:\s·\s(?:seen \d+d|last [\d-]+|auto)){0,3}$/;
-const CHECKBOX = /^\[[ xX]\]\s+/;
-const NAMES_A_LIST =
-  /^(?:\S+ ){0,3}(?:notes|memory|memories|facts|list|rules|conventions|preferences|export)(?: (?:for|on|about|from|of)(?: \S+){1,4}| [-–—(].{0,30})?$|^.{0,8}(?:笔记|记忆|备忘录?|清单|约定)$/i;
-const SENTENCE_END = /[.!?。！？]["')”]?$/;
+const MAX_FRONT_MATTER_LINES = 30;
 
-interface Item {
-  text: string;
-  line: number;
-  heading: string;
-  /** How far a list item is indented. Undefined for prose. */
-  depth?: number;
-}
-
-/**
- * A Markdown or text list, one fact an item or line. koda's files and Tacit's Markdown export are
- * such lists too, with sections for the work log and for rules.
- */
 export async function readMarkdown(text: string, name: string, isKoda: boolean): Promise<Source> {
-  const items = withoutTitle(await itemsOf(linesOf(text.replaceAll('\u00a0', ' '))));
+  const notes = await readNotes(text);
   const source = emptySource(isKoda ? 'koda' : 'list');
   const hasRules =
-    isKoda || items.some((item) => RULE_HEADING.test(item.heading) && RULE_KEY.test(item.text));
-  const isOwnExport = text.startsWith(MARKDOWN_TITLE);
-  const parents: Item[] = [];
+    isKoda || notes.some((note) => RULE_HEADING.test(headingOf(note)) && RULE_KEY.test(note.text));
 
-  await inSlices(items.entries(), ([index, item]) => {
-    const record = `${name}, line ${item.line}`;
-    if (item.depth === undefined && hasRules) return;
-    if (WORK_LOG_HEADING.test(item.heading) && addToWorkLog(source, item.text)) return;
-    if ((hasRules || isOwnExport) && RULE_HEADING.test(item.heading)) {
-      source.rules.push({ record, text: item.text.replace(RULE_KEY, '').replace(RULE_EVIDENCE, '') });
-    } else if (isKoda && item.heading !== '' && !/^(?:notes|.*memory)\b/i.test(item.heading)) {
+  await inSlices(notes, (note) => {
+    const [record, heading] = [`${name}, line ${note.line}`, headingOf(note)];
+    if (hasRules && !note.isListItem) return;
+    if (WORK_LOG_HEADING.test(heading) && addToWorkLog(source, note.text)) return;
+    if (hasRules && RULE_HEADING.test(heading)) {
+      source.rules.push({ record, text: note.text.replace(RULE_KEY, '').replace(RULE_EVIDENCE, '') });
+    } else if (isKoda && heading !== '' && !KODA_NOTES_HEADING.test(heading)) {
       source.skipped.push({ record, reason: 'It is not a note, a command, a file or a rule.' });
     } else {
-      const content = withParents(item, items[index + 1], parents);
-      if (content) source.facts.push({ record, content, type: typeOf(item.heading, content) });
+      source.facts.push(factOf(isKoda ? { ...note, headings: [], leadIns: [] } : note, name));
     }
   });
 
   const { commands, files } = source.workLog;
-  const kodaSections = hasRules || commands.length + files.length > 0;
-  return kodaSections && !isOwnExport ? { ...source, format: 'koda' } : source;
+  return hasRules || commands.length + files.length > 0 ? { ...source, format: 'koda' } : source;
 }
 
-async function itemsOf(lines: string[]): Promise<Item[]> {
-  const items: Item[] = [];
-  await inSlices(blocksOf(lines), (block) => {
-    const last = items.at(-1);
-    if (block && last?.depth !== undefined && isLaterParagraph(block, lines))
-      last.text += `\n\n${block.text.trim()}`;
-    else if (block) for (const item of itemsIn(block, lines)) items.push(item);
-    refuseIfTooMany(items.length);
-  });
-  return items;
-}
-
-/** Indented below a list item, and no item itself. */
-function isLaterParagraph({ start, bullet = '' }: Block, lines: string[]): boolean {
-  return bullet.trim() === '' && /^(?: {2}|\t)/.test(lines[start] ?? '');
-}
-
-function itemsIn({ text, start, end, heading, bullet = '', comments }: Block, lines: string[]): Item[] {
-  const item = { text: text.trim().replace(CHECKBOX, ''), line: start + 1, heading };
-  if (/[^\s>]/.test(bullet)) return [{ ...item, depth: bullet.search(/[^\s>]/) }];
-  // Wrapped prose ends in a full stop. Without one, these are short notes, one a line.
-  const oneALine =
-    end - start > 1 &&
-    !comments &&
-    !text.includes('\n') &&
-    !/^\s*(?:```|~~~)/.test(lines[start] ?? '') &&
-    !SENTENCE_END.test(item.text);
-  if (!oneALine) return [item];
-  return lines.slice(start, end).map((line, at) => ({ text: line.trim(), line: start + at + 1, heading }));
-}
-
-/** A title that is not marked as one: it stands above the list, and is no sentence. */
-function withoutTitle(items: Item[]): Item[] {
-  const firstBullet = items.findIndex((item) => item.depth !== undefined);
-  return items.filter(({ text }, index) => {
-    if (index < firstBullet && firstBullet <= 3) return SENTENCE_END.test(text) || text.length > 60;
-    return (
-      index > 0 ||
-      firstBullet === 0 ||
-      items.length === 1 ||
-      !(NAMES_A_LIST.test(text) || /[:：]$/.test(text))
-    );
-  });
-}
-
-/** "Deploys:" says nothing alone, and the items below it say little without it. */
-function withParents(item: Item, next: Item | undefined, parents: Item[]): string | undefined {
-  const depthOf = (one: Item | undefined): number => one?.depth ?? -1;
-  while (
-    parents.length > 0 &&
-    (depthOf(parents.at(-1)) >= depthOf(item) || parents.at(-1)?.heading !== item.heading)
-  )
-    parents.pop();
-  if (/[:：]\**$/.test(item.text) && depthOf(next) > depthOf(item)) {
-    if (item.depth !== undefined) parents.push(item);
-    return undefined;
+export async function readNotes(text: string): Promise<Note[]> {
+  const lines = linesOf(text.replaceAll('\u00a0', ' '));
+  const hasFrontMatter = lines[0]?.trim() === '---' && /^[\w-]+:/.test(lines[1] ?? '');
+  if (hasFrontMatter) {
+    const end = lines
+      .slice(0, MAX_FRONT_MATTER_LINES)
+      .findIndex((line, at) => at > 0 && line.trim() === '---');
+    lines.fill('', 0, end + 1);
   }
-  return [...parents.slice(-3), item].map(({ text }) => text).join(' ');
+  const notes: Note[] = [];
+  await inSlices(notesOf(lines), (note) => note.text && refuseIfTooMany(notes.push(note)));
+  return notes;
 }
 
-function addToWorkLog({ workLog }: Source, text: string): boolean {
+/** Its headings and lead-ins go in front: "Force-push" under "Never" would otherwise say the opposite. */
+export function factOf({ text, line, headings, leadIns }: Note, name: string): IncomingFact {
+  const telling = [...headings, ...leadIns].filter((label) => label !== '' && !namesNothing(label));
+  const prefix = telling.map(asPrefix).join(' ');
+  const startsWithBlock = /^(?:```|~~~|\d+[.)] .*\n)/.test(text);
+  const content = prefix ? prefix + (startsWithBlock ? '\n' : ' ') + text : text;
+  const type = headings.map(typeIn).findLast(Boolean) ?? classify(content);
+  return { record: `${name}, line ${line}`, content, type };
+}
+
+/** Takes a line such as "`npm test` — 3 ok, 1 failed". False for any other. */
+export function addToWorkLog({ workLog }: Source, text: string): boolean {
   const lines = parseLog(`- ${text}`);
   const commands = entriesOf(lines, 'commands');
   const files = entriesOf(lines, 'files');
@@ -127,6 +74,6 @@ function addToWorkLog({ workLog }: Source, text: string): boolean {
   return commands.length + files.length > 0;
 }
 
-function typeOf(heading: string, content: string): MemoryType {
-  return typeIn(heading.replace(/^personal: /i, '')) ?? classify(content);
+function headingOf({ headings }: Note): string {
+  return headings.at(-1) ?? '';
 }

@@ -86,7 +86,14 @@ export async function readExport(value: unknown): Promise<Source> {
 /** A memory as an export or `tacit list --json` writes it, or just its text. */
 export function addMemory(source: Source, value: unknown, record: string): void {
   const { data, error } = memorySchema.safeParse(typeof value === 'string' ? { content: value } : value);
-  if (data) source.facts.push({ ...data, type: data.type ?? classify(data.content), record });
+  // Only what Tacit listed has a scope.
+  if (data)
+    source.facts.push({
+      ...data,
+      type: data.type ?? classify(data.content),
+      record,
+      mayBeLong: data.scope !== undefined,
+    });
   else
     source.skipped.push({ record, reason: value === undefined ? 'It is not valid JSON.' : faultOf(error) });
 }
