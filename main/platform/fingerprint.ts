@@ -22,7 +22,7 @@ export interface Fingerprint {
 }
 
 export async function fingerprintOf(folder: string): Promise<Fingerprint> {
-  const { repository, fingerprint } = glanceAt(folder);
+  const { repository, fingerprint } = fingerprintWithoutGit(folder);
   if (!repository || !fingerprint.git) return fingerprint;
   const [roots, url] = await Promise.all([
     askGit(repository, ['rev-list', '--max-parents=0', '--all']),
@@ -38,7 +38,7 @@ export async function fingerprintOf(folder: string): Promise<Fingerprint> {
 
 /** Whether the folder is the very one that was fingerprinted, told without starting git. */
 export function isUntouched({ inode, git }: Fingerprint, folder: string): boolean {
-  const now = glanceAt(folder).fingerprint;
+  const now = fingerprintWithoutGit(folder).fingerprint;
   return inode !== '' && inode === now.inode && git?.inode === now.git?.inode;
 }
 
@@ -69,7 +69,7 @@ export async function isSame(then: Fingerprint, now: Fingerprint, folder: string
   if (sameRepository || (then.git.origin && then.git.origin === now.git.origin)) return true;
   if (then.git.firstCommits?.some((commit) => now.git?.firstCommits?.includes(commit))) return true;
   // A first commit that was amended is still among the repository's objects for a while.
-  const [repository, first] = [glanceAt(folder).repository, then.git.firstCommits?.at(-1) ?? ''];
+  const [repository, first] = [fingerprintWithoutGit(folder).repository, then.git.firstCommits?.at(-1) ?? ''];
   return (
     !!repository &&
     /^[0-9a-f]+$/.test(first) &&
@@ -84,7 +84,7 @@ export function isFingerprint(value: unknown): value is Fingerprint {
   return Array.isArray(commits) && [...texts, ...commits].every((text) => typeof text === 'string');
 }
 
-function glanceAt(folder: string): { fingerprint: Fingerprint; repository?: Repository } {
+function fingerprintWithoutGit(folder: string): { fingerprint: Fingerprint; repository?: Repository } {
   const real = realPath(resolve(folder));
   const repository = existsSync(real) ? repositoryOf(real) : undefined;
   const git = repository && {

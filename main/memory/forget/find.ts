@@ -2,7 +2,6 @@ import { MEMORY_SCOPES, type Memory, type MemoryRef, refKey } from '../../../sha
 import type { Clock } from '../../platform/clock.ts';
 import type { Extraction } from '../extraction/types.ts';
 import type { Recall } from '../recall/types.ts';
-import { filterInSlices } from '../review/slices.ts';
 import { type Collections, refreshAll } from '../store/scopes.ts';
 import type { ForgetMatch } from '../types.ts';
 import { earlierTexts, textAsMemory } from './earlier-texts.ts';
@@ -39,7 +38,7 @@ export function createForgetFinder({ collections, recall, extraction, clock }: F
   async function earlierMatches(phrase: string): Promise<Memory[]> {
     const holdsAll = holdsAllOf(phrase);
     const facts = (await Promise.all(MEMORY_SCOPES.map((scope) => earlierTexts(collections[scope])))).flat();
-    const found = await filterInSlices(facts, ({ memory, ownerId }) => {
+    const found = facts.filter(({ memory, ownerId }) => {
       if (memory.id === phrase || ownerId === phrase) return true;
       return holdsAll?.(memory.content) ?? false;
     });

@@ -11,7 +11,7 @@ import type { OpenOptions } from './types.ts';
 
 export type Stores = Pick<ProjectMemory, 'collections' | 'create'>;
 
-/** Whoever brings a directory or a backend, as a test does, expects to see that store and nothing else. */
+/** With `dir` or `store`, as in a caller's tests, the user's personal memories stay out unless they are asked for. */
 export async function openChosenStores(folder: string, options: OpenOptions): Promise<Stores> {
   const { dir, store, personal = !dir && !store } = options;
   const stores = await openEitherStore(folder, options);
@@ -36,7 +36,7 @@ async function openEitherStore(folder: string, { dir, store }: OpenOptions): Pro
   return { collections: beside(project), create: () => ensureDir(project.dir) };
 }
 
-/** Stands empty until something is saved to it, and is the real collection from then on. */
+/** Looks empty until the caller saves to it, and is the real collection from then on. */
 function unreadUntilWritten(real: Collection): Collection {
   let current = openBackendCollection({ store: new InMemoryStore(), scope: real.scope, clock });
   return {

@@ -7,15 +7,15 @@ import type { NewMemory } from '../store/collection.ts';
 import { classify } from '../text/classify.ts';
 import type { Engine } from '../types.ts';
 import { check, expected } from './arguments.ts';
-import { keepAtHand } from './at-hand.ts';
-import { trackCalls } from './calls.ts';
 import type { Stores } from './chosen-stores.ts';
 import { copyOf } from './copy.ts';
 import { extractionHost, providerOf } from './extraction-host.ts';
 import { forgetPhraseOrId } from './forget.ts';
 import { outcomeDraft } from './outcome.ts';
 import { createQueries } from './queries.ts';
+import { trackCalls } from './running-calls.ts';
 import type { MemoryHandle, OpenOptions, RememberResult } from './types.ts';
+import { createWorkingMemory } from './working-memory.ts';
 
 const CLOSE_TIMEOUT_MS = 5_000;
 
@@ -28,13 +28,13 @@ interface HandleParts {
   embedder?: Embedder;
 }
 
-/** The library's calls on an engine. The command and the MCP server answer through them too. */
+/** The library's calls, on an engine of their own. The command and the MCP server answer through them too. */
 export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine: Engine } {
   const { folder, stores, source, options = {}, embedder } = parts;
   const extraction = extractionHost(folder, options, report);
   const engine = createEngine({ folder, collections: stores.collections, clock, embedder, extraction });
-  const atHand = keepAtHand(engine.get, clock);
-  const queries = createQueries(engine, atHand.saveOrder);
+  const working = createWorkingMemory(engine.get, clock);
+  const queries = createQueries(engine, working.saveOrder);
   const { track, requireOpen, end } = trackCalls();
   let queueing: Promise<unknown> = Promise.resolve();
   let created = false;
@@ -46,7 +46,7 @@ export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine
       return;
     }
     const saved = outcome.changes.flatMap(({ ref }) => (ref && engine.get(ref)) ?? []);
-    for (const memory of saved) atHand.noteSaved(memory);
+    for (const memory of saved) working.noteSaved(memory);
     options.onExtraction?.({ state: 'done', saved: saved.map(copyOf), secretSkipped: outcome.secretSkipped });
   }
 
@@ -56,7 +56,7 @@ export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine
       created = true;
     }
     const { status, memory } = await engine.edits.remember({ ...draft, source }, scope);
-    atHand.noteSaved(memory);
+    working.noteSaved(memory);
     return { status, memory: copyOf(memory) };
   }
 
@@ -93,7 +93,7 @@ export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine
       const { all = false } = check('forget: options', expected.forgetOptions, given);
       await queueing;
       const result = await forgetPhraseOrId(engine, phraseOrId, all);
-      atHand.drop(result.forgotten);
+      working.drop(result.forgotten);
       return result;
     }),
     list: track(queries.list),
@@ -104,15 +104,15 @@ export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine
     addToWorking(item) {
       const whole = typeof item === 'string' ? { content: item } : item;
       check('addToWorking: item', expected.workingItem, whole);
-      atHand.addToWorking(whole);
+      working.addToWorking(whole);
     },
-    getWorking: atHand.working,
-    clearWorking: atHand.clearWorking,
-    getShortTerm: atHand.shortTerm,
-    clearShortTerm: atHand.clearShortTerm,
+    getWorking: working.working,
+    clearWorking: working.clearWorking,
+    getShortTerm: working.shortTerm,
+    clearShortTerm: working.clearShortTerm,
     memoryStats: track(async () => {
       await engine.refresh();
-      const [shortTermCount, workingCount] = [atHand.shortTerm().length, atHand.working().length];
+      const [shortTermCount, workingCount] = [working.shortTerm().length, working.working().length];
       return { longTermCount: engine.all().length, shortTermCount, workingCount };
     }),
     observeTurn(observed) {

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { check, expected } from './arguments.ts';
 import { openChosenStores } from './chosen-stores.ts';
 import { createHandle } from './handle.ts';
-import { startEmbedder } from './semantic.ts';
+import { startEmbedder } from './start-embedder.ts';
 import type { MemoryHandle, OpenOptions } from './types.ts';
 
 /** Opens the memory of the project in `folder`, the same that the window and the command use. */

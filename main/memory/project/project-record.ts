@@ -66,7 +66,7 @@ export function lockOf(projectDir: string): string {
   return join(dirname(dirname(projectDir)), 'projects.lock');
 }
 
-/** It may be all that tells whose memory this was. */
+/** A damaged record is renamed, not overwritten: it may be the only clue to which folder this memory belongs to. */
 async function keepDamaged(dir: string): Promise<void> {
   const file = join(dir, RECORD_FILE);
   try {
@@ -86,6 +86,7 @@ function isCurrent(record: ProjectRecord | undefined, dir: string, folder: strin
   return record.fingerprint.git?.firstCommits?.length !== 0 && Date.now() - recordedAt < RECORD_LIFE_MS;
 }
 
+/** Renames another repository's directory out of the way, where a relink can still find it. */
 async function setAside(dir: string): Promise<void> {
   try {
     if ((await readdir(dir)).length === 1) return rmSync(join(dir, RECORD_FILE));

@@ -16,13 +16,13 @@ import { isSetAside, lockOf, type ProjectRecord, readRecord, recordProject } fro
 /** Directories that hold this project's memory under a path where the project no longer is. */
 export async function findRelinks(folder: string, root: string): Promise<RelinkOffer[]> {
   const here = await locateProject(folder, root);
-  const stranded: (ProjectRecord & { dir: string })[] = [];
+  const leftBehind: (ProjectRecord & { dir: string })[] = [];
   for (const project of await recordedProjects(root)) {
-    if (project.dir !== here.dir && (await hasLeft(project, here.folder))) stranded.push(project);
+    if (project.dir !== here.dir && (await movedAway(project, here.folder))) leftBehind.push(project);
   }
-  const fingerprint = stranded.length > 0 ? await fingerprintOf(here.folder) : undefined;
+  const fingerprint = leftBehind.length > 0 ? await fingerprintOf(here.folder) : undefined;
   const found: RelinkOffer[] = [];
-  for (const { dir, folder: oldFolder, fingerprint: earlier } of stranded) {
+  for (const { dir, folder: oldFolder, fingerprint: earlier } of leftBehind) {
     if (!fingerprint || !(await isSame(earlier, fingerprint, here.folder))) continue;
     const { memoryDir, learningDir } = locationAt(dir, oldFolder);
     if (existsSync(memoryDir) || existsSync(learningDir))
@@ -81,7 +81,7 @@ async function sourceOf(oldFolder: string, target: ProjectLocation, root: string
 }
 
 /** A second clone is not offered the memory of an original that is still in its place. */
-async function hasLeft(
+async function movedAway(
   { dir, folder, fingerprint }: ProjectRecord & { dir: string },
   newFolder: string,
 ): Promise<boolean> {

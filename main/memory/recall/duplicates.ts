@@ -1,7 +1,7 @@
 import type { Memory } from '../../../shared/memory.ts';
 import { inSlices } from '../store/pacing.ts';
 import { contentWords } from '../text/words.ts';
-import { bestOf } from './best.ts';
+import { topItems } from './top-items.ts';
 
 /** Half the words in common: "We deploy from staging" and "We deploy from release now". */
 export const RESEMBLING_OVERLAP = 0.5;
@@ -54,12 +54,12 @@ export async function findDuplicates(
       memory,
       closeness: overlap(item.words, words),
     }));
-    const [closest] = bestOf(scored, 1, byCloseness);
+    const [closest] = topItems(scored, 1, byCloseness);
     if (closest && closest.closeness >= DUPLICATE_OVERLAP) {
       pairs.push({ pair: olderFirst(closest.memory, item.memory), closeness: closest.closeness });
     }
   });
-  return bestOf(pairs, limit, byCloseness).map(({ pair }) => pair);
+  return topItems(pairs, limit, byCloseness).map(({ pair }) => pair);
 }
 
 /** Two sets that overlap enough must share one of these, so no other pair needs comparing. */

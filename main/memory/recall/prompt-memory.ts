@@ -1,11 +1,11 @@
 import { type Memory, type MemoryRef, refKey, refOf } from '../../../shared/memory.ts';
 import type { Collection } from '../store/collection.ts';
 import type { PromptMemory } from '../types.ts';
-import { bestOf } from './best.ts';
 import { byRecency } from './memory-text.ts';
-import { gistOf, isSmallTalk } from './query.ts';
+import { isSmallTalk, startAndEndOf } from './query.ts';
 import { buildRecallBlock, recallLimit } from './recall-block.ts';
 import { buildStandingBlock } from './standing-block.ts';
+import { topItems } from './top-items.ts';
 import type { OutdatedCheck, Recall, RecallBlock, StandingBlock } from './types.ts';
 
 interface PromptMemoryOptions {
@@ -21,7 +21,7 @@ interface Standing {
   /** What each collection held when it was last looked at. */
   seen: (readonly Memory[])[];
   /** Saved since the block was built, so not in it, and not yet sent with a message either. */
-  newcomers: Memory[];
+  unsent: Memory[];
 }
 
 export function createPromptMemory({
@@ -37,10 +37,10 @@ export function createPromptMemory({
     const seen = collections.map((collection) => collection.all());
     const added = standing?.window === window ? savedSince(standing.seen, collections) : undefined;
     if (standing && added) {
-      standing = { ...standing, seen, newcomers: standing.newcomers.concat(added) };
+      standing = { ...standing, seen, unsent: standing.unsent.concat(added) };
     } else {
       const block = buildStandingBlock(([] as Memory[]).concat(...seen), { window, outdated });
-      standing = { block, window, seen, newcomers: [] };
+      standing = { block, window, seen, unsent: [] };
     }
     return standing;
   }
@@ -56,18 +56,18 @@ export function createPromptMemory({
     });
   }
 
-  async function pick(message: string, { block, window, newcomers }: Standing): Promise<Memory[]> {
+  async function pick(message: string, { block, window, unsent }: Standing): Promise<Memory[]> {
     if (isSmallTalk(message)) return [];
     const limit = recallLimit(window);
     const standsInFull = new Set(block.full.map(refKey));
-    // The standing block keeps its bytes, so a warning that came up since then has to arrive by recall.
+    // The standing block is not rebuilt when a fact becomes outdated, so that fact is sent again with its warning.
     const isNeeded = (memory: Memory): boolean =>
       !(standsInFull.has(refKey(memory)) && block.text.includes(outdated(memory) ?? ''));
 
-    // Searching deeper for each one skipped would add ever weaker matches to a repeated question.
+    // The search has a fixed depth. Filling the place of each fact that was already sent would bring in weak matches.
     const found = (await recall.search(message, 2 * limit)).filter(isNeeded);
     // A new chat would start with these, so they come whether or not they share a word with the message.
-    const fresh = bestOf(newcomers, limit, byRecency).filter(isNeeded);
+    const fresh = topItems(unsent, limit, byRecency).filter(isNeeded);
     const first = found.slice(0, Math.max(Math.ceil(limit / 2), limit - fresh.length));
     const picked = new Map([...first, ...fresh, ...found].map((memory) => [refKey(memory), memory]));
     return [...picked.values()].slice(0, limit);
@@ -82,10 +82,10 @@ export function createPromptMemory({
     async recall(message, window) {
       const current = standing?.window === window ? standing : currentStanding(window);
       const picked = await pick(message, current);
-      for (const memory of picked) focus.set(refKey(memory), gistOf(message));
+      for (const memory of picked) focus.set(refKey(memory), startAndEndOf(message));
       const { refs } = blockOf(picked, window);
       const delivered = new Set(refs.map(refKey));
-      current.newcomers = current.newcomers.filter((memory) => !delivered.has(refKey(memory)));
+      current.unsent = current.unsent.filter((memory) => !delivered.has(refKey(memory)));
       const given = [...current.block.full, ...current.block.lines, ...refs];
       onGiven([...new Map(given.map((ref) => [refKey(ref), refOf(ref)])).values()]);
       return refs;

@@ -8,14 +8,14 @@ const LIGHT: ReadonlySet<string> = new Set(contentWords(LIGHT_WORDS));
 const KEPT_AT_EACH_END = 600;
 
 /** The request in a long message is at its start or its end; what lies between was pasted. */
-export function gistOf(message: string): string {
+export function startAndEndOf(message: string): string {
   if (message.length <= 2 * KEPT_AT_EACH_END) return message;
   return `${message.slice(0, KEPT_AT_EACH_END)}\n${message.slice(-KEPT_AT_EACH_END)}`;
 }
 
 /** True of "thanks" and "ok, go ahead". */
 export function isSmallTalk(message: string): boolean {
-  const runs = runsOf(gistOf(message));
+  const runs = runsOf(startAndEndOf(message));
   const isFiller = (word: string): boolean =>
     FILLERS.has(word) || (runs.length > 1 && FILLERS_IN_PHRASES.has(word));
   return runs.every((run) => wordsOfRun(run).every(isFiller));
@@ -29,10 +29,10 @@ export interface Query {
 }
 
 export function parseQuery(message: string): Query {
-  const spellings = runsOf(gistOf(message)).flatMap(spellingsOf);
+  const spellings = runsOf(startAndEndOf(message)).flatMap(spellingsOf);
   const all = [...new Set(spellings.flatMap((spelling) => wordOf(spelling) ?? []))];
   const words = all.filter((word) => !LIGHT.has(word));
-  // One word is a look-up, and whoever looks up a word expects to see it.
+  // A query of one word is not widened to its topics: the user expects that very word in each result.
   const isLookUp = spellings.length < 2;
   const topics = isLookUp ? [] : [...new Set(spellings.flatMap((spelling) => topicsOf(spelling, 'message')))];
   if (words.length === 0) return { words: all, lightWords: [], topics };

@@ -15,7 +15,7 @@ const PERSONAL_WEIGHT = 0.85;
 /** No weight is higher, so a match that could not win even with it need not be weighed. */
 export const MAX_WEIGHT = (1 + IMPORTANCE_WEIGHT / 2) * (1 + RECENCY_WEIGHT);
 
-/** Decides between matches that are about as good. It multiplies, so it never makes a match of none. */
+/** Decides between matches that are about as good. It is a factor, so a memory that does not match stays at zero. */
 export function weightOf({ importance, scope }: Memory, ageMs: number): number {
   const recency = Math.exp(-Math.max(0, ageMs) / RECENCY_MS) || 0;
   const weight = (1 + IMPORTANCE_WEIGHT * (importance - 0.5)) * (1 + RECENCY_WEIGHT * recency);

@@ -4,12 +4,12 @@ import { holdsAllOf } from '../forget/match.ts';
 import type { Collection } from '../store/collection.ts';
 import { inSlices } from '../store/pacing.ts';
 import { overlap, RESEMBLING_OVERLAP, topicWords } from './duplicates.ts';
-import { followByKeyword } from './keyword/live-index.ts';
+import { maintainKeywordIndex } from './keyword/live-index.ts';
 import { searchableText } from './memory-text.ts';
-import { gistOf, isSmallTalk, parseQuery } from './query.ts';
+import { isSmallTalk, parseQuery, startAndEndOf } from './query.ts';
 import { byScore, type Hit } from './ranking.ts';
 import { fuse } from './semantic/fusion.ts';
-import { followByMeaning } from './semantic/meaning.ts';
+import { maintainVectors } from './semantic/meaning.ts';
 import type { Embedder, Recall } from './types.ts';
 
 interface RecallOptions {
@@ -24,8 +24,8 @@ const MAX_RESEMBLING = 5;
 const RESEMBLING_MEANING = 0.75;
 
 export function createRecall({ collections, clock, embedder }: RecallOptions): Recall {
-  const keywords = followByKeyword(collections);
-  const meaning = followByMeaning(collections, embedder);
+  const keywords = maintainKeywordIndex(collections);
+  const meaning = maintainVectors(collections, embedder);
 
   async function byKeyword(query: string, limit: number): Promise<Hit[]> {
     return (await keywords.current()).search(parseQuery(query), limit, clock().getTime());
@@ -41,7 +41,7 @@ export function createRecall({ collections, clock, embedder }: RecallOptions): R
       if (!(limit >= 1) || isSmallTalk(query)) return [];
       const candidates = meaning.isReady() ? Math.max(limit, FUSED_CANDIDATES) : limit;
       const [near, matched] = await Promise.all([
-        meaning.near(gistOf(query), 'query', candidates),
+        meaning.near(startAndEndOf(query), 'query', candidates),
         byKeyword(query, candidates),
       ]);
       return (near ? fuse(matched, near, clock().getTime()) : matched)
@@ -62,7 +62,7 @@ export function createRecall({ collections, clock, embedder }: RecallOptions): R
 
     async resembling(content) {
       const words = topicWords(content);
-      const near = await meaning.near(gistOf(content), 'memory', MAX_RESEMBLING);
+      const near = await meaning.near(startAndEndOf(content), 'memory', MAX_RESEMBLING);
       const matched = (await byKeyword(content, FUSED_CANDIDATES)).map(({ memory }) => memory);
       return [...new Set([...matched, ...(near?.nearest ?? [])])]
         .map((memory) => {

@@ -1,8 +1,8 @@
 import type { Memory } from '../../../shared/memory.ts';
 import { estimateTokens } from '../../../shared/tokens.ts';
-import { Best } from './best.ts';
 import { byRecency } from './memory-text.ts';
 import { fullText, labelOf, lineText } from './prompt-entry.ts';
+import { TopItems } from './top-items.ts';
 import type { OutdatedCheck, StandingBlock } from './types.ts';
 
 const MAX_ENTRIES = 200;
@@ -59,9 +59,9 @@ export function buildStandingBlock(
 
 /** Pinned, the few newest, feedback and user facts, then the rest; newest first within each. */
 function inPromptOrder(memories: readonly Memory[]): Memory[] {
-  const pinned = new Best(MAX_ENTRIES, byRecency);
-  const aboutUser = new Best(MAX_ENTRIES, byRecency);
-  const rest = new Best(MAX_ENTRIES, byRecency);
+  const pinned = new TopItems(MAX_ENTRIES, byRecency);
+  const aboutUser = new TopItems(MAX_ENTRIES, byRecency);
+  const rest = new TopItems(MAX_ENTRIES, byRecency);
   // Stores list the oldest first. From the other end, most memories are out after one comparison.
   for (const memory of memories.toReversed()) {
     if (memory.pinned) pinned.offer(memory);

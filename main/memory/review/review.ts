@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import {
   type HistoryEntry,
   MEMORY_SCOPES,
@@ -18,7 +17,6 @@ import { inSlices } from '../store/pacing.ts';
 import { type Collections, refreshAll } from '../store/scopes.ts';
 import type { Review, RowQuery } from '../types.ts';
 import { searchMemories, sortMemories } from './rows.ts';
-import { filterInSlices } from './slices.ts';
 
 /** More than anyone reviews at one sitting. The next ones appear as these are dealt with. */
 const REVIEW_LIMIT = 100;
@@ -41,12 +39,12 @@ export function createReview({
   outdated,
   lastGiven,
 }: ReviewParts): Review {
-  // Keyed by the array of memories, so an entry goes, text and all, with the state that it describes.
+  // Keyed weakly by the array of all memories, so that no forgotten text is kept here once that array is replaced.
   const duplicates = new WeakMap<readonly Memory[], [Memory, Memory][]>();
   const listings = new WeakMap<readonly Memory[], { key: string; memories: Memory[] }>();
   const inTurn = createQueue();
 
-  /** One search at a time, so that a burst of changes costs two searches and not one each. */
+  /** One search at a time, so that those who wait behind it share the next result. */
   function currentDuplicates(): Promise<[Memory, Memory][]> {
     return inTurn(async () => {
       const memories = all();
@@ -59,7 +57,6 @@ export function createReview({
   async function snapshot(window: number) {
     await refreshAll(collections);
     const lastGivenAt = await lastGiven.read();
-    await setImmediate();
     const memories = all();
     const block = buildStandingBlock(memories, { window, outdated });
     const placementOf = placementsIn(block);
@@ -69,7 +66,6 @@ export function createReview({
       outdated: outdated(memory),
       placement: placementOf(memory),
     });
-    await setImmediate();
     return { memories, block, placementOf, lastGivenAt, rowOf };
   }
 
@@ -104,18 +100,14 @@ export function createReview({
       listing = { key, memories: await ordered };
       listings.set(memories, listing);
     }
-    const matching = await filterInSlices(
-      listing.memories,
+    const matching = listing.memories.filter(
       (memory) =>
         (!wanted.type || memory.type === wanted.type) &&
         (!wanted.scope || memory.scope === wanted.scope) &&
         (!wanted.placement || placementOf(memory) === wanted.placement),
     );
-    const page: MemoryRow[] = [];
-    await inSlices(matching.slice(wanted.offset, wanted.offset + wanted.limit), (memory) =>
-      page.push(rowOf(memory)),
-    );
-    return { rows: page, total: matching.length };
+    const page = matching.slice(wanted.offset, wanted.offset + wanted.limit);
+    return { rows: page.map(rowOf), total: matching.length };
   }
 
   async function history(ref?: MemoryRef): Promise<HistoryEntry[]> {

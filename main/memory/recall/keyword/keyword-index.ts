@@ -1,9 +1,9 @@
 import type { Memory, MemoryRef } from '../../../../shared/memory.ts';
-import { Best } from '../best.ts';
 import { searchableText } from '../memory-text.ts';
 import type { Query } from '../query.ts';
 import { byScore, type Hit, MAX_WEIGHT, weightOf } from '../ranking.ts';
-import { Tally, type Weighed } from './tally.ts';
+import { TopItems } from '../top-items.ts';
+import { QueryScores, type WeightedTerm } from './query-scores.ts';
 import { type Term, Vocabulary } from './vocabulary.ts';
 
 /** What a match is worth beside one of a whole word. */
@@ -15,11 +15,11 @@ const LIGHT_WEIGHT = 0.3;
 export class KeywordIndex {
   readonly #vocabulary = new Vocabulary();
   readonly #slots = { project: new Map<string, number>(), personal: new Map<string, number>() };
-  /** These three are by slot. A time is parsed when it is first needed. */
+  /** A memory's slot is its position in these three arrays. A time is parsed when it is first needed. */
   readonly #memories: (Memory | undefined)[] = [];
   readonly #lengths: number[] = [];
   readonly #times: number[] = [];
-  readonly #tally = new Tally(this.#lengths);
+  readonly #scores = new QueryScores(this.#lengths);
   #totalLength = 0;
 
   get size(): number {
@@ -62,23 +62,23 @@ export class KeywordIndex {
   }
 
   search({ words, lightWords, topics }: Query, limit: number, now: number): Hit[] {
-    const tally = this.#tally;
-    tally.begin(this.#totalLength / this.size);
+    const scores = this.#scores;
+    scores.begin(this.#totalLength / this.size);
     const forms = words.map((word) => this.#formsOf(word));
-    for (const { close } of forms) tally.count(close, 'all');
-    // Looser evidence would be noise where a memory has every word that was asked for.
-    const reach = tally.someMatchAll() ? 'matched' : 'all';
-    const looseReach = tally.matches.length === 0 ? 'matched' : reach;
-    for (const { loose } of forms) tally.count(loose, looseReach);
-    for (const topic of topics) tally.count(this.#weighed(topic, TOPIC_WEIGHT), reach);
-    for (const word of lightWords) tally.count(this.#weighed(word, LIGHT_WEIGHT), 'matched');
+    for (const { close } of forms) scores.count(close, 'all');
+    // Once a memory has every word of the query, topics and fragments only reorder the matches and add none.
+    const reach = scores.someMatchAll() ? 'matched' : 'all';
+    const looseReach = scores.matches.length === 0 ? 'matched' : reach;
+    for (const { loose } of forms) scores.count(loose, looseReach);
+    for (const topic of topics) scores.count(this.#weighted(topic, TOPIC_WEIGHT), reach);
+    for (const word of lightWords) scores.count(this.#weighted(word, LIGHT_WEIGHT), 'matched');
     return this.#best(limit, now);
   }
 
   /** The word itself and its near forms, and apart from those, words that only share a fragment with it. */
-  #formsOf(word: string): { close: Weighed[]; loose: Weighed[] } {
-    const forms = { close: this.#weighed(word, 1), loose: [] as Weighed[] };
-    // A rare lookalike of a common word says no more than that word does.
+  #formsOf(word: string): { close: WeightedTerm[]; loose: WeightedTerm[] } {
+    const forms = { close: this.#weighted(word, 1), loose: [] as WeightedTerm[] };
+    // A rare word that resembles the query's word must not score higher than that word itself.
     const ceiling = forms.close[0]?.weight ?? Number.POSITIVE_INFINITY;
     for (const { term, likeness, isClose } of this.#vocabulary.alike(word)) {
       const weight = FRAGMENT_WEIGHT * likeness * Math.min(ceiling, this.#rarity(term));
@@ -87,7 +87,7 @@ export class KeywordIndex {
     return forms;
   }
 
-  #weighed(word: string, weight: number): Weighed[] {
+  #weighted(word: string, weight: number): WeightedTerm[] {
     const term = this.#vocabulary.get(word);
     return term ? [{ term, weight: weight * this.#rarity(term) }] : [];
   }
@@ -97,11 +97,11 @@ export class KeywordIndex {
   }
 
   #best(limit: number, now: number): Hit[] {
-    const best = new Best(limit, byScore);
-    const { matches } = this.#tally;
+    const best = new TopItems(limit, byScore);
+    const { matches } = this.#scores;
     for (let i = 0; i < matches.length; i++) {
       const slot = matches[i] as number;
-      const match = this.#tally.scoreOf(slot);
+      const match = this.#scores.scoreOf(slot);
       const bar = best.last?.score ?? 0;
       if (match * MAX_WEIGHT < bar) continue;
       const memory = this.#memories[slot] as Memory;

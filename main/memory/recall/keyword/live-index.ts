@@ -10,7 +10,7 @@ interface LiveIndex {
 }
 
 /** Builds the index when it is first asked for. After that a change is only noted, until the next question. */
-export function followByKeyword(collections: readonly Collection[]): LiveIndex {
+export function maintainKeywordIndex(collections: readonly Collection[]): LiveIndex {
   let index: KeywordIndex | undefined;
   let catchingUp: Promise<void> | undefined;
   const changed = new Map<string, [Collection, MemoryRef]>();

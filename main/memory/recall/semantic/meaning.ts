@@ -6,13 +6,13 @@ import { findNeighbours, type Neighbours } from './neighbours.ts';
 import { VectorCache } from './vector-cache.ts';
 import { VectorIndex } from './vector-index.ts';
 
-interface Meaning extends Pick<Recall, 'settled' | 'purge' | 'close'> {
+interface VectorSearch extends Pick<Recall, 'settled' | 'purge' | 'close'> {
   isReady(): boolean;
   /** Among the memories that have a vector by now. Undefined when the model is off or cannot read the text. */
   near(text: string, purpose: EmbeddingPurpose, limit: number): Promise<Neighbours | undefined>;
 }
 
-/** The time for which one model is ready. */
+/** The indexes for one model, from when it becomes ready until it stops. */
 interface Run {
   opened?: Promise<void>;
   profile?: ModelProfile;
@@ -20,8 +20,11 @@ interface Run {
 }
 
 /** Keeps vectors for the collections whenever the embedder is ready. Purging needs no embedder. */
-export function followByMeaning(collections: readonly Collection[], embedder: Embedder | undefined): Meaning {
-  // A collection that is still loading would make the rest of its cache look left over.
+export function maintainVectors(
+  collections: readonly Collection[],
+  embedder: Embedder | undefined,
+): VectorSearch {
+  // Indexing waits for a collection to load. Otherwise the cached vectors of unread facts would be dropped as stale.
   const stores = collections.map((collection) => ({
     collection,
     cache: new VectorCache(collection),

@@ -1,7 +1,7 @@
 import type { Memory, MemoryScope } from '../../../../shared/memory.ts';
 import { inSlices } from '../../store/pacing.ts';
-import { Best } from '../best.ts';
 import { byScore } from '../ranking.ts';
+import { TopItems } from '../top-items.ts';
 import type { ModelProfile } from './model-profile.ts';
 import { shortlist } from './shortlist.ts';
 import type { VectorIndex } from './vector-index.ts';
@@ -37,7 +37,7 @@ export async function findNeighbours(
   const distinct = query.map((value, i) => value - COMMON_SHARE * (mean[i] as number));
   const takenFromTypical = COMMON_SHARE * dot(mean, pack(mean));
 
-  const best = new Best(limit, byScore);
+  const best = new TopItems(limit, byScore);
   for (const { readable } of all) {
     const size = Math.max(MIN_SHORTLIST, 2 * limit, SHORTLIST_SHARE * readable.vectors.length);
     await inSlices(shortlist(distinct, readable, size), (vector) =>

@@ -144,7 +144,7 @@ export class VectorIndex {
   }
 
   async #save(): Promise<void> {
-    // Until the cache has been taken in, a file would be replaced by a part of itself.
+    // Saving before the cache has been read would overwrite its files with only the new vectors.
     if (!this.#hasReadCache) return;
     const { cache, profile } = this.#options;
     const shards = [...this.#unsavedShards];

@@ -6,7 +6,7 @@ const B = 0.5;
 /** Among facts of a sentence or two the shorter is no likelier to be right, so length counts only past this. */
 const FREE_MEAN_LENGTHS = 1.5;
 
-export interface Weighed {
+export interface WeightedTerm {
   term: Term;
   weight: number;
 }
@@ -22,7 +22,7 @@ const ROW = 4;
  * The BM25 scores of one query at a time. For each of its words, only a memory's best match counts.
  * The rows are kept between queries, so that a query costs its matches and not the size of the store.
  */
-export class Tally {
+export class QueryScores {
   /** The slots that have a score. */
   readonly matches: number[] = [];
   readonly #lengths: readonly number[];
@@ -49,7 +49,7 @@ export class Tally {
   }
 
   /** Counts one word of the query, in any of its forms. With `matched`, it brings in no further memories. */
-  count(forms: Weighed[], reach: 'all' | 'matched'): void {
+  count(forms: WeightedTerm[], reach: 'all' | 'matched'): void {
     this.#word++;
     for (const { term, weight } of forms) this.#add(term.slots, weight, reach === 'matched');
   }

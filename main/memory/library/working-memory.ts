@@ -10,7 +10,7 @@ const SHORT_TERM_LIMIT = 100;
 const RECENCY_MS = 30 * 24 * 3_600_000;
 
 /** Working and short-term memory. Stored memories are held by reference, so they follow edits and forgetting. */
-interface AtHand {
+interface WorkingMemory {
   noteSaved(ref: MemoryRef): void;
   /** Higher for a later save; -1 for a memory that is not among the last saved. */
   saveOrder(ref: MemoryRef): number;
@@ -22,7 +22,7 @@ interface AtHand {
   drop(forgotten: readonly Memory[]): void;
 }
 
-export function keepAtHand(lookUp: Engine['get'], clock: Clock): AtHand {
+export function createWorkingMemory(lookUp: Engine['get'], clock: Clock): WorkingMemory {
   const saved = new Map<string, MemoryRef & { order: number }>();
   let saves = 0;
   let items: { memory: Memory; stored: boolean }[] = [];

@@ -1,5 +1,5 @@
 /** Keeps the first few of many items in a given order, without sorting them all. */
-export class Best<T> {
+export class TopItems<T> {
   readonly #limit: number;
   readonly #compare: (a: T, b: T) => number;
   #items: T[] = [];
@@ -22,8 +22,8 @@ export class Best<T> {
   }
 }
 
-export function bestOf<T>(items: Iterable<T>, limit: number, compare: (a: T, b: T) => number): T[] {
-  const best = new Best(limit, compare);
+export function topItems<T>(items: Iterable<T>, limit: number, compare: (a: T, b: T) => number): T[] {
+  const best = new TopItems(limit, compare);
   for (const item of items) best.offer(item);
   return best.sorted();
 }
