@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { holdsAllOf } from '../forget/match.ts';
+import { takesBack } from './forget.ts';
 import { parseIntent } from './parse.ts';
+import { isOnlyRequest } from './types.ts';
 
 const fixture = (name: string) =>
   JSON.parse(readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), 'utf8'));
@@ -60,4 +62,60 @@ test('text that is pasted after the request goes to the model with it', () => {
     content: 'ids are ULIDs.',
     rest: 'Now fix this:\n```\nparseInt(id)\n```',
   });
+});
+
+test.each([
+  ['Keep in mind that qty can be zero. Fix total().', 'qty can be zero.'],
+  ['Remember that users can be null here. Handle that case in getProfile.', 'users can be null here.'],
+  ['Remember that the API returns cents, so divide by 100 in total()', 'the API returns cents'],
+  ['Remember: always squash!\n\nThe rest of your list looks right. Go ahead.', 'always squash!'],
+  ['remember that qty can be zero, guard the division', 'qty can be zero'],
+  ['Remember that ids are strings. Sanitize inputs in parse.ts', 'ids are strings.'],
+  ['Remember that ids are strings. The cart page crashes on load.', 'ids are strings.'],
+  ['Remember that ids are strings. total() divides by qty. Fix it.', 'ids are strings.'],
+  ['Remember: use pnpm. Fix the build.', 'use pnpm.'],
+  ['Remember: never use floats, and fix total()', 'never use floats'],
+  ["Don't forget that dates are UTC - convert them in the report", 'dates are UTC'],
+  ['Fix total(). Qty can be zero, remember that.', 'Qty can be zero'],
+  ['Qty can be zero. Remember that. Handle it in total().', 'Qty can be zero.'],
+  ['Remember that the port is 4100.\n```\nError: EADDRINUSE\n```', 'the port is 4100.'],
+  ['Remember that the port is 4100\n- fix the proxy\n- update docs', 'the port is 4100'],
+  ['Remember these:\n- use tabs\n- no semicolons\n\nNow fix the header', '- use tabs\n- no semicolons'],
+  ['Remember that prices are in cents. Arregla el total.', 'prices are in cents.'],
+  ['记住接口返回的是分，所以在 total() 里除以 100', '接口返回的是分'],
+])('the fact is saved without the task, which is for the model: %j', (message, content) => {
+  expect(parseIntent(message)).toMatchObject({ kind: 'remember', content, rest: expect.any(String) });
+});
+
+test.each([
+  'remember qty can be zero fix total()',
+  'Remember that builds are slow, use the cache',
+  'Remember: to release, bump the version. Tag it. Push the tag.',
+  'forget what I said about caching. Please fix the header.',
+  'forget what I said about caching and rewrite the loader',
+  "forget what I said about tabs, it's wrong. Reformat the file.",
+  'Forget the migrations.',
+  'ok forget the build',
+])('a request that may say more is also for the model: %s', (message) => {
+  expect(isOnlyRequest(parseIntent(message))).toBe(false);
+});
+
+test.each([
+  'remember that we squash and delete the branch',
+  'remember that we build the app with Vite',
+  "Remember that we're on Windows, so always use backslashes",
+  'Remember: when CI is red, rerun the job',
+  'forget that we build the app with Vite',
+])('a verb inside a fact is no task: %s', (message) => {
+  expect(isOnlyRequest(parseIntent(message))).toBe(true);
+});
+
+test.each(['Remember: fix the cart test', 'forget everything. Please write a poem'])(
+  'a task dressed as a request is ordinary chat: %s',
+  (message) => expect(parseIntent(message)).toBeUndefined(),
+);
+
+test('only a message that says nothing else takes back what was just saved', () => {
+  const said = ['actually, forget that', 'No wait, scratch that!', "don't save that", '算了，忘了它吧'];
+  expect([...said, 'forget that, use a map', 'forget that approach'].filter(takesBack)).toEqual(said);
 });

@@ -30,7 +30,7 @@ function parseWords(message: string): Intent | undefined {
   return undefined;
 }
 
-/** The memory request that a message makes, or undefined for ordinary chat. In doubt it is ordinary chat. */
+/** The memory request that a message makes, or undefined for ordinary chat. */
 export function parseIntent(message: string): Intent | undefined {
   const text = message.trim();
   const command = COMMAND.exec(text);

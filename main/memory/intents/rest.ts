@@ -1,86 +1,130 @@
+// Where a request ends and the rest of its message begins.
 import { anyOf, pattern, plainApostrophes } from '../text/patterns.ts';
-import { EVERY_TIME, FROM_NOW_ON } from '../text/phrases.ts';
+import { VERB } from '../text/phrases.ts';
 import { sentencesOf } from '../text/sentences.ts';
 import { splitTyped } from '../text/typed-text.ts';
-import { VERB } from '../text/verbs.ts';
+import {
+  type ClauseKind,
+  isOrder,
+  isTask,
+  kindOf,
+  mayHoldTask,
+  opensWithVerb,
+  PLAIN_REQUEST,
+  STANDING,
+} from './clauses.ts';
+import type { Remainder } from './types.ts';
+import { isCourtesy, MAX_REQUEST_LENGTH, withoutClosing } from './wording.ts';
 
-/** Verbs that start a piece of work. "Use", "run" and "keep" more often carry on a fact. */
-const TASK_VERB = anyOf(
-  'fix|implement|refactor|debug|investigate|explain|show|tell|help|find|figure out|look (?:at|into)|continue',
-  'add|write|create|update|rename|remove|delete|convert|rewrite|review|summari[sz]e|generate|finish|change|list',
-  'install|set up|migrate|upgrade|move|replace|make(?! sure)|build|start|open|check',
-);
-const CHINESE_TASK = '(?:帮我|帮忙|给我|修复|修一下|改一下|看一下|看看|继续|实现|解释|把.{1,30}[改修删加换])';
-
-const TURNS_TO_WORK = anyOf(
-  `(?:(?:ok(?:ay)?|and|so),? )?(?:now|next|anyway|meanwhile|with that(?: in mind)?),? (?:please |let's |go )?${VERB}\\b`,
-  "(?:(?:now|also|and|then),? )?(?:(?:can|could|would|will) you\\b|let's\\b|go ahead\\b)",
-  `(?:(?:also|and|then|so),? ){0,2}please (?!note\\b)[a-z]`,
-  `(?:现在|接下来|然后|顺便|另外|再|那)[，,]?请?(?:${CHINESE_TASK}|跑一下|写一?个)|请?(?:帮我|帮忙)`,
-);
-const REQUEST = pattern`^${TURNS_TO_WORK}`;
-const BARE_TASK = pattern`^(?:(?:(?:also|and|then|so),? ){0,2}(?:${TASK_VERB} (?:the|this|that|these|those|my|our|an?|it|me|us|why|what|how|\S+[./]\w)|run the\b.{0,30}(?:again|now)|continue\W*$)|请?${CHINESE_TASK})`;
-const STANDING = pattern`${EVERY_TIME}|${FROM_NOW_ON}|\b(?:if|when|unless|first|only|otherwise)\b|如果|的时候|[之以]?前先`;
-const ANOTHER_FACT = pattern`\b(?:remember|memori[sz]e|in mind|(?:don't|do not) forget|a note of|to (?:your )?memory)\b|记住|记一下|记下`;
-const COURTESY = pattern`^(?:thanks|thank you|thx|cheers|ok(?:ay)?|got it|understood|right|please|will you|can you do that|谢谢|好吗|明白了?吗|记住了吗)[.!?。！？]*$`;
-const OPENS_WITH_ORDER = pattern`^(?:(?:to|first,?) )?${VERB}\b|\bsteps?\b|:|：`;
-
-/** A request that shares its sentence with the fact: "…, and fix the cart test". */
-const JOINED_REQUEST = pattern`${anyOf(
-  `[,;] (?:and |so )?(?=now,? (?:please )?${VERB}\\b|(?:can|could) you )`,
-  `(?:[,;] (?:and |so )?then|[,;] and|[,;] so|(?<!\\bwe .{0,60}) and(?: then)?) (?=(?:please )?${TASK_VERB} (?:the|this|that|my|me|an?)\\b)`,
-  `[，,；;](?=(?:现在|接下来|然后|顺便|再)请?${CHINESE_TASK}|请?帮我)`,
-)}`;
-
-interface Split {
-  head: string;
-  rest?: string;
-}
-
-/** A fact is far shorter than this, so a request cannot start later. */
+/** A fact is far shorter than this, so the rest cannot start later. */
 export const EXAMINED_LENGTH = 8_000;
 
-/** Parts a fact, which may run over several sentences, from what the message goes on to ask of the model. */
-export function splitRest(text: string): Split {
+/** A typed sentence, or a whole block of pasted text. */
+export interface Passage {
+  text: string;
+  start: number;
+  typed: boolean;
+}
+
+const LIST_ITEM = /^(?:[-*•]|\d+[.)])\s/;
+/** "To release, bump the version. Tag it." The orders that follow are steps, not tasks. */
+const OPENS_PROCEDURE = pattern`^(?:to \w[^,]{0,60},|first\b)|\bsteps\b`;
+/** "When CI is red, rerun the job" is one rule. */
+const SETS_A_CONDITION = pattern`^(?:to \w|(?:first|for|in|on)\b)[^,]*$|(?:^|[,:] )(?:if|when(?:ever)?|before|after|unless|every time)\b[^,]*$|如果|每次|[时前后]$`;
+/** "we squash and delete the branch" and "always lint and fix the warnings" have one subject for both verbs. */
+const SHARES_ITS_SUBJECT = pattern`\b(?:we|I|you|they|must|should|to|always|never)\b|^${VERB}\b`;
+
+/** Code and quotations are matched only so that the joints inside them are passed over. */
+const JOINT = new RegExp(
+  anyOf(
+    '`[^`]*`|"[^"]*"',
+    '(?<consequence>(?:[,;]| [-–—]|(?<!\\b(?:is|are|not|ever|do))) so(?! that| far| on\\b),? |; |，(?=所以))',
+    '(?<pause>(?:,| [-–—]+) (?:and |but )?(?:then )?|[，；—]|,(?=[^ -~]))',
+    '(?<and> (?:and then|and|then) )',
+  ),
+  'gi',
+);
+
+export function passagesOf(text: string): Passage[] {
+  const passages: Passage[] = [];
+  let position = 0;
+  for (const { text: part, typed } of splitTyped(text)) {
+    for (const passage of typed ? sentencesOf(part) : [part.trim()]) {
+      const start = text.indexOf(passage, position);
+      passages.push({ text: passage, start, typed });
+      position = start + passage.length;
+    }
+  }
+  return passages;
+}
+
+/**
+ * Where a sentence turns to the model: "the API returns cents, so divide by 100 in total()".
+ * It is `unsure` if a clause may be an order, and may as well go on with the fact.
+ */
+function turnIn(sentence: string): { end: number; next: number } | 'unsure' | undefined {
+  let unsure = false;
+  for (const { 0: joint, index, groups = {} } of sentence.slice(0, MAX_REQUEST_LENGTH).matchAll(JOINT)) {
+    const [before, after] = [sentence.slice(0, index), withoutClosing(sentence.slice(index + joint.length))];
+    if (!(groups.consequence || groups.pause || groups.and) || !after || isCourtesy(after)) continue;
+    const turn = { end: index, next: index + joint.length };
+    if (PLAIN_REQUEST.test(after.split(/[,，]/, 1)[0] ?? '')) return turn;
+    const kind = kindOf(after);
+    if (kind === 'rule' || SETS_A_CONDITION.test(before)) continue;
+    if (groups.and && SHARES_ITS_SUBJECT.test(before)) {
+      unsure ||= isTask(after) && !STANDING.test(before);
+    } else if (kind === 'chat' && (groups.consequence || isOrder(after))) {
+      // In a series of orders, "lint, test the build and push", the next one is no turn.
+      if (!opensWithVerb(before) || isTask(after)) return turn;
+      unsure = true;
+    } else {
+      unsure ||= Boolean(groups.consequence) || opensWithVerb(after);
+    }
+  }
+  return unsure ? 'unsure' : undefined;
+}
+
+/** How a passage stands to the fact that the passages before it make up. */
+function kindAfter(fact: string, { text, typed }: Passage): ClauseKind {
+  const announced = /[:：]\s*$/.test(fact);
+  if (!typed) return announced ? 'rule' : /(?:[.!?。！？]|\n\s*\n)\s*$/.test(fact) ? 'chat' : 'statement';
+  const line = fact.endsWith('\n') ? text : fact.slice(fact.lastIndexOf('\n') + 1) + text;
+  const inList = LIST_ITEM.test(line.trimStart()) && (LIST_ITEM.test(fact) || /[:：][ \t\r]*\n/.test(fact));
+  if (inList) return PLAIN_REQUEST.test(text) || isTask(text) ? 'statement' : 'rule';
+  if (announced) return 'statement';
+  const kind = kindOf(text);
+  if (/\n\s*\n\s*$/.test(fact)) return kind === 'rule' ? kind : 'chat';
+  const isStep = OPENS_PROCEDURE.test(fact) && !PLAIN_REQUEST.test(text);
+  return kind === 'chat' && isStep ? 'statement' : kind;
+}
+
+/** Parts a fact, which may run over several sentences, from what the message goes on to say to the model. */
+export function splitRest(text: string): { head: string } & Remainder {
   const examined = plainApostrophes(text.slice(0, EXAMINED_LENGTH));
-  const sentences = typedSentences(examined);
-  // After an order, more orders are the steps of one procedure.
-  const procedure = OPENS_WITH_ORDER.test(sentences[0]?.text ?? '');
-  for (const [index, { text: sentence, start }] of sentences.entries()) {
-    if (start > 0 && index === sentences.length - 1 && COURTESY.test(sentence)) {
-      if (start + sentence.length === text.length) return { head: text.slice(0, start).trim() };
-    } else if (start > 0 && asksForWork(sentence, procedure)) {
-      return { head: text.slice(0, start).trim(), rest: text.slice(start) };
+  const passages = passagesOf(examined);
+  const cut = (end: number, next = end): { head: string; rest: string } => ({
+    head: text.slice(0, end).trim(),
+    rest: text.slice(next).trim(),
+  });
+  let head = text;
+  let ambiguous = false;
+  /** A statement between a fact and a task is more likely about the task, so it goes with that. */
+  let firstStatement: number | undefined;
+  for (const [index, passage] of passages.entries()) {
+    const { start, typed } = passage;
+    if (index > 0 && isCourtesy(text.slice(start))) {
+      head = text.slice(0, start).trim();
+      break;
     }
-    const joint = procedure ? undefined : JOINED_REQUEST.exec(sentence);
-    if (joint && !STANDING.test(sentence)) {
-      const at = start + joint.index;
-      return { head: text.slice(0, at).trim(), rest: text.slice(at + joint[0].length) };
-    }
+    const fact = examined.slice(0, start);
+    const kind = index === 0 ? 'rule' : kindAfter(fact, passage);
+    if (kind === 'chat') return cut(firstStatement ?? start);
+    ambiguous ||= kind === 'statement';
+    if (!typed || LIST_ITEM.test(passage.text)) continue;
+    if (kind === 'statement' && /[.!。！]\s*$/.test(fact)) firstStatement ??= start;
+    const turn = turnIn(passage.text);
+    if (typeof turn === 'object') return cut(start + turn.end, start + turn.next);
+    ambiguous ||= turn === 'unsure' || mayHoldTask(withoutClosing(passage.text));
   }
-  return { head: text };
-}
-
-function asksForWork(sentence: string, procedure: boolean): boolean {
-  if (ANOTHER_FACT.test(sentence) || /^(?:[-*•]|\d+[.)])\s/.test(sentence)) return false;
-  if (/[?？]$/.test(sentence)) return true;
-  if (/^(?:now|next)\b/i.test(sentence) && REQUEST.test(sentence)) return true;
-  if (STANDING.test(sentence)) return false;
-  return REQUEST.test(sentence) || (!procedure && BARE_TASK.test(sentence));
-}
-
-/** The sentences outside pasted text, each with its place in the whole. */
-export function typedSentences(text: string): { text: string; start: number }[] {
-  const found: { text: string; start: number }[] = [];
-  let offset = 0;
-  for (const part of splitTyped(text)) {
-    let position = 0;
-    for (const sentence of part.typed ? sentencesOf(part.text) : []) {
-      position = part.text.indexOf(sentence, position);
-      found.push({ text: sentence, start: offset + position });
-      position += sentence.length;
-    }
-    offset += part.text.length;
-  }
-  return found;
+  return ambiguous ? { head, ambiguous } : { head };
 }

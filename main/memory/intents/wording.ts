@@ -1,11 +1,12 @@
 import { anyOf, pattern, plainApostrophes } from '../text/patterns.ts';
 import { OPENERS } from '../text/phrases.ts';
 
-/** With one of these, a request may end in a question mark. */
+/** "could you please …". With one of these, a request may end in a question mark. */
 const ASKING = anyOf(
   '(?:can|could|would|will) (?:you|u) (?:please |also |just |kindly )*',
   '(?:你)?(?:能不能|可不可以|能否|可以|能)',
 );
+/** "I want you to …" */
 const TELLING = anyOf(
   "I(?: want| need|'d like| would like) you to |you (?:should|must|can|may|need to) (?:also |now )?|let's |do ",
   '(?:make sure|be sure) (?:to|you) |go ahead and ',
@@ -35,6 +36,13 @@ const CLOSING = pattern`(?:[,，\s]+(?:please|pls|thanks|thank you|thx|ok|okay)|
 export function withoutClosing(text: string): string {
   const bare = (words: string): string => words.replace(/[\s.!?。！？]{1,10}$/, '');
   return bare(bare(text).replace(CLOSING, ''));
+}
+
+const COURTESY = pattern`^(?:(?:thanks|thank you|thx|cheers|ok(?:ay)?|got it|understood|right|please|will you|can you do that|谢谢|好吗|明白了?吗|记住了吗)[\s,.!?。！？]*){1,3}$`;
+
+/** Nothing but "Thanks!" or "ok?", which asks for no reply. */
+export function isCourtesy(text: string): boolean {
+  return COURTESY.test(text);
 }
 
 /** One line with plain apostrophes and single spaces, as the patterns expect it. */

@@ -1,6 +1,6 @@
 import type { MemoryType } from '../../../shared/memory.ts';
 import { anyOf, pattern, plainApostrophes } from './patterns.ts';
-import { VERB } from './verbs.ts';
+import { VERB } from './phrases.ts';
 
 const ADDRESS = anyOf(
   String.raw`https?://(?!localhost|127\.)`,

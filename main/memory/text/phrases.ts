@@ -26,6 +26,9 @@ export const EVERY_TIME = anyOf(
   '每次|每个|总是|一律|永远|始终|都要|都得|都用|统一|默认',
 );
 
+/** Marks a rule, of either kind. */
+export const STANDING_RULE = anyOf(EVERY_TIME, FROM_NOW_ON);
+
 /** Marks what holds for the task at hand only. */
 export const ONE_OFF = anyOf(
   String.raw`\b(?:for now|right now|for the moment|at the moment|this once|this time|today|tonight|temporarily|afterwards?)\b`,
@@ -41,3 +44,16 @@ export const FINITE_VERB = String.raw`\b${anyOf(
   'ends|starts|calls|returns|requires|handles|holds|lags|points|depends|expects|supports|works|resets|moved|changed',
   'includes|contains|sits|belongs|serves|talks|reads|writes|builds|gets|allows|accepts|rotates|lasts|only',
 )}\b`;
+
+/** What people tell a coding assistant to do. */
+export const VERB = anyOf(
+  'add|adjust|analy[sz]e|annotate|answer|append|apply|ask|begin|build|bump|call|carry on|change|check|clean',
+  'commit|compare|confirm|continue|convert|copy|create|debug|declare|define|delete|deploy|describe|do|document',
+  'draft|drop|edit|end|ensure|explain|extract|figure out|find|finish|fix|follow|format|generate|get|give|go',
+  'handle|help|implement|import|improve|include|indent|insert|install|investigate|keep|leave|let|lint|list|log',
+  'look|make|mention|merge|migrate|modify|move|name|open|optimi[sz]e|pin|prefix|prepend|print|proceed|pull|push',
+  'put|read|rebase|redo|refactor|regenerate|remove|rename|replace|reply|rerun|respond|restart|retry|return',
+  'revert|review|rewrite|run|search|send|set|show|sign|simplify|skip|sort|split|squash|start|stick|suffix',
+  'suggest|summari[sz]e|switch|tag|take|tell|test|translate|treat|try|undo|update|upgrade|use|validate|verify',
+  'wait|walk|wire|work|wrap|write',
+);

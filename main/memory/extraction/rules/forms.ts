@@ -1,7 +1,6 @@
 import type { MemoryType } from '../../../../shared/memory.ts';
 import { anyOf, pattern } from '../../text/patterns.ts';
-import { FROM_NOW_ON } from '../../text/phrases.ts';
-import { VERB } from '../../text/verbs.ts';
+import { FROM_NOW_ON, VERB } from '../../text/phrases.ts';
 
 const HERE =
   '(?:(?:in|for|on) (?:this|our) (?:project|repo(?:sitory)?|codebase|team|company),? |(?:around )?here,? )?';
