@@ -1,3 +1,4 @@
+import type { BackgroundInfo } from './background.ts';
 import type { ExtractionOutcome, MemoryChange, MemoryRef } from './memory.ts';
 import type { ImagePart, StatePart } from './parts.ts';
 import type { ApprovalMode } from './settings.ts';
@@ -116,6 +117,7 @@ export interface ChatInfo {
   mode: ApprovalMode;
   /** Tokens in the last request, against the model's window. */
   context?: { used: number; window: number };
+  background?: BackgroundInfo[];
 }
 
 /** What a button on a receipt asks for. */

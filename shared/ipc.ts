@@ -110,6 +110,10 @@ export const requests = {
   'chat.stop': request()(chat),
   /** Goes on with a turn that failed or was stopped. */
   'chat.retry': request()(chat),
+  /** The end of a background command's output. */
+  'chat.commandOutput': request<string>()({ ...chat, id: z.int() }),
+  'chat.stopCommand': request()({ ...chat, id: z.int() }),
+  'chat.dismissCommand': request()({ ...chat, id: z.int() }),
   /** Pauses or resumes. In a chat whose memory is off, `on` also turns on the switch in Settings. */
   'chat.setMemory': request()({ ...chat, on: z.boolean() }),
   'chat.setMode': request()({ ...chat, mode: approvalMode }),

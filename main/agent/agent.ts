@@ -14,7 +14,7 @@ import type { Agent, AgentHost, TurnEnd } from './types.ts';
 export const MAX_STEPS = 50;
 
 export function createAgent(host: AgentHost): Agent {
-  const workbench: Workbench = { seen: new Map() };
+  const workbench: Workbench = { seen: new Map(), background: host.background };
 
   return {
     async runTurn(model, stop) {

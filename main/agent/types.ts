@@ -3,6 +3,7 @@ import type { ApprovalAnswer, ChatItem, ToolItem, UserItem } from '../../shared/
 import type { MemoryRef, MemoryType } from '../../shared/memory.ts';
 import type { ApprovalMode } from '../../shared/settings.ts';
 import type { Model } from '../model/types.ts';
+import type { BackgroundCommands } from './background.ts';
 
 /** The chat's items. The agent reads its history from here and writes all that it does here. */
 export interface Transcript {
@@ -44,6 +45,7 @@ export interface AgentHost {
   protectedDirs: string[];
   transcript: Transcript;
   allowances: Allowances;
+  background: BackgroundCommands;
   mode(): ApprovalMode;
   setup(): Promise<StepSetup>;
   /** Resolves to the user's answer, or to undefined when there is nobody to ask. */

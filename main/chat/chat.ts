@@ -8,6 +8,7 @@ import {
 import { messageOf, TacitError } from '../../shared/errors.ts';
 import { refOf } from '../../shared/memory.ts';
 import type { ApprovalMode } from '../../shared/settings.ts';
+import { BackgroundCommands } from '../agent/background.ts';
 import type { Intent } from '../memory/intents/types.ts';
 import { parseIntent } from '../memory/open.ts';
 import type { Model } from '../model/types.ts';
@@ -30,6 +31,7 @@ export class Chat implements ChatContext {
   readonly project: Project;
   readonly transcript: ChatTranscript;
   readonly notes: WorkNotes;
+  readonly background: BackgroundCommands;
   readonly #options: ChatOptions;
   readonly #turns: ModelTurns;
   /** The Memory switch as it stood at this run's first message. Until then the chat follows it. */
@@ -42,6 +44,7 @@ export class Chat implements ChatContext {
     this.project = options.project;
     this.#options = options;
     this.transcript = new ChatTranscript(options.items, options.project.host.clock, options.onItem);
+    this.background = new BackgroundCommands(options.onBackground);
     this.notes = new WorkNotes(this);
     this.#turns = new ModelTurns(this, options, this.notes);
   }
@@ -53,6 +56,7 @@ export class Chat implements ChatContext {
       memory: this.memoryState(),
       mode: this.#options.choices.mode,
       context: this.#turns.context,
+      background: this.background.list(),
     };
   }
 
@@ -127,6 +131,12 @@ export class Chat implements ChatContext {
   async stop(): Promise<void> {
     this.#running?.stop.abort();
     await this.idle();
+  }
+
+  /** Stops the turn, and also the commands that outlive one. */
+  async close(): Promise<void> {
+    await this.stop();
+    await this.background.stopAll();
   }
 
   async idle(): Promise<void> {

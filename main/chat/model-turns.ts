@@ -33,6 +33,7 @@ export class ModelTurns {
       home: host.home,
       protectedDirs: [host.root],
       transcript: chat.transcript,
+      background: chat.background,
       allowances: options.allowances,
       mode: () => options.choices.mode,
       setup: () => this.#prompt.setup(this.#message(), this.#window),

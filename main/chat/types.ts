@@ -2,6 +2,7 @@ import type { ChatInfo, ChatItem, UserItem } from '../../shared/chat.ts';
 import type { ExtractionOutcome } from '../../shared/memory.ts';
 import type { ApprovalMode, Settings } from '../../shared/settings.ts';
 import type { TokenUsage, UsagePurpose } from '../../shared/usage.ts';
+import type { BackgroundCommands } from '../agent/background.ts';
 import type { Allowances } from '../agent/types.ts';
 import type { Turn } from '../memory/extraction/types.ts';
 import type { Embedder } from '../memory/recall/types.ts';
@@ -53,15 +54,18 @@ export interface ChatOptions {
   /** Throwing refuses a new user item, so that the draft is kept. */
   onItem(item: ChatItem, beforeId?: string): void;
   onStatus(): void;
+  /** A background command has started, ended or been dismissed. */
+  onBackground?(): void;
 }
 
-export type ChatStatus = Pick<ChatInfo, 'activity' | 'memory' | 'mode' | 'context'>;
+export type ChatStatus = Pick<ChatInfo, 'activity' | 'memory' | 'mode' | 'context' | 'background'>;
 
 /** What the parts of a chat share. */
 export interface ChatContext {
   id: string;
   project: Project;
   transcript: ChatTranscript;
+  background: BackgroundCommands;
   memoryState(): ChatInfo['memory'];
   setMemory(on: boolean): Promise<void>;
   /** Whether the chat has been paused since this message was sent. Such a turn is never mined. */

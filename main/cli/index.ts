@@ -4,6 +4,9 @@ import { messageOf } from '../../shared/errors.ts';
 import { EXIT, UsageError } from './invocation.ts';
 import { tell } from './output.ts';
 import { createProgram } from './program.ts';
+import { withProxy } from './proxy.ts';
+
+globalThis.fetch = withProxy(fetch, process.env);
 
 // A reader that has seen enough, as `head` has, closes the pipe. That is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

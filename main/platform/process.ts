@@ -124,7 +124,8 @@ function firstEnd(child: ChildProcess, { timeoutMs, signal, background }: ShellO
   });
 }
 
-function within(event: Promise<void>, ms: number): Promise<void> {
+/** Waits for the event, but no longer than this. */
+export function within(event: Promise<void>, ms: number): Promise<void> {
   return new Promise((resolve) => {
     // Timers run before pending reads, so on a busy machine the reads get one more turn.
     const timer = setTimeout(() => setImmediate(resolve), ms);

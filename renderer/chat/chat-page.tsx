@@ -7,6 +7,7 @@ import { Banner, Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { fileName } from '../ui/format.ts';
 import { PageHeader } from '../ui/page.tsx';
+import { BackgroundCommands } from './background-commands.tsx';
 import { ContextMeter, MemoryControl } from './chat-controls.tsx';
 import { ChatMenu } from './chat-menu.tsx';
 import { Composer } from './composer/composer.tsx';
@@ -64,6 +65,7 @@ export function ChatPage({ project, chat }: { project: ProjectInfo; chat: ChatIn
           {content === 'empty' && <FirstSteps project={project} chat={chat} />}
         </Suspense>
       </div>
+      <BackgroundCommands chat={chat} />
       <Composer chat={chat} />
     </>
   );

@@ -29,6 +29,8 @@ const TOOLS = new Map<string, { verb: string; icon: LucideIcon; question: string
   ['write_file', { verb: 'Write', icon: FilePlus, question: 'Write this file?' }],
   ['edit_file', { verb: 'Edit', icon: FilePen, question: 'Make this edit?' }],
   ['run_command', { verb: 'Run', icon: SquareTerminal, question: 'Run this command?' }],
+  ['read_command', { verb: 'Check', icon: SquareTerminal, question: 'Read this output?' }],
+  ['stop_command', { verb: 'End', icon: SquareTerminal, question: 'Stop this command?' }],
   ['use_skill', { verb: 'Skill', icon: BookOpen, question: 'Use this skill?' }],
   ['remember', { verb: 'Remember', icon: Brain, question: 'Remember this?' }],
   ['forget', { verb: 'Forget', icon: Eraser, question: 'Forget this?' }],

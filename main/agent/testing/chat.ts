@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { callTool, type SentRequest } from '../../../e2e/scripted-provider.ts';
 import type { Activity } from '../../../shared/activity.ts';
 import type { ChatItem, ToolItem, UserItem } from '../../../shared/chat.ts';
@@ -8,6 +8,7 @@ import type { ApprovalMode } from '../../../shared/settings.ts';
 import { connected } from '../../model/testing/connected.ts';
 import { tempFolder } from '../../platform/testing/folders.ts';
 import { createAgent } from '../agent.ts';
+import { BackgroundCommands } from '../background.ts';
 import { stamp } from '../items.ts';
 import { buildSystemPrompt } from '../system-prompt.ts';
 import type { AgentHost, MemoryAccess } from '../types.ts';
@@ -28,7 +29,11 @@ export async function chatIn(files: Parameters<typeof tempFolder>[0] = {}, { win
     answer: async () => ({ choice: 'allow' }),
   };
 
+  const background = new BackgroundCommands();
+  onTestFinished(() => background.stopAll());
+
   const agent = createAgent({
+    background,
     folder,
     home,
     protectedDirs,
@@ -67,7 +72,7 @@ export async function chatIn(files: Parameters<typeof tempFolder>[0] = {}, { win
 
   return {
     ...{ provider, folder, home, items, asked, activities, contexts, allowed, protectedDirs, user },
-    ...{ send, retry, ofKind },
+    ...{ send, retry, ofKind, background },
     stop: () => running.abort(),
     compact: () => agent.compact(model, new AbortController().signal),
     read: (path: string) => readFileSync(join(folder, path), 'utf8'),

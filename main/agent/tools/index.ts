@@ -1,3 +1,4 @@
+import { readCommandTool, stopCommandTool } from './background.ts';
 import { editFileTool, writeFileTool } from './change-file.ts';
 import { listFilesTool, searchFilesTool } from './find.ts';
 import { MEMORY_TOOLS } from './memory.ts';
@@ -13,6 +14,8 @@ const WORK_TOOLS = [
   writeFileTool,
   editFileTool,
   runCommandTool,
+  readCommandTool,
+  stopCommandTool,
   useSkillTool,
 ];
 

@@ -1,24 +1,28 @@
-import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { TacitError } from '../../../shared/errors.ts';
 import { runShell, type ShellEnd } from '../../platform/process.ts';
 import { commandEnvironment } from '../../platform/process-environment.ts';
-import { tailOf } from '../clip.ts';
+import { CommandOutput, NOTE_TOKENS } from '../command-output.ts';
 import { statIfPresent } from '../text-file.ts';
+import { newsOf } from './background.ts';
 import { defineTool, type ToolResult } from './tool.ts';
 
 const DEFAULT_SECONDS = 120;
 const MAX_SECONDS = 1_800;
-const KEPT_CHARACTERS = 200_000;
 const SHOW_EVERY_MS = 50;
-const NOTE_TOKENS = 60;
+/** A background command that fails at once, as on a port in use, says so in its first result. */
+const FIRST_LOOK_SECONDS = 1;
 
 export const runCommandTool = defineTool({
   name: 'run_command',
-  description: `Run a shell command in the project folder. It gets no input. timeout is in seconds, ${DEFAULT_SECONDS} by default.`,
-  schema: z.object({ command: z.string().trim().min(1), timeout: z.coerce.number().min(0).optional() }),
+  description: `Run a shell command in the project folder. It gets no input. timeout is in seconds, ${DEFAULT_SECONDS} by default. With background, it runs on after the turn, as a server must.`,
+  schema: z.object({
+    command: z.string().trim().min(1),
+    timeout: z.coerce.number().min(0).optional(),
+    background: z.boolean().optional(),
+  }),
   subject: ({ command }) => command,
-  async run({ command, timeout }, context) {
+  async run({ command, timeout, background }, context) {
     const { folder, workbench, signal } = context;
     await context.permit({ kind: 'command', command });
     if (!(await statIfPresent(folder))) {
@@ -26,25 +30,27 @@ export const runCommandTool = defineTool({
     }
     workbench.environment ??= commandEnvironment(process.env);
     const env = await workbench.environment;
-    const seconds = Math.min(timeout || DEFAULT_SECONDS, MAX_SECONDS);
+    const startedAt = Date.now();
+    if (background) {
+      signal.throwIfAborted();
+      const started = workbench.background.start(command, { cwd: folder, env });
+      const news = await newsOf(started, FIRST_LOOK_SECONDS, context);
+      context.report({ kind: 'cut-off', startedAt });
+      return news;
+    }
 
-    let raw = '';
-    let dropped = false;
+    const seconds = Math.min(timeout || DEFAULT_SECONDS, MAX_SECONDS);
+    const written = new CommandOutput();
     let pending: NodeJS.Timeout | undefined;
-    const tail = (): string => readableTail(raw, dropped, context.cap - NOTE_TOKENS);
+    const tail = (): string => written.tail(context.cap - NOTE_TOKENS);
     const onOutput = (text: string): void => {
-      raw += text;
-      if (raw.length > KEPT_CHARACTERS * 2) {
-        raw = raw.slice(-KEPT_CHARACTERS);
-        dropped = true;
-      }
+      written.add(text);
       pending ??= setTimeout(() => {
         pending = undefined;
         context.show({ output: tail() });
       }, SHOW_EVERY_MS);
     };
 
-    const startedAt = Date.now();
     const end = await runShell(command, {
       cwd: folder,
       env,
@@ -70,7 +76,7 @@ function verdictOn(end: ShellEnd, seconds: number): ToolResult {
     case 'timed-out':
       return {
         status: 'failed',
-        output: `Timed out after ${seconds} s and was ended. Give a longer timeout if it needs one.`,
+        output: `Timed out after ${seconds} s and was ended. Give it a longer timeout, or run it in the background.`,
       };
     case 'killed':
       return { status: 'failed', output: `Ended by ${end.signal}.` };
@@ -82,17 +88,4 @@ function verdictOn(end: ShellEnd, seconds: number): ToolResult {
       };
     }
   }
-}
-
-/** What a terminal would be left showing: no colours, and only the last state of a progress line. */
-function readableTail(raw: string, dropped: boolean, tokens: number): string {
-  const text = stripVTControlCharacters(raw)
-    .replaceAll('\0', '')
-    .split('\n')
-    .map((line) => line.split('\r').findLast(Boolean) ?? '')
-    .join('\n')
-    .trimEnd();
-  const tail = tailOf(text, tokens);
-  if (tail === text && !dropped) return text;
-  return `[Earlier output was left out.]\n${tail.slice(tail.indexOf('\n') + 1)}`;
 }

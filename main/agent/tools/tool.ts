@@ -3,6 +3,7 @@ import type { Activity } from '../../../shared/activity.ts';
 import type { ChatItem, ToolItem } from '../../../shared/chat.ts';
 import { TacitError } from '../../../shared/errors.ts';
 import type { ToolSpec } from '../../model/types.ts';
+import type { BackgroundCommands } from '../background.ts';
 import type { Action } from '../permissions/ruling.ts';
 import type { AgentHost, MemoryAccess } from '../types.ts';
 
@@ -10,6 +11,7 @@ import type { AgentHost, MemoryAccess } from '../types.ts';
 export interface Workbench {
   /** By real path, a hash of each file as the model last saw it. */
   seen: Map<string, string>;
+  background: BackgroundCommands;
   environment?: Promise<NodeJS.ProcessEnv>;
 }
 

@@ -96,7 +96,7 @@ export class TerminalChat {
   async close({ wait }: { wait: boolean }): Promise<void> {
     const { project, notes } = this.chat;
     this.#closed = true;
-    await this.chat.stop();
+    await this.chat.close();
     if (wait) await Promise.all([this.#extracted(), notes.surveyed()]);
     await this.#printer.drained();
     await project.close(0);

@@ -48,6 +48,7 @@ export class ListedChat {
       choices: this.saved.details,
       turnMemoryOn: () => settings.change({ memory: true }),
       onItem: (item, beforeId) => this.#onItem(item, beforeId),
+      onBackground: () => outbox.stateChanged(),
       onStatus: () => {
         this.#orAlert(() => this.saved.saveDetails());
         outbox.stateChanged();
@@ -84,7 +85,7 @@ export class ListedChat {
   }
 
   async close(): Promise<void> {
-    await this.#chat?.stop();
+    await this.#chat?.close();
     this.#toDisk.flush();
   }
 
