@@ -2,10 +2,12 @@ import { randomUUID } from 'node:crypto';
 import {
   closeSync,
   constants,
+  existsSync,
   fchmodSync,
   fsync,
   mkdirSync,
   openSync,
+  readlinkSync,
   renameSync,
   rmSync,
   statSync,
@@ -62,8 +64,24 @@ export function storageError(path: string, cause: unknown): TacitError {
   return new TacitError('storage', `Could not save to ${path}: ${causeOf(cause)}.`, { cause });
 }
 
+/** Throws if `path` is missing only because a link leads nowhere, as when a synced drive is not mounted. */
+export function requireLinkTarget(path: string): void {
+  if (existsSync(path) || dirname(path) === path) return;
+  requireLinkTarget(dirname(path));
+  let target: string;
+  try {
+    target = readlinkSync(path);
+  } catch {
+    // It is no link, so it has simply not been made yet.
+    return;
+  }
+  const wayOut = 'Connect that drive or restore the folder, or delete the link to start afresh.';
+  throw new TacitError('storage', `${path} is a link to ${target}, which is not there. ${wayOut}`);
+}
+
 export async function ensureDir(path: string): Promise<void> {
   try {
+    requireLinkTarget(path);
     makeDirs(path);
   } catch (error) {
     throw storageError(path, error);

@@ -1,143 +1,59 @@
-import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { TacitError } from '../../../shared/errors.ts';
+// Every step can be run again after a crash. Nothing is ever moved out of a folder that a link leads to:
+// it may be synced, and other machines or projects may be using it.
+import { existsSync, readdirSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Clock } from '../../platform/clock.ts';
-import { ensureDir, renamePatiently, syncPath, writeAtomic } from '../../platform/files.ts';
-import { withLock } from '../../platform/lock.ts';
-import { decodeText, encodeText } from '../../platform/text.ts';
-import { isReserved } from '../store/backend.ts';
-import { openFileCollection } from '../store/file-collection.ts';
-import { INDEX_FILE, STATE_DIR, statIfPresent } from '../store/files/disk.ts';
-import { FileStore } from '../store/files/file-store.ts';
-import { HISTORY_FILE } from '../store/files/history-file.ts';
-import { entryLine, setBlocks } from '../store/files/index-edits.ts';
-import { CACHE_DIR, FORMAT_FILE } from '../store/files/state-dir.ts';
-import { renamed } from '../store/history.ts';
-import { freeName } from '../store/names.ts';
-import { inSlices } from '../store/pacing.ts';
-import type { ProjectLocation } from './location.ts';
+import { requireLinkTarget, syncPath } from '../../platform/files.ts';
+import { realPath } from '../../platform/git.ts';
+import { statIfPresent } from '../store/files/disk.ts';
+import { locationAt, type ProjectLocation } from './location.ts';
+import { mergeMemories } from './merge-memories.ts';
+import { copyTree, moveTree } from './move-tree.ts';
 import { RECORD_FILE } from './project-record.ts';
 
-/** Files are moved, not saved afresh, so that those which Tacit would refuse or cannot read arrive too. */
+/** Where a linked folder is copied to, so that the copy can be merged in its place. */
+const COPY = '.relink-copy';
+
+const isLink = (path: string): boolean => statIfPresent(path)?.isSymbolicLink() ?? false;
+
+/** Moves all of one project directory into another, and removes the first. */
 export async function mergeProjects(from: ProjectLocation, to: ProjectLocation, clock: Clock): Promise<void> {
-  if (existsSync(from.memoryDir) && existsSync(to.memoryDir))
-    await mergeMemories(from.memoryDir, to.memoryDir, clock);
-  rmSync(join(from.dir, RECORD_FILE), { force: true });
-  await moveTree(from.dir, to.dir);
-  await syncPath(to.dir);
-}
-
-async function mergeMemories(fromDir: string, toDir: string, clock: Clock): Promise<void> {
-  const source = new FileStore({ dir: fromDir, scope: 'project', clock });
-  const target = new FileStore({ dir: toDir, scope: 'project', clock });
-  await source.state.prepare();
-  await target.state.prepare();
-  await withLock(source.state.lockPath, async () => {
-    await source.refresh();
-    await mergeIdentical(source, toDir, clock);
-    await withLock(target.state.lockPath, async () => {
-      await target.refresh();
-      await target.catchUp();
-      const problem = [source, target].map(({ directory }) => directory.index).find((index) => index.problem);
-      if (problem) throw new TacitError('storage', `Could not merge ${problem.path}. ${problem.problem}`);
-      await moveFacts(source, target);
-    });
-    for (const name of [HISTORY_FILE, FORMAT_FILE, CACHE_DIR]) {
-      rmSync(join(fromDir, STATE_DIR, name), { recursive: true, force: true });
+  requireLinkTarget(from.memoryDir);
+  requireLinkTarget(to.memoryDir);
+  if (isLink(from.dir)) {
+    if (realPath(from.dir) !== realPath(to.dir)) {
+      const copy = locationAt(join(to.dir, COPY), from.folder);
+      copyTree(realPath(from.dir), copy.dir);
+      await mergeProjects(copy, to, clock);
     }
-    rmSync(join(fromDir, INDEX_FILE), { force: true });
-  });
-}
-
-/** A text that both have keeps the higher importance and all tags. */
-async function mergeIdentical(source: FileStore, dir: string, clock: Clock): Promise<void> {
-  const collection = openFileCollection({ dir, scope: 'project', clock, watch: false });
-  await collection.write(async (writer) => {
-    for (const { content, tags, importance, pinned } of source.directory.table.all()) {
-      const known = collection.findIdentical(content);
-      if (!known) continue;
-      const more = tags.filter((tag) => !known.tags.includes(tag));
-      if (more.length === 0 && importance <= known.importance && (known.pinned || !pinned)) continue;
-      const merged = { tags: [...known.tags, ...more], importance: Math.max(importance, known.importance) };
-      await writer.update(known.id, { ...merged, pinned: pinned || known.pinned }, 'imported');
-    }
-  });
-  await collection.close();
-}
-
-async function moveFacts(source: FileStore, target: FileStore): Promise<void> {
-  const { table, facts, index } = source.directory;
-  const { backend } = target;
-  const lines = [...index.lines];
-  const newIds = new Map<string, string>();
-  const moves: [from: string, to: string | undefined][] = [];
-  const isTaken = (id: string): boolean => isReserved(backend, id);
-  const chosen = new Set<string>();
-  const rename = (old: string): string => {
-    const id = freeName(old, old, (name) => isTaken(name) || table.hasName(name) || chosen.has(name));
-    newIds.set(old, id);
-    chosen.add(id);
-    return id;
-  };
-  await inSlices(table.all(), (memory) => {
-    const known = backend.table.findIdentical(memory.content);
-    const fact = facts.files.get(memory.id)?.fact;
-    if (known) {
-      newIds.set(memory.id, known.id);
-      setBlocks(index, lines, memory.id, '');
-    }
-    if (!fact) return;
-    const id = known ? undefined : isTaken(memory.id) ? rename(memory.id) : memory.id;
-    if (id && id !== memory.id) setBlocks(index, lines, memory.id, entryLine({ ...memory, id }, fact));
-    moves.push([memory.file, id && target.directory.facts.pathOf(`${id}.md`)]);
-  });
-
-  const changes = await source.changes();
-  for (const { id } of changes) if (!table.get(id) && !newIds.has(id) && isTaken(id)) rename(id);
-  const history = changes.flatMap((change) =>
-    renamed([change], change.id, newIds.get(change.id) ?? change.id),
-  );
-  await backend.history.replace(
-    [...history, ...(await backend.history.read())].sort((a, b) => (a.at < b.at ? -1 : Number(a.at > b.at))),
-  );
-
-  // The lines go first: cut short here, the old directory is still whole.
-  const into = target.directory.index;
-  const added = lines.filter(Boolean).map((line) => line.replace(/[\r\n]*$/, into.lineEnding));
-  await into.rewrite([...into.lines, ...added]);
-  await inSlices(moves, ([from, to]) => (to ? moveTree(from, to) : rmSync(from)));
-  await syncPath(dirname(into.path));
-}
-
-/** Of two files with one name, logs and lists are joined. Any other is kept beside its namesake. */
-async function moveTree(from: string, to: string): Promise<void> {
-  const [moving, present] = [statIfPresent(from), statIfPresent(to)];
-  if (!moving) return;
-  if (!present) {
-    await ensureDir(dirname(to));
-    await renamePatiently(from, to);
-  } else if (moving.isDirectory() && present.isDirectory()) {
-    for (const name of readdirSync(from)) await moveTree(join(from, name), join(to, name));
-    rmdirSync(from);
-  } else if (moving.isFile() && present.isFile() && (await joinInto(from, to))) rmSync(from);
-  else await moveTree(from, to.replace(/(\.\w+)?$/, '-moved$1'));
-}
-
-/** Resolves to whether `to` now holds all that `from` does. */
-async function joinInto(from: string, to: string): Promise<boolean> {
-  const [theirs, ours] = [readFileSync(from), readFileSync(to)];
-  if (theirs.equals(ours)) return true;
-  const [older, newer] = [decodeText(theirs), decodeText(ours)];
-  if (
-    older &&
-    newer &&
-    to.endsWith('ledger.json') &&
-    [older, newer].every(({ text }) => /^\[.+\]$/s.test(text))
-  ) {
-    await writeAtomic(to, `${older.text.slice(0, -1)},${newer.text.slice(1)}`);
-    return true;
+    return unlinkSync(from.dir);
   }
-  if (!older || !newer || !/(\.jsonl|[/\\](rules|rejected|journal|work-log)\.md)$/.test(to)) return false;
-  await writeAtomic(to, encodeText(`${older.text.trimEnd()}\n${newer.text}`, newer.encoding));
-  return true;
+  if (existsSync(from.memoryDir) && existsSync(to.memoryDir)) await joinMemoryDirs(from, to, clock);
+  // The record goes last, so that an interrupted relink is offered again.
+  for (const name of readdirSync(from.dir).filter((name) => name !== RECORD_FILE)) {
+    await moveTree(join(from.dir, name), join(to.dir, name));
+  }
+  await syncPath(to.dir);
+  rmSync(join(from.dir, RECORD_FILE), { force: true });
+  rmdirSync(from.dir);
+}
+
+/** Leaves only one of the two memory directories, which then holds the facts of both. */
+async function joinMemoryDirs(
+  { dir, memoryDir: old }: ProjectLocation,
+  { memoryDir: current }: ProjectLocation,
+  clock: Clock,
+): Promise<void> {
+  async function emptyInto(from: string, to: string): Promise<void> {
+    await mergeMemories(from, to, clock);
+    await moveTree(from, to);
+  }
+
+  if (realPath(old) === realPath(current)) return unlinkSync(isLink(old) ? old : current);
+  if (!isLink(old)) return emptyInto(old, current);
+  // The project keeps its linked folder: the new facts go there, and the link then takes their place.
+  if (!isLink(current)) return emptyInto(current, old);
+  copyTree(realPath(old), join(dir, COPY));
+  await emptyInto(join(dir, COPY), current);
+  unlinkSync(old);
 }

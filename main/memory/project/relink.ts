@@ -7,6 +7,7 @@ import { storageError } from '../../platform/files.ts';
 import { fingerprintOf, isSame, isSameProject } from '../../platform/fingerprint.ts';
 import { realPath } from '../../platform/git.ts';
 import { withLock } from '../../platform/lock.ts';
+import { statIfPresent } from '../store/files/disk.ts';
 import { MemoryDirectory } from '../store/files/memory-directory.ts';
 import type { Relinked, RelinkOffer } from '../types.ts';
 import { locateProject, locationAt, locationOf, type ProjectLocation } from './location.ts';
@@ -25,7 +26,7 @@ export async function findRelinks(folder: string, root: string): Promise<RelinkO
   for (const { dir, folder: oldFolder, fingerprint: earlier } of leftBehind) {
     if (!fingerprint || !(await isSame(earlier, fingerprint, here.folder))) continue;
     const { memoryDir, learningDir } = locationAt(dir, oldFolder);
-    if (existsSync(memoryDir) || existsSync(learningDir))
+    if (statIfPresent(memoryDir) || existsSync(learningDir))
       found.push({ oldFolder, dir, memories: await count(memoryDir) });
   }
   return found;

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import type { FileProblem, Memory, MemoryScope } from '../../../../shared/memory.ts';
 import type { Clock } from '../../../platform/clock.ts';
-import { errorCode, storageError } from '../../../platform/files.ts';
+import { errorCode, requireLinkTarget, storageError } from '../../../platform/files.ts';
 import { type Lock, tryLock, withLock } from '../../../platform/lock.ts';
 import type { CollectionStorage } from '../create-collection.ts';
 import type { HistoryRecord } from '../history.ts';
@@ -70,6 +70,8 @@ export class FileStore implements CollectionStorage {
   /** `also` names facts to look at whatever the watcher says. */
   async refresh(also: readonly string[] | 'all' = []): Promise<void> {
     const { directory } = this;
+    // Otherwise the store would look empty, as if every fact had been deleted.
+    requireLinkTarget(this.dir);
     const problems = JSON.stringify(this.problems());
     if (!this.#isLoaded) await this.#open();
     else {
