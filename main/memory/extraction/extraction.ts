@@ -1,12 +1,12 @@
 import { TacitError } from '../../../shared/errors.ts';
 import { purge, withoutForgotten } from '../forget/waiting.ts';
-import { intake } from './intake.ts';
+import { type ExtractionOptions, openContext } from './context.ts';
+import { jobFor } from './new-job.ts';
 import { decide, listProposals } from './proposals.ts';
+import { ExtractionQueue } from './queue.ts';
 import { newKey } from './records.ts';
-import { suggest } from './suggest.ts';
+import { checkAndSave } from './remember-tool.ts';
 import type { Extraction, Turn } from './types.ts';
-import { Worker } from './worker.ts';
-import { type ExtractionOptions, openWorkspace } from './workspace.ts';
 
 /** On-device jobs take milliseconds each, so even a caller who will not wait for a model waits for them. */
 const ON_DEVICE_GRACE_MS = 5_000;
@@ -22,37 +22,37 @@ async function within(timeoutMs: number, work: Promise<void>): Promise<void> {
 }
 
 export function createExtraction(options: ExtractionOptions): Extraction {
-  const workspace = openWorkspace(options);
-  const worker = new Worker(workspace);
+  const context = openContext(options);
+  const queue = new ExtractionQueue(context);
   /** Turns are queued one after another, and whatever waits for jobs waits for this first. */
   let arrivals: Promise<unknown> = Promise.resolve();
   let closing: Promise<void> | undefined;
 
   async function store(turn: Turn): Promise<boolean> {
-    const job = await intake(workspace, turn);
+    const job = await jobFor(context, turn);
     if (job) {
-      await workspace.collection.write(async () => {
-        await worker.add(
+      await context.collection.write(async () => {
+        await queue.add(
           newKey(new Date(job.startedAt)),
-          withoutForgotten(job, await workspace.forgotten.read()),
+          withoutForgotten(job, await context.forgotten.read()),
         );
       });
     }
-    worker.start();
+    queue.start();
     return job !== undefined;
   }
 
   async function idle(): Promise<void> {
     await arrivals;
-    await worker.idle();
+    await queue.idle();
   }
 
   async function close(timeoutMs: number): Promise<void> {
     await within(timeoutMs, idle());
-    worker.stopRequests();
+    queue.hold();
     await within(Math.max(0, ON_DEVICE_GRACE_MS - timeoutMs), idle());
     await arrivals;
-    await worker.stop();
+    await queue.stop();
   }
 
   return {
@@ -65,18 +65,18 @@ export function createExtraction(options: ExtractionOptions): Extraction {
     },
     resume() {
       // A forget's record that cannot be removed now does no harm, and goes at the next start.
-      arrivals = arrivals.then(() => workspace.forgotten.tidy()).catch(() => {});
-      worker.start();
+      arrivals = arrivals.then(() => context.forgotten.tidy()).catch(() => {});
+      queue.start();
     },
-    hold: () => worker.hold(),
+    hold: () => queue.hold(),
     async discard(chatId) {
       await arrivals;
-      await worker.discard(chatId);
+      await queue.discard(chatId);
     },
-    suggest: (change, turn) => suggest(workspace, change, turn),
-    proposals: () => listProposals(workspace),
-    decide: (key, accept) => decide(workspace, key, accept),
-    purge: (memories) => purge(workspace, memories),
+    suggest: (change, turn) => checkAndSave(context, change, turn),
+    proposals: () => listProposals(context),
+    decide: (key, accept) => decide(context, key, accept),
+    purge: (memories) => purge(context, memories),
     idle,
     close(timeoutMs) {
       closing ??= close(timeoutMs);

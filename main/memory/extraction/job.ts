@@ -3,7 +3,7 @@ import { MEMORY_TYPES } from '../../../shared/memory.ts';
 import { exchangeSchema } from './exchange.ts';
 
 /** A change that passed the checks. It is written, or with a `doubt` proposed. */
-export const checkedSchema = z.object({
+export const checkedChangeSchema = z.object({
   action: z.enum(['add', 'update', 'delete']),
   type: z.enum(MEMORY_TYPES),
   title: z.string().optional(),
@@ -15,7 +15,7 @@ export const checkedSchema = z.object({
   source: z.enum(['extracted', 'agent']),
   chatId: z.string().optional(),
 });
-export type Checked = z.infer<typeof checkedSchema>;
+export type CheckedChange = z.infer<typeof checkedChangeSchema>;
 
 /** A turn in the queue. */
 export const jobSchema = z.object({
@@ -30,10 +30,10 @@ export const jobSchema = z.object({
   /** The fact that the turn's "remember…" has saved already. */
   saved: z.string().optional(),
   failures: z.int().min(0),
-  /** The versions of the memories that later turns wrote while this one waited. */
+  /** The versions of the memories that later turns wrote while this one waited. It must not undo those. */
   overtakenBy: z.array(z.string()),
   /** Stored before the first write, so that a job cut off there is finished and not asked again. */
-  plan: z.object({ at: z.iso.datetime(), changes: z.array(checkedSchema) }).optional(),
+  plan: z.object({ at: z.iso.datetime(), changes: z.array(checkedChangeSchema) }).optional(),
 });
 export type Job = z.infer<typeof jobSchema>;
 
@@ -42,5 +42,5 @@ const DAY_MS = 86_400_000;
 /** How long a job waits for its provider to be connected. */
 export const PROVIDER_WAIT_MS = 7 * DAY_MS;
 
-/** No job is older than this, so nothing that bars a job needs to be. */
+/** An older job is dropped. */
 export const JOB_LIFETIME_MS = 30 * DAY_MS;

@@ -2,26 +2,29 @@ import { TacitError } from '../../../shared/errors.ts';
 import { type MemoryChange, type Proposal, refOf } from '../../../shared/memory.ts';
 import type { Writer } from '../store/collection.ts';
 import { repeats } from './checks/repeats.ts';
-import type { Checked } from './job.ts';
+import type { ExtractionContext } from './context.ts';
+import type { CheckedChange } from './job.ts';
 import { newKey } from './records.ts';
-import type { Workspace } from './workspace.ts';
 
 export const MAX_PROPOSALS = 50;
 
 /** The key of a waiting proposal that says the same. */
-export async function findProposal({ proposals }: Workspace, change: Checked): Promise<string | undefined> {
-  const same = (other: Checked): boolean =>
+export async function findProposal(
+  { proposals }: ExtractionContext,
+  change: CheckedChange,
+): Promise<string | undefined> {
+  const same = (other: CheckedChange): boolean =>
     other.action === change.action &&
     other.target?.version === change.target?.version &&
     (other.content === change.content || repeats(change.content, other.content));
   return (await proposals.all()).find(([, other]) => same(other))?.[0];
 }
 
-export function isTargetUnchanged({ collection }: Workspace, { target }: Checked): boolean {
+export function isTargetUnchanged({ collection }: ExtractionContext, { target }: CheckedChange): boolean {
   return !target || collection.get(target.id)?.version === target.version;
 }
 
-async function write(writer: Writer, change: Checked): Promise<MemoryChange> {
+async function write(writer: Writer, change: CheckedChange): Promise<MemoryChange> {
   const { action, type, title, content, quote, chatId, source, target } = change;
   if (!target) {
     const saved = await writer.add({ type, title, content, quote, chatId, source });
@@ -35,9 +38,13 @@ async function write(writer: Writer, change: Checked): Promise<MemoryChange> {
 }
 
 /** Writes a change, or proposes it if it has a doubt. Past the limit, the oldest proposals make room. */
-export async function carryOut(workspace: Workspace, writer: Writer, change: Checked): Promise<MemoryChange> {
-  const { proposals, clock, onProposalsChange } = workspace;
-  const waiting = await findProposal(workspace, change);
+export async function writeOrPropose(
+  context: ExtractionContext,
+  writer: Writer,
+  change: CheckedChange,
+): Promise<MemoryChange> {
+  const { proposals, clock, onProposalsChange } = context;
+  const waiting = await findProposal(context, change);
   if (change.doubt) {
     if (waiting) return { action: 'proposed', key: waiting };
     const key = newKey(clock());
@@ -55,7 +62,7 @@ export async function carryOut(workspace: Workspace, writer: Writer, change: Che
 }
 
 /** Newest first. */
-export async function listProposals({ proposals, collection }: Workspace): Promise<Proposal[]> {
+export async function listProposals({ proposals, collection }: ExtractionContext): Promise<Proposal[]> {
   return (await proposals.all())
     .reverse()
     .map(([key, { at, action, type, content, target, quote, chatId, doubt }]) => ({
@@ -71,9 +78,13 @@ export async function listProposals({ proposals, collection }: Workspace): Promi
     }));
 }
 
-export async function decide(workspace: Workspace, key: string, accept: boolean): Promise<MemoryChange[]> {
-  const { proposals, collection, onProposalsChange } = workspace;
-  const read = async (): Promise<Checked> => {
+export async function decide(
+  context: ExtractionContext,
+  key: string,
+  accept: boolean,
+): Promise<MemoryChange[]> {
+  const { proposals, collection, onProposalsChange } = context;
+  const read = async (): Promise<CheckedChange> => {
     const proposal = await proposals.read(key);
     if (!proposal) throw new TacitError('not-found', 'That proposal no longer waits. Nothing was changed.');
     return proposal;
@@ -82,7 +93,7 @@ export async function decide(workspace: Workspace, key: string, accept: boolean)
   await read();
   const changes = await collection.write(async (writer) => {
     const proposal = await read();
-    if (accept && !isTargetUnchanged(workspace, proposal)) {
+    if (accept && !isTargetUnchanged(context, proposal)) {
       throw new TacitError(
         'conflict',
         'The memory that this proposal changes was edited or removed since. Dismiss the proposal, and edit the memory itself.',

@@ -151,6 +151,30 @@ describe('exactly once', () => {
     expect(await project.queued()).toEqual([]);
   });
 
+  test('a job that the first release left half written is finished, with no request', async () => {
+    const project = openProject();
+    const at = new Date().toISOString();
+    const job = {
+      exchange: { typed: FACT, pasted: '', assistant: 'Noted.', previous: '' },
+      ...{ startedAt: at, provider: 'local', chatId: 'chat', turnId: 'old', askFirst: false },
+      ...{ heldSecret: false, failures: 1, overtakenBy: [] },
+      plan: { at, changes: [{ action: 'add', type: 'project', content: FACT, source: 'extracted' }] },
+    };
+    await project.collection.state.write('queue/20270301-1-abcd1234.json', JSON.stringify(job));
+    project.extraction.resume();
+    await project.extraction.idle();
+    expect([await project.contents(), project.model.requests]).toEqual([[FACT], []]);
+    expect(project.reports).toMatchObject([{ state: 'done', turnId: 'old' }]);
+  });
+
+  test('turns that wait behind a request are sent in the order that they were said', async () => {
+    const project = await inFlight('Look at page 1');
+    for (const page of [2, 3, 4]) await project.extraction.enqueue(project.turn(`Look at page ${page}`));
+    project.release(replyOf());
+    await project.extraction.idle();
+    expect(project.model.requests.map(({ prompt }) => prompt.match(/page (\d)/)?.[1]).join('')).toBe('1234');
+  });
+
   test('two processes take turns, and each hears of its own job', async () => {
     const first = await inFlight();
     const second = openProject({ root: first.root, model: scriptedModel(replyOf(add(OTHER))) });

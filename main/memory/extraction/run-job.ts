@@ -2,20 +2,20 @@ import { TacitError } from '../../../shared/errors.ts';
 import type { ExtractionOutcome, Memory, MemoryChange } from '../../../shared/memory.ts';
 import { withoutForgotten } from '../forget/waiting.ts';
 import { repeats } from './checks/repeats.ts';
-import type { Checked, Job } from './job.ts';
+import type { ExtractionContext } from './context.ts';
+import type { CheckedChange, Job } from './job.ts';
+import { judge, type Snapshot, toCheckedChange } from './judge.ts';
 import { buildPrompt, shownId } from './prompt.ts';
-import { carryOut, findProposal, isTargetUnchanged } from './proposals.ts';
+import { findProposal, isTargetUnchanged, writeOrPropose } from './proposals.ts';
 import { parseReply } from './reply.ts';
-import { admit, type Case, review } from './review.ts';
 import { extractByRules } from './rules/index.ts';
-import { confirmedQuestion, hasSomethingToLearn } from './skip.ts';
 import type { SuggestedChange } from './types.ts';
-import type { Workspace } from './workspace.ts';
+import { confirmedQuestion, hasSomethingToLearn } from './worth-reading.ts';
 
 const MAX_CHANGES = 5;
 const MAX_DELETIONS = 5;
 /** A reply that goes on past this is looping, and each suggestion costs a search under the lock. */
-const MAX_REVIEWED = 30;
+const MAX_JUDGED = 30;
 const RELATED_FACTS = 8;
 
 export const NOTHING_KEPT: ExtractionOutcome = { state: 'done', changes: [], secretSkipped: false };
@@ -23,17 +23,21 @@ export const NOTHING_KEPT: ExtractionOutcome = { state: 'done', changes: [], sec
 /** Sends a prompt to the job's own provider. */
 type Ask = (prompt: string) => Promise<string>;
 
-async function relatedTo({ recall }: Workspace, { exchange, saved }: Job): Promise<Memory[]> {
+async function relatedTo({ recall }: ExtractionContext, { exchange, saved }: Job): Promise<Memory[]> {
   const query = `${exchange.typed}\n${confirmedQuestion(exchange) ?? ''}`;
   const found = await recall.search(query, RELATED_FACTS);
   // Shown the fact that "remember…" has just saved, a model would see nothing left to do.
   return found.filter(({ scope, content }) => scope === 'project' && content !== saved);
 }
 
-async function suggestFor(workspace: Workspace, job: Job, ask: Ask | undefined): Promise<SuggestedChange[]> {
+async function suggestFor(
+  context: ExtractionContext,
+  job: Job,
+  ask: Ask | undefined,
+): Promise<SuggestedChange[]> {
   const { exchange, startedAt, plan } = job;
   if (plan || !hasSomethingToLearn(exchange)) return [];
-  const related = await relatedTo(workspace, job);
+  const related = await relatedTo(context, job);
   if (!ask) return extractByRules({ user: exchange.typed, previous: exchange.previous }, related);
   const suggestions = parseReply(await ask(buildPrompt(exchange, related, new Date(startedAt))));
   const ids = new Map(related.map((memory) => [shownId(memory), memory.id]));
@@ -41,19 +45,19 @@ async function suggestFor(workspace: Workspace, job: Job, ask: Ask | undefined):
 }
 
 async function planFor(
-  workspace: Workspace,
+  context: ExtractionContext,
   suggestions: SuggestedChange[],
-  context: Case,
-): Promise<Checked[]> {
-  const plan: Checked[] = [];
-  const clashes = (one: Checked, other: Checked): boolean =>
+  snapshot: Snapshot,
+): Promise<CheckedChange[]> {
+  const plan: CheckedChange[] = [];
+  const clashes = (one: CheckedChange, other: CheckedChange): boolean =>
     (one.target !== undefined && one.target.id === other.target?.id) ||
     (one.action !== 'delete' && other.action !== 'delete' && repeats(one.content, other.content));
-  for (const suggestion of suggestions.slice(0, MAX_REVIEWED)) {
-    const { verdict, target } = await review(workspace, suggestion, context);
-    const change = verdict.kind === 'keep' && admit(workspace, verdict, target, context);
+  for (const suggestion of suggestions.slice(0, MAX_JUDGED)) {
+    const { verdict, target } = await judge(context, suggestion, snapshot);
+    const change = verdict.kind === 'keep' && toCheckedChange(context, verdict, target, snapshot);
     if (!change || plan.some((other) => clashes(change, other))) continue;
-    if (!change.doubt || !(await findProposal(workspace, change))) plan.push(change);
+    if (!change.doubt || !(await findProposal(context, change))) plan.push(change);
   }
   // Doubtful changes must not crowd out those that rest on the user's words.
   return plan.sort((a, b) => Number(!!a.doubt) - Number(!!b.doubt)).slice(0, MAX_CHANGES);
@@ -61,8 +65,8 @@ async function planFor(
 
 /** The receipt for a change that a run which was cut off had written already. */
 async function alreadyWritten(
-  { collection }: Workspace,
-  change: Checked,
+  { collection }: ExtractionContext,
+  change: CheckedChange,
   since: string,
 ): Promise<MemoryChange | undefined> {
   const isDeletion = change.action === 'delete';
@@ -78,8 +82,8 @@ async function alreadyWritten(
 }
 
 /** Tells the jobs of earlier turns, which are waiting to be tried again, not to undo what this one wrote. */
-async function overtake(
-  { jobs, collection }: Workspace,
+async function tellEarlierJobs(
+  { jobs, collection }: ExtractionContext,
   key: string,
   changes: MemoryChange[],
 ): Promise<void> {
@@ -93,26 +97,26 @@ async function overtake(
 
 /** The job as it is on disk now, less what was forgotten since, perhaps from another project. */
 async function currentJob(
-  workspace: Workspace,
+  context: ExtractionContext,
   key: string,
-): Promise<Pick<Case, 'job' | 'forgets'> | undefined> {
-  const forgets = await workspace.forgotten.read();
-  const job = await workspace.jobs.read(key);
+): Promise<Pick<Snapshot, 'job' | 'forgets'> | undefined> {
+  const forgets = await context.forgotten.read();
+  const job = await context.jobs.read(key);
   return job && { job: withoutForgotten(job, forgets), forgets };
 }
 
 /** Asks, checks, writes and removes the job. If it throws, the job is still queued. */
 export async function runJob(
-  workspace: Workspace,
+  context: ExtractionContext,
   key: string,
   ask: Ask | undefined,
 ): Promise<ExtractionOutcome> {
-  const { collection, personal, jobs, host, clock } = workspace;
+  const { collection, personal, jobs, host, clock } = context;
   await Promise.all([collection.refresh(), personal.refresh()]);
   const seen = collection.all();
-  const asked = await currentJob(workspace, key);
+  const asked = await currentJob(context, key);
   if (!asked) return NOTHING_KEPT;
-  const suggestions = await suggestFor(workspace, asked.job, ask);
+  const suggestions = await suggestFor(context, asked.job, ask);
   const deletions = suggestions.filter(({ action }) => action === 'delete').length;
   if (deletions > MAX_DELETIONS) {
     throw new TacitError(
@@ -126,22 +130,23 @@ export async function runJob(
   // Taking the lock would create a directory that the user has deleted.
   if (!(await jobs.read(key))) return NOTHING_KEPT;
   return collection.write(async (writer) => {
-    const current = await currentJob(workspace, key);
+    const current = await currentJob(context, key);
     if (!current) return NOTHING_KEPT;
     const { job } = current;
     const plan = job.plan ?? {
       at: clock().toISOString(),
-      changes: await planFor(workspace, suggestions, { ...current, source: 'extracted', seen, instructions }),
+      changes: await planFor(context, suggestions, { ...current, source: 'extracted', seen, instructions }),
     };
     if (plan.changes.length > 0) await jobs.write(key, { ...job, plan });
 
     const changes: MemoryChange[] = [];
     for (const change of plan.changes) {
-      const written = job.plan && (await alreadyWritten(workspace, change, plan.at));
+      const written = job.plan && (await alreadyWritten(context, change, plan.at));
       if (written) changes.push(written);
-      else if (isTargetUnchanged(workspace, change)) changes.push(await carryOut(workspace, writer, change));
+      else if (isTargetUnchanged(context, change))
+        changes.push(await writeOrPropose(context, writer, change));
     }
-    await overtake(workspace, key, changes);
+    await tellEarlierJobs(context, key, changes);
     await jobs.remove(key);
     return { state: 'done', changes, secretSkipped: job.heldSecret };
   });

@@ -35,7 +35,10 @@ export interface ExtractionHost {
   report(turn: Pick<Turn, 'chatId' | 'turnId'>, outcome: ExtractionOutcome): void;
 }
 
-/** A change as a model, or the on-device rules, put it forward. */
+/**
+ * A change as a model, or the on-device rules, put it forward. If it passes the checks it becomes a
+ * `CheckedChange`, which is written, or waits as a proposal if the checks left a doubt.
+ */
 export interface SuggestedChange {
   action: 'add' | 'update' | 'delete';
   type: MemoryType;
@@ -47,7 +50,7 @@ export interface SuggestedChange {
 }
 
 export interface Extraction {
-  /** Resolves once the turn is on disk, to false if it has nothing to learn. Starts the worker. */
+  /** Resolves once the turn is on disk, to false if it has nothing to learn. Starts the queue. */
   enqueue(turn: Turn): Promise<boolean>;
   /** Starts on the jobs that an earlier run left. Until this or `enqueue`, no job runs. */
   resume(): void;

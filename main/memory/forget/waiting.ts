@@ -1,14 +1,14 @@
 // Takes forgotten text out of what is not yet memory: queued turns, and proposals.
 import { MEMORY_SCOPES, type Memory } from '../../../shared/memory.ts';
-import type { Checked, Job } from '../extraction/job.ts';
-import type { Workspace } from '../extraction/workspace.ts';
+import type { ExtractionContext } from '../extraction/context.ts';
+import type { CheckedChange, Job } from '../extraction/job.ts';
 import { isQuestion } from '../text/cues.ts';
 import { sentencesOf } from '../text/sentences.ts';
 import type { Forgets } from './keep-out.ts';
 
 /** Records the forget, and applies it to the queue and the proposals. Call it under the project's lock. */
-export async function purge(workspace: Workspace, memories: readonly Memory[]): Promise<void> {
-  const { jobs, proposals, forgotten, onProposalsChange } = workspace;
+export async function purge(context: ExtractionContext, memories: readonly Memory[]): Promise<void> {
+  const { jobs, proposals, forgotten, onProposalsChange } = context;
   for (const scope of MEMORY_SCOPES) {
     const own = memories.filter((memory) => memory.scope === scope);
     if (own.length === 0) continue;
@@ -31,7 +31,7 @@ export async function purge(workspace: Workspace, memories: readonly Memory[]): 
 }
 
 export function bringsBack(
-  { content, quote, title }: Pick<Checked, 'content' | 'quote' | 'title'>,
+  { content, quote, title }: Pick<CheckedChange, 'content' | 'quote' | 'title'>,
   forgets: Forgets,
 ): boolean {
   return [`${title ?? ''}\n${content}`, content, quote].some((text) => text && forgets.covers(text));

@@ -30,6 +30,17 @@ export const SMALL_TALK = `ah alright amazing awesome bye cheers continue cool d
 export const SMALL_TALK_IN_PHRASES =
   'ahead go got help keep look lot makes many mind morning much never sense sounds works';
 
+/** A message made only of these states nothing, though it may ask for something: "try again". */
+export const PLEASANTRIES: ReadonlySet<string> = new Set(
+  `ok okay k kk yes yeah yep yup y no nope n sure fine good great nice cool perfect awesome excellent right alright
+  thanks thank thx ty cheers you so very much a lot many please pls lgtm done got it that that's thats this looks
+  sounds works worked makes sense go on ahead continue proceed next keep going carry do try again retry hi hello hey
+  bye morning night lol haha hmm oh ah wow well all now job stop wait gracias merci danke`.split(/\s+/),
+);
+
+export const UNSPACED_PLEASANTRIES =
+  /好的?|谢谢|多谢|感谢|收到|明白|知道|可以|继续|没问题|不错|辛苦|再见|是的?|对的?|[嗯哦行了啦吧啊呀你您请很太棒]|ありがとう(?:ございます)?|はい|了解|감사합니다|고마워|네/g;
+
 /** Words that are in any request. They help to rank a match, and do not make one. */
 export const LIGHT_WORDS = `add best change different find get give go good help kind know like look make need new
   recommend see show suggest take tell thing think try type use want way work 用 使用`;

@@ -1,13 +1,13 @@
 import { REDACTED } from '../../platform/secrets.ts';
 import { parseIntent } from '../intents/parse.ts';
 import { anchorDates } from '../text/dates.ts';
+import type { ExtractionContext } from './context.ts';
 import { exchangeOf } from './exchange.ts';
 import type { Job } from './job.ts';
-import { hasSomethingToLearn } from './skip.ts';
 import type { Turn } from './types.ts';
-import type { Workspace } from './workspace.ts';
+import { hasSomethingToLearn } from './worth-reading.ts';
 
-export function jobOf({ host }: Workspace, turn: Turn): Job {
+export function jobOf({ host }: ExtractionContext, turn: Turn): Job {
   const exchange = exchangeOf(turn);
   return {
     exchange,
@@ -22,9 +22,9 @@ export function jobOf({ host }: Workspace, turn: Turn): Job {
   };
 }
 
-/** The stored text of a "remember…" that resembles an older fact, which a model can then settle. */
-async function unsettled(
-  { collection, recall }: Workspace,
+/** The stored text of a "remember…" that resembles an older fact. A model can tell whether it replaces that one. */
+async function savedBesideSimilar(
+  { collection, recall }: ExtractionContext,
   content: string,
   turn: Turn,
 ): Promise<string | undefined> {
@@ -36,18 +36,18 @@ async function unsettled(
 }
 
 /** The job for a turn, or undefined if it has nothing to learn. The app has answered any memory request in it. */
-export async function intake(workspace: Workspace, turn: Turn): Promise<Job | undefined> {
+export async function jobFor(context: ExtractionContext, turn: Turn): Promise<Job | undefined> {
   const intent = parseIntent(turn.user);
   if (intent?.kind === 'remember' && turn.provider !== undefined) {
-    const saved = await unsettled(workspace, intent.content, turn);
-    if (saved) return { ...jobOf(workspace, turn), saved };
+    const saved = await savedBesideSimilar(context, intent.content, turn);
+    if (saved) return { ...jobOf(context, turn), saved };
   }
-  const user = intent ? ('rest' in intent && intent.rest) || '' : turn.user;
-  const job = jobOf(workspace, { ...turn, user });
+  const user = intent ? (intent.rest ?? '') : turn.user;
+  const job = jobOf(context, { ...turn, user });
   if (!hasSomethingToLearn(job.exchange)) return undefined;
   if (intent?.kind !== 'forget') return job;
   // What follows "forget…" in one message was said after it, so that forgetting does not bar it.
-  const own = (await workspace.forgotten.read()).after(job.startedAt).firstAt;
+  const own = (await context.forgotten.read()).after(job.startedAt).firstAt;
   return {
     ...job,
     startedAt: own ?? job.startedAt,

@@ -3,7 +3,7 @@ import type { Clock } from '../../platform/clock.ts';
 import { type ForgetRecords, openForgetRecords } from '../forget/records.ts';
 import type { Recall } from '../recall/types.ts';
 import type { Collection } from '../store/collection.ts';
-import { checkedSchema, type Job, jobSchema } from './job.ts';
+import { checkedChangeSchema, type Job, jobSchema } from './job.ts';
 import { openRecords, type Records } from './records.ts';
 import type { ExtractionHost } from './types.ts';
 
@@ -16,16 +16,16 @@ export interface ExtractionOptions {
   onProposalsChange(): void;
 }
 
-const proposalSchema = checkedSchema.extend({ at: z.iso.datetime(), doubt: z.string() });
+const proposalSchema = checkedChangeSchema.extend({ at: z.iso.datetime(), doubt: z.string() });
 
 /** What extraction works on. Jobs and proposals change only under the project's lock. */
-export interface Workspace extends ExtractionOptions {
+export interface ExtractionContext extends ExtractionOptions {
   jobs: Records<Job>;
   proposals: Records<z.infer<typeof proposalSchema>>;
   forgotten: ForgetRecords;
 }
 
-export function openWorkspace(options: ExtractionOptions): Workspace {
+export function openContext(options: ExtractionOptions): ExtractionContext {
   const { collection, personal } = options;
   return {
     ...options,

@@ -3,16 +3,16 @@ import type { Forgets } from '../forget/keep-out.ts';
 import { bringsBack } from '../forget/waiting.ts';
 import { sameSubject } from '../text/key-words.ts';
 import { checkChange, type Verdict } from './checks/check.ts';
-import type { Checked, Job } from './job.ts';
+import type { ExtractionContext } from './context.ts';
+import type { CheckedChange, Job } from './job.ts';
 import type { SuggestedChange } from './types.ts';
-import type { Workspace } from './workspace.ts';
 
 const NEAREST_FACTS = 10;
 
-/** What the checks need beside the store as it is now. */
-export interface Case {
+/** What was true when the extractor was asked. The checks compare it with the store as it is now. */
+export interface Snapshot {
   job: Job;
-  source: Checked['source'];
+  source: CheckedChange['source'];
   /** The project's memories when the extractor was asked. */
   seen: readonly Memory[];
   instructions: string;
@@ -27,9 +27,9 @@ function isNewer(memory: Memory, job: Job, now: Date): boolean {
 }
 
 function targetOf(
-  { collection, clock }: Workspace,
+  { collection, clock }: ExtractionContext,
   { action, id }: SuggestedChange,
-  { job, seen }: Case,
+  { job, seen }: Snapshot,
 ): Memory | undefined {
   if (action === 'add' || !id) return undefined;
   const target = collection.get(id) ?? collection.get(id.replace(/\.md$/, ''));
@@ -38,23 +38,23 @@ function targetOf(
 }
 
 /** A verdict, and the memory that it would change. Call it under the lock. */
-export async function review(
-  workspace: Workspace,
+export async function judge(
+  context: ExtractionContext,
   change: SuggestedChange,
-  context: Case,
+  snapshot: Snapshot,
 ): Promise<{ verdict: Verdict; target?: Memory }> {
-  const { collection, personal, recall, clock } = workspace;
-  const { job, instructions } = context;
+  const { collection, personal, recall, clock } = context;
+  const { job, instructions } = snapshot;
   const identical = (text: string): Memory | undefined =>
     collection.findIdentical(text) ?? personal.findIdentical(text);
-  const target = targetOf(workspace, change, context);
+  const target = targetOf(context, change, snapshot);
   const known = [identical(change.content) ?? [], await recall.search(change.content, NEAREST_FACTS)]
     .flat()
     .filter((memory) => memory.scope !== target?.scope || memory.id !== target.id);
-  // If the user has undone the "remember…" since, nothing is left to settle.
+  // The job was to compare a saved fact with older ones, and the user has undone that save since.
   if (job.saved && !identical(job.saved)) return { verdict: { kind: 'drop', why: 'stale' } };
   // A file that was deleted by hand while the extractor ran stays deleted.
-  if (context.seen.some(({ id, content }) => !collection.get(id) && sameSubject(content, change.content))) {
+  if (snapshot.seen.some(({ id, content }) => !collection.get(id) && sameSubject(content, change.content))) {
     return { verdict: { kind: 'drop', why: 'stale' } };
   }
   const verdict = checkChange(change, {
@@ -70,18 +70,18 @@ export async function review(
 }
 
 /** The change as it will be carried out, or undefined if that would bring back what was forgotten. */
-export function admit(
-  workspace: Workspace,
+export function toCheckedChange(
+  context: ExtractionContext,
   { change, doubt }: Extract<Verdict, { kind: 'keep' }>,
   target: Memory | undefined,
-  { job, forgets, source }: Case,
-): Checked | undefined {
+  { job, forgets, source }: Snapshot,
+): CheckedChange | undefined {
   const since = forgets.after(job.startedAt);
   // The user may say it again, but a model that still has it in its chat may not.
   if (bringsBack(change, since) || (doubt && bringsBack(change, forgets.specific()))) return undefined;
 
   const touchesForgotten = since.touches(change.content);
-  const asksFirst = job.askFirst || workspace.host.askFirst();
+  const asksFirst = job.askFirst || context.host.askFirst();
   return {
     action: change.action,
     type: change.action === 'add' ? change.type : (target?.type ?? change.type),

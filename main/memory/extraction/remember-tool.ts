@@ -2,11 +2,11 @@ import { type ErrorCode, TacitError } from '../../../shared/errors.ts';
 import { MAX_MEMORY_LENGTH, type MemoryChange, refOf } from '../../../shared/memory.ts';
 import { anchorDates } from '../text/dates.ts';
 import type { Refusal, Verdict } from './checks/check.ts';
-import { jobOf } from './intake.ts';
-import { carryOut } from './proposals.ts';
-import { admit, type Case, review } from './review.ts';
+import type { ExtractionContext } from './context.ts';
+import { judge, type Snapshot, toCheckedChange } from './judge.ts';
+import { jobOf } from './new-job.ts';
+import { writeOrPropose } from './proposals.ts';
 import type { SuggestedChange, Turn } from './types.ts';
-import type { Workspace } from './workspace.ts';
 
 const REFUSALS: Record<Exclude<Refusal, 'unquoted' | 'passing'>, [ErrorCode, string]> = {
   secret: [
@@ -41,40 +41,41 @@ function asProposal(change: SuggestedChange, why: Refusal, turn: Turn): Extract<
   throw new TacitError(...REFUSALS[why]);
 }
 
-export async function suggest(
-  workspace: Workspace,
+/** The agent's `remember` tool. Its change passes the same checks as an extracted one, at once and with no queue. */
+export async function checkAndSave(
+  context: ExtractionContext,
   change: SuggestedChange,
   turn: Turn,
 ): Promise<MemoryChange> {
-  const { collection, personal, host } = workspace;
+  const { collection, personal, host } = context;
   if (change.action !== 'delete' && !change.content.trim()) {
     throw new TacitError('invalid-argument', 'Not saved: the memory has no text.');
   }
   const instructions = await host.instructions();
   await personal.refresh();
   return collection.write(async (writer) => {
-    const forgets = await workspace.forgotten.read();
-    const context: Case = {
-      job: jobOf(workspace, turn),
+    const forgets = await context.forgotten.read();
+    const snapshot: Snapshot = {
+      job: jobOf(context, turn),
       source: 'agent',
       seen: collection.all(),
       instructions,
       forgets,
     };
-    const { verdict, target } = await review(workspace, change, context);
+    const { verdict, target } = await judge(context, change, snapshot);
     const identical = collection.findIdentical(change.content) ?? personal.findIdentical(change.content);
     const stored = verdict.kind === 'repeat' ? verdict.of : change.action === 'add' && identical;
     if (stored) return { action: 'merged', ref: refOf(stored) };
     if (verdict.kind === 'repeat') return { action: 'merged' };
 
     const kept = verdict.kind === 'keep' ? verdict : asProposal(change, verdict.why, turn);
-    const admitted = admit(workspace, kept, target, context);
-    if (!admitted) {
+    const checked = toCheckedChange(context, kept, target, snapshot);
+    if (!checked) {
       throw new TacitError(
         'conflict',
         'Not saved: the user had this forgotten. Only their saying it again brings it back.',
       );
     }
-    return carryOut(workspace, writer, admitted);
+    return writeOrPropose(context, writer, checked);
   });
 }
