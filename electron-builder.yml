@@ -5,7 +5,7 @@ directories:
   buildResources: assets
 icon: assets/icon.png
 
-# Everything is bundled into dist/. Of node_modules, only ripgrep's binary comes along.
+# Everything is bundled into dist/. Of node_modules, only ripgrep's binary and iconv-lite come along.
 files:
   - dist/**
   - "!dist/types"

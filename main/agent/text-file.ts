@@ -4,12 +4,12 @@ import { constants, type Stats } from 'node:fs';
 import { access, mkdir, open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { TacitError } from '../../shared/errors.ts';
-import { decodeText } from '../platform/text.ts';
+import { type DecodedText, decodeText } from '../platform/text.ts';
 import type { Place } from './paths.ts';
 
 const MAX_FILE_MB = 16;
 
-export type TextFile = NonNullable<ReturnType<typeof decodeText>> & { bytes: Buffer };
+export type TextFile = DecodedText & { bytes: Buffer };
 
 /** Undefined when nothing is there. Throws for what is there but is not a text file. */
 export async function readTextFile({ real, shown }: Place): Promise<TextFile | undefined> {
@@ -47,16 +47,16 @@ export async function saveFile(path: string, bytes: Buffer): Promise<void> {
 
   // A rename would get past a read-only mode.
   await access(path, constants.W_OK);
-  const draft = join(dirname(path), `.tacit-${randomUUID()}.tmp`);
+  const temporary = join(dirname(path), `.tacit-${randomUUID()}.tmp`);
   try {
-    await writeLike(old, draft, bytes);
-    await rename(draft, path);
+    await writeLike(old, temporary, bytes);
+    await rename(temporary, path);
   } catch (error) {
     // The file is writable but cannot be replaced: it is another user's, mounted, or held open on Windows.
     if (!/^(EACCES|EPERM|EBUSY)$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
     await writeFile(path, bytes);
   } finally {
-    await rm(draft, { force: true });
+    await rm(temporary, { force: true });
   }
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decodeText, encodeText, forTerminal } from './text.ts';
+import { decodeText, encodeEdit, encodeText, forTerminal } from './text.ts';
 
 test.each([
   ['utf8', 'Zürich\r\n部署'],
@@ -9,7 +9,19 @@ test.each([
   ['utf16le', 'Zürich proxy\r\n'],
   ['utf16be', 'Zürich proxy\r\n'],
   ['windows-1252', '“café” — Größe 5 €'],
+  ['windows-1252', 'Don’t ask Søren or José; c’è tempo, não há pressão'],
+  ['windows-1252', 'Use ½x for thumbnails'],
+  ['windows-1250', 'Przed wdrożeniem uruchom testy, żeby złapać błędy'],
+  ['windows-1251', 'Используем pnpm'],
+  ['windows-1251', '- Релізи виходять у понеділок\r\n'],
+  ['koi8-u', 'Перед релизом запускай тесты'],
+  ['windows-1253', 'Τρέξε τις δοκιμές πριν από την έκδοση'],
+  ['windows-1255', 'מריצים את הבדיקות לפני כל שחרור'],
   ['gbk', '发布前先跑 lint 和测试'],
+  ['big5', '發佈前先跑 lint 和測試'],
+  ['euc-kr', '배포는 월요일에만'],
+  ['shift_jis', '本番デプロイは金曜禁止 (C:\\build)'],
+  ['euc-jp', '本番デプロイは金曜禁止'],
 ] as const)('recognises %s and writes it back', (encoding, text) => {
   expect(decodeText(encodeText(text, encoding))).toEqual({ text, encoding });
 });
@@ -19,6 +31,20 @@ test('legacy encodings have their real bytes, and give way to UTF-8 for what the
     [encodeText('€é', 'windows-1252'), encodeText('中文', 'gbk')].map((bytes) => bytes.toString('hex')),
   ).toEqual(['80e9', 'd6d0cec4']);
   expect([encodeText('é部', 'windows-1252'), encodeText('中😀', 'gbk')].map(String)).toEqual(['é部', '中😀']);
+});
+
+test('text in an encoding that is not known is marked, not passed off as Western', () => {
+  const arabic = Buffer.from('d4dbe120c7e1c7cecac8c7d1c7ca20dec8e120c7e1e4d4d1', 'hex');
+  expect(decodeText(arabic)?.isGarbled).toBe(true);
+});
+
+test('UTF-8 with a stray byte is UTF-8, and an edit leaves that byte where it is', () => {
+  const withStray = (start: string): Buffer =>
+    Buffer.concat([Buffer.from(start), Buffer.from('caf\xe9\n', 'latin1')]);
+  const bytes = withStray('Zürich\n');
+  const decoded = decodeText(bytes);
+  expect(decoded).toEqual({ text: 'Zürich\ncafé\n', encoding: 'utf8' });
+  expect(decoded && encodeEdit(bytes, decoded, 'Genève 部署\ncafé\n')).toEqual(withStray('Genève 部署\n'));
 });
 
 test('binary data is not text, and a coloured log is', () => {

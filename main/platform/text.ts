@@ -1,36 +1,57 @@
 import { isUtf8 } from 'node:buffer';
+import { decodeLegacy, encodeLegacy, guessEncoding, type LegacyEncoding } from './legacy-encodings.ts';
 
 /** `-bom` marks a file that begins with a byte order mark. */
-export type TextEncoding =
-  'utf8' | 'utf8-bom' | 'utf16le' | 'utf16le-bom' | 'utf16be' | 'utf16be-bom' | 'gbk' | 'windows-1252';
+type UnicodeEncoding = `${'utf8' | 'utf16le' | 'utf16be'}${'' | '-bom'}`;
+export type TextEncoding = UnicodeEncoding | LegacyEncoding;
 
 export interface DecodedText {
   text: string;
   encoding: TextEncoding;
+  /** No known encoding fits, so all but its ASCII is likely garbled. Do not store it or send it as a fact. */
+  isGarbled?: true;
 }
+
+export const UNKNOWN_ENCODING = 'It is in an encoding that Tacit does not recognise. Save it as UTF-8.';
 
 const BOM = '\ufeff';
 const SAMPLE = 4_096;
-/** Bytes 0x80 to 0x9f. Some releases of Node 20 decode windows-1252 as Latin-1, which lacks them. */
-const WINDOWS_1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
+const MIN_SCORE = 0.5;
+const UTF8_RUNS = /((?:[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3})+)/;
 
 /** Undefined for binary data. Line endings are left as they are. */
 export function decodeText(data: Uint8Array): DecodedText | undefined {
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
-  const encoding = detect(bytes);
-  const decoded = decode(bytes, encoding);
-  const text = encoding.endsWith('-bom') ? decoded.slice(1) : decoded;
-  return isBinary(text, encoding) ? undefined : { text, encoding };
+  const detected = detect(bytes);
+  if (!detected) return undefined;
+  const decoded = decode(bytes, detected.encoding);
+  const text = detected.encoding.endsWith('-bom') ? decoded.slice(1) : decoded;
+  return text.includes('\0') || controlShare(text) > 0.3 ? undefined : { text, ...detected };
 }
 
 /** Text that a legacy encoding cannot hold is written as UTF-8, so that no character is lost. */
 export function encodeText(text: string, encoding: TextEncoding): Buffer {
+  if (!isUnicode(encoding)) return encodeLegacy(text, encoding) ?? Buffer.from(text);
   const marked = encoding.endsWith('-bom') ? BOM + text : text;
-  if (encoding.startsWith('utf16le')) return Buffer.from(marked, 'utf16le');
-  if (encoding.startsWith('utf16be')) return Buffer.from(marked, 'utf16le').swap16();
-  if (encoding === 'windows-1252') return toWindows1252(text) ?? Buffer.from(text);
-  if (encoding === 'gbk') return toGbk(text) ?? Buffer.from(text);
-  return Buffer.from(marked);
+  if (encoding.startsWith('utf8')) return Buffer.from(marked);
+  const bytes = Buffer.from(marked, 'utf16le');
+  return encoding.startsWith('utf16be') ? bytes.swap16() : bytes;
+}
+
+/** A file's bytes after an edit. Undefined where saving would damage the old text or the new. */
+export function encodeEdit(
+  bytes: Buffer,
+  { text, encoding }: DecodedText,
+  edited: string,
+): Buffer | undefined {
+  if (encoding.startsWith('utf8') && !isUtf8(bytes))
+    return keepingStrayBytes(bytes, encodeText(edited, encoding));
+  if (!encodeText(text, encoding).equals(bytes)) return undefined;
+  return isUnicode(encoding) ? encodeText(edited, encoding) : encodeLegacy(edited, encoding);
+}
+
+export function isUnicode(encoding: TextEncoding): encoding is UnicodeEncoding {
+  return encoding.startsWith('utf');
 }
 
 /** Without what could move the cursor, recolour or reorder a terminal's text. */
@@ -38,14 +59,33 @@ export function forTerminal(text: string): string {
   return text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, '');
 }
 
-function detect(bytes: Buffer): TextEncoding {
+function detect(bytes: Buffer): Omit<DecodedText, 'text'> | undefined {
   const start = bytes.toString('hex', 0, 3);
-  if (start === 'efbbbf') return 'utf8-bom';
-  if (start.startsWith('fffe')) return 'utf16le-bom';
-  if (start.startsWith('feff')) return 'utf16be-bom';
-  if (bytes.includes(0)) return unmarkedUtf16(bytes) ?? 'utf8';
-  if (isUtf8(bytes)) return 'utf8';
-  return looksLikeGbk(bytes) ? 'gbk' : 'windows-1252';
+  if (start === 'efbbbf') return { encoding: 'utf8-bom' };
+  if (start.startsWith('fffe')) return { encoding: 'utf16le-bom' };
+  if (start.startsWith('feff')) return { encoding: 'utf16be-bom' };
+  if (bytes.includes(0)) {
+    const encoding = unmarkedUtf16(bytes);
+    return encoding && { encoding };
+  }
+  if (isUtf8(bytes)) return { encoding: 'utf8' };
+
+  const latin1 = bytes.toString('latin1');
+  // Any bytes at all decode in some legacy encoding, so fewer control characters make them binary here.
+  if (controlShare(latin1) > 0.03) return undefined;
+  const { encoding, score, isMultiByte } = guessEncoding(bytes);
+  // UTF-8 that was cut short, or that an older tool appended to. Asian text can pass for that by chance.
+  const share = utf8Share(latin1);
+  if (share > 0.5 && !(isMultiByte && score > share)) return { encoding: 'utf8' };
+  if (score >= MIN_SCORE) return { encoding };
+  // Windows-1252 keeps the ASCII whole. Whole words without any show another script.
+  return { encoding: 'windows-1252', ...(/[\x80-\xff]{4}/.test(latin1) && { isGarbled: true }) };
+}
+
+/** Of the bytes outside ASCII, the share that forms valid UTF-8. */
+function utf8Share(latin1: string): number {
+  const highBytes = (text: string): number => text.replace(/[\0-\x7f]+/g, '').length;
+  return 1 - highBytes(latin1.replace(new RegExp(UTF8_RUNS, 'g'), '')) / highBytes(latin1);
 }
 
 /** Mostly Latin text in UTF-16 has a zero in every other byte. */
@@ -58,52 +98,38 @@ function unmarkedUtf16(bytes: Buffer): TextEncoding | undefined {
   return undefined;
 }
 
-/** Chinese comes in even runs of high bytes, while Western accents stand alone among ASCII letters. */
-function looksLikeGbk(bytes: Buffer): boolean {
-  const runs = bytes.toString('latin1').match(/[\x80-\xff]+/g) ?? [];
-  const paired = runs.filter((run) => run.length % 2 === 0 && !/[\x80-\xa0]/.test(run));
-  if (paired.length < runs.length * 0.9 || !paired.some((run) => run.length >= 4)) return false;
-  return !decode(bytes, 'gbk').includes('\ufffd');
-}
-
 function decode(bytes: Buffer, encoding: TextEncoding): string {
-  if (encoding.startsWith('utf8')) return bytes.toString('utf8');
+  if (!isUnicode(encoding)) return decodeLegacy(bytes, encoding);
+  if (encoding.startsWith('utf8')) return isUtf8(bytes) ? bytes.toString() : decodeDamagedUtf8(bytes);
   if (encoding.startsWith('utf16le')) return bytes.toString('utf16le');
-  if (encoding === 'gbk') return new TextDecoder('gbk').decode(bytes);
-  if (encoding === 'windows-1252') {
-    return bytes
-      .toString('latin1')
-      .replace(/[\x80-\x9f]/g, (c) => WINDOWS_1252.charAt(c.charCodeAt(0) - 0x80));
-  }
   const whole = bytes.subarray(0, bytes.length - (bytes.length % 2));
   return Buffer.from(whole).swap16().toString('utf16le');
 }
 
-function isBinary(text: string, encoding: TextEncoding): boolean {
-  if (text.includes('\0')) return true;
+/** A stray byte is read as Windows-1252, where it most likely came from. */
+function decodeDamagedUtf8(bytes: Buffer): string {
+  return bytes
+    .toString('latin1')
+    .split(UTF8_RUNS)
+    .map((part) => Buffer.from(part, 'latin1'))
+    .map((part) => (isUtf8(part) ? part.toString() : decodeLegacy(part, 'windows-1252')))
+    .join('');
+}
+
+/** A stray byte may be there on purpose, as in a test's input. So lines that the edit left alone keep theirs. */
+function keepingStrayBytes(original: Buffer, edited: Buffer): Buffer {
+  const linesOf = (bytes: Buffer): Buffer[] =>
+    bytes
+      .toString('latin1')
+      .split(/([\r\n]+)/)
+      .map((line) => Buffer.from(line, 'latin1'));
+  const damaged = linesOf(original).filter((line) => !isUtf8(line));
+  const byText = new Map(damaged.map((line) => [decodeDamagedUtf8(line), line]));
+  return Buffer.concat(linesOf(edited).map((line) => byText.get(line.toString()) ?? line));
+}
+
+function controlShare(text: string): number {
   const sample = text.slice(0, SAMPLE);
   // biome-ignore lint/suspicious/noControlCharactersInRegex: all but white space, backspace and escape, which logs hold
-  const controls = sample.match(/[\x01-\x07\x0e-\x1a\x1c-\x1f\x81\x8d\x8f\x90\x9d]/g)?.length ?? 0;
-  // Any bytes at all decode as windows-1252, so less is asked of the evidence there.
-  return controls > sample.length * (encoding === 'windows-1252' ? 0.03 : 0.3);
-}
-
-function toWindows1252(text: string): Buffer | undefined {
-  const bytes = text.replace(/[\u0100-\uffff]/g, (c) =>
-    WINDOWS_1252.includes(c) ? String.fromCharCode(0x80 + WINDOWS_1252.indexOf(c)) : c,
-  );
-  return /[\u0100-\uffff]/.test(bytes) ? undefined : Buffer.from(bytes, 'latin1');
-}
-
-/** Node decodes GBK but does not encode it, so the table is made by decoding every pair. */
-function toGbk(text: string): Buffer | undefined {
-  const decoder = new TextDecoder('gbk');
-  const pairs = new Map<string, string>();
-  for (let lead = 0x81; lead <= 0xfe; lead++) {
-    for (let trail = 0x40; trail <= 0xfe; trail++) {
-      pairs.set(decoder.decode(Uint8Array.of(lead, trail)), String.fromCharCode(lead, trail));
-    }
-  }
-  const parts = [...text].map((c) => (c < '\x80' ? c : pairs.get(c)));
-  return parts.includes(undefined) ? undefined : Buffer.from(parts.join(''), 'latin1');
+  return (sample.match(/[\x01-\x07\x0e-\x1a\x1c-\x1f]/g)?.length ?? 0) / sample.length;
 }

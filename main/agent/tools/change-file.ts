@@ -1,9 +1,8 @@
 // write_file and edit_file.
-import { isAscii } from 'node:buffer';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import * as z from 'zod';
 import { TacitError } from '../../../shared/errors.ts';
-import { encodeText } from '../../platform/text.ts';
+import { encodeEdit } from '../../platform/text.ts';
 import type { Place } from '../paths.ts';
 import { readTextFile, saveFile, type TextFile, withUnixLines } from '../text-file.ts';
 import { hashOf, placeToWrite, refuseIfMoved } from './access.ts';
@@ -92,13 +91,12 @@ function refuseIfStale(file: TextFile, { real, shown }: Place, context: ToolCont
 }
 
 /** Refuses where saving would damage the old text or the new. */
-function encodeLike({ bytes, text, encoding }: TextFile, after: string, shown: string): Buffer {
-  const encoded = encodeText(after, encoding);
-  const fellBackToUtf8 = encoding !== 'utf8' && !isAscii(encoded) && encoded.equals(Buffer.from(after));
-  if (!fellBackToUtf8 && encodeText(text, encoding).equals(bytes)) return encoded;
+function encodeLike(file: TextFile, after: string, shown: string): Buffer {
+  const encoded = encodeEdit(file.bytes, file, after);
+  if (encoded) return encoded;
   throw new TacitError(
     'invalid-argument',
-    `${shown} cannot hold this text as ${encoding}. Nothing was changed. Convert the file to UTF-8 first.`,
+    `${shown} cannot hold this text as ${file.encoding}. Nothing was changed. Convert the file to UTF-8 first.`,
   );
 }
 

@@ -97,6 +97,7 @@ describe('list_files and search_files', () => {
 
 describe('edit_file and write_file', () => {
   const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le');
+  const withStray = (text: string) => Buffer.concat([Buffer.from(text), Buffer.of(0x92)]);
 
   test.each([
     ['Windows lines', Buffer.from('a\r\nb\r\nc\r\n'), Buffer.from('a\r\n$&\r\né\r\nc\r\n')],
@@ -104,6 +105,7 @@ describe('edit_file and write_file', () => {
     ['a byte order mark', Buffer.from('\ufeffa\nb'), Buffer.from('\ufeffa\n$&\né')],
     ['UTF-16', utf16('a\r\nb\r\n'), utf16('a\r\n$&\r\né\r\n')],
     ['Windows-1252', Buffer.from('ü a\nb', 'latin1'), Buffer.from('ü a\n$&\né', 'latin1')],
+    ['UTF-8 with a stray byte', withStray('ü a\nb\n'), withStray('ü a\n$&\né\n')],
   ])('an edit keeps %s', async (_, before, after) => {
     const chat = await chatIn({ file: before });
     await chat.call('edit_file', { path: 'file', old_text: 'a\nb', new_text: 'a\n$&\né' });

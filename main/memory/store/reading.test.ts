@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { everythingIn, tempFolder } from '../../platform/testing/folders.ts';
 import { collectionOf, contents, indexOf, reopened, save, snapshot } from './testing/collections.ts';
@@ -72,6 +73,22 @@ test('UTF-8 with a stray byte, or cut inside a character, is still read as UTF-8
     'mixed.md': Buffer.concat([Buffer.from('Zürich — '), Buffer.from('café', 'latin1')]),
   });
   expect(await contents(collection)).toEqual(['Zürich — café', expect.stringMatching(/^发布前先跑测/)]);
+});
+
+test('legacy encodings are read, and one that is not known is named', async () => {
+  const texts = {
+    'windows-1251': 'Перед релизом запускай тесты',
+    'euc-kr': '배포는 월요일에만',
+    big5: '發佈前先跑測試',
+    shift_jis: '本番デプロイは金曜禁止',
+  } as const;
+  const files = Object.entries(texts).map(([name, text]) => [`${name}.md`, iconv.encode(text, name)]);
+  const collection = await collectionOf({
+    ...Object.fromEntries(files),
+    'arabic.md': iconv.encode('شغل الاختبارات قبل النشر', 'windows-1256'),
+  });
+  expect(await contents(collection)).toEqual(Object.values(texts).sort());
+  expect(collection.problems()).toMatchObject([{ reason: expect.stringContaining('Save it as UTF-8') }]);
 });
 
 test('what cannot be read is named and left untouched, and stops nothing else', async () => {

@@ -15,7 +15,7 @@ import {
   unreadable,
   WORK_LOG_FILE,
 } from './disk.ts';
-import { type Fact, factText, parseFact, type Reading } from './fact.ts';
+import { type Fact, factText, parseFact, type Reading, readFact } from './fact.ts';
 
 const LIMIT = { bytes: 256 * 1024, name: '256 KB' };
 const AS_UTF8 = { encoding: 'utf8' } as const;
@@ -111,7 +111,7 @@ export class FactFolder {
       if (typeof reading === 'string') this.#record(id, { stamp }, reading);
       else this.#record(id, { stamp, fact: reading }, undefined);
     };
-    const reading = refusalOf(stats, LIMIT) ?? parseFact(readText(this.pathOf(`${id}.md`)), stats.mtimeMs);
+    const reading = refusalOf(stats, LIMIT) ?? readFactFile(this.pathOf(`${id}.md`), stats.mtimeMs);
     return reading instanceof Promise ? reading.then(record) : record(reading);
   }
 
@@ -133,7 +133,16 @@ export function isIgnored(path: string): boolean {
 }
 
 export function readText(path: string): string | undefined {
-  // Reading as UTF-8 takes Node's fast path. Only a sign of another encoding asks for the bytes.
+  return readPlainUtf8(path) ?? factText(readFileSync(path));
+}
+
+function readFactFile(path: string, modifiedMs: number): Reading | Promise<Reading> {
+  const text = readPlainUtf8(path);
+  return text === undefined ? readFact(readFileSync(path), modifiedMs) : parseFact(text, modifiedMs);
+}
+
+/** Reading as UTF-8 takes Node's fast path. Undefined at any sign that the bytes need a closer look. */
+function readPlainUtf8(path: string): string | undefined {
   const text = readFileSync(path, AS_UTF8);
-  return text.startsWith('---\n') && !text.includes('\ufffd') ? text : factText(readFileSync(path));
+  return text.startsWith('---\n') && !text.includes('\ufffd') ? text : undefined;
 }

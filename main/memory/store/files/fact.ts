@@ -1,10 +1,10 @@
 import { MEMORY_TYPES, type MemorySource, type MemoryType } from '../../../../shared/memory.ts';
+import { type DecodedText, decodeText, UNKNOWN_ENCODING } from '../../../platform/text.ts';
 import { looseText } from '../../text/same-text.ts';
 import { plainWords } from '../../text/words.ts';
 import { DEFAULT_IMPORTANCE, isoTime } from '../checks.ts';
 import type { StoredMemory } from '../memory-store.ts';
 import { checksum, oneLine, summaryOf, titleFor, titleOf } from '../wording.ts';
-import { decodeStored } from './decoding.ts';
 import { type Fields, isFields, readFields, splitFrontMatter } from './front-matter.ts';
 
 /** What one file says, before its index line is taken into account. */
@@ -28,10 +28,18 @@ const ALIAS_BOMB = 'Its front matter repeats YAML aliases past the limit of 100.
 const ISO_TIME = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 
 export function factText(bytes: Buffer): string | undefined {
+  return decodeFact(bytes)?.text;
+}
+
+export function readFact(bytes: Buffer, modifiedMs: number): Reading | Promise<Reading> {
+  const decoded = decodeFact(bytes);
+  return decoded?.isGarbled ? UNKNOWN_ENCODING : parseFact(decoded?.text, modifiedMs);
+}
+
+function decodeFact(bytes: Buffer): DecodedText | undefined {
   // A saved text may hold any character. Its hash then tells it from a damaged file.
-  return bytes.toString('latin1', 0, 4) === '---\n' && bytes.includes(0)
-    ? bytes.toString()
-    : decodeStored(bytes)?.text;
+  const isSavedWithNul = bytes.toString('latin1', 0, 4) === '---\n' && bytes.includes(0);
+  return isSavedWithNul ? { text: bytes.toString(), encoding: 'utf8' } : decodeText(bytes);
 }
 
 /** A promise only where the YAML library is needed, which keeps a large store quick to open. */

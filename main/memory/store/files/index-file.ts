@@ -4,10 +4,15 @@ import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { TacitError } from '../../../../shared/errors.ts';
 import { replaceFile, syncPath } from '../../../platform/files.ts';
-import { decodeText, encodeText, type TextEncoding } from '../../../platform/text.ts';
+import {
+  decodeText,
+  encodeText,
+  isUnicode,
+  type TextEncoding,
+  UNKNOWN_ENCODING,
+} from '../../../platform/text.ts';
 import { MAX_MEMORIES } from '../checks.ts';
 import { inSlices } from '../pacing.ts';
-import { decodeStored } from './decoding.ts';
 import {
   appendWhole,
   INDEX_FILE,
@@ -89,10 +94,10 @@ export class IndexFile {
       if (stats && isUnchanged(this.#stamp, stats)) return false;
       this.#saw(stats);
       this.problem = stats && refusalOf(stats, LIMIT);
-      const decoded = decodeStored(stats && !this.problem ? await readFile(this.path) : Buffer.alloc(0));
+      const decoded = decodeText(stats && !this.problem ? await readFile(this.path) : Buffer.alloc(0));
       if (!decoded) this.problem = 'It is not text.';
-      this.#encoding = decoded?.encoding ?? 'utf8';
-      text = decoded?.text ?? '';
+      else if (decoded.isGarbled) this.problem = UNKNOWN_ENCODING;
+      else [text, this.#encoding] = [decoded.text, decoded.encoding];
     } catch (error) {
       this.#stamp = undefined;
       this.problem = unreadable(error);
@@ -105,8 +110,7 @@ export class IndexFile {
     if (this.problem || added.length === 0) return;
     const ended = /[\r\n]$/.test(this.lines.at(-1) ?? '\n');
     const lines = added.map((line) => line + this.lineEnding);
-    const unicode = this.#encoding.startsWith('utf');
-    if (!ended || !unicode) return this.rewrite([...this.lines, ...lines]);
+    if (!ended || !isUnicode(this.#encoding)) return this.rewrite([...this.lines, ...lines]);
 
     const text = lines.join('');
     const wasEdited = this.#stamp && !this.hasStamp(this.#stamp);
@@ -129,15 +133,15 @@ export class IndexFile {
       at === kept.length - 1 || /[\r\n]/.test(line.slice(-1)) ? line : line + this.lineEnding;
     const text = kept.map(ended).join('');
     if (this.problem || text === this.#text) return;
-    const bytes = encodeText(text, this.#encoding);
+    const encoding = encodingFor(text, this.#encoding);
+    const bytes = encodeText(text, encoding);
     const tempDir = join(dirname(this.path), STATE_DIR);
     // After a merge the flush comes last, or a file that is being typed into would change during each one.
     const options = { sync: merges === 0, tempDir, onlyIf: () => this.#isAsRead() };
     if (!(await replaceFile(this.path, bytes, options))) return this.#merge(text, merges + 1);
     this.#saw(statIfPresent(this.path));
     if (merges > 0) await syncPath(this.path);
-    // A legacy encoding gives way to UTF-8 when it cannot hold the text.
-    if (!this.#encoding.startsWith('utf')) this.#encoding = decodeText(bytes)?.encoding ?? 'utf8';
+    this.#encoding = encoding;
     await this.#parse(text);
   }
 
@@ -156,7 +160,7 @@ export class IndexFile {
     if (this.#stamp) return this.hasStamp(this.#stamp);
     const stats = statIfPresent(this.path);
     if (!stats) return this.#text === '';
-    return !refusalOf(stats, LIMIT) && decodeStored(readFileSync(this.path))?.text === this.#text;
+    return !refusalOf(stats, LIMIT) && decodeText(readFileSync(this.path))?.text === this.#text;
   }
 
   #saw(stats: Stats | undefined): void {
@@ -185,6 +189,13 @@ export class IndexFile {
       : [this.notes, noteId(block.text)];
     if (!blocks.get(id)?.push(block)) blocks.set(id, [block]);
   }
+}
+
+/** A legacy encoding gives way to UTF-8 when it cannot hold the text, or would be mistaken for another. */
+function encodingFor(text: string, wanted: TextEncoding): TextEncoding {
+  if (isUnicode(wanted)) return wanted;
+  const read = decodeText(encodeText(text, wanted));
+  return read?.text === text && !read.isGarbled ? read.encoding : 'utf8';
 }
 
 function* linesOf(text: string): Generator<string> {
