@@ -1,4 +1,4 @@
-import { type Detector, detector, type Sighting } from './detector.ts';
+import { type Detector, detector, type Match } from './detector.ts';
 import {
   isCode,
   isProseWord,
@@ -22,20 +22,20 @@ const HARMLESS_NAME =
   /(?:(?:primary|foreign|cache|sort|partition|public|publishable|idempotency|storage|object|s3|row|gpg|host)[ _.-]?key|(?:page|next|max|eos|bos|pad|design|color|cancel\w*)[ _.-]?token|(?:by|com|sur|render|first|second|multi)[ _-]?pass|(?:mon|tur|hot|don|hoc)key|oldpwd)$/i;
 const DECLARATION = /(?:\b(?:const|let|var|val|final|return) |\bself\.|\bthis\.)[\w$]*$/;
 
-function judge(sighting: Sighting): string | undefined {
-  const { value, quoted, before, groups } = sighting;
+function judge(match: Match): string | undefined {
+  const { value, quoted, before, groups } = match;
   const { word = '', sign = '' } = groups;
   const name = (/[\w.-]*$/.exec(before)?.[0] ?? '') + word;
   if (isStandIn(value) || HARMLESS_NAME.test(before + word)) return undefined;
 
   const inEnvironment = /^[A-Z\d_]+$/.test(name) && sign === '=';
   if (!quoted && !inEnvironment && isCode(value)) return undefined;
-  return holdsSecret(name, inEnvironment, sighting) ? kindOfName(word) : undefined;
+  return holdsSecret(name, inEnvironment, match) ? kindOfName(word) : undefined;
 }
 
 /** The vaguer the name, the more the value has to look like a secret. */
-function holdsSecret(name: string, inEnvironment: boolean, sighting: Sighting): boolean {
-  const { value, quoted, before, groups } = sighting;
+function holdsSecret(name: string, inEnvironment: boolean, match: Match): boolean {
+  const { value, quoted, before, groups } = match;
   const word = groups.word?.toLowerCase() ?? '';
   if (word === 'key' && !CREDENTIAL_KEY.test(before + word)) {
     return looksGenerated(value, inEnvironment ? 12 : 24) && !/[/:]|(?:[a-z]{3,}[_.-]){2}/.test(value);
@@ -48,11 +48,11 @@ function holdsSecret(name: string, inEnvironment: boolean, sighting: Sighting): 
   if (/\s/.test(value)) return isWordSalad(value);
   if (looksMadeUp(value)) return true;
   if (value.length < 3 || isProseWord(value) || /[^ -~]|password|secret$/i.test(value)) return false;
-  return quoted || isBareSetting(sighting);
+  return quoted || isBareSetting(match);
 }
 
 /** A plain word is a value in a settings file, a variable in code, and the start of a remark in prose. */
-function isBareSetting({ before, after, groups }: Sighting): boolean {
+function isBareSetting({ before, after, groups }: Match): boolean {
   if (DECLARATION.test(before)) return false;
   return groups.sign === '=' ? !/^[,)]/.test(after) : /^\.?\s*(?:#|$)/.test(after);
 }

@@ -1,9 +1,9 @@
-import { type Detector, detector, type Sighting } from './detector.ts';
+import { type Detector, detector, type Match } from './detector.ts';
 import { isProseWord, isStandIn, kindOfName, VALUE } from './values.ts';
 
 const ARGUMENTS = String.raw`\b[^\n|;&]{0,200}?\s`;
 
-function passwordUnlessStandIn({ value }: Sighting): string | undefined {
+function passwordUnlessStandIn({ value }: Match): string | undefined {
   return isStandIn(value) || value.startsWith('-') ? undefined : 'a password';
 }
 

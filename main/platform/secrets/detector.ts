@@ -7,7 +7,8 @@ export interface Finding {
 
 export type Detector = (text: string) => Iterable<Finding>;
 
-export interface Sighting {
+/** A value that may be a secret, with the text around it. */
+export interface Match {
   /** Without its quotes. */
   value: string;
   quoted: boolean;
@@ -29,13 +30,13 @@ function lastLine(text: string): string {
 }
 
 /**
- * Finds the group `value` of a pattern. `judge` names the kind of secret, or clears the sighting.
+ * Finds the group `value` of a pattern. `judge` names the kind of secret, or is undefined if it is none.
  * To keep a scan linear, a pattern starts on a literal or a word's edge and bounds what may fail.
  */
 export function detector(
   source: string,
   flags: string,
-  judge: (sighting: Sighting) => string | undefined,
+  judge: (match: Match) => string | undefined,
 ): Detector {
   const compiled = new RegExp(source, `dg${flags}`);
   return function* (text) {

@@ -1,4 +1,4 @@
-import { type Detector, detector, type Sighting } from './detector.ts';
+import { type Detector, detector, type Match } from './detector.ts';
 import {
   isCode,
   isProseWord,
@@ -27,7 +27,7 @@ const HARMLESS =
   /(?:(?:primary|foreign|cache|sort|partition|public|idempotency|unique|lookup|storage|project|issue|flag|translation|config|object|gpg|host) key|(?:design|colou?r|spacing|next|page|unexpected|first|last|stop) token|(?:first|second|next|last|to|will|should|must|tests?|they|we) (?:pass|pin))$/i;
 const END_OF_CLAUSE = /^[.,;!)]*\s*$|^[.,;!] |^[。，；！]|^ (?:for|on|and|but|btw|now|if|please|so|then)\b/;
 
-function isSecret({ value, quoted, before, after, groups }: Sighting, introduced: boolean): boolean {
+function isSecret({ value, quoted, before, after, groups }: Match, introduced: boolean): boolean {
   const noun = groups.noun ?? '';
   if (value.startsWith('-') || isStandIn(value) || HARMLESS.test(before + noun)) return false;
   if (/^pin/i.test(noun)) return introduced && /^\d{4,8}$/.test(value);
@@ -53,26 +53,26 @@ function isSecret({ value, quoted, before, after, groups }: Sighting, introduced
   return introduced && word.length >= 3 && !isProseWord(word) && END_OF_CLAUSE.test(after);
 }
 
-function judge(sighting: Sighting, introduced: boolean): string | undefined {
-  return isSecret(sighting, introduced) ? kindOfName(sighting.groups.noun ?? '') : undefined;
+function judge(match: Match, introduced: boolean): string | undefined {
+  return isSecret(match, introduced) ? kindOfName(match.groups.noun ?? '') : undefined;
 }
 
 /** "The password for staging is …". After a mere sign or "to", a plain word is too often something else. */
-const stated = detector(`${NOUN}${OWNER}(?<copula>${COPULA})${VALUE}`, 'i', (sighting) => {
-  const byVerb = /\b(?:is|was|be|remains|set|changed|reset)\b|['’]s/i.test(sighting.groups.copula ?? '');
+const stated = detector(`${NOUN}${OWNER}(?<copula>${COPULA})${VALUE}`, 'i', (match) => {
+  const byVerb = /\b(?:is|was|be|remains|set|changed|reset)\b|['’]s/i.test(match.groups.copula ?? '');
   const afterChange =
-    / to\s/i.test(sighting.groups.copula ?? '') && /\b(?:(?:re)?set|changed?) /i.test(sighting.before);
-  return judge(sighting, byVerb || afterChange);
+    / to\s/i.test(match.groups.copula ?? '') && /\b(?:(?:re)?set|changed?) /i.test(match.before);
+  return judge(match, byVerb || afterChange);
 });
 
 /** "Log in with password …" */
-const apposed = detector(`${NOUN} ${VALUE}`, 'i', (sighting) => judge(sighting, false));
+const apposed = detector(`${NOUN} ${VALUE}`, 'i', (match) => judge(match, false));
 
 /** "… is the password", "use … as the token" */
 const reversed = detector(
   String.raw`(?<!\S)(?=\S{4,200} [ia]s )${VALUE} (?:is|as) (?:the|my|our|your)(?: [\w-]{1,20}){0,2}? ${NOUN}(?=[.,;!]|$| (?:for|to|of|on)\b)`,
   'im',
-  (sighting) => judge(sighting, false),
+  (match) => judge(match, false),
 );
 
 /** Three words are as often a description: "twelve digits max". */
@@ -94,10 +94,10 @@ const pair = detector(
   ({ value }) => (looksGenerated(value, 6) && !isStandIn(value) ? 'a password' : undefined),
 );
 
-const statedInChinese = detector(CHINESE_NOUN + CHINESE_COPULA + VALUE, 'i', (sighting) => {
-  const { noun = '', copula = '' } = sighting.groups;
+const statedInChinese = detector(CHINESE_NOUN + CHINESE_COPULA + VALUE, 'i', (match) => {
+  const { noun = '', copula = '' } = match.groups;
   if (/^[ -~]*$/.test(noun + copula)) return undefined;
-  return judge(sighting, /[是为為成:：]/.test(copula));
+  return judge(match, /[是为為成:：]/.test(copula));
 });
 
 export const sentences: readonly Detector[] = [stated, apposed, reversed, passphrase, pair, statedInChinese];
