@@ -1,6 +1,7 @@
 import { type Detector, detector, type Match } from './detector.ts';
 import {
   isCode,
+  isNameOfSecret,
   isProseWord,
   isStandIn,
   isWordSalad,
@@ -26,7 +27,8 @@ function judge(match: Match): string | undefined {
   const { value, quoted, before, groups } = match;
   const { word = '', sign = '' } = groups;
   const name = (/[\w.-]*$/.exec(before)?.[0] ?? '') + word;
-  if (isStandIn(value) || HARMLESS_NAME.test(before + word)) return undefined;
+  if (isStandIn(value) || HARMLESS_NAME.test(before + word) || isNameOfSecret(before + word, value))
+    return undefined;
 
   const inEnvironment = /^[A-Z\d_]+$/.test(name) && sign === '=';
   if (!quoted && !inEnvironment && isCode(value)) return undefined;

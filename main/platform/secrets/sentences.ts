@@ -1,6 +1,7 @@
 import { type Detector, detector, type Match } from './detector.ts';
 import {
   isCode,
+  isNameOfSecret,
   isProseWord,
   isStandIn,
   isWordSalad,
@@ -30,6 +31,7 @@ const END_OF_CLAUSE = /^[.,;!)]*\s*$|^[.,;!] |^[。，；！]|^ (?:for|on|and|bu
 function isSecret({ value, quoted, before, after, groups }: Match, introduced: boolean): boolean {
   const noun = groups.noun ?? '';
   if (value.startsWith('-') || isStandIn(value) || HARMLESS.test(before + noun)) return false;
+  if (isNameOfSecret(before + noun, value)) return false;
   if (/^pin/i.test(noun)) return introduced && /^\d{4,8}$/.test(value);
   if (/ code$/i.test(noun)) return introduced && value.length >= 6 && looksMadeUp(value);
   if (/^pass$/i.test(noun) && /\b(?:user(?:name)?|login):? \S+ ?[,/] $/i.test(before))

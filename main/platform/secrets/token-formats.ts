@@ -1,5 +1,5 @@
 import { type Detector, detector } from './detector.ts';
-import { isCode, isStandIn, looksGenerated } from './values.ts';
+import { isCode, isStandIn, isWordLike, looksGenerated } from './values.ts';
 
 /** What providers put in front of their keys, so that a leaked one can be told at sight. */
 const PROVIDER_FORMATS = [
@@ -16,10 +16,10 @@ const PROVIDER_FORMATS = [
   String.raw`\d{8,10}:AA[\w-]{30,}`,
 ];
 
-const WORDS_ONLY = /^[a-z\d]{1,12}(?:[_-][a-z]{1,14}\d?){2,}$/;
-
 const providerKey = detector(String.raw`(?<![\w-])(?:${PROVIDER_FORMATS.join('|')})`, '', ({ value }) =>
-  WORDS_ONLY.test(value) || !/\d|[A-Za-z]{15}/.test(value) || /x{8}|X{8}|your[_-]/.test(value)
+  isWordLike(value.replace(/^[^_-]*[_-]/, '')) ||
+  !/\d|[A-Za-z]{15}/.test(value) ||
+  /x{8}|X{8}|your[_-]/.test(value)
     ? undefined
     : 'an API key',
 );

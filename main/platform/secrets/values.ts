@@ -15,11 +15,53 @@ const PLACEHOLDER =
   /^(?:your[\w-]*|(?:my|the|some|a)?[_-]?(?:password|passwd|pass|pwd?|token|secret|(?:api)?[_-]?key)(?:[_-]here)?|placeholder|redacted|example|dummy|todo|tbd)$/i;
 const LITERAL_OR_TYPE =
   /^(?:true|false|yes|no|on|off|null|nil|none|undefined|string|str|bytes|text|number|int|bool|boolean|any|unknown|object|varchar|secretstr|await|new|async|function|lambda|typeof|include|omit|same-origin|inherit|write|read)$/i;
-const STAND_INS = [VARIABLE, LOOKUP, VARIABLE_NAME, LOCATION, MASK, PLACEHOLDER, LITERAL_OR_TYPE];
+/** `[YOUR-PASSWORD]`, `[db password]` or `__TOKEN__`: words in a frame that says "fill this in". */
+const FRAMED_BLANK = /^(?:[[(]|__)[a-z _-]*(?:pass|pwd|token|secret|key|your|value|here)[a-z _-]*[\])]?$/i;
+/** `ACCESS-TOKEN` or `insert-token-here`. */
+const WORDED_BLANK = /^(?:[A-Z]+-)+(?:PASSWORD|TOKEN|SECRET|KEY)$|^(?:[a-z]+[_-])+here$/;
+/** Nothing but the syntax of a regular expression, as in `\K.*` or `([^&]+)`. */
+const SEARCH_PATTERN =
+  /^(?=.*[*+{\\^])(?:\\[KSsWwdb1-9()]|\[(?:\^[^\]]{0,9}|(?:\w-\w|[_-]){1,9})(?:\]|$)|\{[\d,]{1,9}\}?|[.*+?()^$|/]){1,40}[gp]?$/;
+/** In `access_token=TOKEN&page=2`, the value ends where the next parameter begins. */
+const NEXT_PARAMETERS = /&[a-z_][\w-]*=.*$/i;
+const STAND_INS = [
+  VARIABLE,
+  LOOKUP,
+  VARIABLE_NAME,
+  LOCATION,
+  MASK,
+  PLACEHOLDER,
+  FRAMED_BLANK,
+  WORDED_BLANK,
+  SEARCH_PATTERN,
+  LITERAL_OR_TYPE,
+];
 
-/** A name for a secret, the place where one is kept, or a blank for one. */
+/** A name for a secret, the place where one is kept, a blank for one, or a pattern that finds one. */
 export function isStandIn(value: string): boolean {
-  return STAND_INS.some((pattern) => pattern.test(value));
+  const first = value.replace(NEXT_PARAMETERS, '');
+  return (
+    STAND_INS.some((pattern) => pattern.test(value)) || PLACEHOLDER.test(first) || VARIABLE_NAME.test(first)
+  );
+}
+
+/** `daily_quote_table_1` or `shop-tls-2027`: words and short numbers, as people name things. */
+export function isWordLike(value: string): boolean {
+  const parts = value.split(/[_.-]/);
+  const words = parts.filter((part) => /^[a-z]{2,14}\d{0,2}$/.test(part));
+  const numbers = parts.filter((part) => /^[a-z]?\d{1,4}[a-z]?$/.test(part));
+  return (
+    words.length >= 2 && words.length >= numbers.length && words.length + numbers.length === parts.length
+  );
+}
+
+/** Where secrets are objects with names, "the secret" is such an object, and what follows is its name. */
+const NAMED_SECRET =
+  /(?:(?:kubernetes|k8s|openshift|helm|docker|swarm|podman|tls|sealed|external|existing|pull|actions|vault|manager)[ _.-]?|\bkubectl (?:[\w=-]+ ){1,5}|\bname of (?:[\w-]+ ){1,3})secret$/i;
+
+/** `introduction` is the text up to and including the word for a secret. */
+export function isNameOfSecret(introduction: string, value: string): boolean {
+  return NAMED_SECRET.test(introduction) && isWordLike(value);
 }
 
 const EXPRESSION = /^[&*!(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*(?:[([<]|$)/;
