@@ -24,6 +24,9 @@ test.each([
   ['The bug is at (src/cart.ts:12)', 'src/cart.ts'],
   ['Fixtures live in test/fixtures/', 'test/fixtures/'],
   ['Settings are in config.yaml', 'config.yaml'],
+  ['Start the server with scripts/serve.sh', 'scripts/serve.sh'],
+  ['Routes are in server/routes.ts', 'server/routes.ts'],
+  ['Read docs/README.md and docs/API.md', 'docs/README.md'],
   ['Start with server.js', 'server.js'],
   ['用scripts/seed.sh初始化', 'scripts/seed.sh'],
   ['Reset with npm run db:reset.', 'the package script db:reset'],
@@ -45,8 +48,22 @@ test.each([
   'scripts/seed.sh was removed',
   'Branches start with feature/ or fix/',
   'The API is under /v3/',
+  'Migrations are migrations/NNN.sql, and notes docs/YYYY-MM-DD.md',
+  'A page is src/pages/PageName/index.tsx, its test tests/test_xxx.py',
+  'Run scripts/rotate.sh on the build server',
+  'Inside the api container, run bin/migrate.sh',
+  'The schema is db/schema.sql in the billing repo',
+  'Backups are made in /opt/backup. The script is nightly.sh',
 ])('"%s" is not', (content) => {
   expect(checkIn().check(memoryOf(content))).toBeUndefined();
+});
+
+test('a fact may name another file of the memory directory', () => {
+  const dir = tempFolder({ 'MEMORY.md': '', 'deploys.md': '', 'topics/db.md': '', 'topics/cache.md': '' });
+  const check = (content: string) =>
+    checkIn().check(memoryOf(content, { id: 'topics/db', file: join(dir, 'topics/db.md') }));
+  expect(check('See cache.md, [deploys](deploys.md), memory/topics/cache.md and MEMORY.md')).toBeUndefined();
+  expect(check('See queues.md')).toBe('queues.md no longer exists');
 });
 
 test('the flag comes and goes with the file and the script', () => {

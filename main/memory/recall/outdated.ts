@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Memory } from '../../../shared/memory.ts';
 import { type Clock, localDay } from '../../platform/clock.ts';
 import { passedDate } from '../text/dates.ts';
@@ -25,9 +27,17 @@ export function createOutdatedCheck({ folder, clock }: { folder: string; clock: 
     if (reading.passed) return `${reading.passed} has passed`;
     // A personal memory is about no checkout in particular.
     if (memory.scope === 'personal') return undefined;
-    const path = reading.paths.find(checkout.lacksPath);
+    const path = reading.paths.find((named) => checkout.lacksPath(named) && !isMemoryFile(named, memory));
     if (path) return `${path} no longer exists`;
     const script = reading.scripts.find(checkout.lacksScript);
     return script && `the package script ${script} no longer exists`;
   };
+}
+
+/** Facts refer to one another by file name, from their own folder or from the top of the memory directory. */
+function isMemoryFile(path: string, { file, id, note }: Memory): boolean {
+  if (!file || !/\.md$/i.test(path)) return false;
+  const top = note ? dirname(file) : join(file, ...id.split('/').map(() => '..'));
+  const name = path.replace(/^(?:.*\/)?memory\//, '');
+  return [dirname(file), top].some((dir) => existsSync(join(dir, name)));
 }
