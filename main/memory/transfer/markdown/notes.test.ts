@@ -36,6 +36,7 @@ test.each([
 
 test.each([
   '- Use pnpm\n  - except in legacy/',
+  'Never mock the database.\n\n**Why:** a mock hid a broken migration.',
   'To release:\n1. Bump the version\n2. Push the tag',
   'Seed the database with:\n```sh\n# not in CI\nmake seed\n```',
 ])('what is of use only together stays together: %j', async (text) => {

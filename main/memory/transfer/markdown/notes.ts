@@ -2,7 +2,15 @@
 import type { Tokens } from 'marked';
 import { MAX_MEMORY_LENGTH } from '../../../../shared/memory.ts';
 import { type Block, blocksOf, numbered, withoutComments } from './blocks.ts';
-import { introducesList, isLabel, isUnmarkedTitle, isWrapped, namesNothing, unwrapped } from './prose.ts';
+import {
+  introducesList,
+  isExplanation,
+  isLabel,
+  isUnmarkedTitle,
+  isWrapped,
+  namesNothing,
+  unwrapped,
+} from './prose.ts';
 
 export interface Note {
   text: string;
@@ -47,6 +55,11 @@ function* notesIn(blocks: Iterable<Block>, outer: Context, atTop = false): Gener
       continue;
     }
 
+    if (held && isProse && isExplanation(token.text)) {
+      held.text += `\n\n${blockText(token)}`;
+      continue;
+    }
+
     const endsSection = token.type === 'heading' || token.type === 'hr';
     if (held && !endsSection && (isLabel(held.text) || (isSeries && introducesList(held.text)))) {
       const leadIn =
@@ -75,6 +88,10 @@ function* notesIn(blocks: Iterable<Block>, outer: Context, atTop = false): Gener
       fileIsWrapped ||= wrapped;
       for (const [at, text] of (wrapped ? [unwrapped(lines)] : lines).entries()) {
         if (atTop && !previous && at === 0 && isUnmarkedTitle(text)) continue;
+        if (held && isExplanation(text)) {
+          held.text += `\n${text}`;
+          continue;
+        }
         if (held && isLabel(held.text)) context.leadIns = [...leadIns, held.text];
         else if (held) yield held;
         held = { ...context, ...(isLabel(text) && { leadIns }), text, line: line + at, isListItem: false };

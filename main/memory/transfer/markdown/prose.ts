@@ -3,7 +3,8 @@
 const SENTENCE_END = /[.!?。！？]["')”*_]{0,3}$/;
 const COLON = /[:：][*_]{0,2}$/;
 const EMPHASISED = /^[^\p{L}\p{N}*_]{0,4}(\*\*|__)([^*]+)\1$/u;
-const POINTS_AHEAD = /\b(?:these|the following|as follows|below)\b|以下|如下|下列/i;
+const POINTS_AHEAD = /\b(?:these|the following|as follows|below|listed|any of this)\b|以下|如下|下列/i;
+const EXPLANATION = /^[*_]{0,2}(?:why|reason|how to apply|except|exception)s?[*_]{0,2}[:：]/i;
 const WIDE_CHARACTER = /[\u2e80-\u9fff\uff00-\uffef]/g;
 const BREAK_IN_UNSPACED_TEXT = /(?<=[\u2e80-\u9fff\uff00-\uffef])\n(?=[\u2e80-\u9fff\uff00-\uffef])/g;
 const LONGEST_LABEL = 60;
@@ -33,6 +34,11 @@ export function isLabel(text: string): boolean {
 /** Whether a paragraph above a list introduces it, where any other stands for itself. */
 export function introducesList(text: string): boolean {
   return (!isSentence(text) && text.length <= LONGEST_LABEL) || POINTS_AHEAD.test(text);
+}
+
+/** "**Why:** …" belongs to the note above it. */
+export function isExplanation(text: string): boolean {
+  return EXPLANATION.test(text) && !isLabel(text);
 }
 
 export function namesNothing(title: string): boolean {
