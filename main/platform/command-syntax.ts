@@ -3,6 +3,8 @@ export interface Segment {
   words: string[];
   /** The operator before it: `&&`, `||`, `|`, `;` or `&`. Empty for the first. */
   joiner: string;
+  /** It belongs to a chain or a pipeline that ends in `&`. */
+  inBackground?: boolean;
 }
 
 const OPERATORS = new Set(['&&', '||', '|', ';', '&']);
@@ -17,6 +19,10 @@ export function segmentsOf(line: string): Segment[] {
   for (const token of line.replace(/\\\r?\n/g, ' ').match(TOKEN) ?? []) {
     const word = token === '\n' ? ';' : token === '|&' ? '|' : token;
     const last = segments.at(-1);
+    if (word === '&') {
+      const chainStart = segments.findLastIndex(({ joiner }) => ['', ';', '&'].includes(joiner));
+      for (const segment of segments.slice(chainStart)) segment.inBackground = true;
+    }
     if (OPERATORS.has(word)) {
       if (last?.words.length) segments.push({ words: [], joiner: word });
     } else if (!word.startsWith('#') && !MERGED_STREAMS.test(word)) last?.words.push(word);
@@ -25,12 +31,14 @@ export function segmentsOf(line: string): Segment[] {
 }
 
 export function joinSegments(segments: readonly Segment[]): string {
-  return segments
+  const line = segments
     .map(({ words, joiner }, index) => {
       const lead = index === 0 ? '' : joiner === ';' ? '; ' : ` ${joiner} `;
       return lead + words.join(' ');
     })
     .join('');
+  // Without its `&`, a server's command would never return.
+  return segments.at(-1)?.inBackground ? `${line} &` : line;
 }
 
 /** Where the program is among the words, past `CI=1`, `timeout 60` and their like. */

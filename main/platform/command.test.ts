@@ -90,3 +90,18 @@ test.each([
 ])('%s, exiting with %i after %j, is %s', (command, exitCode, output, outcome) => {
   expect(outcomeOf({ command, exitCode, output })).toBe(outcome);
 });
+
+test.each([
+  ['npm run dev &', 'npm run dev &'],
+  ['npm run dev 2>&1 | tee dev.log &', 'npm run dev &'],
+  ['cd web && npm start & sleep 2; echo up', 'cd web && npm start &'],
+  ['npm run dev & npm run e2e', 'npm run dev & npm run e2e'],
+])('a server keeps its & in %j', (line, text) => {
+  expect(usefulCommand(line)?.text).toBe(text);
+});
+
+test('a server that could not start did not work, though & hides its exit code', () => {
+  expect(outcomeOf({ command: 'npm run serve &', exitCode: 0, output: 'Missing script: "serve"' })).toBe(
+    'failed',
+  );
+});

@@ -38,8 +38,9 @@ export function usefulCommand(line: string): UsefulCommand | undefined {
 export function outcomeOf(run: { command: string; exitCode: number; output: string }): Outcome {
   const segments = segmentsOf(run.command.slice(0, MAX_RAW_LENGTH));
   const kept = withoutTrailers(segments);
-  // After `| tail` or `|| true` the exit code is not the command's own, so only the output can tell.
-  const isMasked = segments.slice(kept.length).some(({ joiner }) => joiner !== '&&');
+  // After `| tail`, `|| true` or `&` the exit code is not the command's own, so only the output can tell.
+  const isMasked =
+    kept.at(-1)?.inBackground || segments.slice(kept.length).some(({ joiner }) => joiner !== '&&');
   if (run.exitCode === 0 && !isMasked) return 'ok';
 
   const output = run.output.slice(-OUTPUT_TAIL).replace(/\p{Cc}\[[\d;]*m|\r/gu, '');

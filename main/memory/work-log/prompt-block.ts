@@ -1,7 +1,7 @@
 import { codeSpan, isQuotable, oneLine } from '../../platform/command-text.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
 import { type Entry, entriesOf, type Line } from './log-file.ts';
-import { byUsefulness, works } from './usefulness.ts';
+import { byUsefulness, hasRun } from './usefulness.ts';
 
 const MAX_WORKING = 8;
 const MAX_FAILING = 5;
@@ -20,10 +20,14 @@ export function buildPromptBlock(lines: readonly Line[]): string {
     entriesOf(lines, 'files').filter((entry) => isFit(entry) && entry.ok >= MIN_EDITS),
   );
   const lists = [
-    list('Commands that work here', commands.filter(works).slice(0, MAX_WORKING)),
+    list('Commands that work here', commands.filter(({ ok }) => ok > 0).slice(0, MAX_WORKING)),
+    list(
+      'Commands that run here, but have not passed yet',
+      commands.filter((entry) => entry.ok === 0 && hasRun(entry)).slice(0, MAX_FAILING),
+    ),
     list(
       'Commands that only ever failed here',
-      commands.filter((entry) => !works(entry) && entry.failed > 0).slice(0, MAX_FAILING),
+      commands.filter((entry) => !hasRun(entry) && entry.failed > 0).slice(0, MAX_FAILING),
     ),
     list('Most edited files', files.slice(0, MAX_FILES)),
   ].filter(Boolean);
@@ -32,12 +36,11 @@ export function buildPromptBlock(lines: readonly Line[]): string {
 
 /** No counts: they change with every run, and would spoil the provider's cache of the prompt. */
 function list(title: string, entries: Entry[]): string {
-  const items = entries.map(({ name, note, ok, red }) => {
+  const items = entries.map(({ name, note }) => {
     const remark = oneLine(redactSecrets(note), MAX_NOTE);
     // Emoji and some scripts need the joiner, which in a command could only hide something.
     const isShown = isQuotable(remark.replace(/\u200c|\u200d/g, ''));
-    const state = ok === 0 && red > 0 ? ' (runs, but has not passed yet)' : '';
-    return `- ${codeSpan(redactSecrets(name))}${state}${isShown ? ` ${remark}` : ''}`;
+    return `- ${codeSpan(redactSecrets(name))}${isShown ? ` ${remark}` : ''}`;
   });
   return items.length === 0 ? '' : [`${title}:`, ...items].join('\n');
 }

@@ -4,7 +4,8 @@ import { type Entry, entriesOf, type Line, type Section } from './log-file.ts';
 
 const LIMITS: Record<Section, number> = { commands: 40, files: 200 };
 
-export function works({ ok, red }: Entry): boolean {
+/** It passed, or did its job and found fault with the code. */
+export function hasRun({ ok, red }: Entry): boolean {
   return ok + red > 0;
 }
 
@@ -24,7 +25,7 @@ function scoreOf(entry: Entry): number {
   if (!command?.purpose) return runs;
   const isGeneral = command.stem === command.text;
   const rank = PURPOSES.length - PURPOSES.indexOf(command.purpose);
-  return runs + (isGeneral ? (works(entry) ? 40 : 20) + rank : rank / 2);
+  return runs + (isGeneral ? (hasRun(entry) ? 40 : 20) + rank : rank / 2);
 }
 
 /**

@@ -33,7 +33,8 @@ test('a later chat is told what works, what only failed and what is edited most'
     '## Commands\n\n- `npm test` — 1 ok, 1 failed (1 red)\n- `yarn test` — 0 ok, 1 failed\n',
   );
   expect((await openWorkLog(dir).promptBlock()).split('\n\n').slice(1)).toEqual([
-    'Commands that work here:\n- `npm test`\n- `cargo test` (runs, but has not passed yet)',
+    'Commands that work here:\n- `npm test`',
+    'Commands that run here, but have not passed yet:\n- `cargo test`',
     'Commands that only ever failed here:\n- `yarn test`',
     'Most edited files:\n- `src/cart.ts`',
   ]);
