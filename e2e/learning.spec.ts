@@ -37,3 +37,12 @@ test('two hand corrections, over a restart, become a rule once it is accepted', 
   expect(provider.chat.last().system).not.toContain('log.audit');
   expect(existsSync((await app.location()).learningDir)).toBe(false);
 });
+
+test('the page follows a hand edit of rules.md', async ({ app }) => {
+  const page = await app.start();
+  await app.setSwitch('Learning', true);
+  await app.button('Learning').click();
+  await expect(page.getByText('Nothing learned yet')).toBeVisible();
+  app.write((await app.location()).learningDir, { 'rules.md': '- Keep handlers thin\n' });
+  await expect(page.getByText('Keep handlers thin')).toBeVisible();
+});

@@ -23,7 +23,7 @@ const LOCK = '.lock';
 export function openLearning({ dir, folder, clock, settings, onChange }: LearningOptions): Learning {
   const log = openObservationLog(dir);
   const locked = <T>(work: () => Promise<T>): Promise<T> => withLock(join(dir, LOCK), work);
-  const observe = createObserver({ dir, folder, log, locked });
+  const observer = createObserver({ dir, folder, log, locked });
   const read = (): ReturnType<typeof readRulebook> => readRulebook(dir, localDay(clock()));
   const inTurn = createQueue();
   let running: { stop: AbortController; done: Promise<void> } | undefined;
@@ -73,16 +73,19 @@ export function openLearning({ dir, folder, clock, settings, onChange }: Learnin
   return {
     observe(activity) {
       const moment = { now: clock(), heardAt: Date.now() };
-      return isClosed ? Promise.resolve() : inTurn(() => observe(activity, moment));
+      return isClosed ? Promise.resolve() : inTurn(() => observer.observe(activity, moment));
     },
     async mine() {
       if (isClosed) return;
-      await change(async (book) => {
+      // Not awaited on its own, so that no later call gets in between.
+      const looking = inTurn(() => observer.findCorrections(clock()));
+      const mining = change(async (book) => {
         const findings = mineAll(await log.read());
         dropFaded(book, findings, settings());
         takeFindings(book, findings, 'log');
         retireAndPromote(book, settings());
       });
+      await Promise.all([looking, mining]);
     },
     surveyCode() {
       if (isClosed) return Promise.resolve();

@@ -1,4 +1,5 @@
-import { readFile, stat } from 'node:fs/promises';
+import type { Stats } from 'node:fs';
+import { lstat, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Activity } from '../../shared/activity.ts';
 import { redactSecrets } from '../platform/secrets.ts';
@@ -16,7 +17,7 @@ import {
   MAX_FILE_LENGTH,
 } from './observe.ts';
 
-/** `now` is the clock's time and `heardAt` the machine's, which file times are compared with. */
+/** When an activity was reported: `now` by the clock that dates evidence, `heardAt` by the one that dates files. */
 interface Moment {
   now: Date;
   heardAt: number;
@@ -25,13 +26,20 @@ interface Moment {
 /** File times come from a coarser clock than `Date.now()`. */
 const FILE_TIME_SLACK_MS = 20;
 
-/** Turns activities into observations. `locked` runs its work under the lock, creating the directory. */
+interface Observer {
+  /** Turns an activity into observations. */
+  observe(activity: Activity, moment: Moment): Promise<void>;
+  /** Looks at the files that the agent wrote and that have changed since, whether or not it read them again. */
+  findCorrections(now: Date): Promise<void>;
+}
+
+/** `locked` runs its work under the lock, creating the directory. */
 export function createObserver(options: {
   dir: string;
   folder: string;
   log: ObservationLog;
   locked(work: () => Promise<void>): Promise<void>;
-}): (activity: Activity, moment: Moment) => Promise<void> {
+}): Observer {
   const { folder, log, locked } = options;
   const lastWrites = openLastWrites(options.dir, folder);
   const withoutSecrets = (text?: string): string | undefined =>
@@ -42,7 +50,7 @@ export function createObserver(options: {
     else await lastWrites.put(path, text, { at: now.getTime(), mark: await markHead(folder), displaced });
   }
 
-  /** Compares the file as the agent found it with what it left, and then keeps `next`, so a change counts once. */
+  /** Records a correction if `found` is the agent's last text with one name swapped. `next` becomes the last text, so it counts once. */
   async function compare(
     path: string,
     found: string | undefined,
@@ -64,13 +72,26 @@ export function createObserver(options: {
       const stats = await stat(join(folder, path)).catch(() => undefined);
       if (!stats || stats.ctimeMs === changedAt || stats.ctimeMs < startedAt - FILE_TIME_SLACK_MS) continue;
       // If it changed again after the command, nobody knows what the command left.
-      const isReadable = stats.isFile() && stats.size <= MAX_FILE_LENGTH && stats.ctimeMs <= heardAt + 1;
-      const bytes = isReadable ? await readFile(join(folder, path)).catch(() => undefined) : undefined;
-      await keep(path, withoutSecrets(bytes && decodeText(bytes)?.text), now, hash);
+      await keep(path, stats.ctimeMs <= heardAt + 1 ? await textAt(path, stats) : undefined, now, hash);
     }
   }
 
-  return async (activity, moment) => {
+  async function textAt(path: string, stats: Stats): Promise<string | undefined> {
+    if (!stats.isFile() || stats.size > MAX_FILE_LENGTH) return undefined;
+    const bytes = await readFile(join(folder, path)).catch(() => undefined);
+    return withoutSecrets(bytes && decodeText(bytes)?.text);
+  }
+
+  async function findCorrections(now: Date): Promise<void> {
+    for (const { path, changedAt, hash } of await lastWrites.list()) {
+      // Not `stat`: a branch may have put a link to any file in its place.
+      const stats = await lstat(join(folder, path)).catch(() => undefined);
+      const text = stats && stats.ctimeMs !== changedAt ? await textAt(path, stats) : undefined;
+      if (text !== undefined && hashOf(text) !== hash) await locked(() => compare(path, text, text, now));
+    }
+  }
+
+  async function observe(activity: Activity, moment: Moment): Promise<void> {
     const { now } = moment;
     if (activity.kind === 'read') {
       const last = await lastWrites.get(activity.path);
@@ -98,7 +119,9 @@ export function createObserver(options: {
         await log.append(observation);
       });
     }
-  };
+  }
+
+  return { observe, findCorrections };
 }
 
 /** Files corrected in one sitting are one day's evidence, whichever days the agent reads them on. */

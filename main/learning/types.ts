@@ -16,7 +16,7 @@ export interface LearningOptions {
 /** Calls take effect in the order that they were made, whether or not each is awaited. */
 export interface Learning {
   observe(activity: Activity): Promise<void>;
-  /** Mines, promotes and retires. For the end of each turn. */
+  /** Looks for corrections, mines, promotes and retires. For the end of each turn. */
   mine(): Promise<void>;
   /** Builds the code graph in a worker and mines it. For once a chat; it holds up no other call. */
   surveyCode(): Promise<void>;

@@ -1,6 +1,6 @@
 import './learning.css';
 import { FolderOpen, GraduationCap } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import type { ProjectInfo } from '../../shared/app-state.ts';
 import type { LearningView, Rule } from '../../shared/learning.ts';
 import { changeSettings, useApp, useAppStore } from '../app/app-store.ts';
@@ -14,6 +14,7 @@ import { DatedLines, RuleEntry } from './rule-entry.tsx';
 
 /** With more candidates than this, their evidence starts folded. */
 const FEW_CANDIDATES = 3;
+const REREAD_MS = 1_500;
 
 interface RulesProps {
   view: LearningView;
@@ -107,6 +108,12 @@ export function LearningPage({ project }: { project: ProjectInfo }): ReactNode {
   const revision = useAppStore((store) => store.learningRevision);
   const view = useQuery('learning.view', on ? { projectId } : null, revision);
   const action = useAction();
+
+  // rules.md is edited in other programs, and its folder may not exist yet to be watched.
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || view.reload(), REREAD_MS);
+    return () => clearInterval(timer);
+  }, [view.reload]);
 
   function decide(rules: Rule[], accept: boolean): void {
     const keys = rules.map(({ key }) => key);

@@ -205,3 +205,15 @@ test('files corrected in one sitting are one day of evidence, though they are re
   }
   expect(await project.mined()).toMatchObject({ accepted: [], candidates: [{ sightings: 3, days: 1 }] });
 });
+
+test('corrections are seen at the end of a turn in which the agent read nothing, also after a restart', async () => {
+  const project = learningProject();
+  for (const path of ['a.ts', 'b.ts']) await project.agentWrites(path, WRITTEN);
+  await project.restart();
+  writeFiles(project.folder, { 'a.ts': CORRECTED, 'b.ts': CORRECTED });
+
+  expect(await project.candidates()).toEqual([PREFER_LOG_INFO]);
+  await project.agentReads('a.ts');
+  await project.mined();
+  expect(project.sightings()).toBe(2);
+});

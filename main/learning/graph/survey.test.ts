@@ -191,6 +191,22 @@ test('a candidate goes with its function, also when the cache is damaged', async
   expect(await project.candidates()).toEqual([]);
 });
 
+test('several shared functions make one candidate, and a later one is offered without those decided on', async () => {
+  const shared = (name: string) => ({
+    [`${name}.ts`]: `export function ${name}() {}`,
+    ...copies(`${name}-*.ts`, `import { ${name} } from './${name}';\n${name}();`),
+  });
+  const project = await surveyed({ ...shared('slugify'), ...shared('retry') });
+  expect(await project.candidates()).toEqual([
+    'Prefer the existing `retry` (in `retry.ts`) and `slugify` (in `slugify.ts`) over reinventing them.',
+  ]);
+
+  await project.learning.reject(await project.keys());
+  writeFiles(project.folder, shared('clamp'));
+  await project.learning.surveyCode();
+  expect(await project.candidates()).toEqual([reuse('clamp', 'clamp.ts')]);
+});
+
 test('a rejected function stays rejected when it moves', async () => {
   const project = await surveyed({ 'money.ts': DEFINITION, ...copies('*.ts', CALLER) });
   await project.learning.reject(await project.keys());

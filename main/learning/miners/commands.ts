@@ -6,8 +6,8 @@ import { isPlainCommand } from './rule-words.ts';
 type Run = Observed<'command'>;
 
 const MIN_RUNS = 2;
-/** A command's closest rival must be overtaken by this factor before it is withdrawn, so that rules do not flap. */
-const OVERTAKEN = 2;
+/** A rule is withdrawn only once another command succeeds this many times as often, so that rules do not flap. */
+const LEAD_TO_REPLACE = 2;
 const RECENT_RUNS = 30;
 
 const TASKS: Record<Purpose, string> = {
@@ -39,7 +39,7 @@ export const mineWorkingCommands: Miner = (observations) => {
       }));
     const [best] = stems.filter(({ isBroken }) => !isBroken).sort((a, b) => b.lately - a.lately);
     return stems
-      .filter((each) => each === best || each.isBroken || each.lately * OVERTAKEN < (best?.lately ?? 0))
+      .filter((each) => each === best || each.isBroken || each.lately * LEAD_TO_REPLACE < (best?.lately ?? 0))
       .map(
         (each): Finding => ({
           text: `${task} with \`${each.stem}\`.`,

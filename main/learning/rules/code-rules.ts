@@ -1,31 +1,55 @@
 import type { Shape } from '../graph/types.ts';
 import type { Finding } from '../miners/finding.ts';
 import { takeFindings } from './promotion.ts';
-import { keyOf } from './rule-list.ts';
+import { keyOf, parseRules } from './rule-list.ts';
 import { candidatesIn, type Rulebook } from './rulebook.ts';
 
-/** A survey is fresh evidence only when more files use the thing than ever did before. */
+const ENDING = ' over reinventing ';
+
+/**
+ * What the user has not decided on yet makes one candidate, since a list of them would be the same advice
+ * many times over. What a rule already names, accepted or rejected, stays with that rule.
+ */
 export function takeShapes(book: Rulebook, shapes: readonly Shape[]): void {
-  const findings = shapes.map((shape): Finding => {
-    const text = textOf(shape);
-    const { sightings = 0, evidence = [] } = book.entries.get(keyOf(text)) ?? {};
-    const seen = `${shape.name ? 'Called from' : 'Imported by'} ${shape.users} files, such as ${shape.examples.join(', ')}`;
-    const fresh = shape.users > sightings ? [{ day: book.today, text: seen }] : [];
-    return {
-      text,
-      verdict: 'supported',
-      sightings: Math.max(sightings, shape.users),
-      evidence: [...evidence, ...fresh],
-    };
-  });
+  const decided = [book.rules, book.rejected].flatMap(parseRules).filter(({ text }) => text.includes(ENDING));
+  const byRule = new Map<string | undefined, Shape[]>();
+  for (const shape of shapes) {
+    const rule = decided.find(({ text }) =>
+      text.includes(shape.name ? `\`${shape.name}\`` : phraseOf(shape)),
+    );
+    byRule.set(rule?.text, [...(byRule.get(rule?.text) ?? []), shape]);
+  }
+  const findings = [...byRule].map(([text, named]) => findingFor(book, text ?? textOf(named), named));
   const present = new Set(findings.map(({ text }) => keyOf(text)));
   for (const { key, source } of candidatesIn(book))
     if (source === 'code' && !present.has(key)) book.entries.delete(key);
   takeFindings(book, findings, 'code');
 }
 
-function textOf({ name, path }: Shape): string {
-  return name
-    ? `Prefer the existing \`${name}\` (in \`${path}\`) over reinventing it.`
-    : `Prefer what \`${path}\` provides over reinventing it.`;
+/** A survey is fresh evidence only when the things have more uses than ever before. */
+function findingFor(book: Rulebook, text: string, shapes: Shape[]): Finding {
+  const { sightings = 0, evidence = [] } = book.entries.get(keyOf(text)) ?? {};
+  const uses = shapes.reduce((sum, { users }) => sum + users, 0);
+  const seen = shapes.map(({ name, path, users, examples }) => {
+    const use = `${name ? 'Called from' : 'Imported by'} ${users} files`;
+    return shapes.length === 1 ? `${use}, such as ${examples.join(', ')}` : `${use}: ${name ?? path}`;
+  });
+  const fresh = uses > sightings ? [{ day: book.today, text: seen.join('. ') }] : [];
+  return {
+    text,
+    verdict: 'supported',
+    sightings: Math.max(sightings, uses),
+    evidence: [...evidence, ...fresh],
+  };
+}
+
+/** In alphabetical order, so that the rule keeps its words and its evidence when the counts shift. */
+function textOf(shapes: Shape[]): string {
+  const things = new Intl.ListFormat('en-GB').format(shapes.map(phraseOf).sort());
+  const start = shapes.some(({ name }) => name) ? 'Prefer the existing' : 'Prefer';
+  return `${start} ${things}${ENDING}${shapes.length === 1 ? 'it' : 'them'}.`;
+}
+
+function phraseOf({ name, path }: Shape): string {
+  return name ? `\`${name}\` (in \`${path}\`)` : `what \`${path}\` provides`;
 }
