@@ -7,9 +7,11 @@ import { JOB_LIFETIME_MS, type Job, PROVIDER_WAIT_MS } from './job.ts';
 import { type Entry, release, turnOf } from './queue-entry.ts';
 import { MAX_TRIES, recordFailure } from './retries.ts';
 import { NOTHING_KEPT, runJob } from './run-job.ts';
+import type { Complete } from './types.ts';
 
 /** How often jobs that cannot run here yet are looked at again. Looking makes no request. */
 const RECHECK_MS = 15_000;
+const EXPIRED = 'This turn waited too long for its model, and was dropped.';
 
 /**
  * Decides when each stored job runs. A pass over the queue runs on-device jobs itself, and starts at most
@@ -144,25 +146,26 @@ export class ExtractionQueue {
     if (waits || this.#chatsBeingDiscarded.has(job.chatId) || (complete && this.#holds > 0)) return false;
 
     if (isExpired) {
-      await this.#fail(
-        entry,
-        new TacitError('limit', 'This turn waited too long for its model, and was dropped.'),
-      );
+      await this.#fail(entry, new TacitError('limit', EXPIRED));
     } else if (complete) {
       const cutOff = new AbortController();
-      const done = this.#settle(entry, runWithModel(context, entry.key, complete, cutOff.signal))
-        .finally(() => {
-          this.#request = undefined;
-        })
-        .then(
-          () => this.#wake(),
-          (error: unknown) => this.#reportStalled(error),
-        );
-      this.#request = { entry, cutOff, done };
+      this.#request = { entry, cutOff, done: this.#ask(entry, complete, cutOff.signal) };
     } else {
       await this.#settle(entry, runJob(context, entry.key, undefined));
     }
     return true;
+  }
+
+  async #ask(entry: Entry, complete: Complete, cutOff: AbortSignal): Promise<void> {
+    try {
+      await this.#settle(entry, runWithModel(this.#context, entry.key, complete, cutOff));
+    } catch (error) {
+      return this.#reportStalled(error);
+    } finally {
+      this.#request = undefined;
+    }
+    // No await stands between the end of the request and the next pass, or `idle` could resolve in the gap.
+    this.#wake();
   }
 
   /** A run with no outcome was cut off, which does not count against its job. */
