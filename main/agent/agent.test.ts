@@ -12,6 +12,8 @@ const WORK_TOOLS = [
   'write_file',
   'edit_file',
   'run_command',
+  'read_command',
+  'stop_command',
   'use_skill',
 ];
 
