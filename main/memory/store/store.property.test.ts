@@ -8,7 +8,7 @@ import { everythingIn } from '../../platform/testing/folders.ts';
 import { propertyOptions } from '../../platform/testing/property.ts';
 import type { Collection } from './collection.ts';
 import { factText, parseFact } from './files/fact.ts';
-import { foreignKeysOf } from './files/fact-writing.ts';
+import { renderFact } from './files/fact-writing.ts';
 import { blocksOf } from './files/index-blocks.ts';
 import {
   collectionOf,
@@ -83,14 +83,20 @@ test('any text survives saving and reading, inside its own file and index line',
   await fc.assert(property, propertyOptions(60));
 });
 
-test('the parsers take any input', async () => {
+test('the parsers take any input, and any file can be written again', async () => {
+  const memory = await save(await collectionOf(), 'New', { pinned: true });
   const front = awkward.map((text) => `---\nname: a\n${text}\n---\nBody`);
   const property = fc.asyncProperty(fc.oneof(awkward, front), fc.uint8Array(), async (text, bytes) => {
     for (const input of [text, factText(Buffer.from(bytes))]) {
       const reading = await parseFact(input, 0);
       if (typeof reading === 'object') expect(reading.content).not.toBe('');
     }
-    for (const [, yaml] of Object.values(await foreignKeysOf(text)).flat()) expect(yaml).not.toContain('\n');
+    const rewritten = renderFact(memory, { ...memory, text });
+    expect(await parseFact(rewritten, 0), rewritten).toMatchObject({
+      content: 'New',
+      pinned: true,
+      state: 'intact',
+    });
     let end = 0;
     for (const block of blocksOf(text.split(/(?<=\n)/))) {
       if (!block) continue;

@@ -99,6 +99,21 @@ test('an update keeps the keys that Tacit does not know', async () => {
   expect(parse(frontMatterOf(broken.memory.file)).owner).toBe('a: b');
 });
 
+test.each([0, 25])('an update keeps comments, beside %i more keys', async (count) => {
+  const keys = Array.from({ length: count }, (_, n) => `\n  key${n}: ${n}`).join('');
+  const front = `# reviewed in May\nname: a\ntype: user # who I am\nempty:\nmetadata:\n  # see the wiki\n  pinned: true # for the audit\n  importance: 0.9 # matters${keys}`;
+  const collection = await collectionOf({ 'a.md': `---\n${front}\n---\nOld` });
+  await collection.write((writer) => writer.update('a', { pinned: false }, 'user'));
+  const { memory } = await collection.write((writer) => writer.update('a', { content: 'New' }, 'user'));
+
+  const written = frontMatterOf(memory.file);
+  for (const comment of ['reviewed in May', 'who I am', 'see the wiki', 'for the audit', 'matters'])
+    expect(written.split(`# ${comment}`)).toHaveLength(2);
+  expect(written.split('\n').length + 2).toBeLessThanOrEqual(30);
+  expect(parse(written)).toMatchObject({ empty: null, metadata: { type: 'user', importance: 0.9 } });
+  expect((await reopened(collection)).get('a')).toMatchObject({ type: 'user', pinned: false });
+});
+
 test('the front matter closes within 30 lines, whatever it holds', async () => {
   const keys = Array.from({ length: 20 }, (_, n) => `  key${n}: a, b`).join('\n');
   const collection = await collectionOf({ 'a.md': `---\nmetadata:\n${keys}\n---\nText` });

@@ -1,107 +1,155 @@
+// Import this on demand: it loads the YAML library, which a command that only reads should not pay for.
+import {
+  Document,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  Pair,
+  parseDocument,
+  Scalar,
+  visit,
+  YAMLMap,
+  YAMLSeq,
+} from 'yaml';
 import { DEFAULT_IMPORTANCE } from '../checks.ts';
 import type { StoredMemory } from '../memory-store.ts';
-import { checksum, titleOf } from '../wording.ts';
+import { checksum, holdsLostWord, titleOf } from '../wording.ts';
 import { bodyHash } from './fact.ts';
-import { isFields, readLines, splitFrontMatter } from './front-matter.ts';
+import { readLines, splitFrontMatter } from './front-matter.ts';
 import { lineWording } from './index-line.ts';
 
-/** Keys with their values as YAML, each on one line. */
-type Pairs = [key: string, yaml: string][];
-
-interface ForeignKeys {
-  top: Pairs;
-  metadata: Pairs;
+/** The file that is being replaced. */
+interface Earlier extends Pick<StoredMemory, 'id' | 'content'> {
+  text: string;
 }
 
 /** ZCode reads no further than this. */
 const MAX_FRONT_MATTER_LINES = 30;
-const OWN_KEYS =
-  'description metadata node_type type title created updated source quote chat tags importance pinned hash line';
-const PLAIN = /^\p{L}[\p{L}\p{M}\p{N} _.,/()'+=;?!@%…，。、-]*$/u;
-const KEYWORD = /^(true|false|null|yes|no|on|off|y|n)$/i;
+/** Every scalar is a string in this schema, so that `1.10` is written back as it was typed. */
+const SCHEMA = { schema: 'failsafe', uniqueKeys: false, logLevel: 'silent' } as const;
+/** One value a line, quoted as JSON, which `readLines` takes without the library. */
+const STYLE = { lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: false };
+/** Text that no YAML reader, of any version, takes for a number, a date or a keyword. */
+const PLAIN = /^(?!(?:true|false|null|yes|no|on|off|y|n)$)\p{L}[\p{L}\p{M}\p{N} _.,/()'+=;?!@%…，。、-]*$/iu;
+/** JSON leaves these as they are, but YAML bars them or breaks lines at them. */
+const UNPRINTABLE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
 
-export function renderFact(stored: StoredMemory, foreign: ForeignKeys = { top: [], metadata: [] }): string {
-  const { id, title, content, summary, tags, importance, createdAt, updatedAt, quote, chatId } = stored;
-  const name = foreign.top.find(([key]) => key === 'name')?.[1] ?? scalar(id.slice(id.lastIndexOf('/') + 1));
-  const own = {
-    node_type: 'memory',
-    type: stored.type,
-    title: (title !== titleOf(content) || name.includes(' ')) && scalar(title),
-    created: createdAt,
-    updated: updatedAt !== createdAt && updatedAt,
-    source: stored.source,
-    quote: quote && scalar(quote),
-    chat: chatId && scalar(chatId),
-    tags: tags.length > 0 && `[${tags.map(json).join(', ')}]`,
-    importance: importance !== DEFAULT_IMPORTANCE && String(importance),
-    pinned: stored.pinned && 'true',
-    hash: json(bodyHash(content)),
-    line: json(checksum(lineWording(summary))),
-  };
-  const metadata = [
-    ...Object.entries(own).filter((pair): pair is [string, string] => !!pair[1]),
-    ...foreign.metadata,
-  ];
-  const others = foreign.top.filter(([key]) => key !== 'name');
-  const top = [`name: ${name}`, `description: ${scalar(summary)}`, ...others.map((pair) => pair.join(': '))];
-  const fits = top.length + metadata.length + 3 <= MAX_FRONT_MATTER_LINES;
-  const nested = fits
-    ? `metadata:${metadata.map(([key, yaml]) => `\n  ${key}: ${yaml}`).join('')}`
-    : `metadata: { ${metadata.map(([key, yaml]) => `${key}: ${inFlow(yaml)}`).join(', ')} }`;
-  return `---\n${top.join('\n')}\n${nested}\n---\n\n${content}\n`;
-}
-
-/** The keys of a file that Tacit does not write itself, and its `name`. */
-export async function foreignKeysOf(text: string): Promise<ForeignKeys> {
-  const { front = '' } = splitFrontMatter(text);
-  const { fields, plain } = readLines(front);
-  const loose = { top: loosePairs(fields), metadata: loosePairs(fields.metadata) };
-  if (plain && loose.metadata.length === 0 && loose.top.every(([key]) => key === 'name')) return loose;
-
-  const { parseDocument, isMap, isScalar, isNode } = await import('./yaml.ts');
-  const document = parseDocument(front, { uniqueKeys: false, logLevel: 'silent' });
-  const pairs = (map: unknown): Pairs =>
-    (isMap(map) ? map.items : [])
-      .filter(({ key }) => isForeign(String(key)))
-      .map(({ key, value }) => {
-        // A value on one line is copied as it was typed, so that `1.10` does not become `1.1`.
-        const typed = isScalar(value) && value.range ? front.slice(value.range[0], value.range[1]) : '\n';
-        return [
-          scalar(String(key)),
-          typed.includes('\n') ? json(isNode(value) ? value.toJS(document) : null) : typed,
-        ];
-      });
+/** A fact's file. It keeps the earlier one's comments, and the keys that Tacit does not know. */
+export function renderFact(stored: StoredMemory, earlier?: Earlier): string {
+  const { front = '' } = splitFrontMatter(earlier?.text ?? '');
+  const parsed = parseDocument(front, SCHEMA);
   try {
-    if (document.errors.length > 0) return loose;
-    return { top: pairs(document.contents), metadata: pairs(document.get('metadata')) };
+    if (parsed.errors.length === 0 && isMap(parsed.contents)) return render(parsed, stored, earlier);
   } catch {
-    // An alias that names nothing, or itself.
-    return loose;
+    // An alias whose anchor is missing, or was on a value that Tacit replaced.
   }
+  const salvaged = new Document(readLines(front).fields, SCHEMA);
+  salvaged.commentBefore = front.match(/(?<=^\s*#).*/gm)?.join('\n') ?? null;
+  return render(salvaged, stored, earlier);
 }
 
-function loosePairs(fields: unknown): Pairs {
-  return Object.entries(isFields(fields) ? fields : {})
-    .filter(([key]) => isForeign(key))
-    .map(([key, value]) => [scalar(key), typeof value === 'string' ? scalar(value) : json(value)]);
+function render(document: Document, stored: StoredMemory, earlier: Earlier | undefined): string {
+  const top = document.contents as YAMLMap;
+  const name = nameOf(top.get('name'), stored, earlier);
+  const found = top.get('metadata');
+  const metadata = isMap(found) ? found : new YAMLMap();
+  const own = ownKeys(stored, name);
+  top.flow = metadata.flow = false;
+  set(top, 'name', text(name));
+  set(top, 'description', text(stored.summary));
+  // Other programs write these keys at the top level, where an old value would be read in place of an absent one.
+  for (const key of Object.keys(own)) set(top, key, undefined);
+  for (const [key, value] of Object.entries(own)) set(metadata, key, value || undefined);
+  set(top, 'metadata', metadata);
+
+  let front = document.toString(STYLE);
+  if (front.split('\n').length + 1 > MAX_FRONT_MATTER_LINES) front = compacted(document).toString(STYLE);
+  const escaped = (character: string): string =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `---\n${front.replace(UNPRINTABLE, escaped)}---\n\n${stored.content}\n`;
 }
 
-function isForeign(key: string): boolean {
-  return !OWN_KEYS.split(' ').includes(key);
+/** What goes under `metadata`. A key without a value is left out. */
+function ownKeys(
+  stored: StoredMemory,
+  name: string,
+): Record<string, Scalar | YAMLSeq | false | '' | undefined> {
+  const { title, content, summary, tags, importance, createdAt, updatedAt, quote, chatId } = stored;
+  return {
+    node_type: new Scalar('memory'),
+    type: new Scalar(stored.type),
+    title: (title !== titleOf(content) || name.includes(' ')) && text(title),
+    created: new Scalar(createdAt),
+    updated: updatedAt !== createdAt && new Scalar(updatedAt),
+    source: new Scalar(stored.source),
+    quote: quote && text(quote),
+    chat: chatId && text(chatId),
+    tags: tags.length > 0 && Object.assign(new YAMLSeq(), { items: tags.map(quoted), flow: true }),
+    importance: importance !== DEFAULT_IMPORTANCE && new Scalar(String(importance)),
+    pinned: stored.pinned && new Scalar('true'),
+    hash: quoted(bodyHash(content)),
+    line: quoted(checksum(lineWording(summary))),
+  };
 }
 
-function scalar(text: string): string {
-  return PLAIN.test(text) && !text.endsWith(' ') && !KEYWORD.test(text) ? text : json(text);
+/** A name with spaces serves as a title, so it must not outlive the words that it was made from. */
+function nameOf(name: unknown, { id, content }: StoredMemory, earlier: Earlier | undefined): string {
+  const isKept =
+    typeof name === 'string' &&
+    earlier?.id === id &&
+    !(name.includes(' ') && holdsLostWord(name, earlier.content, content));
+  return isKept ? name : id.slice(id.lastIndexOf('/') + 1);
 }
 
-function inFlow(yaml: string): string {
-  return /^["'[{]/.test(yaml) || !/[,[\]{}]/.test(yaml) ? yaml : json(yaml);
+/** Gives a key its value in place, or removes it. The comments on whatever is replaced stay. */
+function set(map: YAMLMap, key: string, value: Scalar | YAMLSeq | YAMLMap | undefined): void {
+  const pairs = map.items.filter((pair) => String(pair.key) === key);
+  const kept = value && pairs.shift();
+  if (kept && kept.value !== value)
+    value.comment = takeComments(kept.value).join(' #').replaceAll('\n', ' #');
+  if (kept) kept.value = value;
+  else if (value) map.items.push(new Pair(new Scalar(key), value));
+  map.items = map.items.filter((pair) => !pairs.includes(pair));
+  const comments = pairs.flatMap((pair) => [...takeComments(pair.key), ...takeComments(pair.value)]);
+  if (comments.length > 0) map.comment = [map.comment, ...comments].filter(Boolean).join('\n');
 }
 
-/** JSON is YAML, once the characters that YAML bars or breaks lines at are escaped. */
-function json(value: unknown): string {
-  return JSON.stringify(value).replace(
-    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+/** One line for each top-level key, and one for all the comments. */
+function compacted(document: Document): Document {
+  const comments = [document.commentBefore, ...takeComments(document.contents), document.comment].filter(
+    Boolean,
   );
+  visit(document, {
+    Node(_key, node) {
+      node.spaceBefore = false;
+      if (isCollection(node)) node.flow = node !== document.contents;
+      if (isScalar(node) && (String(node.value).includes('\n') || node.type?.startsWith('BLOCK')))
+        node.type = Scalar.QUOTE_DOUBLE;
+    },
+  });
+  document.commentBefore = document.comment = null;
+  (document.contents as YAMLMap).comment = comments.join('\n').replaceAll('\n', ' #');
+  return document;
+}
+
+/** Removes the comments on a node and on all inside it, and returns them. */
+function takeComments(root: unknown): string[] {
+  const comments: string[] = [];
+  if (!isNode(root)) return comments;
+  visit(root, {
+    Node(_key, node) {
+      comments.push(...[node.commentBefore, node.comment].filter((comment) => typeof comment === 'string'));
+      node.commentBefore = node.comment = null;
+    },
+  });
+  return comments;
+}
+
+function text(value: string): Scalar {
+  return PLAIN.test(value) ? new Scalar(value) : quoted(value);
+}
+
+function quoted(value: string): Scalar {
+  return Object.assign(new Scalar(value), { type: Scalar.QUOTE_DOUBLE });
 }

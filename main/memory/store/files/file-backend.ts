@@ -8,11 +8,11 @@ import type { Backend, PutBack } from '../backend.ts';
 import type { StoredMemory } from '../memory-store.ts';
 import type { MemoryTable } from '../memory-table.ts';
 import { inSlices } from '../pacing.ts';
-import { holdsLostWord, summaryOf, titleOf } from '../wording.ts';
+import { summaryOf, titleOf } from '../wording.ts';
 import { backupsOf, dropCopies } from './copies.ts';
 import { statIfPresent, WORK_LOG_FILE } from './disk.ts';
 import { readText } from './fact-folder.ts';
-import { foreignKeysOf, renderFact } from './fact-writing.ts';
+import type * as FactWriting from './fact-writing.ts';
 import type { HistoryFile } from './history-file.ts';
 import { blocksOf } from './index-blocks.ts';
 import { type Cut, cutOf, entryLine, placeOf, setBlocks, strikeErasedText } from './index-edits.ts';
@@ -43,8 +43,8 @@ export class FileBackend implements Backend {
     return this.table.hasName(id) || statIfPresent(this.#pathOf(id)) !== undefined;
   }
 
-  create(stored: StoredMemory): Promise<Memory> {
-    return this.#createFile(stored.id, renderFact(stored), () =>
+  async create(stored: StoredMemory): Promise<Memory> {
+    return this.#createFile(stored.id, await renderFact(stored), () =>
       this.#directory.index.append([this.#lineOf(stored)]),
     );
   }
@@ -59,7 +59,7 @@ export class FileBackend implements Backend {
     const note = current.note && this.#asNote(current, next);
     const relink = (): Promise<void> => this.#setLines(current.id, this.#lineOf(next));
     if (note) await this.#setLines(current.id, note);
-    else if (current.note) await this.#createFile(next.id, renderFact(next), relink);
+    else if (current.note) await this.#createFile(next.id, await renderFact(next), relink);
     else {
       await this.#rewriteFile(current, next);
       if (next.id !== current.id || next.title !== current.title || next.summary !== current.summary)
@@ -134,11 +134,7 @@ export class FileBackend implements Backend {
     const { facts } = this.#directory;
     const isRenamed = next.id !== current.id;
     const old = readText(current.file);
-    const { top, metadata } = await foreignKeysOf(old ?? '');
-    const isReplacedTitle = (name: string): boolean =>
-      name.includes(' ') && holdsLostWord(name, current.content, next.content);
-    const kept = top.filter(([key, value]) => key !== 'name' || !(isRenamed || isReplacedTitle(value)));
-    const text = renderFact(next, { top: kept, metadata });
+    const text = await renderFact(next, { ...current, text: old ?? '' });
     const options = { sync: true, tempDir: this.#state.path, onlyIf: () => readText(current.file) === old };
     if (!(await replaceFile(current.file, text, options))) throw changedByHand(current);
     this.#unsynced.add(dirname(current.file)).add(dirname(this.#pathOf(next.id)));
@@ -229,6 +225,10 @@ export class FileBackend implements Backend {
   #pathOf(id: string): string {
     return this.#directory.facts.pathOf(`${id}.md`);
   }
+}
+
+async function renderFact(...args: Parameters<typeof FactWriting.renderFact>): Promise<string> {
+  return (await import('./fact-writing.ts')).renderFact(...args);
 }
 
 function changedByHand({ file }: Memory): TacitError {

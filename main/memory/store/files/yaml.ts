@@ -1,2 +1,2 @@
 // Imported on demand in place of the library. That is CommonJS, so a bundle's chunk of it has no named exports.
-export { isMap, isNode, isScalar, parseDocument } from 'yaml';
+export { parseDocument } from 'yaml';
