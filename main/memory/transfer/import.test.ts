@@ -1,5 +1,6 @@
 import { readdirSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { everythingIn, tempFolder } from '../../platform/testing/folders.ts';
 import { importFrom } from './index.ts';
@@ -168,6 +169,19 @@ test('a topic file that is too long for a typed memory comes in whole', async ()
   expect(project.contents()).toEqual([text]);
 });
 
+test.each([
+  ['windows-1251', 'Мы выкладываем сборку только из ветки staging'],
+  ['euc-kr', '배포는 항상 스테이징 브랜치에서 합니다'],
+  ['big5', '我們只從測試分支部署，週五不發佈新版本'],
+  ['shift_jis', 'デプロイは必ずステージングから行います'],
+])('a list in %s is read', async (encoding, fact) => {
+  const { added } = await emptyProject().take(
+    fileWith('notes.md', iconv.encode(`- ${fact}\n`, encoding)),
+    true,
+  );
+  expect(added).toEqual([fact]);
+});
+
 test('a nested item keeps the label above it', async () => {
   const { added } = await emptyProject().take(
     fileWith('notes.md', '- Staging:\n  - resets nightly\n- Use tabs\n'),
@@ -262,6 +276,7 @@ test.each([
   ['not from Tacit', () => fileWith('package.json', '{"name": "shop"}')],
   ['later release', () => fileWith('export.json', '{"format": "tacit-export", "version": 2}')],
   ['holds no memory', () => tempFolder({ 'README.md': 'Hello', 'src/a.ts': '' })],
+  ['Save it as UTF-8', () => fileWith('thai.md', iconv.encode('- เราปล่อยรุ่นใหม่ทุกวันศุกร์', 'tis-620'))],
   ['128 MB', hugeFile],
   ['4,000,000 JSON values', () => fileWith('flood.json', `[${'{},'.repeat(2_100_000)}{}]`)],
   ['1,000,000 lines', () => fileWith('blank.txt', `A fact${'\n'.repeat(1_000_001)}`)],

@@ -3,7 +3,7 @@ import { open } from 'node:fs/promises';
 import { TacitError } from '../../../shared/errors.ts';
 import type { ImportFormat } from '../../../shared/memory.ts';
 import { causeOf, isMissing } from '../../platform/files.ts';
-import { decodeText } from '../../platform/text.ts';
+import { decodeText, UNKNOWN_ENCODING } from '../../platform/text.ts';
 import { MAX_MEMORIES } from '../store/checks.ts';
 import type { Source } from './types.ts';
 
@@ -47,6 +47,7 @@ export async function readSourceText(
     }
     const decoded = decodeText(await file.readFile());
     if (!decoded) throw new Unreadable('invalid-argument', 'It is not text.');
+    if (decoded.isGarbled) throw new Unreadable('invalid-argument', UNKNOWN_ENCODING);
     return decoded.text;
   } finally {
     await file.close();
