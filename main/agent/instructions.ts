@@ -1,11 +1,15 @@
-// The instructions that always apply: the user's own, the project's, and those in Settings.
+// The instructions that always apply: those in Settings, the user's own and the project's.
 import { join } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
+import { type InstructionFile, readInstructionFiles } from '../platform/instructions/files.ts';
+import { scopeOf } from '../platform/instructions/scope.ts';
 import { fairShare, headOf } from './clip.ts';
-import { locate, type Place } from './paths.ts';
-import { readTextFile, statIfPresent } from './text-file.ts';
+import { readTextFile } from './text-file.ts';
 
 const MAX_TOKENS = 30_000;
+/** Any less, and a file would be little but its heading. */
+const LEAST_TOKENS_A_FILE = 80;
+const PERSONAL_FILE = '~/.zcode/AGENTS.md';
 
 export interface InstructionSources {
   folder: string;
@@ -13,50 +17,52 @@ export interface InstructionSources {
   settingsText: string;
 }
 
-/** The project's instruction file: the one that exists, else where a new one belongs. */
-export async function instructionFile(folder: string): Promise<string> {
-  for (const name of ['AGENTS.md', 'CLAUDE.md']) {
-    const stats = await statIfPresent(join(folder, name)).catch(() => undefined);
-    if (stats?.isFile()) return join(folder, name);
-  }
-  return join(folder, 'AGENTS.md');
+/** The most specific last. Rules that wait for a matching file are among them. */
+export async function listInstructions({
+  folder,
+  home,
+  settingsText,
+}: InstructionSources): Promise<InstructionFile[]> {
+  const ofUser = [{ name: 'Settings', text: settingsText }, await personalFile(home)]
+    .map((file): InstructionFile => ({ ...file, text: file.text.replace(/\r\n?/g, '\n').trim() }))
+    .filter((file) => file.text || file.problem);
+  return [...ofUser, ...(await readInstructionFiles(scopeOf(folder)))];
 }
 
-/** Each source under a heading, the most specific last. One that is too long is cut, and says so. */
-export async function readInstructions(
-  { folder, home, settingsText }: InstructionSources,
-  maxTokens = MAX_TOKENS,
-): Promise<string> {
-  const personal = join(home, '.zcode', 'AGENTS.md');
-  const project = await instructionFile(folder);
-  const sources = [
-    { name: 'Settings', text: settingsText },
-    { name: '~/.zcode/AGENTS.md', text: await textAt({ real: personal, shown: personal }) },
-    { name: project.slice(-'AGENTS.md'.length), text: await projectText(folder, project) },
-  ]
-    .map(({ name, text }) => ({ name, text: text.replace(/\r\n?/g, '\n').trim() }))
-    .filter(({ text }) => text);
-
-  const share = fairShare(
-    sources.map(({ text }) => text),
-    Math.min(maxTokens, MAX_TOKENS),
-  );
-  return sources.map(({ name, text }) => `## From ${name}\n\n${capped(text, share)}`).join('\n\n');
+/** The text of those that always apply. */
+export async function readInstructions(sources: InstructionSources, maxTokens = MAX_TOKENS): Promise<string> {
+  const always = (await listInstructions(sources)).filter(({ only }) => !only);
+  return textOf(always, Math.min(maxTokens, MAX_TOKENS));
 }
 
-/** A cloned repository could link its instruction file to any file of the user's, and so have that sent out. */
-async function projectText(folder: string, file: string): Promise<string> {
-  const place = await locate(folder, file).catch(() => undefined);
-  if (!place || !(await statIfPresent(file).catch(() => undefined))) return '';
-  return place.warning ? '[This file links out of the project. Read it with read_file.]' : textAt(place);
-}
-
-async function textAt(place: Place): Promise<string> {
+async function personalFile(home: string): Promise<InstructionFile> {
+  const real = join(home, '.zcode', 'AGENTS.md');
   try {
-    return (await readTextFile(place))?.text ?? '';
+    return { name: PERSONAL_FILE, text: (await readTextFile({ real, shown: 'it' }))?.text ?? '' };
   } catch (error) {
-    return `[Could not be read; tell the user. ${messageOf(error)}]`;
+    return {
+      name: PERSONAL_FILE,
+      text: '',
+      problem: `cannot be read: ${messageOf(error).replace(/\.$/, '')}`,
+    };
   }
+}
+
+/** Each under a heading. One that is too long is cut, and says so. */
+export function textOf(all: readonly InstructionFile[], tokens: number): string {
+  const files = all.slice(0, Math.max(1, Math.floor(tokens / LEAST_TOKENS_A_FILE)));
+  const share = fairShare(
+    files.map(({ text }) => text),
+    tokens,
+  );
+  const sections = files.map(({ name, text, problem }) => {
+    const body = problem ? `[Not loaded; tell the user. ${name} ${problem}.]` : capped(text, share);
+    return `## From ${name}\n\n${body}`;
+  });
+  const leftOut = all.length - files.length;
+  return [...sections, ...(leftOut > 0 ? [`[${leftOut} more instruction files did not fit.]`] : [])].join(
+    '\n\n',
+  );
 }
 
 function capped(text: string, tokens: number): string {

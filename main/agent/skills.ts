@@ -1,10 +1,10 @@
-// Skills: folders with a SKILL.md, under `.agents/skills` in the project or the home directory.
+// Skills: folders with a SKILL.md, in the project or the home directory.
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { parse } from 'yaml';
-import * as z from 'zod';
 import { messageOf } from '../../shared/errors.ts';
-import { locate } from './paths.ts';
+import { realPath } from '../platform/git.ts';
+import { splitHeader } from '../platform/instructions/header.ts';
+import { foldersDownTo, isProjectFile, scopeOf } from '../platform/instructions/scope.ts';
 import { readTextFile } from './text-file.ts';
 
 export interface Skill {
@@ -14,28 +14,32 @@ export interface Skill {
   file: string;
 }
 
-const FRONT_MATTER = /^\s*---[ \t]*\n(?<header>(?:.*\n)*?)---[ \t]*(?:\n|$)/;
+const SKILL_DIRS = [join('.agents', 'skills'), join('.claude', 'skills')];
 
-const field = z.string().optional().catch(undefined);
-const headerSchema = z.object({ name: field, description: field });
-
-/** The project's first, each group by name. A project's skill hides a personal one of the same name. */
+/** From the opened folder up to the repository's root, then the user's own. Of two with one name, the first counts. */
 export async function findSkills({ folder, home }: { folder: string; home: string }): Promise<Skill[]> {
+  const scope = scopeOf(folder);
   // As with its instructions, a repository may not link a skill to a file outside itself.
-  const ofProject = await skillsIn(folder, async (file) => !(await locate(folder, file)).warning);
-  const all = [...ofProject, ...(await skillsIn(home, async () => true))];
+  const isInside = (file: string): boolean => isProjectFile(realPath(file), scope);
+  const projectDirs = foldersDownTo(scope.root, scope.folder)
+    .reverse()
+    .flatMap((base) => SKILL_DIRS.map((dir) => join(base, dir)));
+  const found = await Promise.all([
+    ...projectDirs.map((dir) => skillsIn(dir, isInside)),
+    ...SKILL_DIRS.map((dir) => skillsIn(join(home, dir), () => true)),
+  ]);
+  const all = found.flat();
   return all.filter(
     (skill) => all.find(({ name }) => name.toLowerCase() === skill.name.toLowerCase()) === skill,
   );
 }
 
-async function skillsIn(base: string, mayRead: (file: string) => Promise<boolean>): Promise<Skill[]> {
-  const dir = join(base, '.agents', 'skills');
+async function skillsIn(dir: string, mayRead: (file: string) => boolean): Promise<Skill[]> {
   const skills: Skill[] = [];
   for (const name of (await readdir(dir).catch(() => [])).sort()) {
     const file = join(dir, name, 'SKILL.md');
     try {
-      const read = (await mayRead(file)) ? await readTextFile({ real: file, shown: file }) : undefined;
+      const read = mayRead(file) ? await readTextFile({ real: file, shown: file }) : undefined;
       if (read?.text.trim()) skills.push({ ...parseSkill(read.text, name), file });
     } catch (error) {
       // Listed all the same, so that the model can say why it is of no use.
@@ -46,28 +50,11 @@ async function skillsIn(base: string, mayRead: (file: string) => Promise<boolean
 }
 
 function parseSkill(source: string, folderName: string): Omit<Skill, 'file'> {
-  const text = source.replace(/\r\n?/g, '\n');
-  const match = FRONT_MATTER.exec(text);
-  const body = text.slice(match?.[0].length ?? 0).trim();
-  const { name, description } = parseHeader(match?.groups?.header ?? '');
+  const { name, description, body } = splitHeader(source.replace(/\r\n?/g, '\n'));
   const oneLine = (value = ''): string => value.replace(/\s+/g, ' ').trim();
   return {
     name: oneLine(name) || folderName,
     description: oneLine(description) || oneLine(body.split('\n', 1)[0]?.replace(/^#+/, '')),
     body,
   };
-}
-
-function parseHeader(header: string): z.infer<typeof headerSchema> {
-  try {
-    return headerSchema.parse(parse(header, { schema: 'failsafe', logLevel: 'error' }));
-  } catch {
-    // "description: Use when: …" is not YAML, but it is what people write.
-    const line = (key: string): string | undefined =>
-      new RegExp(`^\\s*${key}:(.*)$`, 'm')
-        .exec(header)?.[1]
-        ?.trim()
-        .replace(/^(["'])(.*)\1$/, '$2');
-    return { name: line('name'), description: line('description') };
-  }
 }

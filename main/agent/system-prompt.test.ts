@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { estimateTokens } from '../../shared/tokens.ts';
 import { tempFolder, writeFiles } from '../platform/testing/folders.ts';
-import { instructionFile } from './instructions.ts';
 import { buildSystemPrompt } from './system-prompt.ts';
 import { chatIn } from './testing/chat.ts';
 
@@ -32,24 +31,21 @@ test('the prompt ranks its sources, leaves confirming to the app, and has no dat
 });
 
 describe('instructions', () => {
-  test('all three sources apply, before the skills and the given blocks', async () => {
-    const project = { 'AGENTS.md': 'Use pnpm', 'CLAUDE.md': 'Use yarn', ...skill('release', 'Cut one') };
+  test('all sources apply, before the skills and the given blocks', async () => {
+    const project = { 'AGENTS.md': 'Use pnpm', 'CLAUDE.md': 'Use tabs', ...skill('release', 'Cut one') };
     const prompt = await promptFor(
       project,
       { '.zcode/AGENTS.md': 'Be terse' },
       { settingsText: 'British', blocks: ['Rules', '', 'Facts'] },
     );
     expect(prompt).toMatch(
-      /British.*Be terse.*From AGENTS.md\n\nUse pnpm.*release: Cut one\n\nRules\n\nFacts$/s,
+      /British.*Be terse.*From AGENTS.md\n\nUse pnpm.*From CLAUDE.md\n\nUse tabs.*release: Cut one\n\nRules\n\nFacts$/s,
     );
-    expect(prompt).not.toContain('yarn');
   });
 
   test('CLAUDE.md serves when there is no AGENTS.md, however it was saved', async () => {
     const files = { 'CLAUDE.md': Buffer.from('\ufeffUse yarn\r\n部署\r\n', 'utf16le') };
     expect(await promptFor(files)).toMatch(/From CLAUDE.md\n\nUse yarn\n部署$/);
-    expect(await instructionFile(tempFolder(files))).toMatch(/CLAUDE.md$/);
-    expect(await instructionFile(tempFolder())).toMatch(/AGENTS.md$/);
   });
 
   test('a long file is cut with a note, and does not push out a short one', async () => {

@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import type { ExtractionOutcome } from '../../../shared/memory.ts';
 import { DEFAULT_SETTINGS } from '../../../shared/settings.ts';
-import { readIfPresent } from '../../platform/files.ts';
-import { decodeText } from '../../platform/text.ts';
+import { scopeOf } from '../../platform/instructions/scope.ts';
 import type { Complete, ExtractionHost } from '../extraction/types.ts';
 import type { OpenOptions } from './types.ts';
 
@@ -27,9 +25,8 @@ export function extractionHost(
 }
 
 async function instructionsIn(folder: string): Promise<string> {
-  const texts = ['AGENTS.md', 'CLAUDE.md'].map(async (name) => {
-    const bytes = await readIfPresent(join(folder, name)).catch(() => undefined);
-    return (bytes && decodeText(bytes)?.text) ?? '';
-  });
-  return (await Promise.all(texts)).join('\n');
+  // Loaded on first use, since its Markdown and YAML parsers would slow the start of every command.
+  const { readInstructionFiles } = await import('../../platform/instructions/files.ts');
+  const files = await readInstructionFiles(scopeOf(folder));
+  return files.flatMap(({ text, only }) => (only ? [] : text)).join('\n');
 }

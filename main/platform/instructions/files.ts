@@ -102,8 +102,10 @@ async function contentOf(
   if (isSecretFile(relative(scope.root, real))) return refused('is a file of secrets');
   if (size > MAX_MEGABYTES * 1024 * 1024) return refused(`is larger than ${MAX_MEGABYTES} MB`);
   try {
-    const text = decodeText(await readFile(real))?.text;
-    return text === undefined ? refused('is a binary file') : { text: text.replace(/\r\n?/g, '\n').trim() };
+    const decoded = decodeText(await readFile(real));
+    if (!decoded) return refused('is a binary file');
+    if (decoded.isGarbled) return refused('is in an unknown encoding, and needs saving as UTF-8');
+    return { text: decoded.text.replace(/\r\n?/g, '\n').trim() };
   } catch (error) {
     return refused(`cannot be read: ${causeOf(error)}`);
   }
