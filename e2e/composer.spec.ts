@@ -78,11 +78,10 @@ test('Stop keeps what arrived, and only the last turn can be retried', async ({ 
   provider.chat.hold('Half an answer, and the rest.', { after: 'Half an answer' });
   await app.button('Retry').click();
   await expect(replies(app)).toHaveText('Half an answer');
-  await app.composer.fill('too early');
-  await app.composer.press('Enter');
-  await expect(app.page.getByRole('alert')).toContainText('under way');
-  await expect(app.composer).toHaveValue('too early');
+  await app.send('too late');
+  await expect(app.button('Take back')).toBeVisible();
   await app.composer.press('Escape');
+  await expect(app.composer).toHaveValue('too late');
   await expect(app.button('Retry')).toHaveCount(1);
   await expect(replies(app)).toContainText('Half an answer');
 

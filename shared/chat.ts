@@ -1,4 +1,5 @@
 import type { BackgroundInfo } from './background.ts';
+import type { TurnChanges } from './file-changes.ts';
 import type { ExtractionOutcome, MemoryChange, MemoryRef } from './memory.ts';
 import type { ImagePart, StatePart } from './parts.ts';
 import type { ApprovalMode } from './settings.ts';
@@ -15,6 +16,10 @@ export interface UserItem extends ItemBase {
   text: string;
   /** The part that goes to the model, when not all of it does. Empty when the app answered it alone. */
   forModel?: string;
+  /** Sent during a turn, which went on with it. */
+  steering?: boolean;
+  /** Files whose changes the user undid since the message before. The model is told of them. */
+  reverted?: string[];
   /** Files mentioned with `@`, as they were when it was sent. */
   attachments?: { path: string; text: string }[];
   images?: ImagePart[];
@@ -96,6 +101,8 @@ export interface NoticeItem extends ItemBase {
   level: 'info' | 'error';
   text: string;
   actions?: ('retry' | 'open-models' | 'open-general')[];
+  /** The answer to `/diff`. */
+  diffs?: { path: string; diff: string }[];
 }
 
 /** Stands in, for the model, for every item up to and including `throughId`. */
@@ -105,7 +112,27 @@ export interface SummaryItem extends ItemBase {
   throughId: string;
 }
 
-export type ChatItem = UserItem | AssistantItem | ToolItem | ReceiptItem | NoticeItem | SummaryItem;
+/** The summary at the end of a turn that changed files. Never sent to the model. */
+export interface ChangesItem extends ItemBase, TurnChanges {
+  kind: 'changes';
+  /** When Undo or Redo was last used on it. */
+  undoneAt?: string;
+}
+
+/** The items that the edit of an earlier message took out of the chat. Never sent to the model. */
+export interface SetAsideItem extends ItemBase {
+  kind: 'set-aside';
+  items: ChatItem[];
+}
+
+export type ChatItem =
+  UserItem | AssistantItem | ToolItem | ReceiptItem | NoticeItem | SummaryItem | ChangesItem | SetAsideItem;
+
+/** Sent during a turn, and not yet taken by the model. */
+export interface WaitingMessage {
+  id: string;
+  text: string;
+}
 
 export interface ChatInfo {
   id: string;
@@ -115,6 +142,8 @@ export interface ChatInfo {
   activity: 'idle' | 'running' | 'needs-approval';
   memory: 'on' | 'paused' | 'off';
   mode: ApprovalMode;
+  /** Each cut to a preview. */
+  waiting: WaitingMessage[];
   /** Tokens in the last request, against the model's window. */
   context?: { used: number; window: number };
   background?: BackgroundInfo[];
@@ -141,11 +170,20 @@ export const SLASH_COMMANDS = [
   { name: '/learn accept', hint: 'Accept a candidate by its number' },
   { name: '/learn all', hint: 'Accept every candidate' },
   { name: '/learn reject', hint: 'Reject a candidate by its number' },
+  { name: '/diff', hint: "Show the last turn's changes to files" },
+  { name: '/undo', hint: "Revert the last turn's changes to files" },
+  { name: '/redo', hint: 'Take that back' },
   { name: '/compact', hint: 'Summarise the chat so far' },
 ] as const;
 
 /** Replaces the item with this id. A new one goes before `beforeId`, or else at the end. */
 export function placeItem(items: ChatItem[], item: ChatItem, beforeId?: string): void {
+  if (item.kind === 'set-aside') {
+    const moved = new Set(item.items.map(({ id }) => id));
+    const staying = items.filter(({ id }) => !moved.has(id));
+    items.length = staying.length;
+    Object.assign(items, staying);
+  }
   const known = items.findLastIndex(({ id }) => id === item.id);
   const before = beforeId ? items.findLastIndex(({ id }) => id === beforeId) : -1;
   if (known >= 0) items[known] = item;

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { AppState, MenuCommand } from './app-state.ts';
 import type { ChatItem } from './chat.ts';
 import type { ErrorCode } from './errors.ts';
+import type { RestoreReport, UndoDoubt } from './file-changes.ts';
 import type { LearningView } from './learning.ts';
 import {
   type ChangeStatus,
@@ -27,6 +28,8 @@ function request<Result = void>() {
 const id = z.string().min(1).max(2_000);
 const project = { projectId: id };
 const chat = { chatId: id };
+/** A turn's summary of changed files. Only the paths that it lists can be asked for. */
+const turnChanges = { ...chat, itemId: id };
 const scope = z.enum(MEMORY_SCOPES);
 const type = z.enum(MEMORY_TYPES);
 const ref = z.object({ scope, id });
@@ -105,8 +108,20 @@ export const requests = {
   'chat.rename': request()({ ...chat, title: z.string().trim().min(1).max(200) }),
   'chat.delete': request()(chat),
   'chat.draft': request()({ ...chat, text: z.string() }),
-  /** Resolves once the message is in the transcript. On an error, the composer keeps the text. */
+  /** Resolves once the message is in the transcript, or waits for the next step. On an error, the composer keeps it. */
   'chat.send': request()({ ...chat, text: z.string() }),
+  /** Withdraws a waiting message, or all of them. The result has the text of those that still waited. */
+  'chat.takeBack': request<string[]>()({ ...chat, messageId: id.optional() }),
+  /** Sets a message and what follows it aside, and sends this text in its place. */
+  'chat.edit': request()({ ...chat, itemId: id, text: z.string() }),
+  'chat.diff': request<string>()({ ...turnChanges, path: z.string() }),
+  /** With doubts, nothing was reverted. */
+  'chat.undo': request<RestoreReport & { doubts: UndoDoubt[] }>()({
+    ...turnChanges,
+    paths: z.array(z.string()),
+    confirmed: z.boolean(),
+  }),
+  'chat.redo': request<RestoreReport>()({ ...turnChanges, paths: z.array(z.string()).optional() }),
   'chat.stop': request()(chat),
   /** Goes on with a turn that failed or was stopped. */
   'chat.retry': request()(chat),

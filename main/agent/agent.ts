@@ -63,6 +63,7 @@ async function runSteps(turn: Turn, workbench: Workbench): Promise<TurnEnd> {
   if (entriesOf(host.transcript.items()).length === 0) return 'completed';
 
   for (let steps = 0; steps < MAX_STEPS; steps++) {
+    await host.steer?.(turn.model, signal);
     const { reply, view } = await takeStep(turn);
     if (reply.calls.length === 0) return conclude(reply, turn);
     const cap = resultCap(view.budget, reply.calls.length);

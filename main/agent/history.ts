@@ -9,6 +9,9 @@ import { fairShare, shorten } from './clip.ts';
 import { isMemoryTool, MEMORY_IS_OFF } from './tools/memory.ts';
 import type { MemoryAccess } from './types.ts';
 
+/** Some servers refuse a user's message right after a tool's result. */
+const PAUSED_FOR_MESSAGE = '[The user has sent a message. I will read it, then go on.]';
+
 /** A user's message, or one step with its calls: the units that are never split. */
 export type Entry = { lastId: string } & ({ user: UserItem } | { reply: AssistantItem; calls: ToolItem[] });
 
@@ -49,12 +52,13 @@ export function historyOf(items: readonly ChatItem[], view: View): Message[] {
   ]);
 }
 
-/** A summary that ends inside a turn does not take that turn's message with it: the task stays, with its recall. */
+/** A summary that ends inside a turn does not take that turn's messages with it: the task stays, with its recall. */
 export function entriesAfter(entries: readonly Entry[], covered: number): Entry[] {
   const kept = entries.slice(covered);
-  if (kept[0] && 'user' in kept[0]) return kept;
-  const task = entries.slice(0, covered).findLast((entry) => 'user' in entry);
-  return task ? [task, ...kept] : kept;
+  if (kept[0] && 'user' in kept[0] && !kept[0].user.steering) return kept;
+  const messages = entries.slice(0, covered).filter((entry) => 'user' in entry);
+  const task = messages.findLastIndex(({ user }) => !user.steering);
+  return [...messages.slice(Math.max(task, 0)), ...kept];
 }
 
 export function messagesOf(entries: readonly Entry[], view: View): Message[] {
@@ -62,7 +66,10 @@ export function messagesOf(entries: readonly Entry[], view: View): Message[] {
   return entries.flatMap((entry, position): Message[] => {
     if ('user' in entry) {
       const words = userMessage(withoutRepeats(entry.user, carried), view).content;
-      return [{ role: 'user', content: contentOf(words, entry.user.images) }];
+      const message: Message = { role: 'user', content: contentOf(words, entry.user.images) };
+      const before = entries[position - 1];
+      const interrupts = entry.user.steering && before && 'calls' in before && before.calls.length > 0;
+      return interrupts ? [{ role: 'assistant', content: PAUSED_FOR_MESSAGE }, message] : [message];
     }
 
     const { text, reasoning, state } = entry.reply;
@@ -110,6 +117,8 @@ export function userMessage(
   const files = (item.attachments ?? []).map(
     ({ path, text }) => `<file path=${JSON.stringify(path)}>\n${text}\n</file>`,
   );
+  if (item.reverted)
+    files.unshift(`<note>The user undid your changes to: ${item.reverted.join(', ')}</note>`);
   const join = (parts: string[]): string => parts.filter(Boolean).join('\n\n');
   const whole = join([recalled, ...files, text]);
   const { fits, cutTo } = messageCap(budget);

@@ -8,7 +8,7 @@ import { stamp } from './items.ts';
 import { type Action, Denial, ruleOn } from './permissions/ruling.ts';
 import { toolsFor } from './tools/index.ts';
 import type { ToolContext } from './tools/tool.ts';
-import type { AgentHost } from './types.ts';
+import type { AgentHost, ChangingCall } from './types.ts';
 
 interface CallSetting extends Pick<ToolContext, 'workbench' | 'signal' | 'cap'> {
   host: AgentHost;
@@ -37,7 +37,14 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
     host.transcript.put(item);
   };
 
+  let afterChange: ((succeeded: boolean) => Promise<void>) | undefined;
   async function permit(action: Action): Promise<void> {
+    await obtainApproval(action);
+    const change = changeBy(action);
+    if (change) afterChange ??= await host.beforeChange?.(change);
+  }
+
+  async function obtainApproval(action: Action): Promise<void> {
     const ruling = ruleOn(action, host.mode(), host.allowances);
     if (ruling.verdict === 'deny') throw new Denial(ruling.reason);
     if (ruling.verdict === 'allow') return;
@@ -94,6 +101,13 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
         output: shorten(messageOf(error), cap),
       });
   }
+  await afterChange?.(item.status === 'done');
+}
+
+/** Undefined for an action that changes no file, so that a turn that only reads takes no snapshot. */
+function changeBy(action: Action): ChangingCall | undefined {
+  if (action.kind === 'command') return { command: action.command };
+  return action.kind === 'edit' ? { path: action.place.shown } : undefined;
 }
 
 function unlessStopped(answer: Promise<ApprovalAnswer | undefined>, signal: AbortSignal): typeof answer {

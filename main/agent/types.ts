@@ -38,6 +38,12 @@ export interface StepSetup {
   memory?: MemoryAccess;
 }
 
+/** A call that may change files. A file tool names its file. */
+export interface ChangingCall {
+  path?: string;
+  command?: string;
+}
+
 export interface AgentHost {
   folder: string;
   home: string;
@@ -50,6 +56,10 @@ export interface AgentHost {
   setup(): Promise<StepSetup>;
   /** Resolves to the user's answer, or to undefined when there is nobody to ask. */
   approve(item: ToolItem, signal: AbortSignal): Promise<ApprovalAnswer | undefined>;
+  /** Between two steps, puts the messages that the user sent meanwhile into the transcript. */
+  steer?(model: Model, signal: AbortSignal): Promise<void>;
+  /** Awaited before such a call runs. What it resolves to is awaited after the call. */
+  beforeChange?(call: ChangingCall): Promise<(succeeded: boolean) => Promise<void>>;
   onActivity(activity: Activity): void;
   onContext(context: { used: number; window: number }): void;
 }

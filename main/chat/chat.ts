@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import {
   type ApprovalAnswer,
   type ChatInfo,
@@ -6,32 +7,31 @@ import {
   type UserItem,
 } from '../../shared/chat.ts';
 import { messageOf, TacitError } from '../../shared/errors.ts';
-import { refOf } from '../../shared/memory.ts';
 import type { ApprovalMode } from '../../shared/settings.ts';
 import { BackgroundCommands } from '../agent/background.ts';
-import type { Intent } from '../memory/intents/types.ts';
-import { parseIntent } from '../memory/open.ts';
+import type { TurnEnd } from '../agent/types.ts';
 import type { Model } from '../model/types.ts';
-import { findSecret, redactSecrets } from '../platform/secrets.ts';
-import { type Command, learn, parseCommand, switchMemory } from './commands.ts';
-import { queueExtraction } from './memory/exchange.ts';
+import { type Accepted, Answers } from './answers.ts';
+import { ChatChanges } from './changes/chat-changes.ts';
+import { fitsInsideTurn } from './commands.ts';
 import { actOnReceipt, typedAnswer } from './memory/receipt-actions.ts';
-import { answerRequest } from './memory/requests.ts';
 import { ModelTurns } from './model-turns.ts';
 import type { Project } from './project.ts';
 import { ChatTranscript } from './transcript.ts';
 import type { ChatContext, ChatOptions, ChatStatus } from './types.ts';
+import { WaitingMessages } from './waiting-messages.ts';
 import { WorkNotes } from './work-notes.ts';
 
-const MAX_SHOWN_WITHOUT_MODEL = 5;
-
-/** One chat, in the window or the terminal. It routes each message, and runs one turn at a time. */
+/** One chat, in the window or the terminal. It runs one turn at a time, and holds the messages sent meanwhile. */
 export class Chat implements ChatContext {
   readonly id: string;
   readonly project: Project;
   readonly transcript: ChatTranscript;
   readonly notes: WorkNotes;
   readonly background: BackgroundCommands;
+  readonly changes?: ChatChanges;
+  readonly waiting: WaitingMessages;
+  readonly #answers: Answers;
   readonly #options: ChatOptions;
   readonly #turns: ModelTurns;
   /** The Memory switch as it stood at this run's first message. Until then the chat follows it. */
@@ -46,7 +46,10 @@ export class Chat implements ChatContext {
     this.transcript = new ChatTranscript(options.items, options.project.host.clock, options.onItem);
     this.background = new BackgroundCommands(options.onBackground);
     this.notes = new WorkNotes(this);
-    this.#turns = new ModelTurns(this, options, this.notes);
+    this.changes = options.snapshots && new ChatChanges(options.snapshots, this.id, this.transcript);
+    this.waiting = new WaitingMessages(options.choices, options.onStatus);
+    this.#turns = new ModelTurns(this, options, (model, signal) => this.#steer(model, signal));
+    this.#answers = new Answers(this, this.#turns);
   }
 
   status(): ChatStatus {
@@ -57,6 +60,7 @@ export class Chat implements ChatContext {
       mode: this.#options.choices.mode,
       context: this.#turns.context,
       background: this.background.list(),
+      waiting: this.waiting.previews(),
     };
   }
 
@@ -87,45 +91,29 @@ export class Chat implements ChatContext {
     this.#options.onStatus();
   }
 
-  /** Returns once the message is in the transcript. `idle` tells when it has been answered. */
+  /** Returns once the message is in the transcript, or waits for the next step. `idle` tells when it has been answered. */
   send(text: string): void {
-    this.#requireIdle();
-    if (!text.trim()) throw new TacitError('invalid-argument', 'The message is empty.');
-    if (Buffer.byteLength(text) > MAX_MESSAGE_BYTES) {
-      throw new TacitError(
-        'limit',
-        'A message can be 1 MB at most. Put the text in a file and mention it with @.',
-      );
-    }
+    this.#requireSendable(text);
     const question = this.transcript.items().at(-1);
     const answer = typedAnswer(question, text);
-    if (question && answer) this.#start(() => this.act(question.id, answer));
-    else this.#route(text);
+    if (this.#running) this.waiting.add(text);
+    else if (question && answer) this.#start(() => this.act(question.id, answer).then(() => 'completed'));
+    else this.#answer(this.#answers.accept(text));
   }
 
-  #route(text: string): void {
-    const command = parseCommand(text);
-    const intent = command ? undefined : parseIntent(text);
-    const forModel = command ? '' : intent && (('rest' in intent && intent.rest) || '');
-    const secret = intent?.kind === 'remember' ? findSecret(intent.content) : undefined;
-    const message = this.transcript.addUser({ text: secret ? redactSecrets(text) : text, forModel });
-    this.#memorySwitch ??= this.project.host.settings().memory;
-
-    this.#start(async (signal) => {
-      if (command) return this.#obey(command, message, signal);
-      if (secret)
-        this.transcript.addNotice('error', `Not saved: that holds ${secret}. Say where it is kept instead.`);
-      else if (intent) await this.#answerRequest(intent, message);
-      if (forModel !== '') await this.#converse(message, signal);
-    });
+  /** Goes on from an earlier message, with this text in its place. */
+  edit(messageId: string, text: string): void {
+    this.requireReady();
+    this.#requireSendable(text);
+    this.transcript.setAsideFrom(messageId);
+    this.#answer(this.#answers.accept(text));
   }
 
   retry(): void {
-    this.#requireIdle();
-    const message = this.transcript.lastUser();
-    if (!message || message.forModel === '') throw new TacitError('not-found', 'There is no turn to retry.');
-    this.#memorySwitch ??= this.project.host.settings().memory;
-    this.#start((signal) => this.#converse(message, signal));
+    this.requireReady();
+    const message = this.transcript.lastTurn().at(-1);
+    if (!message) throw new TacitError('not-found', 'There is no turn to retry.');
+    this.#start((signal) => this.#answers.converse(message, signal));
   }
 
   async stop(): Promise<void> {
@@ -140,7 +128,7 @@ export class Chat implements ChatContext {
   }
 
   async idle(): Promise<void> {
-    await this.#running?.done;
+    while (this.#running) await this.#running.done;
   }
 
   /** No answer means that there is nobody to ask. */
@@ -152,73 +140,72 @@ export class Chat implements ChatContext {
     return actOnReceipt(this, itemId, action);
   }
 
-  #requireIdle(): void {
+  /** Throws during a turn, and when the project's folder has gone. */
+  requireReady(): void {
+    this.#requireFolder();
     if (this.#running) throw new TacitError('busy', 'A reply is under way. Wait for it, or stop it.');
   }
 
-  #start(work: (signal: AbortSignal) => Promise<void>): void {
+  #requireFolder(): void {
+    const { folder } = this.project;
+    if (existsSync(folder)) return;
+    throw new TacitError('not-found', `${folder} is gone. Open the folder where it is now, and relink it.`);
+  }
+
+  #requireSendable(text: string): void {
+    this.#requireFolder();
+    if (!text.trim()) throw new TacitError('invalid-argument', 'The message is empty.');
+    if (Buffer.byteLength(text) > MAX_MESSAGE_BYTES) {
+      throw new TacitError(
+        'limit',
+        'A message can be 1 MB at most. Put the text in a file and mention it with @.',
+      );
+    }
+  }
+
+  #answer({ message, answerByApp }: Accepted): void {
+    this.#start(async (signal) => {
+      await answerByApp(signal);
+      return message.forModel === '' ? 'completed' : this.#answers.converse(message, signal);
+    });
+  }
+
+  /** A message stops waiting only once the transcript has stored it. */
+  #acceptWaiting(steering: boolean): Accepted | undefined {
+    const { first } = this.waiting;
+    if (!first || (steering && !fitsInsideTurn(first.text))) return undefined;
+    const accepted = this.#answers.accept(first.text, steering ? { steering } : {});
+    this.waiting.take(first.id);
+    return accepted;
+  }
+
+  async #steer(model: Model, signal: AbortSignal): Promise<void> {
+    for (let next = this.#acceptWaiting(true); next; next = this.#acceptWaiting(true)) {
+      await next.answerByApp(signal).catch((error: unknown) => this.#showFailure(error));
+      if (next.message.forModel !== '') await this.#turns.attach(next.message, model);
+    }
+  }
+
+  #start(work: (signal: AbortSignal) => Promise<TurnEnd>): void {
+    this.#memorySwitch ??= this.project.host.settings().memory;
     const stop = new AbortController();
     const done = work(stop.signal)
-      .catch((error: unknown) => this.transcript.addNotice('error', messageOf(error)))
-      .finally(() => {
+      .then((end) => {
         this.#running = undefined;
+        // After Stop or a failure, what waits is left for the user to take back.
+        const next = end === 'completed' && !stop.signal.aborted ? this.#acceptWaiting(false) : undefined;
+        if (next) this.#answer(next);
+      })
+      .catch((error: unknown) => this.#showFailure(error))
+      .finally(() => {
+        if (this.#running?.stop === stop) this.#running = undefined;
         this.#options.onStatus();
       });
     this.#running = { stop, done };
     this.#options.onStatus();
   }
 
-  async #obey(command: Command, message: UserItem, signal: AbortSignal): Promise<void> {
-    if (command.name === 'memory') return switchMemory(this, command.on);
-    if (command.name === 'learn') return learn(this, command.words, message);
-    const model = this.project.models.chat();
-    if (model) await this.#turns.compact(model, signal);
-    else this.transcript.addNotice('info', 'Summarising needs a model.', ['open-models']);
-  }
-
-  async #answerRequest(intent: Intent, message: UserItem): Promise<void> {
-    try {
-      const receipt = await answerRequest(this, intent, message);
-      this.transcript.addReceipt(message.id, receipt);
-      // When it resembles a stored memory, a model can settle whether it replaces that one.
-      const model = this.project.models.chat();
-      const unsettled = receipt.type === 'changes' && receipt.similar?.length && !message.forModel;
-      if (unsettled && this.project.models.extractorFor(model)) await this.#extract(message, model);
-    } catch (error) {
-      const verdict = intent.kind === 'remember' ? 'Not saved. ' : '';
-      this.transcript.addNotice('error', verdict + messageOf(error));
-    }
-  }
-
-  async #converse(message: UserItem, signal: AbortSignal): Promise<void> {
-    // A retried message has its attachments already, and `given` only if it was first sent with memory.
-    const sentWithoutMemory = message.attachments !== undefined && message.given === undefined;
-    const memoryWasOn = this.memoryState() === 'on' && !sentWithoutMemory;
-    const model = this.project.models.chat();
-    const end = model ? await this.#turns.answer(model, signal) : await this.#answerWithoutModel(message);
-    if (end === 'completed' && memoryWasOn) await this.#extract(message, model);
-    await this.notes.endTurn();
-  }
-
-  async #answerWithoutModel(message: UserItem): Promise<'completed'> {
-    const engine = this.memoryState() === 'on' ? await this.project.memory() : undefined;
-    await engine?.refresh();
-    const found =
-      (await engine?.recall.search(message.forModel ?? message.text, MAX_SHOWN_WITHOUT_MODEL)) ?? [];
-    // It has had its answer, so a model that is connected later is not asked to give another.
-    this.transcript.put({ ...message, forModel: '' });
-    this.transcript.addReceipt(message.id, {
-      type: 'no-model',
-      refs: found.map(refOf),
-      memoryOn: Boolean(engine),
-    });
-    return 'completed';
-  }
-
-  async #extract(message: UserItem, model: Model | undefined): Promise<void> {
-    if (this.pausedSince(message)) return;
-    await queueExtraction(this, message, model).catch((error: unknown) =>
-      this.transcript.showExtraction(message.id, { state: 'failed', reason: messageOf(error) }),
-    );
+  #showFailure(error: unknown): void {
+    this.transcript.addNotice('error', messageOf(error));
   }
 }

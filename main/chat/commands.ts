@@ -1,20 +1,30 @@
 import type { ChatItem, UserItem } from '../../shared/chat.ts';
 import { TacitError } from '../../shared/errors.ts';
 import type { Rule } from '../../shared/learning.ts';
+import type { ChangesCommand } from './changes/commands.ts';
 import type { ChatContext } from './types.ts';
 
 /** The slash commands that are not memory requests. */
 export type Command =
-  { name: 'memory'; on: boolean } | { name: 'learn'; words: string[] } | { name: 'compact' };
+  { name: 'memory'; on: boolean } | { name: 'learn'; words: string[] } | { name: 'compact' } | ChangesCommand;
 
 export function parseCommand(text: string): Command | undefined {
   const [name, ...words] = text.trim().toLowerCase().split(/\s+/, 100);
   if (name === '/learn') return { name: 'learn', words };
   if (name === '/compact' && words.length === 0) return { name: 'compact' };
+  if (name === '/diff' || name === '/undo' || name === '/redo') {
+    return { name: name.slice(1) as ChangesCommand['name'], argument: text.trim().slice(name.length).trim() };
+  }
   const state = words.join(' ');
   return name === '/memory' && (state === 'on' || state === 'off')
     ? { name: 'memory', on: state === 'on' }
     : undefined;
+}
+
+/** The other commands act on a finished turn, so one that is sent during a turn waits for its end. */
+export function fitsInsideTurn(text: string): boolean {
+  const name = parseCommand(text)?.name;
+  return name === undefined || name === 'memory' || name === 'learn';
 }
 
 export async function switchMemory(chat: ChatContext, on: boolean): Promise<void> {

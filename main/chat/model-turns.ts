@@ -3,11 +3,10 @@ import { TacitError } from '../../shared/errors.ts';
 import { DEFAULT_WINDOW } from '../../shared/settings.ts';
 import { createAgent } from '../agent/agent.ts';
 import { readMentions } from '../agent/mentions.ts';
-import type { Agent, TurnEnd } from '../agent/types.ts';
+import type { Agent, AgentHost, TurnEnd } from '../agent/types.ts';
 import type { Model } from '../model/types.ts';
 import { ChatPrompt } from './prompt.ts';
 import type { ChatContext, ChatOptions, ChatStatus } from './types.ts';
-import type { WorkNotes } from './work-notes.ts';
 
 /** An extraction that is about to finish gets this long, so that a quick follow-up does not repeat it. */
 const EXTRACTION_GRACE_MS = 250;
@@ -23,7 +22,8 @@ export class ModelTurns {
   #approval?: { itemId: string; settle(answer: ApprovalAnswer | undefined): void };
   #releaseExtraction?: () => void;
 
-  constructor(chat: ChatContext, options: ChatOptions, notes: WorkNotes) {
+  constructor(chat: ChatContext, options: ChatOptions, steer: AgentHost['steer']) {
+    const { notes } = chat;
     this.#chat = chat;
     this.#options = options;
     this.#prompt = new ChatPrompt(chat, notes);
@@ -38,6 +38,8 @@ export class ModelTurns {
       mode: () => options.choices.mode,
       setup: () => this.#prompt.setup(this.#message(), this.#window),
       approve: (item, signal) => this.#ask(item, signal),
+      steer,
+      beforeChange: chat.changes?.beforeChange,
       onActivity: (activity) => notes.record(activity),
       onContext: (context) => {
         this.context = context;
@@ -50,17 +52,22 @@ export class ModelTurns {
     return this.#approval !== undefined;
   }
 
-  /** Answers the last message. On a retry it keeps the files and memories that it was first sent with. */
+  /** Answers the last message. */
   async answer(model: Model, signal: AbortSignal): Promise<TurnEnd> {
-    const message = this.#message();
-    if (!message.attachments) {
-      const [attachments, given] = await Promise.all([
-        readMentions(this.#chat.project.folder, message.forModel ?? message.text, model.window),
-        this.#prompt.give(message, model.window),
-      ]);
-      this.#chat.transcript.put({ ...message, attachments, given });
-    }
+    await this.attach(this.#message(), model);
     return this.#ahead(model, () => this.#agent.runTurn(model, signal));
+  }
+
+  /** Adds the files and memories that go with a message. On a retry it keeps those that it was first sent with. */
+  async attach(message: UserItem, model: Model): Promise<void> {
+    if (message.attachments) return;
+    const { project, transcript } = this.#chat;
+    const [attachments, given] = await Promise.all([
+      readMentions(project.folder, message.forModel ?? message.text, model.window),
+      this.#prompt.give(message, model.window),
+    ]);
+    const reverted = transcript.revertedUnseen();
+    transcript.put({ ...message, attachments, given, ...(reverted.length > 0 && { reverted }) });
   }
 
   compact(model: Model, signal: AbortSignal): Promise<TurnEnd> {
@@ -74,7 +81,7 @@ export class ModelTurns {
   }
 
   #message(): UserItem {
-    const message = this.#chat.transcript.lastUser();
+    const message = this.#chat.transcript.lastTurn().at(-1);
     if (!message) throw new TacitError('not-found', 'This chat has no message to answer.');
     return message;
   }

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { ChatItem, NoticeItem, Receipt, UserItem } from '../../shared/chat.ts';
 import { placeItem } from '../../shared/chat.ts';
+import { TacitError } from '../../shared/errors.ts';
+import type { TurnChanges } from '../../shared/file-changes.ts';
 import type { ExtractionOutcome } from '../../shared/memory.ts';
 import type { Transcript } from '../agent/types.ts';
 import type { Clock } from '../platform/clock.ts';
@@ -30,11 +32,28 @@ export class ChatTranscript implements Transcript {
     placeItem(this.#items, item, beforeId);
   }
 
-  lastUser(): UserItem | undefined {
-    return this.#items.findLast((item) => item.kind === 'user');
+  /** The latest turn's messages for the model: the one that began it, then those that steered it. */
+  lastTurn(): UserItem[] {
+    const messages = this.#items
+      .filter((item) => item.kind === 'user')
+      .filter(({ forModel }) => forModel !== '');
+    return messages.slice(
+      Math.max(
+        messages.findLastIndex(({ steering }) => !steering),
+        0,
+      ),
+    );
   }
 
-  addUser(fields: Pick<UserItem, 'text' | 'forModel'>): UserItem {
+  /** The files whose changes were undone since the last message that the model was sent. */
+  revertedUnseen(): string[] {
+    const since = this.#items.findLast((item) => item.kind === 'user' && item.attachments)?.at ?? '';
+    return this.#items
+      .flatMap((item) => (item.kind === 'changes' && (item.undoneAt ?? '') > since ? item.files : []))
+      .flatMap(({ path, undoneFrom }) => (undoneFrom ? path : []));
+  }
+
+  addUser(fields: Pick<UserItem, 'text' | 'forModel' | 'steering'>): UserItem {
     const item: UserItem = { ...this.#stamp(), kind: 'user', ...fields };
     this.put(item);
     return item;
@@ -46,6 +65,32 @@ export class ChatTranscript implements Transcript {
 
   addNotice(level: NoticeItem['level'], text: string, actions?: NoticeItem['actions']): void {
     this.put({ ...this.#stamp(), kind: 'notice', level, text, actions });
+  }
+
+  addDiffs(diffs: NoticeItem['diffs']): void {
+    this.put({ ...this.#stamp(), kind: 'notice', level: 'info', text: "The last turn's changes:", diffs });
+  }
+
+  addChanges(changes: TurnChanges): void {
+    this.put({ ...this.#stamp(), kind: 'changes', ...changes });
+  }
+
+  /** Takes a message and what follows out of the chat. Changes to files and to memory stand, so their Undo stays. */
+  setAsideFrom(messageId: string): void {
+    const start = this.#items.findIndex(({ id, kind }) => id === messageId && kind === 'user');
+    if (start < 0) throw new TacitError('not-found', 'That message is no longer part of this chat.');
+    const stands = (item: ChatItem): boolean =>
+      item.kind === 'changes' ||
+      (item.kind === 'receipt' && ['changes', 'extraction'].includes(item.receipt.type));
+    const later = this.#items.slice(start);
+    this.put(
+      { ...this.#stamp(), kind: 'set-aside', items: later.filter((item) => !stands(item)) },
+      later.find(stands)?.id,
+    );
+  }
+
+  now(): string {
+    return this.#clock().toISOString();
   }
 
   /** A turn has one such receipt. It goes under that turn, however far the chat has moved on. */
@@ -61,6 +106,6 @@ export class ChatTranscript implements Transcript {
   }
 
   #stamp(): { id: string; at: string } {
-    return { id: randomUUID(), at: this.#clock().toISOString() };
+    return { id: randomUUID(), at: this.now() };
   }
 }

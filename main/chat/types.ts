@@ -1,4 +1,4 @@
-import type { ChatInfo, ChatItem, UserItem } from '../../shared/chat.ts';
+import type { ChatInfo, ChatItem, UserItem, WaitingMessage } from '../../shared/chat.ts';
 import type { ExtractionOutcome } from '../../shared/memory.ts';
 import type { ApprovalMode, Settings } from '../../shared/settings.ts';
 import type { TokenUsage, UsagePurpose } from '../../shared/usage.ts';
@@ -8,8 +8,11 @@ import type { Turn } from '../memory/extraction/types.ts';
 import type { Embedder } from '../memory/recall/types.ts';
 import type { Connection } from '../model/types.ts';
 import type { Clock } from '../platform/clock.ts';
+import type { ChatChanges } from './changes/chat-changes.ts';
+import type { Snapshots } from './changes/snapshots.ts';
 import type { Project } from './project.ts';
 import type { ChatTranscript } from './transcript.ts';
+import type { WorkNotes } from './work-notes.ts';
 
 export interface Connections {
   /** The one that the next turn goes to. */
@@ -40,6 +43,7 @@ export interface ProjectHost {
 interface ChatChoices {
   paused: boolean;
   mode: ApprovalMode;
+  waiting?: WaitingMessage[];
 }
 
 export interface ChatOptions {
@@ -48,6 +52,8 @@ export interface ChatOptions {
   items: ChatItem[];
   choices: ChatChoices;
   allowances: Allowances;
+  /** Without them, changes to files are not summed up and cannot be undone. */
+  snapshots?: Snapshots;
   turnMemoryOn(): void;
   /** Holds back the extraction of every open project, until the release. */
   holdExtraction(): () => void;
@@ -58,7 +64,10 @@ export interface ChatOptions {
   onBackground?(): void;
 }
 
-export type ChatStatus = Pick<ChatInfo, 'activity' | 'memory' | 'mode' | 'context' | 'background'>;
+export type ChatStatus = Pick<
+  ChatInfo,
+  'activity' | 'memory' | 'mode' | 'context' | 'background' | 'waiting'
+>;
 
 /** What the parts of a chat share. */
 export interface ChatContext {
@@ -66,6 +75,8 @@ export interface ChatContext {
   project: Project;
   transcript: ChatTranscript;
   background: BackgroundCommands;
+  notes: WorkNotes;
+  changes?: ChatChanges;
   memoryState(): ChatInfo['memory'];
   setMemory(on: boolean): Promise<void>;
   /** Whether the chat has been paused since this message was sent. Such a turn is never mined. */

@@ -1,19 +1,23 @@
-import { Paperclip, RotateCcw, Scissors } from 'lucide-react';
+import { RotateCcw, Scissors } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import type { ChatItem, NoticeItem, UserItem } from '../../shared/chat.ts';
+import type { ChatItem, NoticeItem } from '../../shared/chat.ts';
 import { showSettings } from '../app/navigation.ts';
 import { request, useAction } from '../app/request.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
+import { Diff } from '../ui/code/diff.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { Fold } from '../ui/fold.tsx';
 import { LongText } from '../ui/long-content.tsx';
+import { ChangesView } from './changes/changes-view.tsx';
 import { useChat } from './chat-context.ts';
 import { Markdown } from './markdown/markdown.tsx';
 import { ReceiptView } from './receipts/receipt-view.tsx';
 import { Reply } from './reply.tsx';
+import { SetAside } from './set-aside.tsx';
 import { ToolCall } from './tool-call.tsx';
 import type { Given } from './turns.ts';
+import { UserMessage } from './user-message.tsx';
 
 interface ItemProps {
   item: ChatItem;
@@ -42,22 +46,6 @@ function Retry(): ReactNode {
   );
 }
 
-function UserMessage({ item }: { item: UserItem }): ReactNode {
-  return (
-    <article className="user-message" aria-label="You">
-      <p className="prose">
-        <LongText text={item.text} />
-      </p>
-      {item.attachments?.map(({ path }) => (
-        <p key={path} className="line small">
-          <Paperclip />
-          <span className="truncate">{path}</span>
-        </p>
-      ))}
-    </article>
-  );
-}
-
 function Notice({ item, canRetry }: { item: NoticeItem; canRetry: boolean }): ReactNode {
   const actions = (
     <>
@@ -77,6 +65,19 @@ function Notice({ item, canRetry }: { item: NoticeItem; canRetry: boolean }): Re
   );
 }
 
+function Diffs({ item }: { item: NoticeItem }): ReactNode {
+  return item.diffs?.map(({ path, diff }) => (
+    <Fold
+      key={path}
+      id={`${item.id} ${path}`}
+      startsOpen
+      summary={<span className="tool-subject truncate">{path}</span>}
+    >
+      <Diff diff={diff} />
+    </Fold>
+  ));
+}
+
 function Content({ item, given, canRetry }: ItemProps): ReactNode {
   switch (item.kind) {
     case 'user':
@@ -87,7 +88,12 @@ function Content({ item, given, canRetry }: ItemProps): ReactNode {
       return <ToolCall item={item} />;
     case 'receipt':
       return <ReceiptView item={item} />;
+    case 'changes':
+      return <ChangesView item={item} />;
+    case 'set-aside':
+      return <SetAside item={item} />;
     case 'notice':
+      if (item.diffs) return <Diffs item={item} />;
       return <Notice item={item} canRetry={canRetry} />;
     case 'summary':
       return (

@@ -43,7 +43,7 @@ test('Retry sits at the end of the last turn, if that turn did not complete', ()
   expect(retryPoint([user('a'), reply('b', 'stopped'), notice('n')])).toBe('b');
   expect(retryPoint([user('a')])).toBe('a');
   expect(retryPoint([user('a'), notice('n', ['retry']), reply('b')])).toBeUndefined();
-  expect(retryPoint([user('a'), notice('n', ['retry']), user('/memory', { forModel: '' })])).toBeUndefined();
+  expect(retryPoint([user('a'), notice('n', ['retry']), user('/memory', { forModel: '' })])).toBe('n');
 });
 
 test("a turn's memories are named under its last reply only", () => {

@@ -30,11 +30,10 @@ export function givenTo(items: readonly ChatItem[], index: number): Given | unde
 export function retryPoint(items: readonly ChatItem[]): string | undefined {
   const last = items.findLast((item) => {
     if (item.kind === 'notice') return item.actions?.includes('retry');
-    return item.kind !== 'receipt' && item.kind !== 'summary';
+    return item.kind === 'user' ? item.forModel !== '' : item.kind === 'assistant' || item.kind === 'tool';
   });
   // A turn that was stopped while the model had said nothing ends on the message, or on a tool call.
-  const answered =
-    (last?.kind === 'assistant' && last.status === 'done') || (last?.kind === 'user' && last.forModel === '');
+  const answered = last?.kind === 'assistant' && last.status === 'done';
   return answered ? undefined : last?.id;
 }
 

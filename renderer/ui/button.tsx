@@ -8,16 +8,27 @@ interface ButtonProps extends ComponentProps<'button'> {
   icon?: LucideIcon;
   /** Ignores clicks, but unlike `disabled` keeps the keyboard focus. */
   busy?: boolean;
+  /** Ignores the second click of a double click, for a button that another takes the place of. */
+  once?: boolean;
 }
 
-export function Button({ look = 'plain', icon: Icon, busy, children, ...rest }: ButtonProps): ReactNode {
+export function Button({
+  look = 'plain',
+  icon: Icon,
+  busy,
+  once,
+  children,
+  ...rest
+}: ButtonProps): ReactNode {
   return (
     <button
       type="button"
       {...rest}
       className={`button ${look} ${rest.className ?? ''}`}
       aria-disabled={busy || undefined}
-      onClick={busy ? (event) => event.preventDefault() : rest.onClick}
+      onClick={(event) =>
+        busy || (once && event.detail > 1) ? event.preventDefault() : rest.onClick?.(event)
+      }
     >
       {Icon && <Icon />}
       {children}

@@ -13,6 +13,13 @@ const shape = z.union([
   item('tool', { callId: text, name: text, arguments: text, subject: text, status: text, output: text }),
   item('receipt', { turnId: text, receipt: z.looseObject({ type: text }) }),
   item('notice', { text, level: text }),
+  item('changes', {
+    before: text,
+    after: text,
+    files: z.array(z.looseObject({ path: text })),
+    uncovered: z.array(text),
+  }),
+  item('set-aside', { items: z.array(z.looseObject({ kind: text, id: text })) }),
   item('summary', { text, throughId: text }),
 ]);
 

@@ -20,6 +20,10 @@ function blocksOf(item: ChatItem): string[] {
       ];
     case 'notice':
       return [`> ${item.text}`];
+    case 'changes':
+      return [
+        `> Changed: ${item.files.map(({ path, undoneFrom }) => (undoneFrom ? `${path} (undone)` : path)).join(', ')}`,
+      ];
     default:
       return [];
   }

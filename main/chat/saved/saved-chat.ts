@@ -18,6 +18,8 @@ const detailsSchema = z.looseObject({
   updatedAt: z.string(),
   paused: z.boolean(),
   mode: approvalMode,
+  /** Messages sent during a turn that no step has taken yet. */
+  waiting: z.array(z.object({ id: z.string(), text: z.string() })).optional(),
 });
 type Details = z.infer<typeof detailsSchema>;
 

@@ -5,6 +5,7 @@ import { startProvider } from '../../../e2e/scripted-provider.ts';
 import { DEFAULT_SETTINGS } from '../../../shared/settings.ts';
 import { systemClock } from '../../platform/clock.ts';
 import { tempFolder } from '../../platform/testing/folders.ts';
+import { Snapshots } from '../changes/snapshots.ts';
 import { Chat } from '../chat.ts';
 import { Project } from '../project.ts';
 
@@ -43,7 +44,8 @@ export async function scene({ facts = [], files = {}, model = true, window = 32_
     await project.close(0);
   });
 
-  function newChat() {
+  const snapshots = new Snapshots(join(home, 'snapshots'), folder);
+  function newChat(options = {}) {
     const chat = new Chat({
       id: randomUUID(),
       project,
@@ -54,6 +56,8 @@ export async function scene({ facts = [], files = {}, model = true, window = 32_
       holdExtraction: () => project.openedMemory?.extraction.hold() ?? (() => {}),
       onItem() {},
       onStatus() {},
+      snapshots,
+      ...options,
     });
     chats.set(chat.id, chat);
     const last = (kind) => chat.transcript.items().findLast((item) => item.kind === kind);
@@ -88,6 +92,7 @@ export async function scene({ facts = [], files = {}, model = true, window = 32_
     project,
     chat: newChat(),
     newChat,
+    snapshots,
     contents,
     extracted,
   };

@@ -53,7 +53,10 @@ export async function runChat(options: ConversationOptions): Promise<number> {
     if (atPrompt) input.prompt(true);
   }
 
-  const terminal = new TerminalChat(options, attended ? { approve, interject } : undefined);
+  const terminal = new TerminalChat(
+    { ...options, undoable: true },
+    attended ? { approve, interject } : undefined,
+  );
   stopOnSignals(terminal);
   input.on('SIGINT', () => {
     if (terminal.chat.status().activity !== 'idle') void terminal.chat.stop();

@@ -1,5 +1,6 @@
-import type { AssistantItem, ChatItem } from '../../../shared/chat.ts';
+import type { AssistantItem, ChangesItem, ChatItem } from '../../../shared/chat.ts';
 import { messageOf } from '../../../shared/errors.ts';
+import { lineTotals } from '../../../shared/file-changes.ts';
 import type { ExtractionOutcome } from '../../../shared/memory.ts';
 import type { Project } from '../../chat/project.ts';
 import { forTerminal } from '../../platform/text.ts';
@@ -52,6 +53,8 @@ export class Printer {
     // The one notice that leads to Settings → General says that Learning is off.
     if (item.kind === 'notice')
       this.#tell(item.text + (item.actions?.includes('open-general') ? ' Pass --learn.' : ''));
+    if (item.kind === 'notice' && item.diffs) this.#answer(item.diffs.map(({ diff }) => diff).join(''));
+    if (item.kind === 'changes' && !item.undoneAt) this.#tell(changesText(item));
     if (item.kind === 'summary') this.#tell('· The chat so far was summarised.');
     if (item.kind === 'tool' && item.status !== 'running' && item.status !== 'waiting') {
       this.#tell(`· ${item.name} ${item.subject}${item.status === 'done' ? '' : ` (${item.status})`}`);
@@ -72,4 +75,13 @@ export class Printer {
     this.#reply += text;
     if (!this.#json) process.stdout.write(forTerminal(text));
   }
+}
+
+function changesText({ files, uncovered }: ChangesItem): string {
+  const lines = files.map((file) => {
+    const { added, removed } = lineTotals([file]);
+    return `  ${file.path} +${added} -${removed}`;
+  });
+  const beyondUndo = uncovered.map((path) => `  ${path} (ignored, very large or outside: no undo)`);
+  return ['· Changed files. /diff shows them, and /undo reverts them.', ...lines, ...beyondUndo].join('\n');
 }

@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { homedir } from 'node:os';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { ApprovalAnswer, ChatItem, ToolItem } from '../../../shared/chat.ts';
 import type { ExtractionOutcome } from '../../../shared/memory.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../../../shared/settings.ts';
+import { Snapshots } from '../../chat/changes/snapshots.ts';
 import { Chat } from '../../chat/chat.ts';
 import { Project } from '../../chat/project.ts';
 import { memoriesRoot } from '../../memory/open.ts';
@@ -21,6 +24,8 @@ export interface ConversationOptions {
   yes: boolean;
   learn: boolean;
   json: boolean;
+  /** Keeps snapshots for /diff and /undo, which a single turn has no use for. */
+  undoable?: boolean;
 }
 
 /** The person at the terminal, when there is one. */
@@ -61,6 +66,7 @@ export class TerminalChat {
       items: [],
       choices: { paused: false, mode: 'ask' },
       allowances: { has: (key) => allowed.has(key), add: (key) => void allowed.add(key) },
+      snapshots: options.undoable ? temporarySnapshots(options.folder) : undefined,
       turnMemoryOn: () => {
         settings.memory = true;
       },
@@ -134,6 +140,13 @@ export class TerminalChat {
     }
     if (this.chat.status().activity === 'needs-approval') this.chat.approve(item.id, answer);
   }
+}
+
+/** They go with the chat, which is not stored. */
+function temporarySnapshots(folder: string): Snapshots {
+  const dir = mkdtempSync(join(tmpdir(), 'tacit-snapshots-'));
+  process.once('exit', () => rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
+  return new Snapshots(dir, folder);
 }
 
 function isWaiting(item: ChatItem): item is ToolItem {

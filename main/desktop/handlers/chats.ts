@@ -1,4 +1,5 @@
 import { TacitError } from '../../../shared/errors.ts';
+import type { ChatChanges } from '../../chat/changes/chat-changes.ts';
 import { chatAsMarkdown } from '../../chat/saved/markdown.ts';
 import { searchChats } from '../../chat/saved/search.ts';
 import { writeAtomic } from '../../platform/files.ts';
@@ -7,6 +8,13 @@ import { pickSaveFile } from '../dialogs.ts';
 import type { HandlersOf } from '../ipc.ts';
 
 export function chatHandlers({ workspace }: Desktop): HandlersOf<'chat'> {
+  function changesOf(chatId: string, use: 'read' | 'write'): ChatChanges {
+    const { chat } = workspace.chat(chatId);
+    if (use === 'write') chat.requireReady();
+    if (!chat.changes) throw new TacitError('not-found', 'This chat keeps no snapshots.');
+    return chat.changes;
+  }
+
   return {
     'chat.create': ({ projectId }) => workspace.select(workspace.project(projectId).newChat()),
     'chat.select': ({ chatId }) => workspace.select(workspace.chat(chatId)),
@@ -18,16 +26,16 @@ export function chatHandlers({ workspace }: Desktop): HandlersOf<'chat'> {
     'chat.delete': ({ chatId }) => workspace.deleteChat(chatId),
     'chat.draft': ({ chatId, text }) => workspace.chat(chatId).saved.saveDraft(text),
     'chat.send'({ chatId, text }) {
-      const { chat, saved, home } = workspace.chat(chatId);
-      if (!workspace.project(home.projectId).saved.folderExists) {
-        throw new TacitError(
-          'not-found',
-          `${home.project.folder} is gone. Open the folder where it is now, and relink it.`,
-        );
-      }
+      const { chat, saved } = workspace.chat(chatId);
       chat.send(text);
       if (saved.readDraft() === text) saved.saveDraft('');
     },
+    'chat.takeBack': ({ chatId, messageId }) => workspace.chat(chatId).chat.waiting.take(messageId),
+    'chat.edit': ({ chatId, itemId, text }) => workspace.chat(chatId).chat.edit(itemId, text),
+    'chat.diff': ({ chatId, itemId, path }) => changesOf(chatId, 'read').diff(itemId, path),
+    'chat.undo': ({ chatId, itemId, paths, confirmed }) =>
+      changesOf(chatId, 'write').undo(itemId, paths, confirmed),
+    'chat.redo': ({ chatId, itemId, paths }) => changesOf(chatId, 'write').redo(itemId, paths),
     'chat.stop': ({ chatId }) => workspace.chat(chatId).chat.stop(),
     'chat.retry': ({ chatId }) => workspace.chat(chatId).chat.retry(),
     'chat.commandOutput': ({ chatId, id }) => workspace.chat(chatId).chat.background.outputOf(id),

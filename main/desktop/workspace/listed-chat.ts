@@ -10,7 +10,9 @@ const PAINT_EVERY_MS = 40;
 const SAVE_EVERY_MS = 500;
 const TITLE_LENGTH = 60;
 
-export type ChatHome = Pick<ChatOptions, 'project' | 'allowances' | 'holdExtraction'> & { projectId: string };
+export type ChatHome = Pick<ChatOptions, 'project' | 'allowances' | 'snapshots' | 'holdExtraction'> & {
+  projectId: string;
+};
 
 function titleFrom(text: string): string {
   const characters = [...redactSecrets(text.slice(0, 2_000)).trim().replace(/\s+/g, ' ')];
@@ -41,6 +43,7 @@ export class ListedChat {
 
   get chat(): Chat {
     const { settings, outbox, clock } = this.#services;
+    const opening = !this.#chat;
     this.#chat ??= new Chat({
       ...this.home,
       id: this.saved.id,
@@ -54,6 +57,7 @@ export class ListedChat {
         outbox.stateChanged();
       },
     });
+    if (opening) outbox.stateChanged();
     return this.#chat;
   }
 
@@ -69,7 +73,7 @@ export class ListedChat {
   info(): ChatInfo {
     const { updatedAt, paused, mode } = this.saved.details;
     const memory = !this.#services.settings.current.memory ? 'off' : paused ? 'paused' : 'on';
-    const status = this.#chat?.status() ?? { activity: 'idle', memory, mode };
+    const status = this.#chat?.status() ?? { activity: 'idle', memory, mode, waiting: [] };
     return { id: this.saved.id, projectId: this.home.projectId, title: this.title, updatedAt, ...status };
   }
 

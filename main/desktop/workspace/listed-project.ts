@@ -37,6 +37,7 @@ export class ListedProject {
     this.#home = {
       projectId: saved.id,
       project: this.project,
+      snapshots: neighbours.snapshots.of(saved),
       holdExtraction: neighbours.holdExtraction,
       allowances: {
         has: (key) => Object.hasOwn(saved.record.allowed, key),

@@ -6,6 +6,7 @@ import type { Keys } from '../keys.ts';
 import type { Outbox } from '../outbox.ts';
 import type { SettingsFile } from '../settings.ts';
 import type { Stored } from '../stored.ts';
+import type { SnapshotFolders } from './snapshot-folders.ts';
 
 /** What there is one of in the app. */
 export interface Services extends Pick<ProjectHost, 'home' | 'root' | 'clock'> {
@@ -23,6 +24,7 @@ export interface Services extends Pick<ProjectHost, 'home' | 'root' | 'clock'> {
 
 /** What reaches across projects. */
 export interface Neighbours {
+  snapshots: SnapshotFolders;
   holdExtraction(): () => void;
   onExtraction: ProjectHost['onExtraction'];
 }

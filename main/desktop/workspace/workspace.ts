@@ -6,6 +6,7 @@ import { SavedProject } from '../../chat/saved/saved-project.ts';
 import { fingerprintOf, isReplaced } from '../../platform/fingerprint.ts';
 import type { ListedChat } from './listed-chat.ts';
 import { ListedProject } from './listed-project.ts';
+import { SnapshotFolders } from './snapshot-folders.ts';
 import type { Neighbours, Services } from './types.ts';
 
 /** The projects that the app knows, those among them in the sidebar, and the selected chat. */
@@ -14,15 +15,18 @@ export class Workspace implements Neighbours {
   readonly #listed = new Map<string, ListedProject>();
   readonly #services: Services;
   readonly #dir: string;
+  readonly snapshots: SnapshotFolders;
   #selected?: ListedChat;
 
   constructor(services: Services) {
     this.#services = services;
     this.#dir = join(services.dataDir, 'projects');
+    this.snapshots = new SnapshotFolders(services);
     for (const saved of SavedProject.openAll(this.#dir, services.outbox.alert)) {
       this.saved.set(saved.id, saved);
       if (saved.record.listed) this.#list(saved);
     }
+    this.snapshots.expire(this.saved);
     this.#selected = this.#findChat(String(services.layout.get('chatId')));
     if (!this.#selected) this.#selectAny();
   }
@@ -100,6 +104,7 @@ export class Workspace implements Neighbours {
     await project.project.openedMemory?.extraction.discard(id);
     chat.saved.delete();
     project.chats.delete(id);
+    this.snapshots.dropChat(project.saved, id);
     if (this.#selected === chat) this.selectProject(project);
     this.#services.outbox.stateChanged();
   }

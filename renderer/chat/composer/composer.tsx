@@ -1,3 +1,4 @@
+import { WaitingMessages } from './waiting-messages.tsx';
 import './composer.css';
 import { ArrowUp, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
@@ -112,6 +113,7 @@ export function Composer({ chat }: { chat: ChatInfo }): ReactNode {
   return (
     <div className="composer">
       <Failure of={action} />
+      <WaitingMessages chat={chat} />
       <div className="composer-box">
         {suggestions.length > 0 && (
           <OptionList
@@ -136,7 +138,11 @@ export function Composer({ chat }: { chat: ChatInfo }): ReactNode {
           aria-autocomplete="list"
           aria-controls={suggestions.length > 0 ? listId : undefined}
           aria-activedescendant={suggestions.length > 0 ? optionId(listId, active) : undefined}
-          placeholder="Ask anything, @ for files, / for commands"
+          placeholder={
+            running
+              ? 'Steer the agent: it reads this at its next step'
+              : 'Ask anything, @ for files, / for commands'
+          }
           spellCheck={false}
           rows={1}
           value={draft}
@@ -153,11 +159,19 @@ export function Composer({ chat }: { chat: ChatInfo }): ReactNode {
         <div className="composer-bar">
           <ModePicker chat={chat} />
           <ModelPicker />
-          {running ? (
-            <IconButton look="plain" icon={Square} label="Stop" onClick={stop} />
-          ) : (
-            <IconButton look="primary" icon={ArrowUp} label="Send" disabled={!draft.trim()} onClick={send} />
-          )}
+          <div className="row">
+            {(!running || draft.trim()) && (
+              <IconButton
+                once
+                look="primary"
+                icon={ArrowUp}
+                label="Send"
+                disabled={!draft.trim()}
+                onClick={send}
+              />
+            )}
+            {running && <IconButton once look="plain" icon={Square} label="Stop" onClick={stop} />}
+          </div>
         </div>
       </div>
     </div>

@@ -5,7 +5,7 @@ import { request } from '../../app/request.ts';
 export const useDrafts = create<Record<string, string>>(() => ({}));
 
 /** The chats whose draft has been read from disk. Saving any other's would overwrite it unseen. */
-const useRestored = create<Record<string, true>>(() => ({}));
+export const useRestored = create<Record<string, true>>(() => ({}));
 
 export function editDraft(chatId: string, text: string): void {
   useDrafts.setState({ [chatId]: text });
@@ -37,4 +37,11 @@ export async function sendDraft(chatId: string): Promise<void> {
   } finally {
     saveDraft(chatId);
   }
+}
+
+/** Moves a message that waits for the next step, or all of them, back into the composer. */
+export async function takeBack(chatId: string, messageId?: string): Promise<void> {
+  const texts = await request('chat.takeBack', { chatId, messageId });
+  editDraft(chatId, [...texts, useDrafts.getState()[chatId]].filter(Boolean).join('\n\n'));
+  saveDraft(chatId);
 }

@@ -1,0 +1,115 @@
+import type { UserItem } from '../../shared/chat.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { refOf } from '../../shared/memory.ts';
+import type { TurnEnd } from '../agent/types.ts';
+import type { Intent } from '../memory/intents/types.ts';
+import { parseIntent } from '../memory/open.ts';
+import type { Model } from '../model/types.ts';
+import { findSecret, redactSecrets } from '../platform/secrets.ts';
+import { obeyChangesCommand } from './changes/commands.ts';
+import { type Command, learn, parseCommand, switchMemory } from './commands.ts';
+import { queueExtraction } from './memory/exchange.ts';
+import { answerRequest } from './memory/requests.ts';
+import type { ModelTurns } from './model-turns.ts';
+import type { ChatContext } from './types.ts';
+
+const MAX_SHOWN_WITHOUT_MODEL = 5;
+
+/** A message that is in the transcript, with the part of the answer that the app gives itself. */
+export interface Accepted {
+  message: UserItem;
+  answerByApp(signal: AbortSignal): Promise<void>;
+}
+
+/** Decides who answers a message: the app, for a command or a memory request, and the model for the rest. */
+export class Answers {
+  readonly #chat: ChatContext;
+  readonly #turns: ModelTurns;
+
+  constructor(chat: ChatContext, turns: ModelTurns) {
+    this.#chat = chat;
+    this.#turns = turns;
+  }
+
+  /** Throws if the message cannot be stored. */
+  accept(text: string, fields: Pick<UserItem, 'steering'> = {}): Accepted {
+    const { transcript } = this.#chat;
+    const command = parseCommand(text);
+    const intent = command ? undefined : parseIntent(text);
+    const forModel = command ? '' : intent && (('rest' in intent && intent.rest) || '');
+    const secret = intent?.kind === 'remember' ? findSecret(intent.content) : undefined;
+    const message = transcript.addUser({ ...fields, text: secret ? redactSecrets(text) : text, forModel });
+
+    const answerByApp = async (signal: AbortSignal): Promise<void> => {
+      if (command) return this.#obey(command, message, signal);
+      if (secret)
+        transcript.addNotice('error', `Not saved: that holds ${secret}. Say where it is kept instead.`);
+      else if (intent) await this.#answerRequest(intent, message);
+    };
+    return { message, answerByApp };
+  }
+
+  /** The model's turn for this message, and what follows a turn: the summary of changes, and extraction. */
+  async converse(message: UserItem, signal: AbortSignal): Promise<TurnEnd> {
+    const { project, transcript, changes, notes } = this.#chat;
+    const model = project.models.chat();
+    const memoryWasOn = this.#chat.memoryState() === 'on';
+    const end = model ? await this.#turns.answer(model, signal) : await this.#answerWithoutModel(message);
+    await changes?.endTurn();
+    if (end === 'completed' && memoryWasOn) {
+      for (const said of model ? transcript.lastTurn() : [message]) await this.#extract(said, model);
+    }
+    await notes.endTurn();
+    return end;
+  }
+
+  async #obey(command: Command, message: UserItem, signal: AbortSignal): Promise<void> {
+    const chat = this.#chat;
+    if (command.name === 'memory') return switchMemory(chat, command.on);
+    if (command.name === 'learn') return learn(chat, command.words, message);
+    if (command.name !== 'compact') return obeyChangesCommand(command, chat.changes, chat.transcript);
+    const model = chat.project.models.chat();
+    if (model) await this.#turns.compact(model, signal);
+    else chat.transcript.addNotice('info', 'Summarising needs a model.', ['open-models']);
+  }
+
+  async #answerRequest(intent: Intent, message: UserItem): Promise<void> {
+    const { project, transcript } = this.#chat;
+    try {
+      const receipt = await answerRequest(this.#chat, intent, message);
+      transcript.addReceipt(message.id, receipt);
+      // When it resembles a stored memory, a model can settle whether it replaces that one.
+      const model = project.models.chat();
+      const unsettled = receipt.type === 'changes' && receipt.similar?.length && !message.forModel;
+      if (unsettled && project.models.extractorFor(model)) await this.#extract(message, model);
+    } catch (error) {
+      const verdict = intent.kind === 'remember' ? 'Not saved. ' : '';
+      transcript.addNotice('error', verdict + messageOf(error));
+    }
+  }
+
+  async #answerWithoutModel(message: UserItem): Promise<'completed'> {
+    const { project, transcript } = this.#chat;
+    const engine = this.#chat.memoryState() === 'on' ? await project.memory() : undefined;
+    await engine?.refresh();
+    const found =
+      (await engine?.recall.search(message.forModel ?? message.text, MAX_SHOWN_WITHOUT_MODEL)) ?? [];
+    // It has had its answer, so a model that is connected later is not asked to give another.
+    transcript.put({ ...message, forModel: '' });
+    transcript.addReceipt(message.id, {
+      type: 'no-model',
+      refs: found.map(refOf),
+      memoryOn: Boolean(engine),
+    });
+    return 'completed';
+  }
+
+  async #extract(message: UserItem, model: Model | undefined): Promise<void> {
+    // A message that went to a model has its attachments, and `given` only if memory was on then.
+    const sentWithoutMemory = message.attachments !== undefined && message.given === undefined;
+    if (sentWithoutMemory || this.#chat.pausedSince(message)) return;
+    await queueExtraction(this.#chat, message, model).catch((error: unknown) =>
+      this.#chat.transcript.showExtraction(message.id, { state: 'failed', reason: messageOf(error) }),
+    );
+  }
+}

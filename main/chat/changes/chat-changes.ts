@@ -1,0 +1,155 @@
+import type { ChangesItem } from '../../../shared/chat.ts';
+import { messageOf, TacitError } from '../../../shared/errors.ts';
+import type { FileChange, RestoreReport, UndoDoubt } from '../../../shared/file-changes.ts';
+import type { AgentHost } from '../../agent/types.ts';
+import { createQueue } from '../../platform/queue.ts';
+import type { ChatTranscript } from '../transcript.ts';
+import { ChangeRecorder } from './recorder.ts';
+import { restoreFiles } from './restore.ts';
+import type { Snapshots } from './snapshots.ts';
+
+/** What one chat's turns did to the project's files: the summary after each turn, its diffs, Undo and Redo. */
+export class ChatChanges {
+  readonly #snapshots: Snapshots;
+  readonly #chatId: string;
+  readonly #transcript: ChatTranscript;
+  readonly #recorder: ChangeRecorder;
+  /** So that the second of two quick clicks finds the first one's work done. */
+  readonly #inOrder = createQueue();
+  #failedThisTurn = false;
+  #lastFailure = '';
+
+  constructor(snapshots: Snapshots, chatId: string, transcript: ChatTranscript) {
+    this.#snapshots = snapshots;
+    this.#chatId = chatId;
+    this.#transcript = transcript;
+    this.#recorder = new ChangeRecorder(snapshots, chatId);
+    if (this.#recorder.hasOpenTurn) void this.endTurn();
+  }
+
+  /** The agent goes on without snapshots where none can be taken. */
+  readonly beforeChange: NonNullable<AgentHost['beforeChange']> = async (call) => {
+    const after = await this.#unlessFailed(() => this.#recorder.before(call));
+    return async (succeeded) => after && this.#unlessFailed(() => after(succeeded));
+  };
+
+  async endTurn(): Promise<void> {
+    this.#failedThisTurn = false;
+    const changes = this.#recorder.hasOpenTurn && (await this.#unlessFailed(() => this.#recorder.finish()));
+    if (changes) this.#transcript.addChanges(changes);
+    this.#failedThisTurn = false;
+  }
+
+  diff(itemId: string, path: string): Promise<string> {
+    const item = this.#item(itemId);
+    if (chosen(item, [path]).length === 0)
+      throw new TacitError('not-found', `That turn did not change ${path}.`);
+    return this.#snapshots.diff(item.before, item.after, path);
+  }
+
+  /**
+   * Reverts these files of a turn, or all of them. If one of them may hold someone else's work,
+   * nothing is reverted and the doubts are returned, until the user has `confirmed` these very files.
+   */
+  undo(
+    itemId: string,
+    paths?: string[],
+    confirmed = false,
+  ): Promise<RestoreReport & { doubts: UndoDoubt[] }> {
+    return this.#inOrder(async () => {
+      const item = this.#item(itemId);
+      const files = chosen(item, paths).filter(({ undoneFrom }) => !undoneFrom);
+      const now = (await this.#snapshots.take(this.#chatId)).id;
+      const changedSince = await this.#changed(item.after, now);
+      const stillChanged = await this.#changed(item.before, now);
+      const doubts = files.flatMap(({ path, by }): UndoDoubt[] => {
+        if (confirmed || !stillChanged.has(path)) return [];
+        if (changedSince.has(path)) return [{ path, reason: 'changed-since' }];
+        return by === 'agent' ? [] : [{ path, reason: by }];
+      });
+      if (doubts.length > 0) return { restored: [], left: [], doubts };
+
+      // Noted before any file is touched, so that after a crash Redo still finds what was overwritten.
+      const all = files.map(({ path }) => path);
+      this.#setUndone(itemId, all, now);
+      let restored: string[] = [];
+      try {
+        const report = await restoreFiles(this.#snapshots, { now, to: item.before }, all);
+        restored = report.restored;
+        return { ...report, doubts };
+      } finally {
+        const done = new Set(restored);
+        this.#setUndone(
+          itemId,
+          all.filter((path) => !done.has(path)),
+          undefined,
+        );
+      }
+    });
+  }
+
+  /** Takes an Undo back. A file that has been changed since is left as it is. */
+  redo(itemId: string, paths?: string[]): Promise<RestoreReport> {
+    return this.#inOrder(async () => {
+      const item = this.#item(itemId);
+      const files = chosen(item, paths);
+      const now = (await this.#snapshots.take(this.#chatId)).id;
+      const changedSinceUndo = await this.#changed(item.before, now);
+      const reports: RestoreReport[] = [];
+      for (const to of new Set(files.flatMap(({ undoneFrom }) => undoneFrom ?? []))) {
+        const differs = await this.#changed(now, to);
+        const undone = files.filter(({ undoneFrom }) => undoneFrom === to).map(({ path }) => path);
+        const isTaken = (path: string): boolean => changedSinceUndo.has(path) && differs.has(path);
+        const free = undone.filter((path) => !isTaken(path));
+        const report = await restoreFiles(this.#snapshots, { now, to }, free);
+        this.#setUndone(itemId, report.restored, undefined);
+        const taken = undone
+          .filter(isTaken)
+          .map((path) => ({ path, reason: 'It was changed after the Undo.' }));
+        reports.push({ restored: report.restored, left: [...report.left, ...taken] });
+      }
+      return {
+        restored: reports.flatMap(({ restored }) => restored),
+        left: reports.flatMap(({ left }) => left),
+      };
+    });
+  }
+
+  #item(itemId: string): ChangesItem {
+    const item = this.#transcript.get(itemId);
+    if (item?.kind !== 'changes') throw new TacitError('not-found', 'That turn changed no files.');
+    return item;
+  }
+
+  async #changed(from: string, to: string): Promise<Set<string>> {
+    return new Set((await this.#snapshots.differences(from, to)).map(({ path }) => path));
+  }
+
+  #setUndone(itemId: string, paths: string[], undoneFrom: string | undefined): void {
+    if (paths.length === 0) return;
+    const item = this.#item(itemId);
+    const named = new Set(paths);
+    const files = item.files.map((file) => (named.has(file.path) ? { ...file, undoneFrom } : file));
+    this.#transcript.put({ ...item, files, undoneAt: this.#transcript.now() });
+  }
+
+  /** After a failure it tries no more in this turn, and it gives each cause once. */
+  async #unlessFailed<T>(work: () => Promise<T>): Promise<T | undefined> {
+    if (this.#failedThisTurn) return undefined;
+    try {
+      return await this.#inOrder(work);
+    } catch (error) {
+      const failure = `Changes to files cannot be shown or undone: ${messageOf(error)}`;
+      if (failure !== this.#lastFailure) this.#transcript.addNotice('info', failure);
+      this.#lastFailure = failure;
+      this.#failedThisTurn = true;
+      return undefined;
+    }
+  }
+}
+
+function chosen({ files }: ChangesItem, paths: string[] | undefined): FileChange[] {
+  if (!paths) return files;
+  const named = new Set(paths);
+  return files.filter(({ path }) => named.has(path));
+}

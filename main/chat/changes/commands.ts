@@ -1,0 +1,82 @@
+// /diff, /undo and /redo, which act on the last turn that changed files.
+import type { ChangesItem } from '../../../shared/chat.ts';
+import { TacitError } from '../../../shared/errors.ts';
+import { type RestoreReport, UNDO_DOUBTS } from '../../../shared/file-changes.ts';
+import type { ChatTranscript } from '../transcript.ts';
+import type { ChatChanges } from './chat-changes.ts';
+
+const MAX_DIFF_CHARACTERS = 200_000;
+const MAX_DIFF_FILES = 100;
+
+export interface ChangesCommand {
+  name: 'diff' | 'undo' | 'redo';
+  /** A path, `all`, or nothing. */
+  argument: string;
+}
+
+export async function obeyChangesCommand(
+  { name, argument }: ChangesCommand,
+  changes: ChatChanges | undefined,
+  transcript: ChatTranscript,
+): Promise<void> {
+  const item = transcript.items().findLast((item) => item.kind === 'changes');
+  if (!item || !changes) return transcript.addNotice('info', 'No turn of this chat has changed a file.');
+  const paths = argument === '' || argument === 'all' ? undefined : [argument];
+  if (paths && !item.files.some(({ path }) => path === argument)) {
+    throw new TacitError('not-found', `The last turn with changes did not change ${argument}.`);
+  }
+  if (name === 'diff')
+    return showDiff(item, paths ?? item.files.map(({ path }) => path), changes, transcript);
+  const lines =
+    name === 'redo'
+      ? describe(await changes.redo(item.id, paths), 'Changed again')
+      : await undo(item, paths, argument !== '', changes);
+  transcript.addNotice('info', lines.join('\n') || `There is nothing to ${name}.`);
+}
+
+/** Naming a file, or `all`, is the answer to the question that the window's button would ask. */
+async function undo(
+  item: ChangesItem,
+  paths: string[] | undefined,
+  confirmed: boolean,
+  changes: ChatChanges,
+): Promise<string[]> {
+  const { doubts, ...report } = await changes.undo(item.id, paths, confirmed);
+  if (doubts.length === 0) return describe(report, 'Reverted');
+  const doubted = new Set(doubts.map(({ path }) => path));
+  const sure = item.files.map(({ path }) => path).filter((path) => !doubted.has(path));
+  const { restored, left } = await changes.undo(item.id, sure);
+  const asked = doubts.map(({ path, reason }) => ({ path, reason: `${UNDO_DOUBTS[reason]}.` }));
+  return [
+    ...describe({ restored, left: [...left, ...asked] }, 'Reverted'),
+    'To revert these too, send /undo all, or /undo and a path. /redo takes that back.',
+  ];
+}
+
+function describe({ restored, left }: RestoreReport, verb: string): string[] {
+  return [
+    ...(restored.length > 0 ? [`${verb}: ${restored.join(', ')}`] : []),
+    ...left.map(({ path, reason }) => `Left as it is: ${path}. ${reason}`),
+  ];
+}
+
+async function showDiff(
+  item: ChangesItem,
+  paths: string[],
+  changes: ChatChanges,
+  transcript: ChatTranscript,
+): Promise<void> {
+  const diffs: { path: string; diff: string }[] = [];
+  let room = MAX_DIFF_CHARACTERS;
+  for (const path of paths.slice(0, MAX_DIFF_FILES)) {
+    const diff = await changes.diff(item.id, path);
+    if (diff.length > room) continue;
+    diffs.push({ path, diff });
+    room -= diff.length;
+  }
+  const shown = new Set(diffs.map(({ path }) => path));
+  const rest = paths.filter((path) => !shown.has(path));
+  if (diffs.length > 0) transcript.addDiffs(diffs);
+  if (rest.length > 0) transcript.addNotice('info', `Too much to show here: ${rest.join(', ')}`);
+  if (paths.length === 0) transcript.addNotice('info', `No snapshot holds ${item.uncovered.join(', ')}.`);
+}

@@ -1,0 +1,133 @@
+// Takes a snapshot around each call that can change files, and sums them up when the turn ends.
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { dirname, posix } from 'node:path';
+import * as z from 'zod';
+import type { ChangeAuthor, FileChange, TurnChanges } from '../../../shared/file-changes.ts';
+import type { ChangingCall } from '../../agent/types.ts';
+import { ensureDir, readIfPresent, writeAtomic } from '../../platform/files.ts';
+import { parseJsonAs } from '../../platform/json.ts';
+import { openTurnFile } from './expiry.ts';
+import type { Snapshots } from './snapshots.ts';
+
+/** In so short a time, nobody else is taken to have saved the very file that a command names. */
+const QUICK_COMMAND_MS = 2_000;
+
+const openTurnSchema = z.object({
+  before: z.string(),
+  latest: z.string(),
+  /** What was there, but in no snapshot. If it shows up later, the turn did not create it. */
+  unseen: z.array(z.string()),
+  authors: z.array(z.tuple([z.string(), z.enum(['agent', 'command', 'someone-else'])])),
+  /** Files that a file tool wrote to, and that no snapshot holds. */
+  uncovered: z.array(z.string()),
+});
+type OpenTurn = z.infer<typeof openTurnSchema>;
+
+/** A file that several hands changed counts as the one's that Undo must be most careful with. */
+const BY_CARE: ChangeAuthor[] = ['agent', 'command', 'someone-else'];
+
+export class ChangeRecorder {
+  readonly #snapshots: Snapshots;
+  readonly #chatId: string;
+  readonly #file: string;
+  #turn?: OpenTurn;
+
+  constructor(snapshots: Snapshots, chatId: string) {
+    this.#snapshots = snapshots;
+    this.#chatId = chatId;
+    this.#file = openTurnFile(snapshots.dir, chatId);
+  }
+
+  /** Whether a turn has snapshots that are not summed up yet. In a chat that was just opened, a crash cut it off. */
+  get hasOpenTurn(): boolean {
+    return this.#turn !== undefined || existsSync(this.#file);
+  }
+
+  /** Call it just before the call runs, and what it returns once the call has ended. */
+  async before(call: ChangingCall): Promise<(succeeded: boolean) => Promise<void>> {
+    const turn = this.#turn ? await this.#advance(this.#turn, () => 'someone-else') : await this.#open();
+    const startedAt = Date.now();
+    return async (succeeded) => {
+      const quick = Date.now() - startedAt < QUICK_COMMAND_MS;
+      await this.#advance(turn, (path) => authorOf(path, call, quick), succeeded ? call.path : undefined);
+    };
+  }
+
+  /** Undefined if the turn changed nothing. */
+  async finish(): Promise<TurnChanges | undefined> {
+    const open = this.#turn;
+    this.#turn = undefined;
+    try {
+      const turn = open ?? (await this.#recover());
+      if (!turn) return undefined;
+      const authors = new Map<string, ChangeAuthor>();
+      for (const [path, by] of turn.authors) {
+        if (BY_CARE.indexOf(by) >= BY_CARE.indexOf(authors.get(path) ?? by)) authors.set(path, by);
+      }
+      const unseen = new Set(turn.unseen);
+      const uncovered = new Set(turn.uncovered);
+      const files: FileChange[] = [];
+      for (const { path, status, lines } of await this.#snapshots.differences(turn.before, turn.latest)) {
+        if (!isIn(unseen, path, status))
+          files.push({ path, status, lines, by: authors.get(path) ?? 'command' });
+        else if (status === 'deleted') uncovered.add(path);
+      }
+      if (files.length + uncovered.size === 0) return undefined;
+      return { before: turn.before, after: turn.latest, files, uncovered: [...uncovered] };
+    } finally {
+      await rm(this.#file, { force: true });
+    }
+  }
+
+  async #open(): Promise<OpenTurn> {
+    const { id, skipped } = await this.#snapshots.take(this.#chatId);
+    const unseen = [...skipped, ...(await this.#snapshots.ignored())];
+    return this.#save({ before: id, latest: id, unseen, authors: [], uncovered: [] });
+  }
+
+  /** A crash may have come in the middle of a command, and anyone may have changed files since. */
+  async #recover(): Promise<OpenTurn | undefined> {
+    const turn = parseJsonAs((await readIfPresent(this.#file))?.toString() ?? '', openTurnSchema);
+    if (turn) await this.#advance(turn, () => 'someone-else');
+    this.#turn = undefined;
+    return turn;
+  }
+
+  async #advance(
+    turn: OpenTurn,
+    author: (path: string) => ChangeAuthor,
+    written?: string,
+  ): Promise<OpenTurn> {
+    const { id, skipped } = await this.#snapshots.take(this.#chatId);
+    const changed = (await this.#snapshots.differences(turn.latest, id)).map(({ path }) => path);
+    for (const path of changed) turn.authors.push([path, author(path)]);
+    if (written && !changed.includes(written)) turn.uncovered.push(written);
+    return this.#save(
+      Object.assign(turn, { latest: id, unseen: [...new Set([...turn.unseen, ...skipped])] }),
+    );
+  }
+
+  async #save(turn: OpenTurn): Promise<OpenTurn> {
+    this.#turn = turn;
+    await ensureDir(dirname(this.#file));
+    await writeAtomic(this.#file, JSON.stringify(turn));
+    return turn;
+  }
+}
+
+function authorOf(path: string, call: ChangingCall, quick: boolean): ChangeAuthor {
+  if (call.path !== undefined) return path === call.path ? 'agent' : 'someone-else';
+  const words = call.command?.split(/[\s"'<>|;&()=]+/) ?? [];
+  return quick && words.some((word) => posix.normalize(word) === path) ? 'agent' : 'command';
+}
+
+/** Whether a file only seems added or deleted, because it came into the snapshots' view or left it. */
+function isIn(unseen: Set<string>, path: string, status: FileChange['status']): boolean {
+  if (status === 'modified') return false;
+  if (unseen.has(path)) return true;
+  for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) {
+    if (unseen.has(path.slice(0, end + 1))) return true;
+  }
+  return false;
+}

@@ -1,0 +1,215 @@
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { callTool } from '../../../e2e/scripted-provider.ts';
+import { commitAll, everythingIn, git, tempFolder, writeFiles } from '../../platform/testing/folders.ts';
+import { scene } from '../testing/scene.ts';
+import { KEPT_DAYS } from './expiry.ts';
+import { MAX_FILE_BYTES, Snapshots } from './snapshots.ts';
+
+const posixTest = test.skipIf(process.platform === 'win32');
+const write = (path, content) => callTool('write_file', { path, content });
+const run = (command) => callTool('run_command', { command });
+
+async function project(files) {
+  const story = await scene({ files, memory: false });
+  const { chat, provider, folder } = story;
+  const changed = () => chat.last('changes');
+  return {
+    ...story,
+    changed,
+    read: (path) => readFileSync(join(folder, path), 'utf8'),
+    has: (path) => existsSync(join(folder, path)),
+    undo: (paths, confirmed) => chat.changes.undo(changed().id, paths, confirmed),
+    redo: () => chat.changes.redo(changed().id),
+    async turn(...steps) {
+      provider.chat.reply(...steps, 'Done.');
+      chat.send('Go on');
+      const allowing = setInterval(() => {
+        if (chat.status().activity === 'needs-approval')
+          chat.approve(chat.last('tool').id, { choice: 'allow' });
+      }, 5);
+      await chat.idle().finally(() => clearInterval(allowing));
+    },
+  };
+}
+
+test('a turn ends with one summary, and Undo and Redo leave the user’s repository alone', async () => {
+  const { turn, changed, undo, redo, read, has, folder, chat } = await project({
+    'a.txt': 'one\r\ntwo\r\n',
+    'old.txt': 'x\n',
+    '.gitattributes': '* text=auto eol=lf\n',
+  });
+  commitAll(folder);
+  writeFiles(folder, { 'a.txt': 'one\r\nmine\r\n', 'staged.txt': 's' });
+  git(folder, 'add', 'staged.txt');
+  const repository = everythingIn(join(folder, '.git'));
+
+  await turn(write('a.txt', 'one\nmine\nthree\n'), write('src/new.ts', 'new\n'), run('rm old.txt'));
+  expect(changed().files).toMatchObject([
+    { path: 'a.txt', status: 'modified', lines: { added: 1, removed: 0 }, by: 'agent' },
+    { path: 'old.txt', status: 'deleted', lines: { added: 0, removed: 1 } },
+    { path: 'src/new.ts', status: 'added', by: 'agent' },
+  ]);
+  expect(await chat.changes.diff(changed().id, 'a.txt')).toContain('+three');
+
+  const [first, second] = await Promise.all([undo(undefined, true), undo(undefined, true)]);
+  expect([first.restored.length, second.restored.length]).toEqual([3, 0]);
+  expect([read('a.txt'), read('old.txt'), has('src')]).toEqual(['one\r\nmine\r\n', 'x\n', false]);
+  await redo();
+  expect([read('src/new.ts'), has('old.txt')]).toEqual(['new\n', false]);
+  expect(everythingIn(join(folder, '.git'))).toBe(repository);
+});
+
+test('a turn that only reads takes no snapshot, and one that changes nothing has no summary', async () => {
+  const { turn, changed, snapshots } = await project({ 'a.txt': 'a' });
+  await turn(callTool('read_file', { path: 'a.txt' }));
+  expect(existsSync(snapshots.dir)).toBe(false);
+  await turn(run('node -e 0'));
+  expect(changed()).toBeUndefined();
+});
+
+test('Undo asks about what a command, or someone else, changed during the turn or after it', async () => {
+  const { turn, undo, redo, read, folder } = await project({
+    'gen.cjs': "require('fs').writeFileSync('built.txt', 'b')",
+  });
+  const userSaves = () => {
+    writeFiles(folder, { 'notes.txt': 'mine' });
+    return run('node gen.cjs');
+  };
+  await turn(write('a.txt', 'a'), write('b.txt', 'b'), userSaves);
+  writeFiles(folder, { 'b.txt': 'b, and mine' });
+
+  expect((await undo()).doubts).toEqual([
+    { path: 'b.txt', reason: 'changed-since' },
+    { path: 'built.txt', reason: 'command' },
+    { path: 'notes.txt', reason: 'someone-else' },
+  ]);
+  expect(read('a.txt')).toBe('a');
+  expect((await undo(['a.txt'])).restored).toEqual(['a.txt']);
+  await undo(['b.txt'], true);
+  writeFiles(folder, { 'a.txt': 'written after the undo' });
+
+  expect((await redo()).left).toMatchObject([{ path: 'a.txt' }]);
+  expect([read('a.txt'), read('b.txt'), read('notes.txt')]).toEqual([
+    'written after the undo',
+    'b, and mine',
+    'mine',
+  ]);
+});
+
+test('a file that the turn stopped ignoring, or that shrank, is not taken for one that it made', async () => {
+  const { turn, changed, undo, read } = await project({
+    '.gitignore': '.env\ndata/\nlocal.txt\n',
+    '.env': 'mine',
+    'data/rows.csv': 'mine',
+    'big.bin': Buffer.alloc(MAX_FILE_BYTES + 1),
+  });
+  await turn(write('local.txt', 'x'), write('.gitignore', 'local.txt\n'), run('echo small > big.bin'));
+  expect(changed()).toMatchObject({ files: [{ path: '.gitignore' }], uncovered: ['local.txt'] });
+  await undo(undefined, true);
+  expect([read('.env'), read('data/rows.csv'), read('big.bin')]).toEqual(['mine', 'mine', 'small\n']);
+});
+
+test('repositories inside the folder are covered, also when the folder is part of a larger one', async () => {
+  const top = tempFolder({ '.gitignore': '*.log\n', 'outside.txt': 'o', 'app/lib/a.txt': 'a' });
+  commitAll(join(top, 'app', 'lib'));
+  git(top, 'init', '-q');
+  const snapshots = new Snapshots(join(tempFolder(), 'snapshots'), join(top, 'app'));
+  const before = await snapshots.take('chat');
+  writeFiles(top, { 'outside.txt': 'O', 'app/lib/a.txt': 'A', 'app/run.log': 'l', 'app/a [ü].txt': 't' });
+  const differences = await snapshots.differences(before.id, (await snapshots.take('chat')).id);
+  expect(differences.map(({ path }) => path)).toEqual(['a [ü].txt', 'lib/a.txt']);
+});
+
+posixTest('modes, links, and a file that became a folder come back as they were', async () => {
+  const { turn, undo, folder, read } = await project({ 'run.sh': 'echo', key: 'k', thing: 'file' });
+  chmodSync(join(folder, 'run.sh'), 0o755);
+  chmodSync(join(folder, 'key'), 0o600);
+  symlinkSync('key', join(folder, 'link'));
+  await turn(run('rm run.sh link thing; echo more >> key; echo plain > link; mkdir thing; touch thing/in'));
+  expect((await undo(undefined, true)).left).toEqual([]);
+  expect(statSync(join(folder, 'run.sh')).mode & 0o100).toBeTruthy();
+  expect(statSync(join(folder, 'key')).mode & 0o777).toBe(0o600);
+  expect([readlinkSync(join(folder, 'link')), read('thing'), read('key')]).toEqual(['key', 'file', 'k']);
+});
+
+posixTest('Undo writes nothing through a link, or over a folder of the user’s', async () => {
+  const { turn, undo, folder, read } = await project({ 'src/a.txt': 'a', thing: 'file' });
+  const elsewhere = tempFolder();
+  await turn(run('rm -r src thing'));
+  symlinkSync(elsewhere, join(folder, 'src'));
+  writeFiles(folder, { 'thing/mine.txt': 'mine' });
+  expect((await undo(undefined, true)).left.map(({ path }) => path)).toEqual(['src/a.txt', 'thing']);
+  expect([readdirSync(elsewhere), read('thing/mine.txt')]).toEqual([[], 'mine']);
+});
+
+test('a turn that a crash cut off gets its summary when the chat is opened again', async () => {
+  const { chat, newChat, provider, read } = await project({ 'a.txt': 'old' });
+  provider.chat.reply(write('a.txt', 'new'));
+  const held = provider.chat.hold('Never sent.');
+  chat.send('Change it');
+  await held.arrived;
+
+  const reopened = newChat({ id: chat.id });
+  await expect
+    .poll(() => reopened.last('changes'))
+    .toMatchObject({ files: [{ path: 'a.txt', by: 'agent' }] });
+  await reopened.say('/undo');
+  expect(read('a.txt')).toBe('old');
+  await chat.stop();
+});
+
+test('/diff shows the turn, /undo reverts what is sure and names the rest, and the model is told', async () => {
+  const { turn, chat, has, provider } = await project({
+    'gen.cjs': "require('fs').writeFileSync('built.txt', 'b')",
+  });
+  await turn(write('a.txt', 'hello\n'), run('node gen.cjs'));
+  await chat.say('/diff');
+  expect(chat.last('notice').diffs[0].diff).toContain('+hello');
+  await chat.say('/undo');
+  expect(chat.last('notice').text).toMatch(/Reverted: a.txt\nLeft as it is: built.txt.*\/undo all/s);
+  expect([has('a.txt'), has('built.txt')]).toEqual([false, true]);
+  await chat.say('/undo all');
+  expect(has('built.txt')).toBe(false);
+
+  await turn();
+  expect(provider.chat.last().latest).toContain('undid your changes to: a.txt, built.txt');
+  await turn();
+  expect(provider.chat.last().latest).not.toContain('undid');
+});
+
+test('snapshots go with their chat, and expire', async () => {
+  const { turn, undo, snapshots, chat, read } = await project({ 'a.txt': 'first' });
+  await turn(write('a.txt', 'second'));
+  await snapshots.take('another-chat');
+  await snapshots.expire(new Date());
+  expect(await chat.changes.diff(chat.last('changes').id, 'a.txt')).toContain('-first');
+
+  await snapshots.expire(new Date(), chat.id);
+  await expect(undo()).rejects.toThrow('snapshots of this turn are gone');
+  expect(read('a.txt')).toBe('second');
+  await snapshots.expire(new Date(Date.now() + (KEPT_DAYS + 1) * 86_400_000));
+  expect(existsSync(snapshots.dir)).toBe(false);
+});
+
+test('where no snapshot can be taken the turn goes on, and the chat says so once', async () => {
+  const { newChat, folder, provider, read } = await project({});
+  const chat = newChat({ snapshots: new Snapshots(join(folder, 'data'), folder) });
+  for (const text of ['one', 'two']) {
+    provider.chat.reply(write('a.txt', text), 'Done.');
+    await chat.say('Write it');
+  }
+  expect(read('a.txt')).toBe('two');
+  expect(chat.transcript.items().filter(({ kind }) => kind === 'notice')).toMatchObject([
+    { text: expect.stringContaining('cannot be shown or undone') },
+  ]);
+});

@@ -1,0 +1,52 @@
+import { randomUUID } from 'node:crypto';
+import type { WaitingMessage } from '../../shared/chat.ts';
+import { TacitError } from '../../shared/errors.ts';
+
+const MAX_WAITING = 20;
+const PREVIEW_LENGTH = 300;
+
+/** Messages sent during a turn, oldest first, until the model's next step or the user takes them. */
+export class WaitingMessages {
+  readonly #saved: { waiting?: WaitingMessage[] };
+  readonly #onChange: () => void;
+
+  /** They are kept in `saved`, which outlasts a crash. */
+  constructor(saved: { waiting?: WaitingMessage[] }, onChange: () => void) {
+    this.#saved = saved;
+    this.#onChange = onChange;
+  }
+
+  get first(): WaitingMessage | undefined {
+    return this.#all[0];
+  }
+
+  previews(): WaitingMessage[] {
+    return this.#all.map(({ id, text }) => ({ id, text: text.slice(0, PREVIEW_LENGTH) }));
+  }
+
+  add(text: string): void {
+    if (this.#all.length >= MAX_WAITING) {
+      throw new TacitError(
+        'limit',
+        `${MAX_WAITING} messages already wait for the next step. Wait, or stop the turn.`,
+      );
+    }
+    this.#set([...this.#all, { id: randomUUID(), text }]);
+  }
+
+  /** Removes that message, or all of them, and returns the text. One that the model already has is not returned. */
+  take(id?: string): string[] {
+    const taken = this.#all.filter((message) => id === undefined || message.id === id);
+    this.#set(this.#all.filter((message) => !taken.includes(message)));
+    return taken.map(({ text }) => text);
+  }
+
+  get #all(): WaitingMessage[] {
+    return this.#saved.waiting ?? [];
+  }
+
+  #set(waiting: WaitingMessage[]): void {
+    this.#saved.waiting = waiting.length > 0 ? waiting : undefined;
+    this.#onChange();
+  }
+}

@@ -1,0 +1,92 @@
+import { Paperclip, Pencil } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { create } from 'zustand';
+import type { UserItem } from '../../shared/chat.ts';
+import { focusComposer } from '../app/navigation.ts';
+import { request, useAction } from '../app/request.ts';
+import { isComposing } from '../ui/arrow-keys.ts';
+import { Failure } from '../ui/banner.tsx';
+import { Button, IconButton } from '../ui/button.tsx';
+import { LongText } from '../ui/long-content.tsx';
+import { useChat } from './chat-context.ts';
+
+/** The text of each message that is being edited, by its id. It outlasts scrolling away and switching chats. */
+const useEdits = create<Record<string, string | undefined>>(() => ({}));
+
+function MessageEditor({ item, text }: { item: UserItem; text: string }): ReactNode {
+  const { chatId } = useChat();
+  const action = useAction();
+  const field = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    field.current?.focus({ preventScroll: true });
+    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
+  }, []);
+
+  function close(): void {
+    useEdits.setState({ [item.id]: undefined });
+    focusComposer();
+  }
+
+  function send(): void {
+    if (action.busy || !text.trim()) return;
+    void action.run(() => request('chat.edit', { chatId, itemId: item.id, text }).then(close));
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (isComposing(event) || event.shiftKey) return;
+    if (event.key === 'Enter') send();
+    else if (event.key === 'Escape' && text === item.text) close();
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <div className="message-editor stack">
+      <textarea
+        ref={field}
+        aria-label="Edited text"
+        value={text}
+        spellCheck={false}
+        onChange={({ target }) => useEdits.setState({ [item.id]: target.value })}
+        onKeyDown={onKeyDown}
+      />
+      <Failure of={action} />
+      <div className="row">
+        <span className="grow muted small">
+          What follows is set aside. Files and memories stay as they are.
+        </span>
+        <Button onClick={close}>Cancel</Button>
+        <Button look="primary" busy={action.busy} disabled={!text.trim()} onClick={send}>
+          Go on from here
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+export function UserMessage({ item, editable = true }: { item: UserItem; editable?: boolean }): ReactNode {
+  const edited = useEdits((edits) => edits[item.id]);
+  if (editable && edited !== undefined) return <MessageEditor item={item} text={edited} />;
+  return (
+    <div className="user-row">
+      {editable && (
+        <IconButton
+          icon={Pencil}
+          label="Edit and resend"
+          onClick={() => useEdits.setState({ [item.id]: item.text })}
+        />
+      )}
+      <article className="user-message" aria-label="You">
+        <p className="prose">
+          <LongText text={item.text} />
+        </p>
+        {item.attachments?.map(({ path }) => (
+          <p key={path} className="line small">
+            <Paperclip />
+            <span className="truncate">{path}</span>
+          </p>
+        ))}
+      </article>
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+/**
+ * Who changed a file during a turn. A change made while a command ran is probably the command's,
+ * but the user or another chat may have saved a file at that moment.
+ */
+export type ChangeAuthor = 'agent' | 'command' | 'someone-else';
+
+export interface FileChange {
+  /** From the project's folder, with forward slashes. */
+  path: string;
+  status: 'added' | 'modified' | 'deleted';
+  /** Absent for a binary file. */
+  lines?: { added: number; removed: number };
+  by: ChangeAuthor;
+  /** Once it is undone: the snapshot from just before that, which Redo goes back to. */
+  undoneFrom?: string;
+}
+
+/** What one turn did to the project's files. `before` and `after` name snapshots. */
+export interface TurnChanges {
+  before: string;
+  after: string;
+  files: FileChange[];
+  /** Files that the turn changed, but that no snapshot holds: ignored, very large or outside the project. */
+  uncovered: string[];
+}
+
+/** Why Undo asks before it reverts a file. */
+export const UNDO_DOUBTS = {
+  command: 'Changed while a command ran',
+  'someone-else': 'Changed during the turn, but not by the agent',
+  'changed-since': 'Changed again since the turn',
+} as const;
+
+export interface UndoDoubt {
+  path: string;
+  reason: keyof typeof UNDO_DOUBTS;
+}
+
+export interface RestoreReport {
+  restored: string[];
+  left: { path: string; reason: string }[];
+}
+
+export function lineTotals(files: readonly FileChange[]): { added: number; removed: number } {
+  const sum = (side: 'added' | 'removed'): number =>
+    files.reduce((total, { lines }) => total + (lines?.[side] ?? 0), 0);
+  return { added: sum('added'), removed: sum('removed') };
+}
