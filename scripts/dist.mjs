@@ -1,11 +1,11 @@
 // `npm run dist` makes the unpacked app for this system in release/; `-- --installers` makes its installer too.
 import { join } from 'node:path';
-import { ensureElectron, NO_RUNTIME } from './electron-runtime.mjs';
+import { ensureElectron } from './electron-runtime.mjs';
 import { prepare } from './setup.mjs';
-import { fail, root, run } from './shell.mjs';
+import { root, run } from './shell.mjs';
 
 prepare();
-if (!ensureElectron()) fail(NO_RUNTIME);
+ensureElectron();
 
 // The installers' tools are downloaded from GitHub, which the unpacked app does not need.
 const target = process.argv.includes('--installers') ? [] : ['--dir'];

@@ -1,8 +1,9 @@
 // Fetches Electron's binary to where the `electron` package looks for it.
+import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { capture, root, say } from './shell.mjs';
+import { capture, fail, root, say } from './shell.mjs';
 
 const home = join(root, 'node_modules', 'electron');
 
@@ -13,10 +14,7 @@ const FALLBACK = {
   electron: '41.1.0',
 };
 
-export const NO_RUNTIME = [
-  "Could not fetch Electron's binary from GitHub. Set ELECTRON_MIRROR to a mirror that you can reach or,",
-  'on Linux x64, install micromamba so that it can come from conda-forge. Then run the command again.',
-].join('\n');
+const DOWNLOAD_MINUTES = 10;
 
 function installedBinary() {
   const pointer = join(home, 'path.txt');
@@ -54,14 +52,50 @@ function installFromCondaForge() {
   }
 }
 
-/** The path of the binary, or undefined if it cannot be had. */
+/** Why Electron's installer left no binary, and the way out. `result` is what `spawnSync` returned. */
+export function installerFailure({ status, stderr, error }, env) {
+  if (status === 0) {
+    return [
+      'Electron was downloaded, but its installer stopped while unzipping it. yauzl before 3.3.1 does that on Node 24.16',
+      'and later. Install the versions that the lockfile names, then run the command again:',
+      '\n  npm ci --ignore-scripts\n',
+    ].join('\n');
+  }
+  const said =
+    error?.code === 'ETIMEDOUT'
+      ? `it took over ${DOWNLOAD_MINUTES} minutes`
+      : (/^\w*Error\b.*/m.exec(stderr ?? '')?.[0] ?? error?.message ?? 'its installer gave no reason');
+  if (/\b(ENOSPC|EDQUOT|EACCES|EPERM|EROFS)\b/.test(said)) {
+    return `Could not write Electron to the disk (${said}).\nFree some space or mend the folder's permissions, then run the command again.`;
+  }
+  return [
+    `Could not download Electron from ${env.ELECTRON_MIRROR ? 'ELECTRON_MIRROR' : 'GitHub'} (${said}).`,
+    'Set HTTPS_PROXY if you are behind a proxy, or ELECTRON_MIRROR to a mirror that you can reach. On Linux x64,',
+    'installing micromamba lets it come from conda-forge. Then run the command again.',
+  ].join('\n');
+}
+
+export function installerEnvironment({ ELECTRON_SKIP_BINARY_DOWNLOAD, ...env }) {
+  // The installer ignores the proxy variables unless it is told to read them.
+  const proxied = (env.HTTPS_PROXY || env.https_proxy) && !env.ELECTRON_MIRROR?.startsWith('http:');
+  return proxied ? { ELECTRON_GET_USE_PROXY: '1', ...env } : env;
+}
+
+/** The path of the binary. Ends the script with the reason if it cannot be had. */
 export function ensureElectron() {
   if (installedBinary()) return installedBinary();
   say('Downloading Electron…');
-  capture(process.execPath, [join(home, 'install.js')], { timeout: 600_000 });
-  if (!installedBinary() && process.platform === 'linux' && process.arch === 'x64') {
-    say('GitHub is out of reach. Fetching the same Electron from conda-forge…');
+  const result = spawnSync(process.execPath, [join(home, 'install.js')], {
+    env: installerEnvironment(process.env),
+    encoding: 'utf8',
+    timeout: DOWNLOAD_MINUTES * 60_000,
+  });
+  if (installedBinary()) return installedBinary();
+
+  const failure = installerFailure(result, process.env);
+  if (process.platform === 'linux' && process.arch === 'x64' && capture('micromamba', ['--version'])) {
+    say(`${failure.split(/(?<=\.)\s/)[0]} Fetching the same Electron from conda-forge…`);
     installFromCondaForge();
   }
-  return installedBinary();
+  return installedBinary() ?? fail(failure);
 }

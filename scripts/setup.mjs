@@ -6,7 +6,10 @@ const readJson = (...path) => JSON.parse(readFileSync(join(root, ...path), 'utf8
 
 function matchesLockfile() {
   const { packages } = readJson('package-lock.json');
-  return Object.keys({ ...packages[''].dependencies, ...packages[''].devDependencies }).every((name) => {
+  // An override mends a package that another one brings in, so a checkout from before it must install again.
+  const { dependencies, devDependencies } = packages[''];
+  const { overrides } = readJson('package.json');
+  return Object.keys({ ...dependencies, ...devDependencies, ...overrides }).every((name) => {
     const place = `node_modules/${name}`;
     const installed =
       existsSync(join(root, place, 'package.json')) && readJson(place, 'package.json').version;

@@ -1,6 +1,6 @@
 // `npm start [-- folder]`
 import { resolve } from 'node:path';
-import { hasDisplay } from './linux-display.mjs';
+import { hasDisplay, whyNoDisplay } from './linux-display.mjs';
 import { prepare } from './setup.mjs';
 import { root, run, say } from './shell.mjs';
 import { prepareWindow, sandboxFlags } from './window.mjs';
@@ -15,5 +15,6 @@ if (hasDisplay()) {
 }
 
 say('There is no display, so Tacit opens its chat in this terminal.');
+say(`For the window, start it from a desktop or over \`ssh -X\`: ${whyNoDisplay(process.env)}.`);
 const folder = args.find((arg) => !arg.startsWith('-')) ?? '.';
 process.exit(run(process.execPath, ['dist/cli.js', 'chat', '--project', resolve(cwd, folder)]));

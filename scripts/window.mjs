@@ -1,14 +1,16 @@
-import { ensureElectron, NO_RUNTIME } from './electron-runtime.mjs';
+import { ensureElectron } from './electron-runtime.mjs';
 import { ensureSystemPackages, hasDisplay } from './linux-display.mjs';
-import { fail, isRoot, run } from './shell.mjs';
+import { ensureSandbox } from './linux-sandbox.mjs';
+import { isRoot, run } from './shell.mjs';
 
 /** Chromium refuses to run as root with its sandbox on. Everyone else keeps it. */
 export const sandboxFlags = isRoot ? ['--no-sandbox'] : [];
 
 /** Installs what a window needs, and returns Electron's path. */
 export function prepareWindow({ xvfb = false } = {}) {
-  const electron = ensureElectron() ?? fail(NO_RUNTIME);
+  const electron = ensureElectron();
   ensureSystemPackages(electron, { xvfb });
+  ensureSandbox(electron);
   return electron;
 }
 

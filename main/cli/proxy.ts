@@ -18,8 +18,9 @@ export function withProxy(direct: typeof fetch, env: NodeJS.ProcessEnv): typeof 
 
 async function proxiedFetch(direct: typeof fetch, env: NodeJS.ProcessEnv): Promise<typeof fetch> {
   const [http, https] = [proxyIn(env, 'HTTP_PROXY'), proxyIn(env, 'HTTPS_PROXY')];
-  const { EnvHttpProxyAgent } = await import('undici');
-  const dispatcher = new EnvHttpProxyAgent({
+  // Once bundled, a CommonJS package has only its default export.
+  const { default: undici } = await import('undici');
+  const dispatcher = new undici.EnvHttpProxyAgent({
     httpProxy: http?.href ?? '',
     httpsProxy: https?.href ?? '',
     noProxy: variable(env, 'NO_PROXY'),

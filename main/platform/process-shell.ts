@@ -14,18 +14,22 @@ export interface Shell {
 export interface Launch {
   args: string[];
   env?: NodeJS.ProcessEnv;
-  /** A pipe is held open and never written to. The command itself gets no input either way. */
+  /** With a pipe, the shell waits for one line before it begins. The command itself gets no input either way. */
   stdin: 'ignore' | 'pipe';
   windowsVerbatimArguments?: boolean;
 }
 
 const PROBE_TIMEOUT_MS = 15_000;
 
+/** Holds a command back until its watchdog is there, so that a crash in between leaves nothing running. */
+const AWAIT_START = 'read -r _ || exit';
+
 /**
  * Windows' own record of parents breaks at each of bash's forks, so bash ends its children itself. The watcher
  * wakes when the input pipe closes, which it does when the shell exits, is stopped, or loses Tacit to a crash.
  */
 const GIT_BASH_SCRIPT = [
+  AWAIT_START,
   'exec 9<&0 </dev/null 2>&1',
   `( (trap '' TERM; read -r <&9; kill -TERM -- -$$; sleep 1; kill -KILL -- -$$) &>/dev/null & )`,
   'exec 9<&-',
@@ -92,7 +96,7 @@ export function launchOf({ kind }: Pick<Shell, 'kind'>, command: string): Launch
   switch (kind) {
     case 'posix':
       // One pipe for both streams keeps their lines in the order that they were written.
-      return { args: ['-c', `exec 2>&1; ${command}`], stdin: 'ignore' };
+      return { args: ['-c', `${AWAIT_START}; exec </dev/null 2>&1; ${command}`], stdin: 'pipe' };
     case 'git-bash':
       return { args: ['-c', GIT_BASH_SCRIPT], env: { TACIT_COMMAND: command }, stdin: 'pipe' };
     case 'powershell':

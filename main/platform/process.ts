@@ -41,6 +41,8 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   if (signal.aborted) return { ended: 'stopped' };
   const child = startShell(command, options);
   const dismissWatchdog = endAfterCrash(child);
+  // A shell that met a syntax error is gone before it reads its line.
+  child.stdin?.on('error', () => {}).write('\n');
   const pipes = [child.stdout, child.stderr];
   const listeners = pipes.map((pipe) => listen(pipe, newDecoder(), onOutput));
   const closed = new Promise<void>((resolve) => child.once('close', () => resolve()));
