@@ -58,6 +58,8 @@ export interface MemoryChange {
   action: 'saved' | 'merged' | 'updated' | 'removed' | 'forgotten' | 'proposed';
   /** Absent for `proposed` and `forgotten`: an id is made from the text. */
   ref?: MemoryRef;
+  /** For `forgotten`, which has no `ref` to tell it. */
+  scope?: MemoryScope;
   /** Names the history entry, the erasure or the proposal. Holds none of the text. */
   key?: string;
 }

@@ -15,6 +15,7 @@ export function createEngine({
   collections,
   clock,
   embedder,
+  forgetSecretFile,
   extraction: host,
 }: EngineOptions): Engine {
   const both = [collections.project, collections.personal];
@@ -34,6 +35,7 @@ export function createEngine({
     recall,
     clock,
     host,
+    forgetSecretFile,
     onProposalsChange: notify,
   });
   const parts = { collections, recall, extraction, lastGiven, clock };

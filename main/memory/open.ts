@@ -2,7 +2,7 @@
 // What only some callers need is imported on first use, so that a short command starts quickly.
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { MEMORY_SCOPES, type MemoryScope } from '../../shared/memory.ts';
 import { type Clock, systemClock } from '../platform/clock.ts';
 import { ensureDir } from '../platform/files.ts';
@@ -32,6 +32,9 @@ interface OpenProjectOptions {
 
 const defaultRoot = (): string => memoriesRoot(process.env, homedir());
 
+/** Beside the projects and in none of them, so that it is never synced or exported. */
+export const forgetSecretFile = (root = defaultRoot()): string => join(root, '.forget-secret');
+
 /** Where a folder's memory is, or would be. Changes nothing on disk. */
 export async function memoryDirOf(folder: string): Promise<string> {
   return (await locateProject(folder, defaultRoot())).memoryDir;
@@ -53,6 +56,7 @@ export async function openProject(path: string, options: OpenProjectOptions = {}
   const project: ProjectMemory = {
     collections,
     learningDir: location.learningDir,
+    forgetSecretFile: forgetSecretFile(root),
     exists: () => existsSync(location.dir),
     record: () => recordProject(location),
     async create() {
@@ -83,7 +87,13 @@ export async function openProject(path: string, options: OpenProjectOptions = {}
     },
     async startEngine(parts) {
       const { createEngine } = await import('./engine.ts');
-      return createEngine({ folder, collections, clock, ...parts });
+      return createEngine({
+        folder,
+        collections,
+        clock,
+        forgetSecretFile: project.forgetSecretFile,
+        ...parts,
+      });
     },
     async startLibrary(source) {
       const { createHandle } = await import('./library/handle.ts');

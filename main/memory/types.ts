@@ -28,6 +28,7 @@ export type { WorkLog };
 export interface ProjectMemory {
   readonly collections: Record<MemoryScope, Collection>;
   readonly learningDir: string;
+  readonly forgetSecretFile: string;
   /** Whether anything is stored for this project. */
   exists(): boolean;
   /** Notes on disk which repository this is, so that its memory can be found after a move. */
@@ -86,6 +87,8 @@ export interface EngineOptions {
   collections: Record<MemoryScope, Collection>;
   clock: Clock;
   extraction: ExtractionHost;
+  /** Holds the secret that keys the records of what was forgotten. */
+  forgetSecretFile: string;
   embedder?: Embedder;
 }
 
@@ -95,14 +98,14 @@ export interface Remembered {
   change: MemoryChange;
 }
 
-/** `certain` is the one memory that a phrase names beyond doubt. Otherwise `candidates` are only offered. */
+/** `certain` is the one memory, or point of a memory, that a phrase names beyond doubt. Otherwise `candidates` are only offered. */
 export interface ForgetMatch {
   certain?: Memory;
   /** The memory with exactly this id. It counts for programs and `/forget`, not in a sentence. */
   byId?: Memory;
   /** Those that hold all the phrase's content words. */
   matches: Memory[];
-  /** `matches`, or if there are none, the nearest by partial keyword or by meaning. */
+  /** What to offer, the likeliest first: matches or their points, or else the nearest by keyword or by meaning. */
   candidates: Memory[];
 }
 
@@ -118,8 +121,10 @@ export interface Edits {
   restore(scope: MemoryScope, key: string): Promise<MemoryChange>;
   /** Erases the memories and all that was derived from them. */
   forget(refs: MemoryRef[]): Promise<MemoryChange[]>;
+  /** For a phrase that no memory matches: takes it out of the queued turns and the proposals. */
+  forgetWaiting(phrase: string): Promise<void>;
   forgetEverything(scope: MemoryScope): Promise<MemoryChange[]>;
-  /** Reverses changes, the last first. Fails with `conflict` rather than overwrite a later change. */
+  /** Reverses changes, the last first, and all or none of them. Fails with `conflict` rather than overwrite a later change. */
   undo(changes: MemoryChange[]): Promise<void>;
   describe(changes: MemoryChange[]): Promise<ChangeStatus[]>;
 }
@@ -164,7 +169,7 @@ export interface Engine {
   all(): readonly Memory[];
   get(ref: MemoryRef): Memory | undefined;
   problems(): FileProblem[];
-  /** Refreshes, and finds what a phrase or an id would forget. One that matches nothing is scrubbed from the queue. */
+  /** Refreshes, and finds what a phrase or an id would forget. It changes nothing. */
   findToForget(phraseOrId: string): Promise<ForgetMatch>;
   forChat(): PromptMemory;
   /** What moving a memory into the project's instruction file would change. `base` stands for what was shown. */

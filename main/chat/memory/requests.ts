@@ -69,6 +69,7 @@ export async function forget(
   if (!phrase.trim())
     throw new TacitError('invalid-argument', 'Say what to forget, as in "/forget deploy branch".');
   const match = await engine.findToForget(phrase);
+  if (mayErase && match.matches.length === 0) await engine.edits.forgetWaiting(phrase);
   const certain = (takesId && match.byId) || match.certain;
   if (certain && mayErase) return { type: 'changes', changes: await engine.edits.forget([refOf(certain)]) };
   return {

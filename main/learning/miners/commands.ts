@@ -1,6 +1,7 @@
+import { groupBy } from '../../../shared/group-by.ts';
 import type { Purpose } from '../../platform/command-purpose.ts';
 import type { Observed } from '../observation.ts';
-import { type Finding, groupBy, type Miner, ofKind } from './finding.ts';
+import { type Finding, type Miner, ofKind } from './finding.ts';
 import { isPlainCommand } from './rule-words.ts';
 
 type Run = Observed<'command'>;
@@ -25,7 +26,7 @@ const failed = ({ outcome }: Run): boolean => outcome === 'failed';
 /** For each purpose, the command that has lately succeeded most. */
 export const mineWorkingCommands: Miner = (observations) => {
   const runs = ofKind(observations, 'command');
-  const byPurpose = groupBy(runs, ({ purpose }) => purpose);
+  const byPurpose: Map<string, Run[]> = groupBy(runs, ({ purpose }) => purpose);
   return Object.entries(TASKS).flatMap(([purpose, task]) => {
     const all = byPurpose.get(purpose) ?? [];
     const recent = groupBy(all.filter(succeeded).slice(-RECENT_RUNS), ({ stem }) => stem);

@@ -1,4 +1,5 @@
-import { type Finding, groupBy, type Miner, ofKind } from './finding.ts';
+import { groupBy } from '../../../shared/group-by.ts';
+import { type Finding, type Miner, ofKind } from './finding.ts';
 import { isPlainName } from './rule-words.ts';
 
 /** By how many the swaps one way must outnumber those the other way. */

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../shared/group-by.ts';
 import type { Evidence } from '../../../shared/learning.ts';
 import type { Observation, Observed } from '../observation.ts';
 
@@ -18,19 +19,6 @@ export function ofKind<Kind extends Observation['kind']>(
   kind: Kind,
 ): Observed<Kind>[] {
   return observations.filter((each): each is Observed<Kind> => each.kind === kind);
-}
-
-/** Groups in the order of first appearance. Items without a key are left out. */
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string | undefined): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key === undefined) continue;
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** The first item for each key, so that repeating a thing is not fresh evidence of it. */

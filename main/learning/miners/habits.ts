@@ -1,5 +1,6 @@
+import { groupBy } from '../../../shared/group-by.ts';
 import { isTestCode } from '../source/language.ts';
-import { type Finding, firstOfEach, groupBy, type Miner, ofKind } from './finding.ts';
+import { type Finding, firstOfEach, type Miner, ofKind } from './finding.ts';
 import { isPlainName } from './rule-words.ts';
 
 const MIN_NAMES = 2;

@@ -8,15 +8,15 @@ import {
   refOf,
 } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
-import { recordReplacement } from '../forget/earlier-texts.ts';
+import { recordReplacement, textAsMemory } from '../forget/earlier-texts.ts';
 import { createEraser, type ErasureParts, type Forgotten } from '../forget/erase.ts';
+import { holdsAllOf } from '../forget/match.ts';
 import type { NewMemory, Patch } from '../store/collection.ts';
-import { mapInSlices } from '../store/pacing.ts';
 import { idsByScope, refreshAll, requireMemory } from '../store/scopes.ts';
 import { anchorDates } from '../text/dates.ts';
 import type { Edits, Remembered } from '../types.ts';
 import { move } from './move.ts';
-import { createUndo } from './undo.ts';
+import { createUndo, type Reversal } from './undo.ts';
 
 export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
   const { collections, extraction, recall, clock } = parts;
@@ -68,21 +68,18 @@ export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
     return { action: collections[scope].get(memory.id) ? 'updated' : 'removed', ref: refOf(memory), key };
   }
 
-  function forgottenChange({ erased, replaced }: Forgotten): MemoryChange {
-    const { scope, content } = erased.memory;
-    const key = undo.keep({
-      scope,
-      text: () => content,
-      // Saying it again has already brought it back.
-      possible: () => !collections[scope].findIdentical(content),
-      async run() {
-        await erased.putBack();
-      },
-      async finish() {
-        for (const fact of replaced) await collections[fact.memory.scope].write(() => fact.putBack());
-      },
-    });
-    return { action: 'forgotten', key };
+  function forgottenChanges(reversal: Reversal<Forgotten>): MemoryChange[] {
+    const keys = undo.keep(reversal);
+    return reversal.items.map(({ scope }, at) => ({ action: 'forgotten', scope, key: keys[at] }));
+  }
+
+  async function forgetWaiting(phrase: string): Promise<void> {
+    const waiting = await Promise.all(
+      ['queue', 'proposals'].map((folder) => collections.project.state.list(folder)),
+    );
+    if (!holdsAllOf(phrase) || waiting.flat().length === 0) return;
+    const words = textAsMemory({ scope: 'project', id: '' }, phrase, clock().toISOString());
+    await collections.project.write(() => extraction.purge([words]));
   }
 
   return {
@@ -91,8 +88,9 @@ export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
     remove,
     restore,
     move: (refs, scope) => move({ collections, eraser, undo }, refs, scope),
-    forget: async (refs) => mapInSlices(await eraser.forget(refs), forgottenChange),
-    forgetEverything: async (scope) => mapInSlices(await eraser.forgetEverything(scope), forgottenChange),
+    forget: async (refs) => forgottenChanges(await eraser.forget(refs)),
+    forgetWaiting,
+    forgetEverything: async (scope) => forgottenChanges(await eraser.forgetEverything(scope)),
     undo: undo.undo,
     describe: undo.describe,
   };

@@ -1,4 +1,5 @@
 import {
+  MEMORY_SCOPES,
   type Memory,
   type MemoryChange,
   type MemoryRef,
@@ -6,8 +7,8 @@ import {
   refOf,
 } from '../../../shared/memory.ts';
 import type { Eraser } from '../forget/erase.ts';
-import type { Erased, Saved } from '../store/collection.ts';
-import { type Collections, draftOf, idsByScope, refreshAll, requireMemory } from '../store/scopes.ts';
+import type { Erasure, Saved } from '../store/collection.ts';
+import { type Collections, draftOf, idsByScope, requireMemory, writeScopes } from '../store/scopes.ts';
 import type { Reversal, Undo } from './undo.ts';
 
 interface MoveParts {
@@ -16,50 +17,60 @@ interface MoveParts {
   undo: Undo;
 }
 
+interface Moved {
+  original: Memory;
+  copy: Saved;
+}
+
 /** Copies first and erases second, so a failure half-way leaves a memory in both scopes, never in neither. */
 export async function move(parts: MoveParts, refs: MemoryRef[], to: MemoryScope): Promise<MemoryChange[]> {
   const { collections, eraser, undo } = parts;
   const [leaving] = idsByScope(refs.filter(({ scope }) => scope !== to));
   if (!leaving) return [];
-  const source = collections[leaving[0]];
-  await refreshAll(collections);
-  const originals = leaving[1].map((id) => requireMemory(source, id));
+  const [from, ids] = leaving;
 
-  const copies = new Map<string, Saved>();
-  await collections[to].write(async (writer) => {
-    for (const memory of originals) copies.set(memory.id, await writer.add(draftOf(memory)));
-  });
-  const erased = await source.write((writer) => {
-    // An edit that landed between the two locks is not in the copy, so that memory stays where it is.
-    const unchanged = originals.filter(({ id, version }) => source.get(id)?.version === version);
-    return eraser.erase(writer, unchanged);
-  });
-
-  const erasedById = new Map(erased.map((one) => [one.memory.id, one]));
-  return [...copies].map(([id, copy]) => {
-    const original = erasedById.get(id);
-    const copyKey = copy.status === 'saved' ? copy.key : undefined;
-    const key = original ? undo.keep(moveBack(parts, original, copy)) : copyKey;
-    return { action: copy.status, ref: refOf(copy.memory), key };
+  return writeScopes(collections, MEMORY_SCOPES, async (writerOf) => {
+    const originals = ids.map((id) => requireMemory(collections[from], id));
+    const moved: Moved[] = [];
+    for (const original of originals)
+      moved.push({ original, copy: await writerOf(to).add(draftOf(original)) });
+    const histories = await writerOf(from).historiesOf(ids);
+    await writerOf(to).adoptHistories(
+      moved.map(({ original, copy }) => ({
+        formerId: original.id,
+        records: histories.get(original.id) ?? [],
+        copy,
+      })),
+    );
+    const erasure = await eraser.erase(writerOf(from), originals, 'moved');
+    const keys = undo.keep(moveBack(parts, moved, erasure, to));
+    return moved.map(({ copy }, at) => ({ action: copy.status, ref: refOf(copy.memory), key: keys[at] }));
   });
 }
 
-function moveBack({ collections, eraser }: MoveParts, original: Erased, copy: Saved): Reversal {
-  const target = collections[copy.memory.scope];
-  const untouchedCopy = (): Memory[] => {
-    const memory = target.get(copy.memory.id);
-    return memory?.version === copy.memory.version ? [memory] : [];
-  };
+function moveBack(
+  { collections, eraser }: MoveParts,
+  items: Moved[],
+  erasure: Erasure,
+  to: MemoryScope,
+): Reversal<Moved> {
+  const copyOf = ({ copy }: Moved): Memory | undefined => collections[to].get(copy.memory.id);
+  // Two duplicates merge into one copy, which is as the later of them left it.
+  const versions = new Map(items.map(({ copy }) => [copy.memory.id, copy.memory.version]));
+  const erased = new Map(erasure.memories.map((memory) => [memory.id, memory]));
   return {
-    scope: original.memory.scope,
-    text: () => target.get(copy.memory.id)?.content,
-    possible: () => untouchedCopy().length > 0,
-    async run() {
-      await original.putBack();
-    },
-    async finish() {
-      // What it merged into was there before the move, and stays.
-      if (copy.status === 'saved') await target.write((writer) => eraser.erase(writer, untouchedCopy()));
+    items,
+    scopes: MEMORY_SCOPES,
+    textOf: (moved) => copyOf(moved)?.content,
+    stateOf: (moved) =>
+      copyOf(moved)?.version === versions.get(moved.copy.memory.id) ? 'possible' : 'blocked',
+    async run(wanted, { writerOf }) {
+      await erasure.putBack(wanted.flatMap(({ original }) => erased.get(original.id) ?? []));
+      // What a memory merged into was there before the move, and stays.
+      const copies = wanted
+        .filter(({ copy }) => copy.status === 'saved')
+        .flatMap((moved) => copyOf(moved) ?? []);
+      await eraser.erase(writerOf(to), copies, 'moved');
     },
   };
 }

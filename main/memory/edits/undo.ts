@@ -1,33 +1,29 @@
 import { randomUUID } from 'node:crypto';
 import { TacitError } from '../../../shared/errors.ts';
-import type {
-  ChangeStatus,
-  HistoryEntry,
-  MemoryChange,
-  MemoryRef,
-  MemoryScope,
-} from '../../../shared/memory.ts';
+import { groupBy } from '../../../shared/group-by.ts';
+import type { ChangeStatus, Memory, MemoryChange, MemoryScope } from '../../../shared/memory.ts';
 import type { Extraction } from '../extraction/types.ts';
 import type { Eraser } from '../forget/erase.ts';
-import type { Writer } from '../store/collection.ts';
-import { inSlices } from '../store/pacing.ts';
-import { type Collections, refreshAll } from '../store/scopes.ts';
-import { historiesById, isReversible } from './reversible.ts';
+import type { UndoState } from '../store/collection.ts';
+import { inSlices, mapInSlices } from '../store/pacing.ts';
+import { type Collections, refreshAll, type WriterOf, writeScopes } from '../store/scopes.ts';
+import { areReversible, type RecordedChange, readRecorded } from './reversible.ts';
 
-/** The way back from a change that the history cannot reverse. It lives in this process only. */
-export interface Reversal {
-  /** The store that `run` writes to. Neighbouring reversals in one store share a lock and a sync. */
-  scope: MemoryScope;
-  text(): string | undefined;
-  possible(): boolean;
-  run(writer: Writer): Promise<void>;
-  /** What is left to do in another store, once `run` is durable. */
-  finish?(): Promise<void>;
+/** The way back from a forget or a move, which the history cannot reverse. It lives in this process only. */
+export interface Reversal<Item> {
+  /** Each is one change, and can be undone by itself. */
+  items: readonly Item[];
+  /** The stores that `run` writes to. */
+  scopes: readonly MemoryScope[];
+  textOf(item: Item): string | undefined;
+  stateOf(item: Item): UndoState;
+  /** `isLast` says that no other item is left to undo. */
+  run(items: Item[], options: { writerOf: WriterOf; isLast: boolean }): Promise<void>;
 }
 
 export interface Undo {
-  /** Keeps a reversal, and gives the key that a change names it by. */
-  keep(reversal: Reversal): string;
+  /** Keeps a reversal, and gives for each item the key that its change names it by. */
+  keep<Item>(reversal: Reversal<Item>): string[];
   undo(changes: MemoryChange[]): Promise<void>;
   describe(changes: MemoryChange[]): Promise<ChangeStatus[]>;
 }
@@ -38,80 +34,80 @@ interface UndoParts {
   eraser: Eraser;
 }
 
-const CHANGED_SINCE =
-  'That memory has changed since, so this cannot be undone. Its history shows each version.';
-const GONE_FOR_GOOD =
-  'That can no longer be undone: Undo brings back a forgotten memory once, until Tacit quits.';
+interface KeptItem {
+  key: string;
+  item: unknown;
+  reversal: Reversal<unknown>;
+}
+
+const CHANGED_SINCE = 'A memory has changed since, so nothing was undone. Its history shows each version.';
+const GONE_FOR_GOOD = 'That can no longer be undone: Undo brings back a forgotten memory until Tacit quits.';
 
 export function createUndo({ collections, extraction, eraser }: UndoParts): Undo {
-  const reversals = new Map<string, Reversal>();
+  const kept = new Map<string, KeptItem>();
+  const itemsLeft = new WeakMap<Reversal<unknown>, number>();
+  /** Asking for these again, as a double click does, is no error. */
+  const undoneKeys = new Set<string>();
 
-  async function reverseEntry(
-    writer: Writer,
-    ref: MemoryRef,
-    key: string,
-    history: HistoryEntry[],
-  ): Promise<void> {
-    const collection = collections[ref.scope];
-    const entry = history.find((one) => one.key === key);
-    if (!entry || !isReversible(history, key, collection)) throw new TacitError('conflict', CHANGED_SINCE);
-    const memory = collection.get(ref.id);
-    if (entry.action === 'saved' && memory) await eraser.erase(writer, [memory]);
-    else if (entry.before === undefined) await writer.remove(ref.id, 'user');
-    else await writer.restore(key);
+  function keep<Item>(reversal: Reversal<Item>): string[] {
+    itemsLeft.set(reversal, reversal.items.length);
+    return reversal.items.map((item) => {
+      const key = randomUUID();
+      kept.set(key, { key, item, reversal });
+      return key;
+    });
   }
 
-  async function runReversal(writer: Writer, key: string, reversal: Reversal): Promise<void> {
-    if (!reversal.possible()) throw new TacitError('conflict', CHANGED_SINCE);
-    await reversal.run(writer);
-    reversals.delete(key);
+  function scopesOf({ key = '', ref, action }: MemoryChange): readonly MemoryScope[] {
+    // Undoing a save erases it, which reaches the project's queue.
+    const scopes =
+      kept.get(key)?.reversal.scopes ?? (ref && [ref.scope, action === 'saved' ? 'project' : ref.scope]);
+    if (!scopes) throw new TacitError('not-found', GONE_FOR_GOOD);
+    return scopes;
   }
 
-  function scopeOf({ key = '', ref }: MemoryChange): MemoryScope {
-    const scope = reversals.get(key)?.scope ?? ref?.scope;
-    if (!scope) throw new TacitError('not-found', GONE_FOR_GOOD);
-    return scope;
-  }
-
-  async function reverseRun(scope: MemoryScope, changes: MemoryChange[]): Promise<void> {
-    const done: Reversal[] = [];
-    try {
-      await collections[scope].write(async (writer) => {
-        const untouched = await historiesById(collections[scope]);
-        await inSlices(changes, async ({ key = '', ref }) => {
-          const reversal = reversals.get(key);
-          if (reversal) {
-            await runReversal(writer, key, reversal);
-            done.push(reversal);
-          } else if (ref) {
-            await reverseEntry(
-              writer,
-              ref,
-              key,
-              untouched.get(ref.id) ?? (await collections[scope].history(ref.id)),
-            );
-            untouched.delete(ref.id);
-          }
-        });
-      });
-    } finally {
-      for (const reversal of done) await reversal.finish?.();
+  async function runReversals(items: KeptItem[], writerOf: WriterOf): Promise<void> {
+    for (const [reversal, own] of groupBy(items, ({ reversal }) => reversal)) {
+      const left = (itemsLeft.get(reversal) ?? 0) - own.length;
+      await reversal.run(own.map(({ item }) => item).reverse(), { writerOf, isLast: left === 0 });
+      itemsLeft.set(reversal, left);
+      for (const { key } of own) {
+        kept.delete(key);
+        undoneKeys.add(key);
+      }
     }
+  }
+
+  async function reverseRecorded(changes: RecordedChange[], writerOf: WriterOf): Promise<void> {
+    const saved: Memory[] = [];
+    await inSlices(changes, async ({ ref, key, entry }) => {
+      const memory = collections[ref.scope].get(ref.id);
+      if (entry?.action === 'saved' && memory) saved.push(memory);
+      else if (entry?.before === undefined) await writerOf(ref.scope).remove(ref.id, 'user');
+      else await writerOf(ref.scope).restore(key);
+    });
+    for (const [scope, own] of groupBy(saved, ({ scope }) => scope)) await eraser.erase(writerOf(scope), own);
   }
 
   async function undo(changes: MemoryChange[]): Promise<void> {
-    await refreshAll(collections);
-    const runs: { scope: MemoryScope; changes: MemoryChange[] }[] = [];
-    for (const change of changes.toReversed()) {
-      if (!change.key || change.action === 'proposed') continue;
-      // A forgotten memory that has been said again is back already, and does not hold up the others.
-      const isBack = change.action === 'forgotten' && reversals.get(change.key)?.possible() === false;
-      if (isBack && changes.length > 1) continue;
-      const scope = scopeOf(change);
-      if (runs.at(-1)?.scope !== scope) runs.push({ scope, changes: [] });
-      runs.at(-1)?.changes.push(change);
-    }
-    for (const run of runs) await reverseRun(run.scope, run.changes);
+    const isOpen = ({ key, action }: MemoryChange): boolean =>
+      !!key && action !== 'proposed' && !undoneKeys.has(key);
+    const asked = [
+      ...new Map(changes.filter(isOpen).map((change) => [change.key, change])).values(),
+    ].reverse();
+    // Every lock is taken and every change is checked before the first is undone: it is all or nothing.
+    await writeScopes(collections, asked.flatMap(scopesOf), async (writerOf) => {
+      const open = asked.filter(isOpen);
+      const items = open.flatMap(({ key = '' }) => kept.get(key) ?? []);
+      const recorded = await readRecorded(
+        collections,
+        open.filter(({ key = '' }) => !kept.has(key)),
+      );
+      const isBlocked = items.some(({ item, reversal }) => reversal.stateOf(item) === 'blocked');
+      if (isBlocked || !areReversible(recorded, collections)) throw new TacitError('conflict', CHANGED_SINCE);
+      await runReversals(items, writerOf);
+      await reverseRecorded(recorded, writerOf);
+    });
 
     const proposed = new Set(changes.filter(({ action }) => action === 'proposed').map(({ key }) => key));
     if (proposed.size === 0) return;
@@ -121,41 +117,27 @@ export function createUndo({ collections, extraction, eraser }: UndoParts): Undo
 
   function statusOf(
     { action, ref, key }: MemoryChange,
-    history: HistoryEntry[],
+    recorded?: RecordedChange,
   ): Omit<ChangeStatus, 'waiting'> {
-    const reversal = reversals.get(key ?? '');
-    if (reversal) return { text: reversal.text(), canUndo: reversal.possible() };
-    if (!ref) return { canUndo: false };
-    if (!key) return { text: collections[ref.scope].get(ref.id)?.content, canUndo: false };
-    const entry = history.find((one) => one.key === key);
-    const previous = action === 'updated' && entry?.before !== entry?.after ? entry?.before : undefined;
-    return {
-      text: entry?.after ?? entry?.before,
-      previous,
-      canUndo: isReversible(history, key, collections[ref.scope]),
-    };
+    const { item, reversal } = kept.get(key ?? '') ?? {};
+    if (reversal) return { text: reversal.textOf(item), canUndo: reversal.stateOf(item) === 'possible' };
+    if (!recorded) return { text: ref && collections[ref.scope].get(ref.id)?.content, canUndo: false };
+    const { before, after } = recorded.entry ?? {};
+    const previous = action === 'updated' && before !== after ? before : undefined;
+    return { text: after ?? before, previous, canUndo: areReversible([recorded], collections) };
   }
 
   async function describe(changes: MemoryChange[]): Promise<ChangeStatus[]> {
     await refreshAll(collections);
     const proposals = changes.some(({ action }) => action === 'proposed') ? await extraction.proposals() : [];
-    const statuses: ChangeStatus[] = [];
-    const histories: Partial<Record<MemoryScope, Map<string, HistoryEntry[]>>> = {};
-    await inSlices(changes, async (change) => {
-      const { ref, key } = change;
-      if (ref && key) histories[ref.scope] ??= await historiesById(collections[ref.scope]);
-      const history = (ref && histories[ref.scope]?.get(ref.id)) ?? [];
-      const proposal = proposals.find((one) => one.key === key);
-      if (proposal) statuses.push({ text: proposal.content, canUndo: false, waiting: true });
-      else statuses.push({ ...statusOf(change, history), waiting: false });
+    const recorded = new Map(
+      (await readRecorded(collections, changes)).map((change) => [change.key, change]),
+    );
+    return mapInSlices(changes, (change) => {
+      const proposal = proposals.find(({ key }) => key === change.key);
+      if (proposal) return { text: proposal.content, canUndo: false, waiting: true };
+      return { ...statusOf(change, recorded.get(change.key ?? '')), waiting: false };
     });
-    return statuses;
-  }
-
-  function keep(reversal: Reversal): string {
-    const key = randomUUID();
-    reversals.set(key, reversal);
-    return key;
   }
 
   return { keep, undo, describe };

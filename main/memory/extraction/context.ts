@@ -13,6 +13,8 @@ export interface ExtractionOptions {
   recall: Recall;
   clock: Clock;
   host: ExtractionHost;
+  /** Keys the records of what was forgotten. See `openForgetRecords`. */
+  forgetSecretFile?: string;
   onProposalsChange(): void;
 }
 
@@ -31,6 +33,6 @@ export function openContext(options: ExtractionOptions): ExtractionContext {
     ...options,
     jobs: openRecords(collection.state, 'queue', jobSchema),
     proposals: openRecords(collection.state, 'proposals', proposalSchema),
-    forgotten: openForgetRecords({ project: collection, personal }, options.clock),
+    forgotten: openForgetRecords({ project: collection, personal }, options.clock, options.forgetSecretFile),
   };
 }

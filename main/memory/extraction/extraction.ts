@@ -42,12 +42,16 @@ export function createExtraction(options: ExtractionOptions): Extraction {
     return job !== undefined;
   }
 
+  /** Reading the records keys those of the first release. If that fails, it is tried again at the next run. */
+  const migrateForgets = (): Promise<unknown> => context.forgotten.read().catch(() => undefined);
+
   async function idle(): Promise<void> {
     await arrivals;
     await queue.idle();
   }
 
   async function close(timeoutMs: number): Promise<void> {
+    arrivals = arrivals.then(migrateForgets);
     await within(timeoutMs, idle());
     queue.hold();
     await within(Math.max(0, ON_DEVICE_GRACE_MS - timeoutMs), idle());
@@ -64,8 +68,7 @@ export function createExtraction(options: ExtractionOptions): Extraction {
       return stored;
     },
     resume() {
-      // A forget's record that cannot be removed now does no harm, and goes at the next start.
-      arrivals = arrivals.then(() => context.forgotten.tidy()).catch(() => {});
+      arrivals = arrivals.then(migrateForgets);
       queue.start();
     },
     hold: () => queue.hold(),
@@ -76,7 +79,8 @@ export function createExtraction(options: ExtractionOptions): Extraction {
     suggest: (change, turn) => checkAndSave(context, change, turn),
     proposals: () => listProposals(context),
     decide: (key, accept) => decide(context, key, accept),
-    purge: (memories) => purge(context, memories),
+    purge: (memories, reason) => purge(context, memories, reason),
+    forgets: context.forgotten.read,
     idle,
     close(timeoutMs) {
       closing ??= close(timeoutMs);

@@ -78,7 +78,7 @@ export function toCheckedChange(
 ): CheckedChange | undefined {
   const since = forgets.after(job.startedAt);
   // The user may say it again, but a model that still has it in its chat may not.
-  if (bringsBack(change, since) || (doubt && bringsBack(change, forgets.specific()))) return undefined;
+  if (bringsBack(change, since) || (doubt && bringsBack(change, forgets.recent()))) return undefined;
 
   const touchesForgotten = since.touches(change.content);
   const asksFirst = job.askFirst || context.host.askFirst();

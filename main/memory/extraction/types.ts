@@ -5,6 +5,8 @@ import type {
   MemoryType,
   Proposal,
 } from '../../../shared/memory.ts';
+import type { Forgets } from '../forget/keep-out.ts';
+import type { PurgeReason } from '../forget/waiting.ts';
 
 /** A model, as memory knows it: text in, text out. */
 export type Complete = (prompt: string, options: { signal: AbortSignal }) => Promise<string>;
@@ -63,7 +65,9 @@ export interface Extraction {
   proposals(): Promise<Proposal[]>;
   decide(key: string, accept: boolean): Promise<MemoryChange[]>;
   /** Scrubs these from jobs and proposals, and bars earlier turns from saving them again. Call it inside `write`. */
-  purge(memories: readonly Memory[]): Promise<void>;
+  purge(memories: readonly Memory[], reason?: PurgeReason): Promise<() => Promise<void>>;
+  /** `(await forgets()).after(saidAt).covers(text)` tells whether something said then has been forgotten since. */
+  forgets(): Promise<Forgets>;
   /** Resolves when no job can run now. */
   idle(): Promise<void>;
   /** Waits for running jobs, this long at most. What is cut off stays queued. */

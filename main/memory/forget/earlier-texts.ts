@@ -1,4 +1,4 @@
-import type { HistoryEntry, Memory, MemoryRef } from '../../../shared/memory.ts';
+import { type HistoryEntry, type Memory, type MemoryRef, refKey } from '../../../shared/memory.ts';
 import type { Collection } from '../store/collection.ts';
 import { inSlices } from '../store/pacing.ts';
 import { tokenOf } from '../store/scopes.ts';
@@ -10,7 +10,7 @@ const REPLACEMENTS = 'replacements.json';
 const EARLIER_TEXT_PREFIX = 'history:';
 
 /** A text that only the history still holds, in the shape of a memory so that it can be offered and forgotten. */
-interface EarlierText {
+export interface EarlierText {
   memory: Memory;
   /** The id that its history is kept under. */
   ownerId: string;
@@ -59,27 +59,42 @@ export function textAsMemory(ref: MemoryRef, content: string, at: string): Memor
 /** Call it inside the `write` that made the removal. */
 export async function recordReplacement(collection: Collection, key: string, by: Memory): Promise<void> {
   const links = await readStateMap(collection.state, REPLACEMENTS);
-  await collection.state.write(REPLACEMENTS, formatStateMap(links.set(key, tokenOf(by))));
+  const token = tokenOf({ id: by.scope === collection.scope ? by.id : refKey(by) });
+  await collection.state.write(REPLACEMENTS, formatStateMap(links.set(key, token)));
 }
 
-/** The removed facts that these memories replaced, and those that they replaced in turn. */
-export async function factsReplacedBy(
-  collection: Collection,
-  ids: readonly string[],
-): Promise<EarlierText[]> {
+/** Before a reset. Resolves to a way to bring the links back. */
+export async function keepReplacements({ state }: Collection): Promise<() => Promise<void>> {
+  const links = await readStateMap(state, REPLACEMENTS);
+  return async () => {
+    if (links.size === 0) return;
+    await state.write(
+      REPLACEMENTS,
+      formatStateMap(new Map([...links, ...(await readStateMap(state, REPLACEMENTS))])),
+    );
+  };
+}
+
+/** The ids of the removed facts that these memories replaced, and of those that they replaced in turn. */
+export async function factsReplacedBy(collection: Collection, refs: readonly MemoryRef[]): Promise<string[]> {
   const links = await readStateMap(collection.state, REPLACEMENTS);
   if (links.size === 0) return [];
-  const tokens = new Set(ids.map((id) => tokenOf({ id })));
+  const history = await collection.history();
+  const ownIds = new Set([...collection.all(), ...history.map(({ ref }) => ref)].map(({ id }) => id));
+  // A link without a scope means this store's memory. If it has none with that id, the memory is in the other.
+  const names = refs.flatMap((ref) =>
+    ref.scope !== collection.scope && ownIds.has(ref.id) ? refKey(ref) : [ref.id, refKey(ref)],
+  );
+  const tokens = new Set(names.map((id) => tokenOf({ id })));
   const seen = new Set<string>();
-  const replaced: EarlierText[] = [];
+  const replaced: string[] = [];
   // Newest first, so a chain is followed in one pass. Only a fact's last entry counts: it may have been restored.
-  for (const entry of await collection.history()) {
-    const ownerId = entry.ref.id;
-    if (seen.has(ownerId)) continue;
-    seen.add(ownerId);
-    if (!tokens.has(links.get(entry.key) ?? '') || collection.get(ownerId)) continue;
-    tokens.add(tokenOf(entry.ref));
-    replaced.push({ memory: asMemory(entry, 'before', entry.before ?? ''), ownerId });
+  for (const { ref, key } of history) {
+    if (seen.has(ref.id)) continue;
+    seen.add(ref.id);
+    if (!tokens.has(links.get(key) ?? '') || collection.get(ref.id)) continue;
+    tokens.add(tokenOf(ref));
+    replaced.push(ref.id);
   }
   return replaced;
 }

@@ -62,17 +62,17 @@ test('Undo brings back the same bytes in the same places', async () => {
     'a/t.md': Buffer.from(`\ufeff${TEXT}\r\n`, 'utf16le'),
   });
   const before = snapshot(collection.dir);
-  const [erased] = await collection.write((writer) => writer.erase(['a/t']));
-  await collection.write(async () => erased?.putBack());
+  const erased = await collection.write((writer) => writer.erase(['a/t']));
+  await collection.write(() => erased.putBack());
   expect(snapshot(collection.dir)).toMatchObject(before);
 });
 
 test('Undo overwrites nothing that took the name since', async () => {
   const collection = await collectionOf();
   const { id } = await save(collection, 'Port 4100', { title: 'Port' });
-  const [erased] = await collection.write((writer) => writer.erase([id]));
+  const erased = await collection.write((writer) => writer.erase([id]));
   await save(collection, 'Port 4200', { title: 'Port' });
-  await collection.write(async () => erased?.putBack());
+  await collection.write(() => erased.putBack());
   expect(await contents(collection)).toEqual(['Port 4100', 'Port 4200']);
 });
 

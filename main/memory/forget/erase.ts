@@ -1,10 +1,15 @@
+// Erases memories together with what was derived from them, and keeps the way back.
+import { groupBy } from '../../../shared/group-by.ts';
 import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../shared/memory.ts';
+import type { Reversal } from '../edits/undo.ts';
 import type { Extraction } from '../extraction/types.ts';
 import type { LastGiven } from '../recall/last-given.ts';
 import type { Recall } from '../recall/types.ts';
-import type { Collection, Erased, Writer } from '../store/collection.ts';
-import { type Collections, idsByScope, refreshAll } from '../store/scopes.ts';
-import { earlierTexts, factsReplacedBy } from './earlier-texts.ts';
+import type { Collection, Erasure, MemoryPart, Writer } from '../store/collection.ts';
+import { type Collections, refreshAll, writeScopes } from '../store/scopes.ts';
+import { earlierTexts, factsReplacedBy, keepReplacements } from './earlier-texts.ts';
+import { divide, findPoint, type Point, pointAsMemory } from './points.ts';
+import type { PurgeReason } from './waiting.ts';
 
 export interface ErasureParts {
   collections: Collections;
@@ -14,102 +19,175 @@ export interface ErasureParts {
   onErased(): void;
 }
 
-/** One forgotten fact, with the facts that it had replaced. */
+/** One thing that the user is told was forgotten: `memory` of that erasure, or a part of it. */
 export interface Forgotten {
-  erased: Erased;
-  replaced: Erased[];
+  scope: MemoryScope;
+  text: string;
+  erasure: Erasure;
+  memory?: Memory;
 }
 
 export interface Eraser {
-  /** Erases memories and what was derived from them. Call it inside the scope's `write`. */
-  erase(writer: Writer, memories: readonly Memory[]): Promise<Erased[]>;
-  forget(refs: readonly MemoryRef[]): Promise<Forgotten[]>;
-  forgetEverything(scope: MemoryScope): Promise<Forgotten[]>;
+  /** Erases memories of one scope. Call it under that scope's lock and the project's. */
+  erase(writer: Writer, memories: readonly Memory[], reason?: PurgeReason): Promise<Erasure>;
+  /** Takes memories, their points and their earlier texts. */
+  forget(refs: readonly MemoryRef[]): Promise<Reversal<Forgotten>>;
+  forgetEverything(scope: MemoryScope): Promise<Reversal<Forgotten>>;
+}
+
+/** What a forget erases in one store. */
+interface Plan {
+  /** Memories that go whole, in use or only in the history. */
+  whole: Set<string>;
+  /** Of those, the ones that go only because another goes: replaced facts, and old names. */
+  unnamed: Set<string>;
+  /** Memories that stay, less a part. `text` is that part, as the user is told. */
+  partly: { owner: Memory; part: MemoryPart; text: string }[];
+  /** Every text that goes. */
+  texts: Memory[];
 }
 
 export function createEraser(parts: ErasureParts): Eraser {
   const { collections, extraction, recall, lastGiven } = parts;
 
   /** Comes before the erasure: cut off in between, the fact is still there to be forgotten again. */
-  async function purge(scope: MemoryScope, memories: readonly Memory[]): Promise<void> {
-    // The queue is the project's. Its lock is only ever taken after the personal one, so they cannot deadlock.
-    if (scope === 'project') await extraction.purge(memories);
-    else await collections.project.write(() => extraction.purge(memories));
-    await recall.purge(memories);
-    await lastGiven.purge(memories);
+  async function purge(texts: readonly Memory[], reason: PurgeReason): Promise<() => Promise<void>> {
+    const restore = await extraction.purge(texts, reason);
+    await recall.purge(texts);
+    await lastGiven.purge(texts);
     parts.onErased();
+    return restore;
   }
 
-  async function erase(writer: Writer, memories: readonly Memory[]): Promise<Erased[]> {
-    if (!memories[0]) return [];
-    await purge(memories[0].scope, memories);
-    return writer.erase(memories.map(({ id }) => id));
-  }
-
-  async function forgetIn(collection: Collection, writer: Writer, ids: string[]): Promise<Erased[]> {
-    const live = ids.flatMap((id) => collection.get(id) ?? []);
-    const past = await earlierTexts(collection);
-    const wanted = new Set(ids);
-    const texts = new Set(
-      past.filter(({ memory }) => wanted.has(memory.id)).map(({ memory }) => memory.content),
-    );
-    // A file that was renamed by hand has left its text in the history of its old name.
-    const liveTexts = new Set(live.map(({ content }) => content));
-    const asked = past.filter(
-      ({ memory, ownerId }) =>
-        texts.has(memory.content) || (liveTexts.has(memory.content) && !collection.get(ownerId)),
-    );
-    const owners = new Set([...ids, ...asked.map(({ ownerId }) => ownerId)]);
-    const earlier = past.filter(({ ownerId }) => owners.has(ownerId));
-    if (live.length + earlier.length === 0) return [];
-    await purge(collection.scope, [...live, ...earlier.map(({ memory }) => memory)]);
-
-    const outlived = asked.filter(({ ownerId }) => collection.get(ownerId) && !wanted.has(ownerId));
-    const kept = new Map(outlived.map((fact) => [fact.ownerId, fact]));
-    const whole = new Set([...live.map(({ id }) => id), ...earlier.map(({ ownerId }) => ownerId)]);
-    const erased = await writer.erase([...whole].filter((id) => !kept.has(id)));
-    for (const [id, { memory }] of kept) erased.push({ ...(await writer.eraseHistory(id)), memory });
-    return erased;
-  }
-
-  async function forgetIds(scope: MemoryScope, ids: string[]): Promise<Erased[]> {
-    if (ids.length === 0) return [];
-    return collections[scope].write((writer) => forgetIn(collections[scope], writer, ids));
-  }
-
-  async function forget(refs: readonly MemoryRef[]): Promise<Forgotten[]> {
+  async function forget(refs: readonly MemoryRef[]): Promise<Reversal<Forgotten>> {
     await refreshAll(collections);
-    const replaced: Erased[] = [];
+    const scopes: MemoryScope[] = [];
     for (const scope of MEMORY_SCOPES) {
-      const facts = await factsReplacedBy(
-        collections[scope],
-        refs.map(({ id }) => id),
-      );
-      replaced.push(
-        ...(await forgetIds(
-          scope,
-          facts.map(({ ownerId }) => ownerId),
-        )),
-      );
+      const isNamed = refs.some((ref) => ref.scope === scope);
+      if (isNamed || (await factsReplacedBy(collections[scope], refs)).length > 0) scopes.push(scope);
     }
-    const erased: Erased[] = [];
-    for (const [scope, ids] of idsByScope(refs)) erased.push(...(await forgetIds(scope, ids)));
-    return erased.map((one, index) => ({ erased: one, replaced: index === 0 ? replaced : [] }));
-  }
-
-  async function forgetEverything(scope: MemoryScope): Promise<Forgotten[]> {
-    const collection = collections[scope];
-    const erased = await collection.write(async (writer) => {
-      const past = await earlierTexts(collection);
-      const memories = [...collection.all(), ...past.map(({ memory }) => memory)];
-      await purge(scope, memories);
-      const all = await writer.eraseAll();
-      // Erasing the state also erased the record of this forget, which keeps earlier turns from being saved.
-      await purge(scope, memories);
-      return all;
+    const forgotten: Forgotten[] = [];
+    const waysBack: (() => Promise<void>)[] = [];
+    // The queue and the proposals are the project's, also when the memory is personal.
+    await writeScopes(collections, scopes.length > 0 ? ['project', ...scopes] : [], async (writerOf) => {
+      for (const scope of scopes) {
+        const { whole, unnamed, partly, texts } = await planFor(collections[scope], refs);
+        if (texts.length === 0) continue;
+        const restoreWaiting = await purge(texts, 'forgotten');
+        await recall.purge(partly.flatMap(({ owner, part }) => (part.points.length > 0 ? owner : [])));
+        const erasure = await writerOf(scope).erase([...whole]);
+        for (const memory of erasure.memories) {
+          if (!unnamed.has(memory.id)) forgotten.push({ scope, text: memory.content, erasure, memory });
+        }
+        for (const { owner, part, text } of partly) {
+          // Erasing the others may have taken its quote.
+          const memory = collections[scope].get(owner.id);
+          if (memory)
+            forgotten.push({ scope, text, memory, erasure: await writerOf(scope).erasePart(memory, part) });
+        }
+        waysBack.push(erasure.putBack, restoreWaiting);
+      }
     });
-    return erased.map((one) => ({ erased: one, replaced: [] }));
+    return reversalOf(forgotten, scopes, waysBack);
   }
 
-  return { erase, forget, forgetEverything };
+  function forgetEverything(scope: MemoryScope): Promise<Reversal<Forgotten>> {
+    const collection = collections[scope];
+    return writeScopes(collections, ['project', scope], async (writerOf) => {
+      const earlier = (await earlierTexts(collection)).map(({ memory }) => memory);
+      const isProject = scope === 'project';
+      const hasOthers = earlier.length > 0 || (isProject && (await extraction.proposals()).length > 0);
+      const restoreWaiting = await purge(
+        [...collection.all(), ...earlier],
+        isProject ? 'reset' : 'forgotten',
+      );
+      const restoreReplacements = await keepReplacements(collection);
+      const erasure = await writerOf(scope).eraseAll();
+      const forgotten = erasure.memories.map(
+        (memory): Forgotten => ({ scope, text: memory.content, erasure, memory }),
+      );
+      // Undo needs something to be offered on.
+      if (forgotten.length === 0 && hasOthers)
+        forgotten.push({ scope, text: 'Earlier texts and proposals', erasure });
+      return reversalOf(forgotten, [scope], [erasure.putBack, restoreReplacements, restoreWaiting]);
+    });
+  }
+
+  return {
+    async erase(writer, memories, reason = 'forgotten') {
+      if (memories.length > 0) await purge(memories, reason);
+      return writer.erase(memories.map(({ id }) => id));
+    },
+    forget,
+    forgetEverything,
+  };
+}
+
+async function planFor(collection: Collection, refs: readonly MemoryRef[]): Promise<Plan> {
+  const wanted = new Set(refs.filter(({ scope }) => scope === collection.scope).map(({ id }) => id));
+  const plan: Plan = { whole: new Set(), unnamed: new Set(), partly: [], texts: [] };
+  const pointsByOwner = new Map<Memory, Point[]>();
+  for (const { owner, point } of [...wanted].flatMap((id) => findPoint(collection, id) ?? [])) {
+    if (!wanted.has(owner.id)) pointsByOwner.set(owner, [...(pointsByOwner.get(owner) ?? []), point]);
+  }
+  for (const [owner, points] of pointsByOwner) {
+    const part = divide(owner, points);
+    if (!part) wanted.add(owner.id);
+    else {
+      const texts = points.map((point) => pointAsMemory(owner, point));
+      plan.partly.push({ owner, part, text: texts.map(({ content }) => content).join('\n') });
+      plan.texts.push(...texts);
+    }
+  }
+
+  const live = [...wanted].flatMap((id) => collection.get(id) ?? []);
+  const earlier = await earlierTexts(collection);
+  const askedTexts = new Set(
+    earlier.filter(({ memory }) => wanted.has(memory.id)).map(({ memory }) => memory.content),
+  );
+  const liveTexts = new Set(live.map(({ content }) => content));
+  const owners = new Set(wanted);
+  for (const { memory, ownerId } of earlier) {
+    const owner = collection.get(ownerId);
+    const isAsked = askedTexts.has(memory.content);
+    // A file that was renamed by hand has left its text in the history of its old name.
+    const isOldName = !owner && liveTexts.has(memory.content);
+    if (owners.has(ownerId) || !(isAsked || isOldName)) continue;
+    owners.add(ownerId);
+    if (!isAsked) plan.unnamed.add(ownerId);
+    if (owner && !pointsByOwner.has(owner))
+      plan.partly.push({ owner, part: { points: [], rest: owner.content }, text: memory.content });
+  }
+  for (const ownerId of await factsReplacedBy(collection, refs)) {
+    if (!owners.has(ownerId)) plan.unnamed.add(ownerId);
+    owners.add(ownerId);
+  }
+
+  const earlierOfOwners = earlier.filter(({ ownerId }) => owners.has(ownerId));
+  const removedIds = earlierOfOwners.map(({ ownerId }) => ownerId).filter((id) => !collection.get(id));
+  return {
+    ...plan,
+    whole: new Set([...live.map(({ id }) => id), ...removedIds]),
+    texts: [...plan.texts, ...live, ...earlierOfOwners.map(({ memory }) => memory)],
+  };
+}
+
+/** `waysBack` return what went along with the forgotten items, and run once the last of those is back. */
+function reversalOf(
+  items: Forgotten[],
+  scopes: MemoryScope[],
+  waysBack: (() => Promise<void>)[],
+): Reversal<Forgotten> {
+  return {
+    items,
+    scopes: ['project', ...scopes],
+    textOf: ({ text }) => text,
+    stateOf: ({ erasure, memory }) => (memory ? erasure.stateOf(memory) : 'possible'),
+    async run(wanted, { isLast }) {
+      for (const [erasure, own] of groupBy(wanted, ({ erasure }) => erasure)) {
+        await erasure.putBack(own.flatMap(({ memory }) => memory ?? []));
+      }
+      if (isLast) for (const wayBack of waysBack) await wayBack();
+    },
+  };
 }

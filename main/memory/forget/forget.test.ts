@@ -200,6 +200,8 @@ test('forgetting what only waits for approval withdraws it', async () => {
   expect(everythingIn(root)).toContain('RabbitMQ');
 
   await engine.findToForget('RabbitMQ');
+  expect(everythingIn(root)).toContain('RabbitMQ');
+  await forgetPhraseOrId(engine, 'RabbitMQ', false);
 
   expect(everythingIn(root)).not.toContain('RabbitMQ');
 });
@@ -245,7 +247,7 @@ test('forgetting what still waits for extraction keeps it from being saved', asy
   };
   await engine.extraction.enqueue({ ...turn, startedAt: new Date().toISOString() });
 
-  expect((await engine.findToForget('staging')).candidates).toEqual([]);
+  expect((await forgetPhraseOrId(engine, 'staging', false)).candidates).toEqual([]);
 
   expect(everythingIn(root)).not.toContain('staging');
   expect(everythingIn(root)).toContain('pnpm');

@@ -1,3 +1,6 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { everythingIn } from '../../platform/testing/folders.ts';
 import {
@@ -116,12 +119,65 @@ test('proposals that hold it or would change it go, and others stay', async () =
   expect(everythingIn(project.root)).not.toMatch(/staging/i);
 });
 
-test('the record of a forget goes once no turn can be older', async () => {
+test('a forget covers what was said before it for good, and what a model says for a month', async () => {
   const project = openProject();
+  const saidAt = aMomentAgo();
   await project.forget(await project.remember(FACT));
-  expect(await project.collection.state.list('forgotten')).toHaveLength(1);
+  expect((await project.extraction.forgets()).recent().covers(FACT)).toBe(true);
+
   project.settings.aheadMs = 31 * 86_400_000;
-  project.extraction.resume();
-  await project.extraction.idle();
-  expect(await project.collection.state.list('forgotten')).toEqual([]);
+  const forgets = await project.extraction.forgets();
+
+  expect([FACT, OTHER].map(forgets.after(saidAt).covers)).toEqual([true, false]);
+  expect(forgets.recent().covers(FACT)).toBe(false);
+});
+
+test('a fact that was forgotten while the clock ran an hour ahead can be stated again', async () => {
+  const project = openProject({ model: scriptedModel(replyOf(add(FACT))) });
+  project.settings.aheadMs = 3_600_000;
+  await project.forget(await project.remember(FACT));
+  project.settings.aheadMs = 0;
+
+  await project.say(FACT);
+
+  expect(await project.contents()).toEqual([FACT]);
+});
+
+const WORDS = ['deploy', 'stage', 'branch'];
+const unkeyed = (salt, word) => createHash('sha256').update(`${salt}${word}`).digest();
+
+async function recordsOf({ collection: { state } }) {
+  return Promise.all((await state.list('forgotten')).map(async (name) => JSON.parse(await state.read(name))));
+}
+
+function wordsRecovered({ salt, prints }) {
+  const guesses = (word) => [unkeyed(salt, word).readUInt16BE(), unkeyed(salt, word).readUInt32BE()];
+  return WORDS.filter((word) => guesses(word).some((hash) => prints.flat().includes(hash)));
+}
+
+test('without the secret, a copy of the directory cannot tell the forgotten words from others', async () => {
+  const project = openProject();
+  const saidAt = aMomentAgo();
+  await project.forget(await project.remember(FACT));
+  const secretFile = join(project.root, '.forget-secret');
+
+  expect((await recordsOf(project)).map(wordsRecovered)).toEqual([[]]);
+  expect(everythingIn(project.collection.dir)).not.toContain(readFileSync(secretFile, 'utf8').trim());
+  rmSync(secretFile);
+  expect([FACT, OTHER].map((await project.extraction.forgets()).after(saidAt).covers)).toEqual([true, true]);
+});
+
+test('a record of the first release keeps working, and no longer gives its words away', async () => {
+  const project = openProject();
+  const [saidAt, salt] = [aMomentAgo(), 'b0c1'];
+  const prints = [WORDS.map((word) => unkeyed(salt, word).readUInt16BE())];
+  const record = { at: new Date().toISOString(), salt, prints };
+  await project.collection.state.write('forgotten/1-a.json', JSON.stringify(record));
+  expect(wordsRecovered(record)).toEqual(WORDS);
+
+  await project.extraction.close(0);
+
+  expect((await recordsOf(project)).map(wordsRecovered)).toEqual([[]]);
+  const forgets = await openProject({ root: project.root }).extraction.forgets();
+  expect([FACT, OTHER].map(forgets.after(saidAt).covers)).toEqual([true, false]);
 });

@@ -1,33 +1,55 @@
 // Takes forgotten text out of what is not yet memory: queued turns, and proposals.
-import { MEMORY_SCOPES, type Memory } from '../../../shared/memory.ts';
+import type { Memory } from '../../../shared/memory.ts';
 import type { ExtractionContext } from '../extraction/context.ts';
 import type { CheckedChange, Job } from '../extraction/job.ts';
 import { isQuestion } from '../text/cues.ts';
 import { sentencesOf } from '../text/sentences.ts';
 import type { Forgets } from './keep-out.ts';
 
-/** Records the forget, and applies it to the queue and the proposals. Call it under the project's lock. */
-export async function purge(context: ExtractionContext, memories: readonly Memory[]): Promise<void> {
-  const { jobs, proposals, forgotten, onProposalsChange } = context;
-  for (const scope of MEMORY_SCOPES) {
-    const own = memories.filter((memory) => memory.scope === scope);
-    if (own.length === 0) continue;
-    const texts = own.flatMap(({ content, quote }) => (quote ? [content, quote] : [content]));
-    const forget = await forgotten.add(scope, texts);
+/** A `reset` takes every proposal along. A memory that was `moved` is still remembered, so nothing is kept out. */
+export type PurgeReason = 'forgotten' | 'reset' | 'moved';
 
+/**
+ * Records the forget of these memories, all of one scope, and applies it to the queue and the proposals.
+ * Resolves to a way back for the record and the proposals. Call both under the project's lock.
+ */
+export async function purge(
+  context: ExtractionContext,
+  memories: readonly Memory[],
+  reason: PurgeReason = 'forgotten',
+): Promise<() => Promise<void>> {
+  const { jobs, proposals, forgotten, onProposalsChange } = context;
+  const scope = memories[0]?.scope ?? 'project';
+  const texts = memories.flatMap(({ content, quote }) => (quote ? [content, quote] : [content]));
+  const record = reason !== 'moved' && texts.length > 0 ? await forgotten.add(scope, texts) : undefined;
+  if (record) {
     for (const key of await jobs.keys()) {
       const job = await jobs.read(key);
-      await (job ? jobs.write(key, withoutCovered(job, forget)) : jobs.remove(key));
-    }
-    const ids = new Set(scope === 'project' ? own.map(({ id }) => id) : []);
-    for (const key of await proposals.keys()) {
-      const proposal = await proposals.read(key);
-      if (proposal && !ids.has(proposal.target?.id ?? '') && !bringsBack(proposal, forget)) continue;
-      await proposals.remove(key);
-      onProposalsChange();
+      await (job ? jobs.write(key, withoutCovered(job, record.forget)) : jobs.remove(key));
     }
   }
-  await forgotten.tidy();
+
+  const ids = new Set(scope === 'project' ? memories.map(({ id }) => id) : []);
+  const waiting = await proposals.all();
+  const withdrawn = waiting.filter(
+    ([, proposal]) =>
+      reason === 'reset' ||
+      ids.has(proposal.target?.id ?? '') ||
+      (record && bringsBack(proposal, record.forget)),
+  );
+  // A proposal that cannot be read may hold the text too, and goes as well.
+  const staying = new Set(waiting.filter((entry) => !withdrawn.includes(entry)).map(([key]) => key));
+  for (const key of await proposals.keys()) if (!staying.has(key)) await proposals.remove(key);
+  if (withdrawn.length > 0) onProposalsChange();
+
+  return async () => {
+    await record?.remove();
+    const forgets = await forgotten.read();
+    for (const [key, proposal] of withdrawn) {
+      if (!bringsBack(proposal, forgets.after(proposal.at))) await proposals.write(key, proposal);
+    }
+    if (withdrawn.length > 0) onProposalsChange();
+  };
 }
 
 export function bringsBack(
@@ -43,7 +65,7 @@ export function bringsBack(
  */
 export function withoutForgotten(job: Job, forgets: Forgets): Job {
   if (!forgets.firstAt) return job;
-  const { covers } = forgets.specific();
+  const { covers } = forgets.recent();
   const clean = (text: string): string =>
     without(text, (sentence) => !isQuestion(sentence) && covers(sentence));
   const { exchange } = job;

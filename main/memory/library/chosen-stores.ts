@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { systemClock as clock } from '../../platform/clock.ts';
 import { ensureDir } from '../../platform/files.ts';
-import { openPersonal, openProject } from '../open.ts';
+import { forgetSecretFile, openPersonal, openProject } from '../open.ts';
 import { openBackendCollection } from '../store/backend-collection.ts';
 import type { Collection } from '../store/collection.ts';
 import { openFileCollection } from '../store/file-collection.ts';
@@ -9,7 +9,7 @@ import { InMemoryStore } from '../store/in-memory-store.ts';
 import type { ProjectMemory } from '../types.ts';
 import type { OpenOptions } from './types.ts';
 
-export type Stores = Pick<ProjectMemory, 'collections' | 'create'>;
+export type Stores = Pick<ProjectMemory, 'collections' | 'create' | 'forgetSecretFile'>;
 
 /** With `dir` or `store`, as in a caller's tests, the user's personal memories stay out unless they are asked for. */
 export async function openChosenStores(folder: string, options: OpenOptions): Promise<Stores> {
@@ -29,11 +29,16 @@ async function openEitherStore(folder: string, { dir, store }: OpenOptions): Pro
     return {
       collections: beside(openBackendCollection({ store, scope: 'project', clock })),
       create: async () => {},
+      forgetSecretFile: forgetSecretFile(),
     };
   }
   if (!dir) return openProject(folder, { watch: true });
   const project = openFileCollection({ dir: resolve(dir), scope: 'project', clock, watch: true });
-  return { collections: beside(project), create: () => ensureDir(project.dir) };
+  return {
+    collections: beside(project),
+    create: () => ensureDir(project.dir),
+    forgetSecretFile: forgetSecretFile(),
+  };
 }
 
 /** Looks empty until the caller saves to it, and is the real collection from then on. */

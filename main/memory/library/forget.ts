@@ -10,6 +10,7 @@ export async function forgetPhraseOrId(
   all: boolean,
 ): Promise<ForgetResult> {
   const { byId, certain, matches, candidates } = await engine.findToForget(phraseOrId);
+  if (matches.length === 0) await engine.edits.forgetWaiting(phraseOrId);
   const one = byId ?? certain;
   const doomed = all ? matches : one ? [one] : [];
   if (doomed.length === 0) return { forgotten: [], candidates: candidates.map(copyOf) };

@@ -32,7 +32,8 @@ interface HandleParts {
 export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine: Engine } {
   const { folder, stores, source, options = {}, embedder } = parts;
   const extraction = extractionHost(folder, options, report);
-  const engine = createEngine({ folder, collections: stores.collections, clock, embedder, extraction });
+  const { collections, forgetSecretFile } = stores;
+  const engine = createEngine({ folder, collections, clock, embedder, extraction, forgetSecretFile });
   const working = createWorkingMemory(engine.get, clock);
   const queries = createQueries(engine, working.saveOrder);
   const { track, requireOpen, end } = trackCalls();

@@ -3,7 +3,7 @@ import type { Memory, MemoryScope } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
 import type { Backend } from './backend.ts';
 import { checkedStateName } from './checks.ts';
-import type { Collection, StateFiles } from './collection.ts';
+import { type Collection, FORGOTTEN_FOLDER, type StateFiles } from './collection.ts';
 import { createCollection } from './create-collection.ts';
 import { historyInProcess, storedOf } from './history.ts';
 import type { MemoryStore, StoredMemory } from './memory-store.ts';
@@ -52,9 +52,12 @@ export function openBackendCollection(options: {
         await callStore('delete', () => store.delete(id));
         table.delete(id);
       }
-      return new Map(memories.map(({ id }) => [id, put]));
+      return (returning) => inSlices(returning.values(), put);
     },
-    clearState: async () => blobs.clear(),
+    async clearState() {
+      for (const name of blobs.keys()) if (!name.startsWith(`${FORGOTTEN_FOLDER}/`)) blobs.delete(name);
+      return async () => {};
+    },
   };
   const state = stateInProcess(blobs);
   const changes = backend.history.read;

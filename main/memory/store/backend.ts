@@ -5,7 +5,11 @@ import type { StoredMemory } from './memory-store.ts';
 import type { MemoryTable } from './memory-table.ts';
 import { freeName } from './names.ts';
 
-export type PutBack = (stored: StoredMemory) => Promise<Memory>;
+/** Takes the memories that return, by the ids that they had. With the last, what was wiped elsewhere returns too. */
+export type PutBack = (
+  returning: ReadonlyMap<string, StoredMemory>,
+  options: { isLast: boolean },
+) => Promise<void>;
 
 /** What the writer needs from a place that keeps memories. Each call keeps `table` in step. */
 export interface Backend {
@@ -17,10 +21,10 @@ export interface Backend {
   idAfter(current: Memory, next: StoredMemory): string | undefined;
   /** Given another id, it renames the memory, which at no moment is missing. */
   replace(current: Memory, next: StoredMemory): Promise<Memory>;
-  /** With `erased`, also wipes that text from whatever else it keeps. Resolves to a way back for each id. */
-  take(memories: readonly Memory[], erased?: ErasedText): Promise<Map<string, PutBack>>;
-  /** Drops all that is kept beside the memories and their history. */
-  clearState(): Promise<void>;
+  /** With `erased`, also wipes that text from whatever else it keeps, and the backups of the memory that it is `partOf`. */
+  take(memories: readonly Memory[], erased?: ErasedText, partOf?: Memory): Promise<PutBack>;
+  /** Drops what is kept beside the memories and their history. Resolves to a way back for the work log. */
+  clearState(): Promise<() => Promise<void>>;
 }
 
 /** An id that no memory has, or had when it was removed. */

@@ -125,11 +125,11 @@ describe.each(Object.entries(KINDS))('a collection of %s', (_kind, open) => {
     const { id } = await save(collection, 'The demo tenant is kiwi');
     await collection.write((writer) => writer.update(id, { pinned: true }, 'user'));
     const history = await collection.history();
-    const [erased] = await collection.write((writer) => writer.erase([id, 'unknown']));
+    const erased = await collection.write((writer) => writer.erase([id, 'unknown']));
     expect([collection.all(), await collection.history()]).toEqual([[], []]);
 
-    await expect(erased?.putBack()).rejects.toThrow('inside a write');
-    await collection.write(async () => erased?.putBack());
+    await expect(erased.putBack()).rejects.toThrow('inside a write');
+    await collection.write(async () => erased.putBack());
     expect(collection.get(id)).toMatchObject({ content: 'The demo tenant is kiwi', pinned: true });
     expect(await collection.history()).toEqual(history);
   });
@@ -140,7 +140,7 @@ describe.each(Object.entries(KINDS))('a collection of %s', (_kind, open) => {
     await collection.write((writer) => writer.remove(id, 'agent'));
     const erased = await collection.write((writer) => writer.erase([id]));
 
-    expect(erased.map(({ memory }) => memory.content)).toEqual(['The demo tenant is kiwi']);
+    expect(erased.memories.map(({ content }) => content)).toEqual(['The demo tenant is kiwi']);
     expect(await collection.history()).toEqual([]);
   });
 
@@ -158,7 +158,7 @@ describe.each(Object.entries(KINDS))('a collection of %s', (_kind, open) => {
       [],
     ]);
 
-    await collection.write(() => Promise.all(erased.map((each) => each.putBack())));
+    await collection.write(() => erased.putBack());
     expect(await contents(collection)).toEqual(['One', 'Two']);
   });
 

@@ -6,6 +6,7 @@ import type {
   MemorySource,
   MemoryType,
 } from '../../../shared/memory.ts';
+import type { HistoryRecord } from './history.ts';
 
 /** A memory before it has an id. */
 export interface NewMemory {
@@ -37,11 +38,28 @@ export interface Written {
 
 export type Saved = ({ status: 'saved' } & Written) | { status: 'merged'; memory: Memory };
 
+/** `needless`: it is back already, because it was said again. `blocked`: a later change stands in the way. */
+export type UndoState = 'possible' | 'needless' | 'blocked';
+
 /** What an erasure took away. It lives in this process only, so Undo ends with it. */
-export interface Erased {
-  memory: Memory;
-  /** Puts back the file, its line and its history. Call it inside `write`. */
-  putBack(): Promise<Memory>;
+export interface Erasure {
+  memories: readonly Memory[];
+  stateOf(memory: Memory): UndoState;
+  /** Puts back the files, lines and history of these, or of all. Call it inside `write`. */
+  putBack(memories?: readonly Memory[]): Promise<void>;
+}
+
+/** A memory's text, divided into the points that go and the rest. */
+export interface MemoryPart {
+  points: string[];
+  rest: string;
+}
+
+/** The history that a memory had under `formerId` in another store, and its copy in this one. */
+export interface MovedHistory {
+  formerId: string;
+  records: readonly HistoryRecord[];
+  copy: Saved;
 }
 
 /** Changes, under the store's lock. Each refuses secrets and what is past a limit. */
@@ -54,12 +72,18 @@ export interface Writer {
   /** Brings back what the memory was before this history entry. */
   restore(key: string): Promise<Written>;
   /** Erases each memory's file, index line and history. Also takes the id of a removed memory. */
-  erase(ids: string[]): Promise<Erased[]>;
+  erase(ids: string[]): Promise<Erasure>;
   /** The same for every memory, and all the history and state besides. */
-  eraseAll(): Promise<Erased[]>;
-  /** Erases a memory's earlier texts and keeps the memory. It is renamed only if its id spells their words. */
-  eraseHistory(id: string): Promise<Erased>;
+  eraseAll(): Promise<Erasure>;
+  /** Erases a memory's earlier texts, and any points, and keeps the rest. It is renamed if its id spells them. */
+  erasePart(memory: Memory, part: MemoryPart): Promise<Erasure>;
+  /** For a move: the records of these memories, which the other store then adopts. */
+  historiesOf(ids: string[]): Promise<Map<string, HistoryRecord[]>>;
+  adoptHistories(moved: readonly MovedHistory[]): Promise<void>;
 }
+
+/** The one folder of the state that a reset keeps, so that what was forgotten stays out. */
+export const FORGOTTEN_FOLDER = 'forgotten';
 
 /** Named blobs beside the memories, in `.tacit/`: the queue, proposals and caches. They go with a reset. */
 export interface StateFiles {

@@ -106,6 +106,6 @@ test('Undo puts an erased table row back in its table', async () => {
   const erased = await collection.write((writer) => writer.erase(collection.all().map(({ id }) => id)));
   expect(indexOf(collection)).toBe('| Env | Host |\n|---|---|\n');
 
-  await collection.write(() => Promise.all(erased.toReversed().map((each) => each.putBack())));
+  await collection.write(() => erased.putBack());
   expect(indexOf(collection)).toBe(index);
 });

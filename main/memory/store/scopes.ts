@@ -1,12 +1,36 @@
 import { createHash } from 'node:crypto';
 import { TacitError } from '../../../shared/errors.ts';
 import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../shared/memory.ts';
-import type { Collection, NewMemory } from './collection.ts';
+import type { Collection, NewMemory, Writer } from './collection.ts';
 
 export type Collections = Record<MemoryScope, Collection>;
 
 export async function refreshAll(collections: Collections): Promise<void> {
   await Promise.all(MEMORY_SCOPES.map((scope) => collections[scope].refresh()));
+}
+
+export type WriterOf = (scope: MemoryScope) => Writer;
+
+/** Runs `work` under the locks of these scopes. The personal one is always taken first, so none can deadlock. */
+export function writeScopes<T>(
+  collections: Collections,
+  scopes: readonly MemoryScope[],
+  work: (writerOf: WriterOf) => Promise<T>,
+): Promise<T> {
+  const writers = new Map<MemoryScope, Writer>();
+  const writerOf: WriterOf = (scope) => {
+    const writer = writers.get(scope);
+    if (!writer) throw new TacitError('internal', `The ${scope} memories are not locked.`);
+    return writer;
+  };
+  const lock = (scope: MemoryScope, next: () => Promise<T>): Promise<T> => {
+    if (!scopes.includes(scope)) return next();
+    return collections[scope].write((writer) => {
+      writers.set(scope, writer);
+      return next();
+    });
+  };
+  return lock('personal', () => lock('project', () => work(writerOf)));
 }
 
 /** The project's memories, then the personal ones: the same array until either changes. */

@@ -2,7 +2,8 @@ import { TacitError } from '../../../shared/errors.ts';
 import type { Memory, MemorySource } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
-import { type ErasureContext, erase, eraseAll, eraseHistory } from '../forget/erase-stored.ts';
+import { adoptHistories, historiesOf } from '../forget/erase-history.ts';
+import { createStoreEraser, type ErasureContext } from '../forget/erase-stored.ts';
 import { newId } from './backend.ts';
 import { checked, checkedTags, DEFAULT_IMPORTANCE, refuseIfFull } from './checks.ts';
 import type { NewMemory, Patch, Saved, Writer, Written } from './collection.ts';
@@ -18,15 +19,15 @@ type Cause = Pick<HistoryRecord, 'action' | 'source'>;
 
 /** The rules of saving, the same for files and for any other backend. */
 export function createWriter(context: Context): Writer {
-  const { step } = context;
+  const { backend, step } = context;
   return {
     add: (draft) => step(() => add(context, checked(draft))),
     update: (id, patch, source) => step(() => update(context, find(context, id), checked(patch), source)),
     remove: (id, source) => step(() => remove(context, find(context, id), source)),
     restore: (key) => step(() => restore(context, key)),
-    erase: (ids) => step(() => erase(context, ids)),
-    eraseAll: () => step(() => eraseAll(context)),
-    eraseHistory: (id) => step(() => eraseHistory(context, find(context, id))),
+    ...createStoreEraser(context),
+    historiesOf: (ids) => step(async () => historiesOf(await backend.history.read(), ids)),
+    adoptHistories: (moved) => step(() => adoptHistories(backend, moved)),
   };
 }
 

@@ -14,6 +14,7 @@ export function openProject(host: Partial<ExtractionHost> = {}, root = tempFolde
   const engine = createEngine({
     folder,
     clock,
+    forgetSecretFile: join(root, '.forget-secret'),
     collections: { project: open('project'), personal: open('personal') },
     extraction: {
       model: () => undefined,

@@ -71,6 +71,7 @@ export function openProject({ root = tempFolder(), name = 'project', model = scr
     personal,
     recall,
     clock,
+    forgetSecretFile: join(root, '.forget-secret'),
     onProposalsChange: () => void events.proposalChanges++,
     host: {
       model: (provider) => (settings.providers.includes(provider) ? model.complete : undefined),

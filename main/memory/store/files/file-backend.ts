@@ -14,15 +14,14 @@ import { statIfPresent, WORK_LOG_FILE } from './disk.ts';
 import { readText } from './fact-folder.ts';
 import type * as FactWriting from './fact-writing.ts';
 import type { HistoryFile } from './history-file.ts';
-import { blocksOf } from './index-blocks.ts';
-import { type Cut, cutOf, entryLine, placeOf, setBlocks, strikeErasedText } from './index-edits.ts';
+import { type Block, blocksOf } from './index-blocks.ts';
+import { entryLine, setBlocks, strikeErasedText } from './index-edits.ts';
 import { noteId } from './index-file.ts';
+import { restoreLines } from './index-restore.ts';
 import type { MemoryDirectory } from './memory-directory.ts';
 import type { StateDir } from './state-dir.ts';
 
 const PARALLEL_SYNCS = 8;
-/** Putting a line back in its place rewrites the index. After a larger erasure, entries go to the end. */
-const FEW = 20;
 
 /** Writes memories as Markdown files. Use it under the lock, and call `commit` before leaving it. */
 export class FileBackend implements Backend {
@@ -68,21 +67,18 @@ export class FileBackend implements Backend {
     return this.#memory(next.id);
   }
 
-  async take(memories: readonly Memory[], erased?: ErasedText): Promise<Map<string, PutBack>> {
+  async take(memories: readonly Memory[], erased?: ErasedText, partOf?: Memory): Promise<PutBack> {
     const { index, facts } = this.#directory;
     await this.#confirm(erased ? [] : memories);
-    const lines = [...index.lines];
-    const struck = new Map<string, string>();
-    const waysBack = new Map<string, PutBack>();
-    await inSlices(memories, (memory) => {
-      const cuts = index.blocksFor(memory.id).map((block) => cutOf(index.lines, block));
-      waysBack.set(memory.id, this.#wayBack(memory, cuts[0], struck, memories.length <= FEW));
-      setBlocks(index, lines, memory.id, '');
+    const [before, lines] = [[...index.lines], [...index.lines]];
+    const taken = new Map<string, { blocks: Block[]; bytes?: Buffer }>();
+    await inSlices(memories, ({ id, file, note }) => {
+      taken.set(id, { blocks: index.blocksFor(id), bytes: note ? undefined : readFileSync(file) });
+      setBlocks(index, lines, id, '');
     });
-    if (erased) {
-      for (const pair of await strikeErasedText(this.#directory, lines, erased)) struck.set(...pair);
-      await dropCopies(this.#state, index.path, erased);
-    }
+    const struck = erased ? await strikeErasedText(this.#directory, lines, erased) : [];
+    if (erased) await dropCopies(this.#state, index.path, erased);
+    if (partOf && !partOf.note) for (const backup of backupsOf(partOf.file)) rmSync(backup);
     await index.rewrite(lines);
     await inSlices(memories, ({ id, file, note }) => {
       this.#unsynced.add(dirname(file));
@@ -92,12 +88,32 @@ export class FileBackend implements Backend {
       return facts.check(id);
     });
     await this.#directory.followIndex();
-    return waysBack;
+
+    return async (returning, { isLast }) => {
+      const asTheyWere = [...returning].flatMap(([id, stored]) =>
+        id === stored.id ? { id, ...taken.get(id) } : [],
+      );
+      // The index is written once for all of them, afterwards.
+      await inSlices(asTheyWere, ({ id, bytes }) => bytes && this.#createFile(id, bytes, async () => {}));
+      const spans = {
+        removed: asTheyWere.flatMap(({ blocks = [] }) => blocks),
+        struck: isLast ? struck : [],
+      };
+      await this.#rewriteIndex(await restoreLines(index.lines, { before, after: lines }, spans));
+      // Left are those whose id was taken meanwhile, and a row whose table is gone.
+      await inSlices(returning.values(), (stored) => this.table.get(stored.id) ?? this.create(stored));
+    };
   }
 
-  async clearState(): Promise<void> {
+  async clearState(): Promise<() => Promise<void>> {
+    const path = this.#directory.facts.pathOf(WORK_LOG_FILE);
+    const workLog = statIfPresent(path)?.isFile() ? readFileSync(path) : undefined;
     this.#state.clear();
-    rmSync(this.#directory.facts.pathOf(WORK_LOG_FILE), { force: true });
+    rmSync(path, { force: true });
+    return async () => {
+      if (workLog && !statIfPresent(path))
+        await replaceFile(path, workLog, { sync: true, tempDir: this.#state.path });
+    };
   }
 
   /** Flushing together lets the file system do it in one go. */
@@ -150,23 +166,6 @@ export class FileBackend implements Backend {
     const path = this.#directory.facts.pathOf(folder);
     if (statIfPresent(path)?.isSymbolicLink()) throw Object.assign(new Error(path), { code: 'ELOOP' });
     await ensureDir(path);
-  }
-
-  #wayBack(memory: Memory, cut: Cut | undefined, struck: Map<string, string>, inPlace: boolean): PutBack {
-    const { index } = this.#directory;
-    const bytes = memory.note ? undefined : readFileSync(memory.file);
-    const reinsert = async (): Promise<void> => {
-      const lines = index.lines.map((line) => struck.get(line) ?? line);
-      await this.#rewriteIndex(cut ? lines.toSpliced(placeOf(lines, cut), 0, cut.text) : lines);
-    };
-    return async (stored) => {
-      if (stored.id !== memory.id) return this.create(stored);
-      const append = (): Promise<void> => index.append([cut?.text.trimEnd() ?? this.#lineOf(stored)]);
-      if (bytes) return this.#createFile(memory.id, bytes, inPlace && cut ? reinsert : append);
-      await reinsert();
-      // A table row says something else once its table is gone.
-      return this.table.get(memory.id) ?? this.create(stored);
-    };
   }
 
   /** The note's new line, if a line can hold all that it is to become. */

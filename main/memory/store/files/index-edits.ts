@@ -9,6 +9,7 @@ import { isIgnored } from './fact-folder.ts';
 import type { Block } from './index-blocks.ts';
 import type { IndexFile } from './index-file.ts';
 import { lineWording, renderLine } from './index-line.ts';
+import type { Span } from './index-restore.ts';
 import type { MemoryDirectory } from './memory-directory.ts';
 
 /** What the next write will put right in the index, by memory id. */
@@ -17,15 +18,6 @@ interface IndexFaults {
   outdated: string[];
   dead: string[];
 }
-
-/** Lines that were taken out, and the text before them, nearest first. */
-export interface Cut {
-  text: string;
-  at: number;
-  preceding: string[];
-}
-
-const LINES_REMEMBERED = 5;
 
 export async function findIndexFaults(directory: MemoryDirectory): Promise<IndexFaults> {
   const { facts, index } = directory;
@@ -93,26 +85,12 @@ export function setBlocks(index: IndexFile, lines: string[], id: string, line: s
   });
 }
 
-export function cutOf(lines: readonly string[], { start, end }: Pick<Block, 'start' | 'end'>): Cut {
-  const preceding = lines.slice(Math.max(0, start - LINES_REMEMBERED), start).reverse();
-  return { text: lines.slice(start, end).join(''), at: start, preceding };
-}
-
-/** Where cut lines belong now. */
-export function placeOf(lines: readonly string[], { at, preceding }: Cut): number {
-  if (at === 0 || lines[at - 1] === preceding[0]) return at;
-  const anchor = preceding
-    .map((line) => (line.trim() ? lines.lastIndexOf(line, at) : -1))
-    .find((found) => found >= 0);
-  return anchor === undefined ? Math.min(at, lines.length) : anchor + 1;
-}
-
-/** Strikes erased text from headings, comments and other notes. Returns what each changed line was. */
+/** Strikes erased text from headings, comments and other notes. Returns where it did. */
 export async function strikeErasedText(
   directory: MemoryDirectory,
   lines: string[],
   erased: ErasedText,
-): Promise<Map<string, string>> {
+): Promise<Span[]> {
   const spared = new Set<number>();
   const spans = new Map<number, number>();
   await inSlices(directory.index.entries, ([id, blocks]) => {
@@ -122,16 +100,20 @@ export async function strikeErasedText(
   });
   for (const { start, end } of [...directory.index.notes.values()].flat()) spans.set(start, end);
 
-  const originals = new Map<string, string>();
+  const struck: Span[] = [];
   await inSlices(lines.keys(), (start) => {
     const end = spans.get(start) ?? start + 1;
     const text = lines.slice(start, end).join('');
     if (!text || spared.has(start) || !erased.isIn(text)) return;
     lines.fill('', start, end);
-    lines[start] = erased.strike(text);
-    originals.set(lines[start], text);
+    for (const [nth, line] of erased
+      .strike(text)
+      .split(/(?<=\n)/)
+      .entries())
+      lines[start + nth] = line;
+    struck.push({ start, end });
   });
-  return originals;
+  return struck;
 }
 
 function exists(path: string): boolean {

@@ -15,7 +15,7 @@ import {
 } from '../../../platform/files.ts';
 import { claimStatus, isRunning, tryLock } from '../../../platform/lock.ts';
 import { checkedStateName } from '../checks.ts';
-import type { StateFiles } from '../collection.ts';
+import { FORGOTTEN_FOLDER, type StateFiles } from '../collection.ts';
 import { STATE_DIR, statIfPresent } from './disk.ts';
 import { HISTORY_FILE } from './history-file.ts';
 
@@ -140,7 +140,8 @@ export class StateDir implements StateFiles {
   clear(): void {
     for (const name of readdirSync(this.path)) {
       const stays =
-        name === FORMAT_FILE || name === HISTORY_FILE || claimStatus(join(this.path, name)) === 'live';
+        [FORMAT_FILE, HISTORY_FILE, FORGOTTEN_FOLDER].includes(name) ||
+        claimStatus(join(this.path, name)) === 'live';
       if (!stays) rmSync(join(this.path, name), { recursive: true, force: true });
     }
   }

@@ -1,0 +1,108 @@
+// A memory that is a list, or has sections, makes several points. Each can be forgotten by itself.
+import { createHash } from 'node:crypto';
+import type { Memory, MemoryRef } from '../../../shared/memory.ts';
+import type { Collection, MemoryPart } from '../store/collection.ts';
+import { labelsOf } from '../store/wording.ts';
+
+const HEADING = /^ {0,3}(#{1,6})\s/;
+const LIST_ITEM = /^(\s*)(?:[-*+•]|\d{1,3}[.)])\s+\S/;
+const FENCE = /^\s*(`{3,}|~{3,})/;
+/** A line that introduces the list below it, as "Never do these:" does. */
+const LEAD_IN = /[:：][*_]*\s*$/;
+/** What `rememberSuccess` and `rememberFailure` save. A list in it is a program's output. */
+const OUTCOME = /^(?:Success|Failure): /;
+/** The six levels of headings come first, and then list items by their indentation. */
+const LIST_LEVEL = 7;
+const POINT_ID = /^(.+)#[0-9a-f]{8}$/s;
+
+/** A section or a list item, with all that is nested in it. `start` and `end` count lines. */
+export interface Point {
+  start: number;
+  end: number;
+  text: string;
+  /** The headings, outer items and lead-in that it stands under. */
+  context: string;
+  hasInnerPoints: boolean;
+}
+
+export const isOutcome = (content: string): boolean => OUTCOME.test(content);
+
+/** In order, outer ones first. None if the memory states one thing. */
+export function pointsOf(content: string): Point[] {
+  if (!content.includes('\n') || isOutcome(content)) return [];
+  const lines = content.split('\n');
+  const points: Point[] = [];
+  const open: { level: number; point: Point }[] = [];
+  let [fence, leadIn] = ['', ''];
+
+  function closeFrom(level: number, end: number): void {
+    for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
+      last.point.end = end;
+      while (!lines[last.point.end - 1]?.trim()) last.point.end--;
+      last.point.text = lines.slice(last.point.start, last.point.end).join('\n');
+      open.pop();
+    }
+  }
+
+  lines.forEach((line, at) => {
+    const marker = FENCE.exec(line)?.[1];
+    if (fence) {
+      if (marker?.startsWith(fence)) fence = '';
+      return;
+    }
+    fence = marker ?? '';
+    const level = levelOf(line);
+    if (level === undefined) {
+      // Text at the margin ends a list, unless it is the wrapped rest of an item.
+      if (/^\S/.test(line) && (!lines[at - 1]?.trim() || LEAD_IN.test(line))) closeFrom(LIST_LEVEL, at);
+      if (line.trim() && (open.at(-1)?.level ?? 0) < LIST_LEVEL) leadIn = LEAD_IN.test(line) ? line : '';
+      return;
+    }
+    closeFrom(level, at);
+    if (level < LIST_LEVEL) leadIn = '';
+    for (const { point } of open) point.hasInnerPoints = true;
+    const context = [...open.map(({ point }) => lines[point.start]), leadIn].join('\n');
+    const point = { start: at, end: at, text: '', context, hasInnerPoints: false };
+    points.push(point);
+    open.push({ level, point });
+  });
+  closeFrom(0, lines.length);
+
+  const parts = points.filter(({ text }) => text.trim() !== content.trim());
+  return parts.length > 1 ? parts : [];
+}
+
+function levelOf(line: string): number | undefined {
+  const indent = LIST_ITEM.exec(line)?.[1]?.length;
+  return indent === undefined ? HEADING.exec(line)?.[1]?.length : LIST_LEVEL + indent;
+}
+
+/** A point in the shape of a memory, so that it can be offered and forgotten. Its id holds while its text does. */
+export function pointAsMemory(owner: Memory, point: Point): Memory {
+  const content = point.text.trim().replace(/^(?:[-*+•]|\d{1,3}[.)])\s+/, '');
+  return { ...owner, ...labelsOf(content), id: idOf(owner, point), content, quote: undefined };
+}
+
+function idOf(owner: MemoryRef, { text, context }: Point): string {
+  return `${owner.id}#${createHash('sha256').update(`${context}\n${text}`).digest('hex').slice(0, 8)}`;
+}
+
+export function findPoint(collection: Collection, id: string): { owner: Memory; point: Point } | undefined {
+  const owner = collection.get(id) ? undefined : collection.get(POINT_ID.exec(id)?.[1] ?? '');
+  const point = owner && pointsOf(owner.content).find((one) => idOf(owner, one) === id);
+  return point && { owner, point };
+}
+
+/** The memory divided into these points and the rest. Undefined if no more than headings would be left. */
+export function divide({ content }: Memory, points: readonly Point[]): MemoryPart | undefined {
+  const lines = content.split('\n');
+  const gone = new Set<number>();
+  for (const { start, end } of points) {
+    // A point between two blank lines takes one of them along.
+    const through = !lines[start - 1]?.trim() && !lines[end]?.trim() ? end : end - 1;
+    for (let at = start; at <= through; at++) gone.add(at);
+  }
+  const rest = lines.filter((_, at) => !gone.has(at));
+  if (rest.every((line) => !line.trim() || HEADING.test(line))) return undefined;
+  return { points: points.map(({ text }) => text), rest: rest.join('\n').trim() };
+}
