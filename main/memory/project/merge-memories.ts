@@ -80,7 +80,7 @@ async function moveFacts(source: FileStore, target: FileStore): Promise<void> {
     if (!fact) return;
     const id = known ? undefined : isTaken(memory.id) ? rename(memory.id) : memory.id;
     if (id && id !== memory.id) setBlocks(index, lines, memory.id, entryLine({ ...memory, id }, fact));
-    moves.push([memory.file, id && target.directory.facts.pathOf(`${id}.md`)]);
+    moves.push([memory.file, id && target.directory.facts.pathOfFact(id)]);
   });
 
   const recorded = await backend.history.read();

@@ -1,6 +1,7 @@
 import type { FileProblem } from '../../../shared/memory.ts';
 import { findSecret } from '../../platform/secrets.ts';
 import type { Collection } from './collection.ts';
+import { fileOf } from './files/file-names.ts';
 import { findIndexFaults } from './files/index-edits.ts';
 import { MemoryDirectory } from './files/memory-directory.ts';
 import { StateDir } from './files/state-dir.ts';
@@ -33,9 +34,9 @@ async function findings({ dir, scope }: Collection): Promise<Finding[]> {
   const fixable = (file: string, reason: string): Finding => ({ file, reason, fixable: true });
   const found = [
     ...directory.problems().map((problem) => ({ ...problem, fixable: false })),
-    ...missing.map((id) => fixable(facts.pathOf(`${id}.md`), 'It has no line in MEMORY.md.')),
-    ...outdated.map((id) => fixable(index.path, `The line for ${id}.md holds its earlier text.`)),
-    ...dead.map((id) => fixable(index.path, `A line links to ${id}.md, which is gone.`)),
+    ...missing.map((id) => fixable(facts.pathOfFact(id), 'It has no line in MEMORY.md.')),
+    ...outdated.map((id) => fixable(index.path, `The line for ${fileOf(id)} holds its earlier text.`)),
+    ...dead.map((id) => fixable(index.path, `A line links to ${fileOf(id)}, which is gone.`)),
     ...state.leftovers().map((file) => fixable(file, 'An interrupted write left it behind.')),
   ];
   const report = (file: string, reason: string): number => found.push({ file, reason, fixable: false });

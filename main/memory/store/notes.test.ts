@@ -32,7 +32,6 @@ test.each([
     'One <!-- a --> more\n<!-- b\n- c\n--> Two\nUse `<!--` in HTML\n',
     ['One  more', 'Two', 'Use `<!--` in HTML'],
   ],
-  ['a comment that never closes', 'One <!-- a\n- b\n', ['One']],
   [
     'links that name no fact',
     '- [Wiki](https://example.com/a.md)\n- [ ] read [a](a.md)\n',

@@ -1,13 +1,17 @@
 import {
   closeSync,
   constants,
+  existsSync,
   fstatSync,
   lstatSync,
   openSync,
+  readlinkSync,
   type Stats,
   truncateSync,
   writeFileSync,
 } from 'node:fs';
+import { dirname } from 'node:path';
+import { TacitError } from '../../../../shared/errors.ts';
 import { errorCode, isMissing, OWNER_ONLY_FILE } from '../../../platform/files.ts';
 
 export const INDEX_FILE = 'MEMORY.md';
@@ -46,6 +50,27 @@ export function statIfPresent(path: string): Stats | undefined {
   } catch (error) {
     if (isMissing(error)) return undefined;
     throw error;
+  }
+}
+
+/** Memories on a drive that is not mounted must not pass for no memories, or for a reset. */
+export function refuseDanglingLink(dir: string): void {
+  for (let path = dir; !existsSync(path) && path !== dirname(path); path = dirname(path)) {
+    const target = linkTarget(path);
+    if (target === undefined) continue;
+    const cause = `${path} is a link to ${target}, which is not there`;
+    throw new TacitError(
+      'storage',
+      `Could not open the memories: ${cause}. Connect its drive, or mend or remove the link.`,
+    );
+  }
+}
+
+function linkTarget(path: string): string | undefined {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return undefined;
   }
 }
 

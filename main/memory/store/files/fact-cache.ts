@@ -16,7 +16,7 @@ export const FACT_CACHE = 'facts-1';
  * Raise it whenever a release reads the same file differently, or the rows change. It seeds each line's
  * checksum, so an older cache reads as damaged and is replaced, and no second copy of the facts stays behind.
  */
-const VERSION = 2;
+const VERSION = 3;
 export const WORTH_CACHING = 500;
 const ROWS_A_LINE = 250;
 
@@ -142,6 +142,7 @@ function factOf(row: Row): Fact {
     source: row[10],
     quote: undefined,
     chatId: undefined,
+    byAnotherAgent: undefined,
     state: row[11],
     description: expanded(row[5], content),
     lineHash: row[8],

@@ -4,7 +4,6 @@ import { sep } from 'node:path';
 import { isMissing } from '../../../platform/files.ts';
 import { inSlices } from '../pacing.ts';
 import {
-  INDEX_FILE,
   isSettled,
   isUnchanged,
   LINK_REASON,
@@ -13,9 +12,9 @@ import {
   stampOf,
   statIfPresent,
   unreadable,
-  WORK_LOG_FILE,
 } from './disk.ts';
 import { type Fact, factText, parseFact, type Reading, readFact } from './fact.ts';
+import { fileOf, idOf, isIgnored, whyCopy } from './file-names.ts';
 
 const LIMIT = { bytes: 256 * 1024, name: '256 KB' };
 const AS_UTF8 = { encoding: 'utf8' } as const;
@@ -56,18 +55,22 @@ export class FactFolder {
     return this.#dir + sep + (sep === '/' ? relative : relative.replaceAll('/', sep));
   }
 
+  pathOfFact(id: string): string {
+    return this.pathOf(fileOf(id));
+  }
+
   async scan(): Promise<void> {
     const gone = this.files.size > 0 ? new Set<string>() : undefined;
     if (gone) await inSlices(this.files.keys(), (id) => gone.add(id));
     for (const path of this.problems.keys())
-      if (!this.files.has(path.replace(/\.md$/, ''))) this.problems.delete(path);
+      if (!this.files.has(idOf(path) ?? '')) this.problems.delete(path);
     await this.#walk('', 0, gone);
     await inSlices(gone ?? [], (id) => this.#record(id, undefined, undefined));
   }
 
   /** Looks at one fact's file again. */
   async check(id: string): Promise<void> {
-    await this.#visit(`${id}.md`, undefined, undefined);
+    await this.#visit(fileOf(id), undefined, undefined);
   }
 
   async #walk(folder: string, depth: number, gone: Set<string> | undefined): Promise<void> {
@@ -84,7 +87,7 @@ export class FactFolder {
   /** `depth` is given during a scan. A check of one file has none, and enters no folder. */
   #visit(path: string, depth: number | undefined, gone: Set<string> | undefined): unknown {
     if (isIgnored(path)) return undefined;
-    const id = path.endsWith('.md') ? path.slice(0, -3) : undefined;
+    const id = idOf(path);
     if (id !== undefined) gone?.delete(id);
     try {
       const stats = statIfPresent(this.pathOf(path));
@@ -106,12 +109,14 @@ export class FactFolder {
     if (cached && isUnchanged(cached.stamp, stats)) return this.#record(id, cached, undefined);
 
     const stamp = isSettled(stats) ? stampOf(stats) : undefined;
-    const record = (reading: Reading): void => {
+    const record = (read: Reading): void => {
+      const reading =
+        (typeof read === 'object' && read.state === 'unhashed' && whyCopy(fileOf(id), read.content)) || read;
       if (typeof reading === 'object') this.filesRead++;
       if (typeof reading === 'string') this.#record(id, { stamp }, reading);
       else this.#record(id, { stamp, fact: reading }, undefined);
     };
-    const reading = refusalOf(stats, LIMIT) ?? readFactFile(this.pathOf(`${id}.md`), stats.mtimeMs);
+    const reading = refusalOf(stats, LIMIT) ?? readFactFile(this.pathOfFact(id), stats.mtimeMs);
     return reading instanceof Promise ? reading.then(record) : record(reading);
   }
 
@@ -119,17 +124,10 @@ export class FactFolder {
     const earlier = this.files.get(id)?.fact;
     if (file) this.files.set(id, file);
     else this.files.delete(id);
-    if (file && problem) this.problems.set(`${id}.md`, problem);
-    else if (this.problems.size > 0) this.problems.delete(`${id}.md`);
+    if (file && problem) this.problems.set(fileOf(id), problem);
+    else if (this.problems.size > 0) this.problems.delete(fileOf(id));
     if (file?.fact?.version !== earlier?.version) this.#observer.changed(id, file?.fact, earlier);
   }
-}
-
-/** Hidden names are editors' and other programs' own. */
-export function isIgnored(path: string): boolean {
-  if (path.startsWith('.') || path.includes('/.') || path === INDEX_FILE || path === WORK_LOG_FILE)
-    return true;
-  return process.platform !== 'linux' && path.toLowerCase() === INDEX_FILE.toLowerCase();
 }
 
 export function readText(path: string): string | undefined {

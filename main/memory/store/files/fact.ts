@@ -12,6 +12,7 @@ export interface Fact extends Omit<StoredMemory, 'id'> {
   /** By the hash of the body: as Tacit wrote it, changed since, or with no hash to tell by. */
   state: 'intact' | 'edited' | 'unhashed';
   description: string;
+  byAnotherAgent?: true;
   /** The checksum of the index wording that Tacit wrote for it. */
   lineHash: string;
   /** Differs whenever anything else here does. */
@@ -24,6 +25,9 @@ export type Reading = Fact | string | undefined;
 const SOURCES: readonly MemorySource[] = ['user', 'extracted', 'agent', 'imported'];
 const BINARY = 'It is not text.';
 const CUT_OFF = 'Its front matter never closes, so the file may be cut off. Add the closing "---" line.';
+const CONFLICT = 'It holds merge conflict markers, so it is not used. Keep one side, and delete the markers.';
+const CONFLICT_MARKER = /^(?:<{7}|>{7})(?: |$)/m;
+const FENCED_CODE = /^ {0,3}(```|~~~)[\s\S]*?^ {0,3}\1/gm;
 const ALIAS_BOMB = 'Its front matter repeats YAML aliases past the limit of 100. Write the values out.';
 const ISO_TIME = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 
@@ -49,10 +53,18 @@ export function parseFact(text: string | undefined, modifiedMs: number): Reading
   if (cutOff) return CUT_OFF;
   const build = (fields: Fields): Reading => {
     const fact = factOf(fields, body, modifiedMs, text);
-    return fact?.state !== 'intact' && text.includes('\0') ? BINARY : fact;
+    if (front && CONFLICT_MARKER.test(front)) return CONFLICT;
+    // A text that Tacit saved, and that nobody has changed, may hold anything.
+    if (fact?.state === 'intact') return fact;
+    return text.includes('\0') ? BINARY : hasConflict(body) ? CONFLICT : fact;
   };
   const fields = front === undefined ? {} : readFields(front);
   return fields instanceof Promise ? fields.then((read) => (read ? build(read) : ALIAS_BOMB)) : build(fields);
+}
+
+/** Markers in a block of code are taken for an example. */
+function hasConflict(body: string): boolean {
+  return CONFLICT_MARKER.test(body) && CONFLICT_MARKER.test(body.replace(FENCED_CODE, ''));
 }
 
 export function bodyHash(body: string): string {
@@ -97,7 +109,12 @@ function factOf(fields: Fields, body: string, modifiedMs: number, text: string):
   const updatedAt = (intact && (timeIn(field('updated')) ?? created)) || new Date(modifiedMs).toISOString();
   const name = oneLine(field('title') || (field('name').includes(' ') ? field('name') : ''));
   const importance = Number.parseFloat(field('importance').replace(',', '.'));
-  const source = field('source');
+  const savedBy = intact ? SOURCES.find((known) => known === field('source')) : undefined;
+  // Tacit's own agent notes its chat, and one that saves over MCP has none. An agent that writes the file
+  // itself notes its session, or `node_type` without Tacit's hash.
+  const isByAnotherAgent = savedBy
+    ? savedBy === 'agent' && !field('chat')
+    : field('originSessionId') !== '' || (!intact && field('node_type') !== '');
   return {
     type: typeIn(field('type')) ?? 'project',
     title:
@@ -111,9 +128,10 @@ function factOf(fields: Fields, body: string, modifiedMs: number, text: string):
     pinned: /^(true|yes|on)$/i.test(field('pinned')),
     createdAt: created ?? updatedAt,
     updatedAt,
-    source: (intact && SOURCES.find((known) => known === source)) || 'file',
+    source: savedBy ?? 'file',
     quote: (state !== 'edited' && field('quote')) || undefined,
     chatId: field('chat') || undefined,
+    byAnotherAgent: (state !== 'edited' && isByAnotherAgent) || undefined,
     state,
     description,
     lineHash: field('line'),

@@ -13,6 +13,7 @@ import { backupsOf, dropCopies } from './copies.ts';
 import { statIfPresent, WORK_LOG_FILE } from './disk.ts';
 import { readText } from './fact-folder.ts';
 import type * as FactWriting from './fact-writing.ts';
+import { fileOf } from './file-names.ts';
 import type { HistoryFile } from './history-file.ts';
 import { type Block, blocksOf } from './index-blocks.ts';
 import { entryLine, setBlocks, strikeErasedText } from './index-edits.ts';
@@ -173,7 +174,8 @@ export class FileBackend implements Backend {
     const { content, title, summary, type, importance } = next;
     const plain = !next.pinned && next.tags.length === 0 && !next.quote && importance === current.importance;
     const bullet = this.#directory.index.blocksFor(current.id)[0]?.bullet;
-    if (!plain || type !== current.type || bullet === undefined || /[\r\n]/.test(content)) return undefined;
+    if (!plain || type !== current.type || bullet === undefined || /[\r\n]|<!--/.test(content))
+      return undefined;
     if (title !== titleOf(content) || summary !== summaryOf(content)) return undefined;
     // As a list item it cannot be read as the rest of the line above it.
     const line = (/[^\s>]/.test(bullet) || /^\P{Ll}/u.test(content) ? bullet : '- ') + content;
@@ -217,12 +219,12 @@ export class FileBackend implements Backend {
 
   #vanished(id: string): TacitError {
     const reason =
-      this.#directory.facts.problems.get(`${id}.md`) ?? 'It was deleted while it was being written.';
+      this.#directory.facts.problems.get(fileOf(id)) ?? 'It was deleted while it was being written.';
     return new TacitError('storage', `Could not save to ${this.#pathOf(id)}. ${reason}`);
   }
 
   #pathOf(id: string): string {
-    return this.#directory.facts.pathOf(`${id}.md`);
+    return this.#directory.facts.pathOfFact(id);
   }
 }
 

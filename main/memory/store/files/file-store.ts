@@ -6,7 +6,7 @@ import { errorCode, requireLinkTarget, storageError } from '../../../platform/fi
 import { type Lock, tryLock, withLock } from '../../../platform/lock.ts';
 import type { CollectionStorage } from '../create-collection.ts';
 import type { HistoryRecord } from '../history.ts';
-import { TICK_MS } from './disk.ts';
+import { refuseDanglingLink, TICK_MS } from './disk.ts';
 import { decodeFacts, encodeFacts, FACT_CACHE, type FactCache, WORTH_CACHING } from './fact-cache.ts';
 import { FileBackend } from './file-backend.ts';
 import { HandEdits } from './hand-edits.ts';
@@ -70,6 +70,7 @@ export class FileStore implements CollectionStorage {
   /** `also` names facts to look at whatever the watcher says. */
   async refresh(also: readonly string[] | 'all' = []): Promise<void> {
     const { directory } = this;
+    refuseDanglingLink(this.dir);
     // Otherwise the store would look empty, as if every fact had been deleted.
     requireLinkTarget(this.dir);
     const problems = JSON.stringify(this.problems());
@@ -90,6 +91,7 @@ export class FileStore implements CollectionStorage {
   }
 
   async prepare(): Promise<void> {
+    refuseDanglingLink(this.dir);
     await this.state.prepare();
     // Reading a large store takes a while, and other processes need not wait for that.
     if (!this.#isLoaded) await this.refresh();
@@ -105,6 +107,7 @@ export class FileStore implements CollectionStorage {
   beginWrite(): Promise<void> {
     return this.step(async () => {
       await this.catchUp();
+      await this.#saveNoteDates();
       if (!this.#indexNeedsCheck) return;
       for (const path of this.state.leftovers()) rmSync(path, { force: true });
       await mendIndex(this.directory);
@@ -123,7 +126,7 @@ export class FileStore implements CollectionStorage {
   }
 
   endWrite(): Promise<void> {
-    return this.step(() => this.backend.commit());
+    return this.step(() => this.backend.commit().then(() => this.#saveNoteDates()));
   }
 
   /** Under the lock: reads all that other processes wrote, and records what people changed by hand. */
@@ -142,6 +145,11 @@ export class FileStore implements CollectionStorage {
     this.#watcher?.close();
     this.#watcher = undefined;
     this.#onChange = undefined;
+  }
+
+  async #saveNoteDates(): Promise<void> {
+    const { index, noteDates } = this.directory;
+    if (!index.problem) await noteDates.save(index.notes);
   }
 
   /** Neither is worth waiting for the lock, or creating a store again that was deleted. */

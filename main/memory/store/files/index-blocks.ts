@@ -1,3 +1,4 @@
+import { commentReader } from './index-comments.ts';
 import { type Link, parseLink } from './index-line.ts';
 
 /** Lines of MEMORY.md that belong together, from `start` up to but not including `end`. */
@@ -31,7 +32,7 @@ export function* blocksOf(lines: readonly string[]): Generator<Block | undefined
   let header: string[] | undefined;
   let open: Block | undefined;
   for (let at = frontMatterEnd(lines); at < lines.length; at++) {
-    const { shown, hidden, sealed } = comments(at);
+    const { shown, hidden } = comments(at);
     if (open && continues(open, shown)) {
       open.end = at + 1;
       open.text += ` ${shown.replace(BULLET, '')}`;
@@ -53,7 +54,6 @@ export function* blocksOf(lines: readonly string[]): Generator<Block | undefined
     const listed = /[^\s>]/.test(bullet);
     if (listed && block.text.includes('](')) block.link = parseLink(block.text);
     if (!shown.includes('|')) header = undefined;
-    if (sealed && !block.link) continue;
     if (listed) {
       block.bullet = bullet;
       open = block;
@@ -96,44 +96,6 @@ function continues(open: Block, line: string): boolean {
 /** A sentence above a rule line is still a note. */
 function isUnderlined(line: string, next: string): boolean {
   return UNDERLINE.test(next) && line.length <= 40 && !/[.!?。]$/.test(line) && line.split(' ').length <= 4;
-}
-
-/** Splits each line, in order, into what is shown and what is comment. `sealed` follows a comment that never closes. */
-function commentReader(
-  lines: readonly string[],
-): (at: number) => { shown: string; hidden: string; sealed: boolean } {
-  let inside = false;
-  let sealed = false;
-  return (at) => {
-    const line = (lines[at] ?? '').trimEnd();
-    if (!inside && !line.includes('<!--')) return { shown: line, hidden: '', sealed };
-    const wasSealed = sealed;
-    let [shown, hidden] = ['', ''];
-    for (let from = 0; from < line.length; ) {
-      const edge = inside ? line.indexOf('-->', from) : commentStart(line, from);
-      const to = edge < 0 ? line.length : edge + (inside ? 3 : 0);
-      if (inside) hidden += line.slice(from, to);
-      else shown += line.slice(from, to);
-      if (edge >= 0) inside = !inside;
-      from = to;
-    }
-    if (
-      inside &&
-      hidden.includes('<!--') &&
-      (sealed || indexFrom(lines, at + 1, (later) => later.includes('-->')) < 0)
-    ) {
-      [inside, sealed] = [false, true];
-    }
-    return { shown: shown.trimEnd(), hidden, sealed: wasSealed };
-  };
-}
-
-/** One in backticks is being talked about. */
-function commentStart(line: string, from: number): number {
-  let start = line.indexOf('<!--', from);
-  while (start > 0 && line[start - 1] === '`' && line[start + 4] === '`')
-    start = line.indexOf('<!--', start + 4);
-  return start;
 }
 
 function frontMatterEnd(lines: readonly string[]): number {

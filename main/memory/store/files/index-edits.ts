@@ -5,7 +5,7 @@ import { inSlices } from '../pacing.ts';
 import { checksum, labelsOf } from '../wording.ts';
 import { statIfPresent } from './disk.ts';
 import type { Fact } from './fact.ts';
-import { isIgnored } from './fact-folder.ts';
+import { fileOf, isIgnored } from './file-names.ts';
 import type { Block } from './index-blocks.ts';
 import type { IndexFile } from './index-file.ts';
 import { lineWording, renderLine } from './index-line.ts';
@@ -30,7 +30,7 @@ export async function findIndexFaults(directory: MemoryDirectory): Promise<Index
     if (fact && entry && directory.labels.isOutdated(id, fact, entry)) faults.outdated.push(id);
   });
   await inSlices(index.entries, ([id, [entry]]) => {
-    const path = `${entry?.link?.id}.md`;
+    const path = fileOf(entry?.link?.id ?? id);
     if (
       facts.files.has(id) ||
       isIgnored(path) ||

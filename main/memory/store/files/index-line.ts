@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { checksum, oneLine } from '../wording.ts';
+import { fileOf, idOf } from './file-names.ts';
 
 /** A list item that begins with a link to a fact's file. */
 export interface Link {
@@ -18,7 +19,7 @@ const USUAL_ENTRY = /^\[([^[\]\\]*)\]\(([\w-]+)\.md\) — /;
  * That tells Tacit's own line from one that a person worded, which is kept when the fact's text changes.
  */
 export function renderLine({ id, title, wording }: Link, { auto }: { auto: boolean }): string {
-  const target = `${id}.md`.replace(/[\s\p{Cc}%()<>#"\\:?]/gu, (character) =>
+  const target = fileOf(id).replace(/[\s\p{Cc}%()<>#"\\:?]/gu, (character) =>
     Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&'),
   );
   const line = `- [${lineWording(title).replace(/[[\]\\]/g, '\\$&')}](${target}) — ${lineWording(wording)}`;
@@ -45,12 +46,13 @@ export function parseLink(item: string): Link | undefined {
     .trim()
     .replace(/ "[^"]*"$/, '')
     .replace(/^<(.*)>$/, '$1')
-    .replace(/\.md#.*$/, '.md');
-  if (!bare.endsWith('.md') || /^([a-z][\w+.-]*:|[/\\~])/i.test(bare)) return undefined;
+    .replace(/(\.md)#.*$/i, '$1');
+  if (/^([a-z][\w+.-]*:|[/\\~])/i.test(bare)) return undefined;
   const path = posix.normalize(percentDecoded(bare.replaceAll('\\', '/')));
-  if (/^(\.\.)?\//.test(path) || path.includes('\0')) return undefined;
+  const id = idOf(path);
+  if (id === undefined || /^(\.\.)?\//.test(path) || path.includes('\0')) return undefined;
   return {
-    id: path.slice(0, -3),
+    id,
     title: title.replace(/\\([[\]\\])/g, '$1'),
     wording: item.slice(whole.length).trim(),
   };

@@ -10,6 +10,8 @@ import { HistoryFile } from './history-file.ts';
 import type { Block } from './index-blocks.ts';
 import { IndexFile } from './index-file.ts';
 import { IndexLabels } from './index-labels.ts';
+import { NoteDates } from './note-dates.ts';
+import { StateDir } from './state-dir.ts';
 
 interface Observer {
   changed(before: Memory | undefined, after: Memory | undefined): void;
@@ -22,6 +24,7 @@ export class MemoryDirectory {
   readonly labels = new IndexLabels();
   readonly facts: FactFolder;
   readonly index: IndexFile;
+  readonly noteDates: NoteDates;
   readonly #scope: MemoryScope;
   readonly #observer: Observer | undefined;
   readonly #history: HistoryFile;
@@ -33,6 +36,7 @@ export class MemoryDirectory {
     this.#scope = scope;
     this.#observer = observer;
     this.index = new IndexFile(dir);
+    this.noteDates = new NoteDates(new StateDir(dir));
     this.#history = new HistoryFile(dir);
     this.facts = new FactFolder(dir, {
       entering: (folder) => observer?.entering(folder),
@@ -106,6 +110,7 @@ export class MemoryDirectory {
 
   async #followNotes(): Promise<void> {
     const { notes } = this.index;
+    if ([...notes.keys()].some((id) => !this.table.get(id))) await this.noteDates.load();
     await inSlices(
       this.#noteIds,
       (id) => !notes.has(id) && this.table.get(id)?.note && this.#set(id, undefined),
@@ -139,7 +144,7 @@ export class MemoryDirectory {
       tags: fact.tags,
       importance: fact.importance,
       pinned: fact.pinned,
-      file: this.facts.pathOf(`${id}.md`),
+      file: this.facts.pathOfFact(id),
       createdAt: fact.createdAt,
       updatedAt: fact.updatedAt,
       source: fact.source,
@@ -153,9 +158,8 @@ export class MemoryDirectory {
     return memory;
   }
 
-  /** A note has no date of its own, and every save changes the index's. So it keeps the one first seen. */
   #noteOf(id: string, { text, heading }: Block): Memory {
-    const seenAt = new Date(this.index.modifiedMs).toISOString();
+    const seenAt = this.noteDates.dateOf(id, this.index.modifiedMs);
     return {
       id,
       scope: this.#scope,

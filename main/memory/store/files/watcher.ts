@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { isMissing } from '../../../platform/files.ts';
 import { INDEX_FILE, statIfPresent } from './disk.ts';
-import { isIgnored } from './fact-folder.ts';
+import { idOf, isIgnored } from './file-names.ts';
 
 const SETTLE_MS = 40;
 const POLL_MS = 1_000;
@@ -75,12 +75,13 @@ export class Watcher {
   #heard(folder: string, name: string | null): void {
     if (this.#burst++ === 0) void setImmediate().then(() => (this.#burst = 0));
     const path = folder ? `${folder}/${name}` : String(name);
+    const id = idOf(path);
     if (name === null || name === basename(join(this.#dir, folder)) || this.#burst > OVERFLOW)
       this.#loseTrackOf(folder);
     else if (isIgnored(path) && path !== INDEX_FILE) return;
     else if (this.#watches.has(path)) this.#loseTrackOf(path);
     else if (!this.#isPlainFile(path)) this.#lostTrack = true;
-    else if (path.endsWith('.md') && path !== INDEX_FILE) this.#changed.add(path.slice(0, -3));
+    else if (id !== undefined && path !== INDEX_FILE) this.#changed.add(id);
     this.#notifySoon();
   }
 

@@ -1,0 +1,48 @@
+// Which files in a memory directory are facts, and their ids. Paths are relative, with forward slashes.
+import { INDEX_FILE, WORK_LOG_FILE } from './disk.ts';
+
+/** `NOTE.MD` keeps its extension in its id, so that an id alone names its file and `NOTE.md` can lie beside it. */
+const OTHER_CASE = /\.(?:MD|Md|mD)(?:\.md)*$/;
+/** The name of the index or the work log, and then something else. */
+const NAMED_AFTER_OWN_FILE = /^(?:MEMORY|work-log)(?![\p{L}\p{N}])(.*)\.[Mm][Dd]$/u;
+const COPY_SUFFIXES = [
+  // Dropbox and Nextcloud: " (conflicted copy 2027-01-01)", in the user's language. Google Drive: " (1)"
+  /^ ?[([].*[)\]]$/,
+  // Syncthing: ".sync-conflict-20270101-093000-ABCDEF7". ownCloud: "_conflict-20270101-093000"
+  /conflict.*\d{4}/i,
+  // iCloud: " 2". File managers: " copy", " - Copy (2)"
+  /^ (?:\d+|(?:- )?copy\b.*)$/i,
+  // OneDrive adds the computer's name
+  /^-(?:DESKTOP-|LAPTOP-|.*(?:MacBook|iMac|Mac mini|-PC\b))/,
+];
+const INDEX_ENTRY = /^\s{0,8}[-*+] \[.{0,500}?\]\((?!\w+:)[^)\n]{1,500}\.md>?\)/m;
+
+/** Undefined for a file that is not Markdown. */
+export function idOf(path: string): string | undefined {
+  if (OTHER_CASE.test(path)) return path;
+  return path.endsWith('.md') ? path.slice(0, -3) : undefined;
+}
+
+export function fileOf(id: string): string {
+  return OTHER_CASE.test(id) ? id : `${id}.md`;
+}
+
+/** Hidden names are editors' and other programs' own. */
+export function isIgnored(path: string): boolean {
+  if (path.startsWith('.') || path.includes('/.') || path === INDEX_FILE || path === WORK_LOG_FILE)
+    return true;
+  return process.platform !== 'linux' && path.toLowerCase() === INDEX_FILE.toLowerCase();
+}
+
+/**
+ * Says so if this is a copy of the index or the work log, as sync tools leave after a conflict. Read as a fact,
+ * it would keep forgotten lines in the prompt. A computer can have any name, so a list of facts gives one away too.
+ */
+export function whyCopy(path: string, content: string): string | undefined {
+  const suffix = NAMED_AFTER_OWN_FILE.exec(path)?.[1];
+  if (suffix === undefined || suffix.includes('/')) return undefined;
+  const listsFacts = path.startsWith('MEMORY') && INDEX_ENTRY.test(content);
+  if (!listsFacts && !COPY_SUFFIXES.some((pattern) => pattern.test(suffix))) return undefined;
+  const original = path.startsWith('MEMORY') ? INDEX_FILE : WORK_LOG_FILE;
+  return `It looks like a conflicted copy of ${original}, so it is not used. Move what you need into ${original}, then delete it.`;
+}
