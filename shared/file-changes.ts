@@ -11,7 +11,8 @@ export interface FileChange {
   /** Absent for a binary file. */
   lines?: { added: number; removed: number };
   by: ChangeAuthor;
-  /** Once it is undone: the snapshot from just before that, which Redo goes back to. */
+  undone?: boolean;
+  /** The snapshot from just before Undo began, which Redo goes back to. */
   undoneFrom?: string;
 }
 

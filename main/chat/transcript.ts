@@ -50,7 +50,7 @@ export class ChatTranscript implements Transcript {
     const since = this.#items.findLast((item) => item.kind === 'user' && item.attachments)?.at ?? '';
     return this.#items
       .flatMap((item) => (item.kind === 'changes' && (item.undoneAt ?? '') > since ? item.files : []))
-      .flatMap(({ path, undoneFrom }) => (undoneFrom ? path : []));
+      .flatMap(({ path, undone }) => (undone ? path : []));
   }
 
   addUser(fields: Pick<UserItem, 'text' | 'forModel' | 'steering'>): UserItem {

@@ -58,7 +58,7 @@ export class ChatChanges {
   ): Promise<RestoreReport & { doubts: UndoDoubt[] }> {
     return this.#inOrder(async () => {
       const item = this.#item(itemId);
-      const files = chosen(item, paths).filter(({ undoneFrom }) => !undoneFrom);
+      const files = chosen(item, paths).filter(({ undone }) => !undone);
       const now = (await this.#snapshots.take(this.#chatId)).id;
       const changedSince = await this.#changed(item.after, now);
       const stillChanged = await this.#changed(item.before, now);
@@ -70,21 +70,11 @@ export class ChatChanges {
       if (doubts.length > 0) return { restored: [], left: [], doubts };
 
       // Noted before any file is touched, so that after a crash Redo still finds what was overwritten.
-      const all = files.map(({ path }) => path);
-      this.#setUndone(itemId, all, now);
-      let restored: string[] = [];
-      try {
-        const report = await restoreFiles(this.#snapshots, { now, to: item.before }, all);
-        restored = report.restored;
-        return { ...report, doubts };
-      } finally {
-        const done = new Set(restored);
-        this.#setUndone(
-          itemId,
-          all.filter((path) => !done.has(path)),
-          undefined,
-        );
-      }
+      const pending = files.filter(({ path, undoneFrom }) => !undoneFrom || stillChanged.has(path));
+      this.#update(itemId, pathsOf(pending), { undoneFrom: now });
+      const report = await restoreFiles(this.#snapshots, { now, to: item.before }, pathsOf(files));
+      this.#update(itemId, report.restored, { undone: true });
+      return { ...report, doubts };
     });
   }
 
@@ -92,17 +82,17 @@ export class ChatChanges {
   redo(itemId: string, paths?: string[]): Promise<RestoreReport> {
     return this.#inOrder(async () => {
       const item = this.#item(itemId);
-      const files = chosen(item, paths);
+      const files = chosen(item, paths).filter(({ undone }) => undone);
       const now = (await this.#snapshots.take(this.#chatId)).id;
       const changedSinceUndo = await this.#changed(item.before, now);
       const reports: RestoreReport[] = [];
       for (const to of new Set(files.flatMap(({ undoneFrom }) => undoneFrom ?? []))) {
         const differs = await this.#changed(now, to);
-        const undone = files.filter(({ undoneFrom }) => undoneFrom === to).map(({ path }) => path);
+        const undone = pathsOf(files.filter(({ undoneFrom }) => undoneFrom === to));
         const isTaken = (path: string): boolean => changedSinceUndo.has(path) && differs.has(path);
         const free = undone.filter((path) => !isTaken(path));
         const report = await restoreFiles(this.#snapshots, { now, to }, free);
-        this.#setUndone(itemId, report.restored, undefined);
+        this.#update(itemId, report.restored, { undone: false, undoneFrom: undefined });
         const taken = undone
           .filter(isTaken)
           .map((path) => ({ path, reason: 'It was changed after the Undo.' }));
@@ -122,14 +112,14 @@ export class ChatChanges {
   }
 
   async #changed(from: string, to: string): Promise<Set<string>> {
-    return new Set((await this.#snapshots.differences(from, to)).map(({ path }) => path));
+    return new Set(pathsOf(await this.#snapshots.differences(from, to)));
   }
 
-  #setUndone(itemId: string, paths: string[], undoneFrom: string | undefined): void {
+  #update(itemId: string, paths: string[], change: Partial<FileChange>): void {
     if (paths.length === 0) return;
     const item = this.#item(itemId);
     const named = new Set(paths);
-    const files = item.files.map((file) => (named.has(file.path) ? { ...file, undoneFrom } : file));
+    const files = item.files.map((file) => (named.has(file.path) ? { ...file, ...change } : file));
     this.#transcript.put({ ...item, files, undoneAt: this.#transcript.now() });
   }
 
@@ -146,6 +136,10 @@ export class ChatChanges {
       return undefined;
     }
   }
+}
+
+function pathsOf(files: { path: string }[]): string[] {
+  return files.map(({ path }) => path);
 }
 
 function chosen({ files }: ChangesItem, paths: string[] | undefined): FileChange[] {

@@ -22,7 +22,7 @@ function blocksOf(item: ChatItem): string[] {
       return [`> ${item.text}`];
     case 'changes':
       return [
-        `> Changed: ${item.files.map(({ path, undoneFrom }) => (undoneFrom ? `${path} (undone)` : path)).join(', ')}`,
+        `> Changed: ${item.files.map(({ path, undone }) => (undone ? `${path} (undone)` : path)).join(', ')}`,
       ];
     default:
       return [];

@@ -30,7 +30,7 @@ function FileLine({ file }: { file: FileChange }): ReactNode {
   const tags = [
     STATUS_TAGS[file.status],
     file.by === 'someone-else' && 'Not by the agent',
-    file.undoneFrom && 'Undone',
+    file.undone && 'Undone',
   ];
   return (
     <>
@@ -56,7 +56,7 @@ export function ChangesView({ item }: { item: ChangesItem }): ReactNode {
   const [left, setLeft] = useState<RestoreReport['left']>([]);
   const [question, setQuestion] = useState<{ sure: string[]; doubts: UndoDoubt[] }>();
   const { id: itemId, files, uncovered } = item;
-  const standing = files.filter(({ undoneFrom }) => !undoneFrom).map(({ path }) => path);
+  const standing = files.filter(({ undone }) => !undone).map(({ path }) => path);
 
   async function undo(paths: string[], confirmed = false): Promise<void> {
     const { doubts, left } = await request('chat.undo', { chatId, itemId, paths, confirmed });
@@ -100,7 +100,7 @@ export function ChangesView({ item }: { item: ChangesItem }): ReactNode {
           <Fold id={`${itemId} ${file.path}`} summary={<FileLine file={file} />}>
             <DiffOf itemId={itemId} path={file.path} />
           </Fold>
-          {file.undoneFrom ? (
+          {file.undone ? (
             <IconButton icon={Redo2} label={`Redo ${file.path}`} {...control(() => redo([file.path]))} />
           ) : (
             <IconButton icon={Undo2} label={`Revert ${file.path}`} {...control(() => undo([file.path]))} />
