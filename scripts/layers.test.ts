@@ -33,12 +33,15 @@ const imports = ['main', 'preload', 'renderer', 'shared']
   )
   .filter((file) => /\.tsx?$/.test(file) && !/\.(test|live)\.|\/(testing|fixtures)\//.test(file))
   .flatMap((file) =>
-    [...readFileSync(file, 'utf8').matchAll(/(?:\bfrom |\bimport[ (])'([^']+)'/g)].map(([, name]) => ({
-      file,
-      layer: layerOf(file),
-      name: name.startsWith('.') ? posix.join(posix.dirname(file), name) : name,
-      local: name.startsWith('.'),
-    })),
+    [...readFileSync(file, 'utf8').matchAll(/(?:\bfrom |\bimport[ (])'([^']+)'/g)].map(
+      ([statement, name]) => ({
+        file,
+        layer: layerOf(file),
+        name: name.startsWith('.') ? posix.join(posix.dirname(file), name) : name,
+        onDemand: statement.startsWith('import('),
+        local: name.startsWith('.'),
+      }),
+    ),
   );
 
 const layersImporting = (pattern) =>
@@ -55,8 +58,17 @@ test('only the desktop shell and the preload import Electron', () => {
   expect(layersImporting(/^electron/)).toEqual(['main/desktop', 'main/index.ts', 'preload']);
 });
 
-test('only the model layer imports openai', () => {
-  expect(layersImporting(/^openai/)).toEqual(['main/model']);
+test('only the model layer imports the SDKs of model servers, each in an adapter that is loaded on demand', () => {
+  const adapters = [
+    ...new Set(imports.filter(({ name }) => /^(openai|@anthropic-ai\/)/.test(name)).map(({ file }) => file)),
+  ];
+  expect(adapters.sort()).toEqual(
+    ['anthropic', 'chat', 'responses'].map((name) => `main/model/protocols/${name}.ts`),
+  );
+  const importers = imports.filter(({ name }) => adapters.includes(name));
+  expect(importers.map(({ file, onDemand }) => [file, onDemand])).toEqual(
+    adapters.map(() => ['main/model/sender.ts', true]),
+  );
 });
 
 test('the renderer and the shared code import nothing of Node', () => {

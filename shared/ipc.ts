@@ -84,10 +84,12 @@ export const requests = {
   /** The first profile becomes the active one. An empty key removes the saved one. */
   'profile.save': request()({ ...profileForm, keyStorage }),
   'profile.delete': request()({ profileId: id }),
-  'profile.test': request<{ message: string }>()(profileForm),
+  'profile.test': request<{ message: string; window?: number }>()(profileForm),
   'profile.models': request<string[]>()({
     ...profileForm,
-    profile: profileSchema.pick({ id: true, baseUrl: true }),
+    profile: profileSchema
+      .pick({ id: true, baseUrl: true, preset: true, protocol: true })
+      .partial({ preset: true }),
   }),
   'usage.rows': request<UsageRow[]>()({}),
 

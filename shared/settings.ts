@@ -15,6 +15,8 @@ export const profileSchema = z.object({
   window: z.int().min(2_000, 'The window must be at least 2,000 tokens.').max(10_000_000),
   /** `window` is not the user's own figure, so what the server tells takes its place. */
   autoWindow: z.boolean().optional(),
+  /** Its key was kept only until quitting, so it is missing after a restart. */
+  keyUntilQuit: z.boolean().optional(),
   /** Absent for the preset's. */
   protocol: z.enum(PROTOCOLS).optional(),
   /** Absent for the server's own. */

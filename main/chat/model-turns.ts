@@ -54,6 +54,7 @@ export class ModelTurns {
 
   /** Answers the last message. */
   async answer(model: Model, signal: AbortSignal): Promise<TurnEnd> {
+    await model.learnWindow(signal);
     await this.attach(this.#message(), model);
     return this.#ahead(model, () => this.#agent.runTurn(model, signal));
   }
@@ -70,7 +71,8 @@ export class ModelTurns {
     transcript.put({ ...message, attachments, given, ...(reverted.length > 0 && { reverted }) });
   }
 
-  compact(model: Model, signal: AbortSignal): Promise<TurnEnd> {
+  async compact(model: Model, signal: AbortSignal): Promise<TurnEnd> {
+    await model.learnWindow(signal);
     return this.#ahead(model, () => this.#agent.compact(model, signal));
   }
 

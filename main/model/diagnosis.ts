@@ -1,82 +1,127 @@
 // Turns what a server or the network said into an error that a person can act on.
 import * as z from 'zod';
+import { PROTOCOL_NAMES } from '../../shared/presets.ts';
+import { parseJsonAs } from '../platform/json.ts';
 import type { Endpoint } from './endpoint.ts';
+import { type Cause, ERROR_PATTERNS } from './error-patterns.ts';
 import { type FailureKind, ModelError, type Refusal } from './errors.ts';
 
+/** How much of a server's message is read, so that no pattern is slow on a huge one. */
+const MAX_READ_LENGTH = 2_000;
 const MAX_QUOTE_LENGTH = 400;
 
-const OVERFLOW =
-  /context_length_exceeded|exceed_context_size|maximum context length|context (length|window|size) (is |was |has been )?exceeded|exceeds? .{0,40}context|(greater|longer|larger) than .{0,30}(context|maximum model) length|context the overflows|(prompt|input) (is )?too long|prompt exceeds max/i;
-/** Z.ai's numeric codes. */
-const OVERFLOW_CODE = /\b(1261|1210)\b/;
-const QUOTA =
-  /insufficient[_ ](quota|balance|credits?|funds)|exceeded your current quota|credit balance|out of credits|billing_|usage limit/i;
-const BAD_KEY = /invalid[_ ]api[_ ]key|(incorrect|missing) api key|api key (is )?(not valid|invalid)/i;
-const UNKNOWN_MODEL =
-  /model_not_found|\bmodel\b.{0,120}(not found|not exist)|(unknown|invalid|no such|not a valid) model/i;
+export const TOO_LONG = "The request is too long for the model. Set its window to the server's real one.";
+
+const STATUS_CAUSES: Record<number, Cause> = {
+  401: 'key',
+  402: 'balance',
+  403: 'access',
+  404: 'address',
+  405: 'address',
+  408: 'outage',
+  409: 'outage',
+  413: 'overflow',
+  429: 'rate-limit',
+  501: 'address',
+};
 
 const label = z.union([z.string(), z.number()]).optional().catch(undefined);
 const errorBody = z.object({
+  error: z.unknown().optional(),
   message: label,
   detail: z.unknown().optional(),
   code: label,
   type: label,
   param: label,
+  metadata: z.object({ raw: z.unknown() }).optional().catch(undefined),
 });
 
-/** `error` is the body's `error` field, or the whole body where a server has no such field. */
-export function refusalOf(error: unknown, endpoint: Endpoint, status?: number, headers?: Headers): Refusal {
-  const { message, detail, code, type, param } = errorBody.safeParse(error).data ?? {};
-  const said = message ?? detail ?? error ?? '';
-  const text = typeof said === 'string' ? said : JSON.stringify(said);
-  return {
-    status,
-    code: withoutKey([code, type, param].filter(Boolean).join(' '), endpoint),
-    message: /^\s*(<|\{\}$)/.test(text) ? '' : withoutKey(text, endpoint).replace(/\s+/g, ' ').trim(),
-    retryAfterMs: retryAfter(headers?.get('retry-after')),
-  };
+/** The innermost error of a body. Gemini wraps its own in an array, and OpenRouter a provider's in `metadata.raw`. */
+function errorIn(body: unknown): { codes: (string | number)[]; text: string } {
+  if (Array.isArray(body) && errorBody.safeParse(body[0]).data?.error) return errorIn(body[0]);
+  if (typeof body === 'string') {
+    const parsed = parseJsonAs(body, z.union([z.looseObject({}), z.array(z.unknown())]));
+    return parsed ? errorIn(parsed) : { codes: [], text: body };
+  }
+  const { error, message, detail, code, type, param, metadata } = errorBody.safeParse(body).data ?? {};
+  const codes = [code, type === 'error' ? undefined : type, param].filter((one) => one !== undefined);
+  const wrapped = metadata?.raw || (typeof error === 'string' && message ? undefined : error);
+  if (wrapped) {
+    const inner = errorIn(wrapped);
+    return { codes: [...inner.codes, ...codes], text: inner.text };
+  }
+  const said = message ?? detail ?? body ?? '';
+  return { codes, text: typeof said === 'string' ? said : JSON.stringify(said) };
 }
 
-export function refusalError(refusal: Refusal, endpoint: Endpoint, model?: string): ModelError {
-  const [kind, advice] = diagnose(refusal, endpoint, model);
-  const quote = refusal.message && ` The server said: ${refusal.message.slice(0, MAX_QUOTE_LENGTH)}`;
-  return new ModelError(kind, advice + quote, refusal);
+/** `response` is absent for an error inside a stream or a 200 reply, which may name a status as its code. */
+export function refusalError(body: unknown, endpoint: Endpoint, response?: Response): ModelError {
+  const { codes, text } = errorIn(body);
+  const status = response?.status ?? codes.map(Number).find((code) => code >= 400 && code < 600);
+  const code = withoutKey(codes.join(' '), endpoint);
+  const message = /^\s*(<[!?a-z]+[ >]|\{\}$)/i.test(text)
+    ? ''
+    : withoutKey(text, endpoint).replace(/\s+/g, ' ').trim();
+  const cause =
+    ERROR_PATTERNS.find(({ pattern }) => pattern.test(`${code} ${message}`))?.cause ??
+    STATUS_CAUSES[status ?? 0];
+  const retryAfterMs = retryAfter(response?.headers.get('retry-after')) ?? waitNamedIn(message);
+  const quote = message.slice(0, MAX_QUOTE_LENGTH);
+  const refusal: Refusal = { status, cause, code, message, quote, retryAfterMs };
+  const [kind, advice] = adviceFor(refusal, endpoint);
+  return new ModelError(kind, quote ? `${advice} The server said: ${quote}` : advice, refusal);
 }
 
-function diagnose(refusal: Refusal, { address, key }: Endpoint, model?: string): [FailureKind, string] {
-  const { status = 0, code, message } = refusal;
-  const said = `${code} ${message}`;
-  if (status === 413 || OVERFLOW.test(said) || OVERFLOW_CODE.test(code)) {
-    return ['overflow', "The request is too long for the model. Set its window to the server's real one."];
+function adviceFor({ cause, status = 0 }: Refusal, endpoint: Endpoint): [FailureKind, string] {
+  const { address, key, model } = endpoint;
+  switch (cause) {
+    case 'overflow':
+      return ['overflow', TOO_LONG];
+    case 'account-size':
+      return [
+        'overflow',
+        `The request is too long for this account's limit of tokens a minute at ${address}, so waiting will not help. Set the window below that limit, or raise the limit.`,
+      ];
+    case 'rate-limit':
+      return ['busy', `${address} is limiting the rate of requests. Wait a little, then retry.`];
+    case 'plan-limit':
+      return [
+        'setup',
+        `Your plan's usage limit at ${address} is reached. Choose another model until it resets, or change the plan.`,
+      ];
+    case 'balance':
+      return ['setup', `The quota or balance at ${address} is used up. Add credit, or choose another model.`];
+    case 'key':
+      return [
+        'setup',
+        key ? `${address} did not accept the API key. Check the key.` : `${address} needs an API key.`,
+      ];
+    case 'access':
+      return ['setup', `${address} refused access. Check that the API key may use this model.`];
+    case 'model':
+      return ['setup', `${address} has no model called "${model}". Check the model's name.`];
+    case 'address':
+      return ['setup', wrongAddress(endpoint)];
+    case 'filter':
+      return ['reply', filtered(address)];
   }
-  if (status === 402 || QUOTA.test(said)) {
-    return ['setup', `The quota or balance at ${address} is used up. Add credit, or choose another model.`];
-  }
-  if (status === 401 || BAD_KEY.test(said)) {
-    return [
-      'setup',
-      key ? `${address} did not accept the API key. Check the key.` : `${address} needs an API key.`,
-    ];
-  }
-  if (status === 403)
-    return ['setup', `${address} refused access. Check that the API key may use this model.`];
-  if (model && UNKNOWN_MODEL.test(said)) {
-    return ['setup', `${address} has no model called "${model}". Check the model's name.`];
-  }
-  if (status === 404 || status === 405) return ['setup', wrongAddress(address)];
-  if (status === 429)
-    return ['busy', `${address} is limiting the rate of requests. Wait a little, then retry.`];
-  if (status === 408 || status === 409 || status >= 500) {
-    return ['busy', `${address} failed with status ${status}. Retry in a moment.`];
+  if (cause === 'outage' || status >= 500) {
+    return ['busy', `${address} failed${status ? ` with status ${status}` : ''}. Retry in a moment.`];
   }
   if (status)
     return ['setup', `${address} refused the request with status ${status}. Check the model's settings.`];
   return ['reply', `${address} reported an error in place of a reply. Retry, or choose another model.`];
 }
 
-export function wrongAddress(address: string): string {
-  const hint = address.endsWith('/v1') ? '' : '; on many servers it ends in /v1';
-  return `${address} does not answer as an OpenAI-compatible server. Check the base URL${hint}.`;
+export function filtered(address: string): string {
+  return `The content filter at ${address} stopped the reply. Reword the message, or choose another model.`;
+}
+
+export function wrongAddress({ address, protocol }: Endpoint): string {
+  const hint = address.endsWith('/v1') || protocol === 'anthropic' ? '' : '; on many servers it ends in /v1';
+  if (protocol === 'chat')
+    return `${address} does not answer as an OpenAI-compatible server. Check the base URL${hint}.`;
+  return `${address} does not answer in the ${PROTOCOL_NAMES[protocol]} protocol. Choose another, or check the base URL${hint}.`;
 }
 
 /** Knows the codes of both Node's and Chromium's network stacks. */
@@ -120,11 +165,18 @@ function withoutKey(text: string, { key, query }: Endpoint): string {
   const secrets = [key ?? '', ...Object.values(query)].filter((secret) => secret.length >= 5);
   return secrets
     .reduce((rest, secret) => rest.replaceAll(secret, '[key]'), text)
-    .replace(/[\w-]+\*{3,}[\w-]*/g, '[key]');
+    .slice(0, MAX_READ_LENGTH)
+    .replace(/(?<![\w-])[\w-]+\*{3,}[\w-]*/g, '[key]');
 }
 
 function retryAfter(header: string | null | undefined): number | undefined {
   if (!header) return undefined;
   const wait = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+}
+
+/** Gemini and OpenAI name the wait in the message: "Please retry in 2.1s". */
+function waitNamedIn(message: string): number | undefined {
+  const [, amount, unit] = /(?:retry|try again) in (\d+(?:\.\d+)?)(ms|s)\b/i.exec(message) ?? [];
+  return amount ? Number(amount) * (unit === 's' ? 1000 : 1) : undefined;
 }

@@ -118,7 +118,7 @@ describe('an extraction request', () => {
     ['ollama', 'max_tokens', { type: 'json_object' }],
     ['lm-studio', 'max_tokens', undefined],
   ])("has no tools, and %s's output cap and JSON mode", async (preset, cap, format) => {
-    const { provider, complete, usage } = await connected({ preset, window: 4_000 });
+    const { provider, complete, usage } = await connected({ preset, protocol: 'chat', window: 4_000 });
     expect(await complete()).toBe('{"memory_changes":[]}');
 
     const { body } = provider.extraction.last();

@@ -1,20 +1,24 @@
 import { TacitError } from '../../shared/errors.ts';
-import { CUSTOM_PRESET, PRESETS, type Preset, presetById } from '../../shared/presets.ts';
+import { CUSTOM_PRESET, EFFORTS, PRESETS, PROTOCOLS, type Preset, presetById } from '../../shared/presets.ts';
 import { DEFAULT_WINDOW, profileSchema } from '../../shared/settings.ts';
 import { addressOf } from './endpoint.ts';
 import type { Connection } from './types.ts';
 
-/** Undefined while `OPENAI_MODEL` is unset. Throws for a `TACIT_CONTEXT_WINDOW` that is no window. */
+/** Undefined while `OPENAI_MODEL` is unset. Throws for a `TACIT_…` variable whose value cannot be used. */
 export function connectionFromEnv(env: NodeJS.ProcessEnv): Connection | undefined {
   const model = env.OPENAI_MODEL?.trim();
   if (!model) return undefined;
   const baseUrl = env.OPENAI_BASE_URL?.trim() || presetById('openai').baseUrl;
   const preset = presetAt(baseUrl);
+  const window = windowFrom(env.TACIT_CONTEXT_WINDOW);
   return {
     preset: (preset ?? CUSTOM_PRESET).id,
     baseUrl,
     model,
-    window: windowFrom(env.TACIT_CONTEXT_WINDOW) ?? preset?.window ?? DEFAULT_WINDOW,
+    window: window ?? preset?.window ?? DEFAULT_WINDOW,
+    autoWindow: window === undefined,
+    protocol: oneOf(PROTOCOLS, 'TACIT_PROTOCOL', env),
+    effort: oneOf(EFFORTS, 'TACIT_EFFORT', env),
     key: env.OPENAI_API_KEY?.trim() || undefined,
   };
 }
@@ -27,6 +31,20 @@ function presetAt(baseUrl: string): Preset | undefined {
       preset.baseUrl.startsWith(`${new URL(address).origin}/`) || preset.baseUrl === new URL(address).origin,
   );
   return onHost.find((preset) => preset.baseUrl === address) ?? onHost[0];
+}
+
+function oneOf<Value extends string>(
+  values: readonly Value[],
+  name: string,
+  env: NodeJS.ProcessEnv,
+): Value | undefined {
+  const setting = env[name]?.trim();
+  const value = values.find((known) => known === setting?.toLowerCase());
+  if (value || !setting) return value;
+  throw new TacitError(
+    'invalid-argument',
+    `${name} is "${setting}". Set it to one of ${values.join(', ')}, or unset it.`,
+  );
 }
 
 function windowFrom(setting: string | undefined): number | undefined {

@@ -1,4 +1,5 @@
 import { TacitError } from '../../shared/errors.ts';
+import type { Cause } from './error-patterns.ts';
 
 /**
  * `setup` needs a change to the profile or the account. `busy` may pass if the request is simply sent again.
@@ -8,11 +9,14 @@ export type FailureKind = 'setup' | 'busy' | 'overflow' | 'reply';
 
 /** What a server said against a request, with the key taken out. */
 export interface Refusal {
-  /** Absent for an error inside a stream or in a 200 reply. */
+  /** Absent for an error inside a stream or in a 200 reply, unless that names one. */
   status?: number;
+  cause?: Cause;
   /** Its `code`, `type` and `param`, joined. */
   code: string;
   message: string;
+  /** As much of the message as is shown. */
+  quote: string;
   retryAfterMs?: number;
 }
 

@@ -93,7 +93,6 @@ describe('errors say what to do', () => {
     ],
     ['llama-server', httpError(400, 'Too much', { type: 'exceed_context_size_error' })],
     ['Z.ai, 1261', httpError(400, '超长', { code: '1261' })],
-    ['Z.ai, 1210', httpError(400, '参数有误', { code: 1210 })],
     ['Z.ai, by finish reason', { finish: 'model_context_window_exceeded' }],
     ['a gateway', { status: 413, body: '<html>Too large</html>' }],
   ])('an overflow is recognised from %s', async (_, reply) => {

@@ -2,19 +2,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ModelError } from './errors.ts';
 
-/** A local server may have to load the model, and read the whole prompt on a CPU. */
-const FIRST_TOKEN_MINUTES = 10;
-const NEXT_TOKEN_MINUTES = 3;
+/** A local server may load the model and read the prompt on a CPU, and may send a call only when it is whole. */
+export const SILENT_MINUTES = { hosted: 10, local: 30 };
 const RETRY_WAITS_MS = [500, 2_000];
 const LONGEST_WAIT_MS = 30_000;
 
-/** Runs `work` with a signal that also fires when the server falls silent. `work` calls `heard` for each token. */
+/** Runs `work` with a signal that also fires when the server falls silent. `work` calls `heard` for any byte. */
 export async function withIdleTimer<T>(
   signal: AbortSignal,
+  minutes: number,
   work: (signal: AbortSignal, heard: () => void) => Promise<T>,
 ): Promise<T> {
   const idle = new AbortController();
-  const arm = (minutes: number): NodeJS.Timeout =>
+  const arm = (): NodeJS.Timeout =>
     setTimeout(() => {
       const message = `The model sent nothing for ${minutes} minutes. Check that its server still runs, then retry.`;
       idle.abort(new ModelError('reply', message));
@@ -23,11 +23,11 @@ export async function withIdleTimer<T>(
 
   signal.throwIfAborted();
   signal.addEventListener('abort', forward);
-  let timer = arm(FIRST_TOKEN_MINUTES);
+  let timer = arm();
   try {
     return await work(idle.signal, () => {
       clearTimeout(timer);
-      timer = arm(NEXT_TOKEN_MINUTES);
+      timer = arm();
     });
   } finally {
     clearTimeout(timer);

@@ -5,9 +5,11 @@ import { connected } from './testing/connected.ts';
 
 test('the test says that the model answered, and whether it takes tools', async () => {
   const { provider, connection } = await connected();
-  expect(await testConnection(connection)).toBe('Connected: scripted answered.');
+  expect((await testConnection(connection)).message).toMatch(
+    /^Connected: scripted answered. It did not call/,
+  );
   provider.chat.reply(httpError(400, 'scripted does not support tools'));
-  expect(await testConnection(connection)).toMatch(/^Connected.*cannot use tools/);
+  expect((await testConnection(connection)).message).toMatch(/^Connected.*cannot use tools.*commands.$/);
 });
 
 test('the test and the list fail as a chat would', async () => {

@@ -1,59 +1,74 @@
 // What the Test button and the model picker ask of a server.
-import * as z from 'zod';
+import { contentOf } from '../../shared/parts.ts';
+import { modelsOf, windowOf } from './catalog.ts';
 import { connectModel } from './client.ts';
-import { wrongAddress } from './diagnosis.ts';
-import { endpointOf } from './endpoint.ts';
+import { endpointOf, type Server } from './endpoint.ts';
 import { ModelError } from './errors.ts';
-import type { Connection, ModelHost, ToolSpec } from './types.ts';
+import type { Connection, Message, Model, ModelHost, StepReply, ToolSpec } from './types.ts';
 
-/** Long enough for a local server to load its model. */
-const TEST_SECONDS = 120;
+/** Long enough for a local server to load its model and answer three times. */
+const TEST_SECONDS = 300;
 const LIST_SECONDS = 15;
 
-/** Offered only to find out whether the server takes tools. */
-const PROBE_TOOL: ToolSpec = {
+const TIME_TOOL: ToolSpec = {
   name: 'get_time',
   description: 'Tell the time.',
   parameters: { type: 'object', properties: { zone: { type: 'string' } } },
 };
 
-const models = z.array(z.object({ id: z.string() }));
-const modelList = z.union([
-  z.object({ data: models.nullable() }).transform(({ data }) => data ?? []),
-  models,
-]);
-
-/** Sends one small chat request, and resolves to a sentence about the result. Throws what a chat would show. */
-export async function testConnection(connection: Connection, host: ModelHost = {}): Promise<string> {
+/**
+ * Holds a small chat, and resolves to a sentence about the result and the window that the server tells.
+ * Throws what a chat would show.
+ */
+export async function testConnection(
+  connection: Connection,
+  host: ModelHost = {},
+): Promise<{ message: string; window?: number }> {
   const notices: string[] = [];
-  await within(TEST_SECONDS, (signal) =>
-    connectModel(connection, host).step({
-      messages: [{ role: 'user', content: 'Reply with the one word OK.' }],
-      tools: [PROBE_TOOL],
-      signal,
-      onProgress: () => {},
-      onNotice: (text) => notices.push(text),
-    }),
-  );
-  return [`Connected: ${connection.model} answered.`, ...notices].join(' ');
+  const model = connectModel(connection, host);
+  const called = await within(TEST_SECONDS, (signal) => roundTrip(model, signal, notices));
+  const result = called ? 'called a tool and read its result' : 'answered';
+  if (!called && !notices.some((notice) => notice.includes('cannot use tools on'))) {
+    notices.push(
+      'It did not call the tool that it was asked to, so it may not manage to read or edit files.',
+    );
+  }
+  const message = [`Connected: ${model.name} ${result}.`, ...notices].join(' ');
+  return { message, window: await windowOf(connection, host) };
 }
 
-export async function listModels(
-  server: Pick<Connection, 'baseUrl' | 'key'>,
-  host: ModelHost = {},
-): Promise<string[]> {
-  const endpoint = endpointOf(server);
-  const { requestModels } = await import('./transport.ts');
-  const unlisted = `${endpoint.address} does not list its models. Type the model's name, or check the base URL.`;
-  const body = await within(LIST_SECONDS, (signal) =>
-    requestModels({ endpoint, fetch: host.fetch, signal }),
-  ).catch((error: unknown) => {
-    const status = error instanceof ModelError ? error.refusal?.status : undefined;
-    throw status === 404 || status === 405 ? new ModelError('setup', unlisted) : error;
-  });
-  const listed = modelList.safeParse(body).data;
-  if (!listed) throw new ModelError('setup', wrongAddress(endpoint.address));
-  return [...new Set(listed.map((model) => model.id))].sort();
+/** A call, its result and a second message: servers refuse a history at each of these points. True if it called. */
+async function roundTrip(model: Model, signal: AbortSignal, notices: string[]): Promise<boolean> {
+  const messages: Message[] = [{ role: 'user', content: 'Call get_time for UTC, then tell me the time.' }];
+  async function step(): Promise<StepReply> {
+    const onNotice = (text: string): void => void notices.push(text);
+    const reply = await model.step({ messages, tools: [TIME_TOOL], signal, onProgress: () => {}, onNotice });
+    const { text, reasoning, calls, state } = reply;
+    if (!text.trim() && calls.length === 0) {
+      throw new ModelError('reply', `${model.name} sent an empty reply. Try again, or choose another model.`);
+    }
+    messages.push({ role: 'assistant', content: contentOf(text, state && [state]), reasoning, calls });
+    for (const { id } of calls) messages.push({ role: 'tool', callId: id, content: '12:00' });
+    return reply;
+  }
+
+  if ((await step()).calls.length === 0) return false;
+  if ((await step()).calls.length === 0)
+    messages.push({ role: 'user', content: 'Reply with the one word OK.' });
+  await step();
+  return true;
+}
+
+export async function listModels(server: Server, host: ModelHost = {}): Promise<string[]> {
+  const unlisted = `${endpointOf(server).address} does not list its models. Type the model's name, or check the base URL.`;
+  const models = await within(LIST_SECONDS, (signal) => modelsOf(server, host, signal)).catch(
+    (error: unknown) => {
+      throw error instanceof ModelError && error.refusal?.cause === 'address'
+        ? new ModelError('setup', unlisted)
+        : error;
+    },
+  );
+  return [...new Set(models.map((model) => model.id))].sort();
 }
 
 async function within<T>(seconds: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {

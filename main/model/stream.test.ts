@@ -43,6 +43,9 @@ describe('text and reasoning', () => {
     'Strip <think>…</think> from it.',
     '```js\nconst tag = /</think>/;\n```',
     'a <',
+    'The parser must stop at </think> and keep the rest.',
+    'Two tags:\n</think> ends the thinking.',
+    'It closes with this:\n</think>\n',
   ])('a reply that only mentions the tag is left alone: %s', async (text) => {
     const { provider, step } = await connected();
     provider.chat.reply(text);
@@ -182,20 +185,28 @@ describe('the end of a stream', () => {
     await expect.poll(() => provider.chat.last().abandoned).toBe(true);
   });
 
-  test('silence ends it: late before the first token, sooner after', async () => {
-    const { provider, step } = await connected();
+  test.each([
+    ['deepseek', 10],
+    ['ollama', 30],
+  ])('silence from %s ends it after %i minutes, and no sooner', async (preset, minutes) => {
+    const { provider, step } = await connected({ preset });
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
     onTestFinished(() => void vi.useRealTimers());
 
     const mute = provider.chat.hold('Never');
     const first = failureOf(step());
     await mute.arrived;
-    vi.advanceTimersByTime(10 * 60_000);
-    expect((await first).message).toMatch(/nothing for 10 minutes/);
+    vi.advanceTimersByTime(minutes * 60_000);
+    expect((await first).message).toContain(`nothing for ${minutes} minutes`);
 
-    provider.chat.hold('One, two', { after: 'One' });
-    const second = failureOf(step({ onProgress: () => vi.advanceTimersByTime(3 * 60_000) }));
-    expect((await second).message).toMatch(/nothing for 3 minutes/);
+    const slow = provider.chat.hold({ text: 'One', ...callTool('read_file') }, { after: 'One' });
+    const second = step({
+      onProgress() {
+        vi.advanceTimersByTime(minutes * 60_000 - 1);
+        slow.release();
+      },
+    });
+    expect((await second).calls).toHaveLength(1);
   });
 });
 

@@ -1,35 +1,18 @@
-import { randomBytes } from 'node:crypto';
-import type { CallDelta } from './chunk.ts';
+import { createHash, randomUUID } from 'node:crypto';
 import type { ToolCall } from './types.ts';
 
-/** Puts streamed fragments together. Servers leave out `index` and `id`, repeat them, or change them midway. */
-export function assembleCalls(deltas: readonly CallDelta[]): ToolCall[] {
-  const calls: ToolCall[] = [];
-  const atIndex = new Map<number, ToolCall>();
-  for (const delta of deltas) {
-    let call = delta.index === undefined ? calls.at(-1) : atIndex.get(delta.index);
-    if (!call || opensAnother(delta, call)) {
-      call = { id: '', name: '', arguments: '' };
-      calls.push(call);
-      if (delta.index !== undefined) atIndex.set(delta.index, call);
-    }
-    call.id ||= delta.id ?? '';
-    call.name ||= delta.function?.name ?? '';
-    call.arguments += delta.function?.arguments ?? '';
-  }
-  return withDistinctIds(calls.filter((call) => call.name));
+/** Nine letters and digits is the one form that every server accepts. The same seed gives the same id. */
+export function portableId(seed: string): string {
+  return createHash('sha256').update(seed).digest('hex').slice(0, 9);
 }
 
-function opensAnother(delta: CallDelta, current: ToolCall): boolean {
-  if (!delta.function?.name || !current.name) return false;
-  return delta.id ? delta.id !== current.id : isJsonObject(current.arguments);
-}
-
-function withDistinctIds(calls: ToolCall[]): ToolCall[] {
-  return calls.map((call, position) => {
-    const usable = call.id && calls.findIndex((other) => other.id === call.id) === position;
-    // Nine letters and digits is the one form that every server accepts.
-    return usable ? call : { ...call, id: randomBytes(5).toString('hex').slice(1) };
+/** Some servers give a reply's calls no id, or all the same one. */
+export function withDistinctIds(calls: ToolCall[]): ToolCall[] {
+  const taken = new Set(['']);
+  return calls.map((call) => {
+    const id = taken.has(call.id) ? portableId(randomUUID()) : call.id;
+    taken.add(id);
+    return { ...call, id };
   });
 }
 

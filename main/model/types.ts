@@ -42,12 +42,14 @@ export interface StepReply {
   usage?: TokenUsage;
 }
 
-/** A connected model. Nothing here is particular to Chat Completions, so another API can stand behind it. */
+/** A connected model. Nothing here is particular to one protocol. */
 export interface Model {
   readonly name: string;
   readonly window: number;
   /** The same for one model on one server, and holds no key. */
   readonly provider: string;
+  /** Asks the server for `window`, unless the user gave it. Never rejects: without an answer, it stays as it is. */
+  learnWindow(signal: AbortSignal): Promise<void>;
   step(request: StepRequest): Promise<StepReply>;
   /** One request with no tools and no retries, for extraction and summaries. */
   complete(
@@ -56,12 +58,12 @@ export interface Model {
   ): Promise<string>;
 }
 
-export interface Connection extends Omit<Profile, 'id' | 'name'> {
+export interface Connection extends Omit<Profile, 'id' | 'name' | 'keyUntilQuit'> {
   key?: string;
 }
 
 export interface ModelHost {
   fetch?: typeof fetch;
-  /** Called once a request. No usage means that the server reported none. */
+  /** Called once for each request that was answered or stopped. No usage means that the server reported none. */
   onUsage?(purpose: UsagePurpose, usage: TokenUsage | undefined): void;
 }

@@ -23,10 +23,12 @@ interface KeyFieldProps {
   /** The address now names another server, which the saved key must not reach. */
   moved: boolean;
   needed: boolean;
+  /** The key was kept only until Tacit quit. */
+  expired: boolean;
   onChange(entry: KeyEntry): void;
 }
 
-export function KeyField({ entry, savedIn, moved, needed, onChange }: KeyFieldProps): ReactNode {
+export function KeyField({ entry, savedIn, moved, needed, expired, onChange }: KeyFieldProps): ReactNode {
   const keychain = useApp((state) => state.keychainAvailable);
   const keepsSaved = savedIn !== undefined && entry.key === undefined && !moved;
 
@@ -35,6 +37,7 @@ export function KeyField({ entry, savedIn, moved, needed, onChange }: KeyFieldPr
     if (entry.key) return keychain ? `It will be kept ${KEPT.keychain}.` : undefined;
     if (savedIn && moved) return 'The saved key is never sent to another server. Type the key for this one.';
     if (savedIn) return 'The saved key will be removed.';
+    if (expired) return 'The key was kept only until you quit Tacit. Type it again.';
     return needed ? undefined : 'A server on this machine usually needs none.';
   }
 

@@ -1,5 +1,6 @@
 import { Pencil, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { presetById } from '../../shared/presets.ts';
 import type { Profile } from '../../shared/settings.ts';
 import { changeSettings, useApp } from '../app/app-store.ts';
 import { request, useAction } from '../app/request.ts';
@@ -12,6 +13,8 @@ import { ProfileForm } from './profile-form.tsx';
 
 function ProfileRow({ profile, onEdit }: { profile: Profile; onEdit(): void }): ReactNode {
   const active = useApp((state) => state.settings.activeProfileId === profile.id);
+  const hasKey = useApp((state) => profile.id in state.keys);
+  const keyMissing = !hasKey && (profile.keyUntilQuit || presetById(profile.preset).needsKey);
   const [deleting, setDeleting] = useState(false);
   const action = useAction();
   return (
@@ -22,7 +25,8 @@ function ProfileRow({ profile, onEdit }: { profile: Profile; onEdit(): void }): 
             <strong>{profile.name}</strong> <span className="muted">{profile.model}</span>
           </p>
           <p className="muted small truncate">
-            {profile.baseUrl} · {formatNumber(profile.window)} tokens
+            {profile.baseUrl} ·{' '}
+            {profile.autoWindow ? 'automatic window' : `${formatNumber(profile.window)} tokens`}
           </p>
         </div>
         {active ? (
@@ -35,6 +39,12 @@ function ProfileRow({ profile, onEdit }: { profile: Profile; onEdit(): void }): 
         <IconButton icon={Pencil} label={`Edit ${profile.name}`} onClick={onEdit} />
         <IconButton icon={Trash2} label={`Delete ${profile.name}`} onClick={() => setDeleting(true)} />
       </div>
+      {keyMissing && (
+        <Banner tone="warning">
+          The API key is missing{profile.keyUntilQuit && ': it was kept only until you quit Tacit'}. Edit the
+          profile to type it.
+        </Banner>
+      )}
       <Failure of={action} />
       {deleting && (
         <FormDialog
@@ -85,7 +95,7 @@ export function ModelSettings(): ReactNode {
       {(adding || edited) && (
         <Section
           title={edited ? `Edit ${edited.name}` : 'Connect a model'}
-          hint="Any server that speaks the OpenAI API will do, hosted or on this machine."
+          hint="Any server that speaks OpenAI's or Anthropic's API will do, hosted or on this machine."
         >
           <ProfileForm
             key={edited?.id}

@@ -6,14 +6,24 @@ import { request, useAction } from '../app/request.ts';
 import { Banner, Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Field } from '../ui/field.tsx';
-import { count } from '../ui/format.ts';
+import { count, formatNumber } from '../ui/format.ts';
 import { Select } from '../ui/select.tsx';
 import { type KeyEntry, KeyField } from './key-field.tsx';
+import { ProtocolFields, WindowField } from './request-fields.tsx';
 
 const PRESET_NAMES = Object.fromEntries(PRESETS.map(({ id, name }) => [id, name]));
 
 function fromPreset({ id, name, baseUrl, window }: Preset): Omit<Profile, 'id'> {
-  return { preset: id, name, baseUrl, window, model: '' };
+  return {
+    preset: id,
+    name,
+    baseUrl,
+    window,
+    autoWindow: true,
+    model: '',
+    protocol: undefined,
+    effort: undefined,
+  };
 }
 
 interface ProfileFormProps {
@@ -34,6 +44,8 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
   const [models, setModels] = useState<string[]>([]);
   const [good, setGood] = useState<string>();
   const form = useRef<HTMLFormElement>(null);
+  /** Counts edits, so that an answer about what the form held before is dropped. */
+  const edits = useRef(0);
   const listId = useId();
   const action = useAction();
   const { key } = entry;
@@ -45,6 +57,7 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
   function edit(patch: Partial<Profile>): void {
     setProfile({ ...profile, ...patch });
     setGood(undefined);
+    edits.current++;
   }
 
   function choosePreset(id: string): void {
@@ -56,25 +69,34 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
     setEntry({ storage: entry.storage });
   }
 
-  function ask(work: () => Promise<string>): void {
+  /** `show` takes the server's answer, and gives the sentence about it. */
+  function ask<Answer>(question: Promise<Answer>, show: (answer: Answer) => string): void {
+    const askedAt = edits.current;
     setGood(undefined);
-    void action.run(async () => setGood(await work()));
+    void action.run(() =>
+      question.then(
+        (answer) => askedAt === edits.current && setGood(show(answer)),
+        (error) => askedAt === edits.current && Promise.reject(error),
+      ),
+    );
   }
 
-  async function listModels(): Promise<string> {
-    const found = await request('profile.models', {
-      profile: { id: profile.id, baseUrl: profile.baseUrl },
-      key,
+  function listModels(): void {
+    const { id, baseUrl, preset, protocol } = profile;
+    ask(request('profile.models', { profile: { id, baseUrl, preset, protocol }, key }), (found) => {
+      setModels(found);
+      if (!profile.model && found.length === 1) setProfile({ ...profile, model: found[0] ?? '' });
+      if (found.length === 0) return "The server lists no model. Type the model's name.";
+      return `The server lists ${count(found.length, 'model')}.`;
     });
-    setModels(found);
-    if (!profile.model && found.length === 1)
-      setProfile((current) => ({ ...current, model: found[0] ?? '' }));
-    if (found.length === 0) return "The server lists no model. Type the model's name.";
-    return `The server lists ${count(found.length, 'model')}.`;
   }
 
-  async function test(): Promise<string> {
-    return (await request('profile.test', { profile, key })).message;
+  function test(): void {
+    ask(request('profile.test', { profile, key }), ({ message, window }) => {
+      if (!window) return message;
+      if (profile.autoWindow) setProfile({ ...profile, window });
+      return `${message} The server's window is ${formatNumber(window)} tokens.`;
+    });
   }
 
   return (
@@ -127,9 +149,10 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
         savedIn={savedIn}
         moved={URL.parse(saved?.baseUrl ?? '')?.origin !== URL.parse(profile.baseUrl)?.origin}
         needed={presetById(profile.preset).needsKey}
+        expired={saved?.keyUntilQuit === true}
         onChange={(next) => {
           setEntry(next);
-          setGood(undefined);
+          edit({});
         }}
       />
       <div className="pair">
@@ -149,25 +172,13 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
                   <option key={name} value={name} />
                 ))}
               </datalist>
-              <Button busy={action.busy} onClick={() => ask(listModels)}>
+              <Button busy={action.busy} onClick={listModels}>
                 List
               </Button>
             </>
           )}
         </Field>
-        <Field label="Context window" hint="In tokens. Memory and long chats are fitted to it.">
-          {(control) => (
-            <input
-              {...control}
-              required
-              type="number"
-              min={2_000}
-              max={10_000_000}
-              value={profile.window || ''}
-              onChange={(event) => edit({ window: Number(event.target.value) })}
-            />
-          )}
-        </Field>
+        <WindowField key={profile.preset} profile={profile} onChange={edit} />
       </div>
       {models.length > 1 && (
         <Field label="On this server">
@@ -181,10 +192,11 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
           )}
         </Field>
       )}
+      <ProtocolFields profile={profile} onChange={edit} />
       <Failure of={action} />
       {good && <Banner tone="success">{good}</Banner>}
       <div className="row">
-        <Button busy={action.busy} onClick={() => form.current?.reportValidity() && ask(test)}>
+        <Button busy={action.busy} onClick={() => form.current?.reportValidity() && test()}>
           Test
         </Button>
         <span className="grow muted" role="status">

@@ -4,8 +4,11 @@ import { type Desktop, restartEmbedder } from '../desktop.ts';
 import { pickFolder } from '../dialogs.ts';
 import type { HandlersOf } from '../ipc.ts';
 
+/** What Usage Stats lists Test's requests under. */
+const TESTS_PROJECT = 'Connection tests';
+
 export function settingsHandlers(desktop: Desktop): HandlersOf<'settings' | 'profile'> {
-  const { settings, keys, outbox } = desktop;
+  const { settings, keys, outbox, usage } = desktop;
   const host = { fetch: systemFetch };
   return {
     'settings.change': ({ patch }) => settings.change(patch),
@@ -22,10 +25,11 @@ export function settingsHandlers(desktop: Desktop): HandlersOf<'settings' | 'pro
       // A key that a locked keychain will not give up just now is still worth keeping.
       else if (key !== undefined || !keys.storageOf(profile)) keys.delete(profile.id);
 
+      const saved = { ...profile, keyUntilQuit: keys.storageOf(profile) === 'session' || undefined };
       const { profiles, activeProfileId } = settings.current;
       const index = profiles.findIndex(({ id }) => id === profile.id);
       settings.change({
-        profiles: index < 0 ? [...profiles, profile] : profiles.with(index, profile),
+        profiles: index < 0 ? [...profiles, saved] : profiles.with(index, saved),
         activeProfileId: activeProfileId ?? profile.id,
       });
     },
@@ -39,10 +43,16 @@ export function settingsHandlers(desktop: Desktop): HandlersOf<'settings' | 'pro
         extractorProfileId: extractorProfileId === profileId ? null : extractorProfileId,
       });
     },
-    'profile.test': async ({ profile, key }) => ({
-      message: await testConnection(connectionOf(profile, key?.trim() ?? keys.get(profile)), host),
-    }),
+    'profile.test': ({ profile, key }) =>
+      testConnection(connectionOf(profile, key?.trim() ?? keys.get(profile)), {
+        ...host,
+        onUsage(purpose, tokens) {
+          usage
+            .record({ model: profile.model, project: TESTS_PROJECT, purpose, usage: tokens })
+            .catch(outbox.alertError);
+        },
+      }),
     'profile.models': ({ profile, key }) =>
-      listModels({ baseUrl: profile.baseUrl, key: key?.trim() ?? keys.get(profile) }, host),
+      listModels({ ...profile, key: key?.trim() ?? keys.get(profile) }, host),
   };
 }
