@@ -1,4 +1,4 @@
-// An OpenAI-compatible server on loopback that says what a test tells it to.
+// A model server on loopback, in all three protocols, that says what a test tells it to.
 //
 //   const provider = await startProvider();
 //   provider.chat.reply(callTool('read_file', { path: 'a.ts' }), 'It exports one function.');
@@ -7,34 +7,15 @@
 //   held.release();
 //   expect(provider.chat.last().system).toContain('staging');
 import { once } from 'node:events';
-import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
+import { PROTOCOLS, type Protocol } from '../shared/presets.ts';
 import { type Reply, sendJson, sendReply } from './scripted-reply.ts';
+import { readRequest, type SentRequest } from './scripted-request.ts';
+import { StrictMode } from './scripted-rules.ts';
 
-export type { Reply };
-
-interface SentMessage {
-  role: string;
-  content: string | null;
-  reasoning_content?: string;
-  tool_call_id?: string;
-  tool_calls?: { id: string; function: { name: string; arguments: string } }[];
-}
-
-export interface SentRequest {
-  headers: IncomingHttpHeaders;
-  body: { messages: SentMessage[]; tools?: { function: { name: string } }[]; [field: string]: unknown };
-  /** The content of every message, joined. */
-  text: string;
-  system: string;
-  /** The content of the last message. */
-  latest: string;
-  /** The names of the tools on offer. */
-  tools: string[];
-  /** The client hung up before the reply was over. */
-  abandoned: boolean;
-}
+export type { Reply, SentRequest };
 
 /** A string is a reply with that text. */
 type Scripted = string | Reply | ((request: SentRequest) => string | Reply | Promise<string | Reply>);
@@ -105,6 +86,8 @@ export interface Provider {
   summary: Script;
   /** Every completion request of any kind, in order, also those refused for their key. */
   requests: SentRequest[];
+  /** What strict mode said against requests. */
+  complaints: string[];
   close(): Promise<void>;
 }
 
@@ -113,9 +96,20 @@ export interface ProviderOptions {
   key?: string;
   /** What `/models` lists. With `false`, there is no such route. */
   models?: string[] | false;
+  /** Those that it has a route for. By default all. */
+  protocols?: readonly Protocol[];
+  /** The JSON to answer a GET of each path with. */
+  pages?: Record<string, unknown>;
+  /** The id of a preset. The server then imitates that provider, and refuses what its rules forbid. */
+  strict?: string;
 }
 
 const MODEL = 'scripted';
+const PATHS: Record<Protocol, string> = {
+  chat: '/v1/chat/completions',
+  responses: '/v1/responses',
+  anthropic: '/v1/messages',
+};
 
 export function callTool(name: string, args: unknown = {}): Reply {
   return { calls: [{ name, args }] };
@@ -130,7 +124,10 @@ export function httpError(status: number, message: string, fields: Record<string
   return { status, headers: { 'retry-after': '0' }, body: { error: { message, ...fields } } };
 }
 
-export async function startProvider({ key, models = [MODEL] }: ProviderOptions = {}): Promise<Provider> {
+export async function startProvider(options: ProviderOptions = {}): Promise<Provider> {
+  const { key, models = [MODEL], protocols = PROTOCOLS, pages = {} } = options;
+  const strict = options.strict ? new StrictMode(options.strict) : undefined;
+  const complaints: string[] = [];
   const chat = new Script('OK.');
   const extraction = new Script(memoryChanges());
   const summary = new Script('The work so far, in short.');
@@ -142,18 +139,34 @@ export async function startProvider({ key, models = [MODEL] }: ProviderOptions =
     return request.text.includes('memory_changes') ? extraction : chat;
   }
 
+  async function replyTo(request: SentRequest): Promise<Reply> {
+    const complaint = strict?.complaintAbout(request);
+    if (complaint) {
+      complaints.push(complaint);
+      return httpError(400, complaint);
+    }
+    const reply = await scriptFor(request).answer(request);
+    return strict?.imitate(reply, request) ?? reply;
+  }
+
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    const route = `${incoming.method} ${incoming.url?.split('?')[0]}`;
-    const request = route === 'POST /v1/chat/completions' ? await record(incoming, response) : undefined;
+    const path = incoming.url?.split('?')[0] ?? '';
+    const protocol = protocols.find((served) => incoming.method === 'POST' && PATHS[served] === path);
+    const request = protocol && (await record(protocol, incoming, response));
     if (request) requests.push(request);
-    const given = incoming.headers.authorization?.replace(/^Bearer /, '');
+    const { headers } = incoming;
+    const given = headers['anthropic-version']
+      ? headers['x-api-key']
+      : headers.authorization?.replace(/^Bearer /, '');
     if (key && given !== key) {
       // Real servers repeat the key like this, and a client must not pass it on.
       const error = { message: `Incorrect API key provided: ${given}`, code: 'invalid_api_key' };
       sendJson(response, 401, { error });
     } else if (request) {
-      await sendReply(response, await scriptFor(request).answer(request), request.body);
-    } else if (route === 'GET /v1/models' && models) {
+      await sendReply(response, await replyTo(request), request);
+    } else if (path in pages) {
+      sendJson(response, 200, pages[path]);
+    } else if (path === '/v1/models' && models) {
       sendJson(response, 200, { object: 'list', data: models.map((id) => ({ id, object: 'model' })) });
     } else {
       response.writeHead(404, { 'content-type': 'text/plain' }).end('404 page not found');
@@ -179,6 +192,7 @@ export async function startProvider({ key, models = [MODEL] }: ProviderOptions =
     extraction,
     summary,
     requests,
+    complaints,
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());
@@ -187,17 +201,12 @@ export async function startProvider({ key, models = [MODEL] }: ProviderOptions =
   };
 }
 
-async function record(incoming: IncomingMessage, response: ServerResponse): Promise<SentRequest> {
-  const body: SentRequest['body'] = JSON.parse(await readText(incoming));
-  const request: SentRequest = {
-    headers: incoming.headers,
-    body,
-    text: body.messages.map((message) => message.content ?? '').join('\n'),
-    system: body.messages.find((message) => message.role === 'system')?.content ?? '',
-    latest: body.messages.at(-1)?.content ?? '',
-    tools: body.tools?.map((tool) => tool.function.name) ?? [],
-    abandoned: false,
-  };
+async function record(
+  protocol: Protocol,
+  incoming: IncomingMessage,
+  response: ServerResponse,
+): Promise<SentRequest> {
+  const request = readRequest(protocol, incoming.headers, await readText(incoming));
   response.on('close', () => {
     request.abandoned = !response.writableEnded;
   });
