@@ -3,8 +3,8 @@ import { localDay } from '../../platform/clock.ts';
 import { addsTo } from './memory-text.ts';
 import type { OutdatedCheck } from './types.ts';
 
-/** In a code span a comment is an example, which Markdown shows. */
-const CODE_SPAN_OR_COMMENT = /(`[^`\n]+`)|<!--[\s\S]*?(?:-->|$)/g;
+/** In a code span a comment is an example, which Markdown shows. One that never closes is text. */
+const CODE_SPAN_OR_COMMENT = /(`[^`\n]+`)|<!--(?:(?!<!--)[\s\S])*?-->/g;
 /** What a reader of the file would not see: controls, direction overrides and Unicode tags. */
 const INVISIBLE = /(?![\n\t])[\p{Cc}\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
 /** Printable ASCII without `<`, as most facts are. */
