@@ -52,3 +52,16 @@ test('undoing a move does not bring back what was forgotten after it', async () 
   await expect(edits.undo(moved)).rejects.toMatchObject({ code: 'conflict' });
   expect(await contents()).toEqual([]);
 });
+
+test('a moved memory takes its history along, and an earlier text can be restored there', async () => {
+  const { engine, edits, remember, contents } = openProject();
+  const { memory } = await remember('I prefer tabs');
+  await edits.update([memory], { content: 'I prefer spaces' });
+
+  await edits.move([memory], 'personal');
+
+  const history = await engine.collections.personal.history(memory.id);
+  expect(history.map(({ after }) => after)).toEqual(['I prefer spaces', 'I prefer tabs']);
+  await edits.restore('personal', history[0].key);
+  expect(await contents()).toEqual(['I prefer tabs']);
+});

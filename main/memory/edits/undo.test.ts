@@ -1,7 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { MemoryChange } from '../../../shared/memory.ts';
-import { everythingIn } from '../../platform/testing/folders.ts';
+import { everythingIn, writeFiles } from '../../platform/testing/folders.ts';
 import { openProject } from '../testing/project.ts';
 
 const conflict = { code: 'conflict' };
@@ -171,4 +172,94 @@ test('an edit of a memory that changed meanwhile is refused', async () => {
 
   await expect(editing).rejects.toMatchObject(conflict);
   expect(await contents()).toEqual(['The dev port is 4300, by hand']);
+});
+
+test.each(['forget', 'reset'])(
+  'Undo after a %s of 302 memories, two of them alike, returns all in place',
+  async (how) => {
+    const { engine, edits, root, contents } = openProject();
+    const files = Array.from({ length: 302 }, (_, at) => [`fact-${at}.md`, `Fact number ${at % 301}\n`]);
+    const index = files
+      .map(([name], at) => `${at % 100 ? '' : `\n## Part ${at}\n`}- [Fact](${name}) — mine\n`)
+      .join('');
+    writeFiles(join(root, 'project'), { ...Object.fromEntries(files), 'MEMORY.md': index });
+    const before = await contents();
+
+    await edits.undo(
+      await (how === 'reset' ? edits.forgetEverything('project') : edits.forget([...engine.all()])),
+    );
+
+    expect(await contents()).toEqual(before);
+    expect(readFileSync(join(root, 'project/MEMORY.md'), 'utf8')).toBe(index);
+  },
+);
+
+test('if one change cannot be undone, none is', async () => {
+  const { engine, edits, remember } = openProject();
+  const [first, second] = [await remember('The dev port is 4100'), await remember('CI runs nightly')];
+  const pinned = await edits.update([first.memory, second.memory], { pinned: true });
+  await edits.update([first.memory], { content: 'The dev port is 4200' });
+
+  await expect(edits.undo(pinned)).rejects.toMatchObject(conflict);
+
+  expect(engine.all().map(({ pinned }) => pinned)).toEqual([true, true]);
+});
+
+test('an Undo that cannot write one file brings back none, and can be tried again', async () => {
+  const { engine, edits, root, contents } = openProject();
+  writeFiles(join(root, 'project'), { 'a.md': 'CI runs nightly', 'team/b.md': 'Lee is on call' });
+  await engine.refresh();
+  const changes = await edits.forget(engine.all().toSorted((a, b) => a.id.localeCompare(b.id)));
+  rmSync(join(root, 'project/team'), { recursive: true });
+  symlinkSync(root, join(root, 'project/team'), 'junction');
+
+  await expect(edits.undo(changes)).rejects.toMatchObject({ code: 'storage' });
+  expect(await contents()).toEqual([]);
+
+  rmSync(join(root, 'project/team'));
+  await edits.undo(changes);
+  expect(await contents()).toEqual(['CI runs nightly', 'Lee is on call']);
+});
+
+test('a forgotten fact that was said again is not doubled by Undo', async () => {
+  const { edits, remember, contents } = openProject();
+  const changes = await edits.forget([(await remember('CI runs nightly')).memory]);
+  await remember('CI runs nightly');
+
+  expect(await edits.describe(changes)).toMatchObject([{ canUndo: false }]);
+  await edits.undo(changes);
+  expect(await contents()).toEqual(['CI runs nightly']);
+});
+
+test.each([[[]], [['CI runs nightly']]])(
+  'Undo of a reset restores the proposals and the work log (%j)',
+  async (facts) => {
+    const { engine, edits, remember, root } = openProject({ askFirst: () => true });
+    for (const fact of facts) await remember(fact);
+    const content = 'We use pnpm for installs';
+    const turn = { user: content, assistant: '', startedAt: new Date().toISOString() };
+    await engine.extraction.suggest({ action: 'add', type: 'project', content, quote: content }, turn);
+    writeFiles(join(root, 'project'), { 'work-log.md': '- `make check` — 1 ok\n' });
+    const proposals = await engine.extraction.proposals();
+
+    const changes = await edits.forgetEverything('project');
+    expect(everythingIn(root)).not.toMatch(/pnpm|make check/);
+    await edits.undo(changes);
+
+    expect(await engine.extraction.proposals()).toEqual(proposals);
+    expect(everythingIn(root)).toContain('make check');
+  },
+);
+
+test('undoing one forget does not bring back the words of a later one', async () => {
+  const { edits, remember, root } = openProject();
+  const quote = 'the mascot is a quokka and the vendor is tapir, so order early';
+  await edits.remember({ content: 'Order early', type: 'project', source: 'user', quote }, 'project');
+  const [mascot, vendor] = [await remember('The mascot is a quokka'), await remember('The vendor is Tapir')];
+  const first = await edits.forget([mascot.memory]);
+  await edits.forget([vendor.memory]);
+
+  await edits.undo(first);
+
+  expect(everythingIn(root)).not.toMatch(/tapir/i);
 });

@@ -1,5 +1,6 @@
 // How well one memory answers a phrase. Only the best answer may be erased without a question.
 import type { Memory } from '../../../shared/memory.ts';
+import { addsTo } from '../recall/memory-text.ts';
 import { saysOpposite } from './opposite.ts';
 import { isOutcome, type Point, pointAsMemory, pointsOf } from './points.ts';
 
@@ -24,7 +25,9 @@ export function candidatesIn(
   if (points.length === 0) {
     // Further paragraphs give reasons and examples, and mention much that the memory is not about.
     const [opening = ''] = isOutcome(content) ? [content] : content.split(/(?<!^#.*\n?)\n\s*\n/m);
-    const subject = [opening, title, summary, ...tags].join('\n');
+    const subject = [opening, ...[title, summary].filter((label) => addsTo(content, label)), ...tags].join(
+      '\n',
+    );
     const isExact = holdsAll(subject) && !saysOpposite(phrase, holdsAll(opening) ? opening : subject);
     return [{ memory, fit: isExact ? 'exact' : 'close' }];
   }

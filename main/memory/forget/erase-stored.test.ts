@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { everythingIn, writeFiles } from '../../platform/testing/folders.ts';
+import { FileBackend } from '../store/files/file-backend.ts';
 import {
   collectionOf,
   contents,
@@ -132,4 +133,21 @@ test("a large store's cache gives the same memories, hides no edit and keeps no 
 
   await watching.write((writer) => writer.erase([id]));
   expect(everythingIn(first.dir)).not.toContain('kiwi');
+});
+
+test('a process that opens in the middle of an erasure does not write the text into the history', async () => {
+  const collection = await collectionOf();
+  const { id } = await save(collection, TEXT);
+  const { take } = FileBackend.prototype;
+  let other = collection;
+  vi.spyOn(FileBackend.prototype, 'take').mockImplementationOnce(async function (...args) {
+    other = await reopened(collection);
+    return take.apply(this, args);
+  });
+  await collection.write((writer) => writer.erase([id]));
+
+  await other.refresh();
+  await save(other, 'Another');
+
+  expect(everythingIn(collection.dir)).not.toContain('kiwi');
 });

@@ -265,3 +265,19 @@ test('a turn that began before a reset cannot bring a fact back', async () => {
 
   expect(await contents()).toEqual([]);
 });
+
+test('forgetting project:x leaves what personal:x replaced, and says which scope it was', async () => {
+  const { edits, remember, root } = openProject();
+  const save = (content, scope) =>
+    edits.remember({ id: 'editor', content, type: 'user', source: 'user' }, scope);
+  const old = await remember('I write in Emacs', 'personal');
+  const personal = await save('I write in Helix', 'personal');
+  await edits.remove(old.memory, personal.memory);
+  const { memory } = await save('The team writes in Zed', 'project');
+
+  await edits.forget([memory]);
+  expect(everythingIn(root)).toContain('Emacs');
+
+  expect(await edits.forget([personal.memory])).toMatchObject([{ action: 'forgotten', scope: 'personal' }]);
+  expect(everythingIn(root)).not.toContain('Emacs');
+});

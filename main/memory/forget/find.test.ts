@@ -1,0 +1,156 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { everythingIn, writeFiles } from '../../platform/testing/folders.ts';
+import { forgetPhraseOrId } from '../library/forget.ts';
+import { openProject } from '../testing/project.ts';
+
+function projectWith(files) {
+  const project = openProject();
+  writeFiles(join(project.root, 'project'), files);
+  return {
+    ...project,
+    async forget(phrase, all = false) {
+      const { forgotten, candidates } = await forgetPhraseOrId(project.engine, phrase, all);
+      return { forgotten: forgotten.map(({ content }) => content), candidates };
+    },
+  };
+}
+
+test.each([
+  ['we use Jest', 'We use Vitest instead of Jest'],
+  ['Jest', 'We use Vitest, not Jest'],
+  ['we use Jest', 'We no longer use Jest'],
+  ['we use Jest', 'We used to use Jest'],
+  ['we use Jest', 'We switched from Jest to Vitest, so use that'],
+  ['we deploy on Fridays', 'We never deploy on Fridays'],
+  ['deploy on Fridays', "Don't deploy on Fridays"],
+  ['we deploy on Fridays', 'We deploy every day except Fridays'],
+  ['the API is public', 'The API is not public'],
+  ['tests need Docker', 'The tests do not need Docker'],
+  ["we don't use Redux", 'We use Redux'],
+  ['I prefer tabs', 'I prefer spaces over tabs'],
+  ['Vitest instead of Jest', 'Jest instead of Vitest'],
+  ['run lint before a commit', 'Run lint after a commit'],
+  ['we force-push to main', 'Never do these:\n- Force-push to main\n- Skip the hooks'],
+  ['we skip the hooks', 'Never do these:\n- Force-push to main\n- Skip the hooks'],
+  ['我们用Jest', '我们不用Jest'],
+  ['我们用Jest', '我们用Vitest而不是Jest'],
+])('“forget %s” only offers “%s”', async (phrase, fact) => {
+  const { forget, contents } = projectWith({ 'fact.md': fact });
+
+  const { forgotten, candidates } = await forget(phrase);
+
+  expect([forgotten, candidates.length, await contents()]).toEqual([[], 1, [fact]]);
+});
+
+test.each([
+  ['we use Vitest', 'We use Vitest instead of Jest'],
+  ['we use Vitest instead of Jest', 'We use Vitest instead of Jest'],
+  ['we never deploy on Fridays', 'We never deploy on Fridays'],
+  ['Fridays', 'We never deploy on Fridays'],
+  ['Friday deploys', 'We never deploy on Fridays'],
+  ['default exports', 'No default exports'],
+  ['we deploy from staging', 'We deploy from staging, never from main'],
+  ['the VPN', 'The tests need the VPN. Ask Lee for access.'],
+  ['database mocks', 'No database mocks.\n\n**Why:** they hid a bad migration.'],
+  ['the seed script', 'Failure: run the seed script\nError: two checks failed\n- users\n- orders'],
+])('“forget %s” erases “%s” without a question', async (phrase, fact) => {
+  const { forget, contents } = projectWith({ 'fact.md': fact, 'other.md': 'Prices are in cents' });
+
+  expect((await forget(phrase)).forgotten).toEqual([fact]);
+  expect(await contents()).toEqual(['Prices are in cents']);
+});
+
+test('a long file with the words in different sections is not erased, and the note is offered first', async () => {
+  const troubleshooting =
+    '# Troubleshooting\n\n## Cache\nRestart Redis.\n\n## Build\nCheck the Node version.';
+  const { forget, contents } = projectWith({
+    'troubleshooting.md': troubleshooting,
+    'MEMORY.md': '## Package versions\n- Redis: 7.2\n',
+  });
+
+  const { forgotten, candidates } = await forget('the Redis version');
+
+  expect([forgotten, candidates[0]?.content]).toEqual([[], expect.stringContaining('Redis: 7.2')]);
+  expect(await contents()).toContain(troubleshooting);
+});
+
+test('a memory that only mentions the words in its reasons is offered', async () => {
+  const { forget } = projectWith({ 'a.md': 'No database mocks.\n\n**Why:** they hid a bad migration.' });
+
+  expect(await forget('the migration')).toMatchObject({ forgotten: [], candidates: [{ id: 'a' }] });
+});
+
+test('a file that is named so is offered before one that only refers to it', async () => {
+  const { forget } = projectWith({
+    'post_queueing.md': 'Drafts go out one an hour, oldest first.',
+    'tone.md': 'Keep a light tone. See post_queueing.md for the timing.',
+  });
+
+  const { forgotten, candidates } = await forget('the post queueing');
+
+  expect([forgotten, candidates.map(({ id }) => id)]).toEqual([[], ['post_queueing', 'tone']]);
+});
+
+const SETUP =
+  '- Use Node 22\n- The tests need the VPN\n  (ask Lee)\n- The dev port is 4100\n- Seed with make seed';
+
+test('of four bullets only the named one goes, from every file, and Undo brings it back', async () => {
+  const { engine, edits, root, contents } = projectWith({
+    'dev-setup.md': `---\nname: dev-setup\ndescription: Node, VPN and ports\nowner: kim\n---\n${SETUP}\n`,
+    'dev-setup.md.bak': SETUP,
+  });
+  const { certain } = await engine.findToForget('the VPN');
+
+  const changes = await edits.forget([certain]);
+
+  expect(await contents()).toEqual(['- Use Node 22\n- The dev port is 4100\n- Seed with make seed']);
+  expect(readFileSync(join(root, 'project/dev-setup.md'), 'utf8')).toContain('owner: kim');
+  expect(everythingIn(root)).not.toMatch(/vpn|Lee/i);
+  expect(await edits.describe(changes)).toMatchObject([{ text: 'The tests need the VPN\n  (ask Lee)' }]);
+  await edits.update([{ scope: 'project', id: 'dev-setup' }], { pinned: true });
+  await edits.undo(changes);
+  expect(engine.all()).toMatchObject([{ id: 'dev-setup', content: SETUP, pinned: true }]);
+});
+
+test('a first bullet leaves the file name that was made from it', async () => {
+  const { remember, forget, root } = projectWith({});
+  await remember('- The mascot is a quokka\n- Prices are in cents');
+
+  expect((await forget('quokka')).forgotten).toEqual(['The mascot is a quokka']);
+  expect(everythingIn(root)).not.toMatch(/quokka/i);
+});
+
+test.each([
+  ['the cache', '## Build\nRun make.\n```\n# cache\n- x\n```', '## Cache\nRestart Redis.\n\n', ''],
+  ['Redis version', '## Versions\n- Node: 22\n- Go: 1.23', '', '\n- Redis: 7.2'],
+])('forgetting %s leaves the other sections and items', async (phrase, rest, above, below) => {
+  const { engine, edits, contents } = projectWith({ 'notes.md': above + rest + below });
+
+  await edits.forget((await engine.findToForget(phrase)).candidates.slice(0, 1));
+
+  expect(await contents()).toEqual([rest]);
+});
+
+test('two points that match are offered, each with an id that forgets it alone', async () => {
+  const { forget, contents } = projectWith({
+    'ports.md': '- The dev port is 4100\n- The docs port is 4200\n- Use pnpm',
+  });
+
+  const { forgotten, candidates } = await forget('port');
+  expect(forgotten).toEqual([]);
+  for (const { id, content } of candidates.filter(({ id }) => id !== 'ports')) {
+    expect((await forget(id)).forgotten).toEqual([content]);
+  }
+  expect(await contents()).toEqual(['- Use pnpm']);
+});
+
+test.each([
+  ['setup', false],
+  ['VPN', true],
+])('an id, and --all, take the whole file (%s)', async (phrase, all) => {
+  const { forget } = projectWith({ 'setup.md': SETUP });
+
+  expect((await forget(phrase, all)).forgotten).toEqual([SETUP]);
+});
