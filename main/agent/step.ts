@@ -12,6 +12,10 @@ import type { AgentHost } from './types.ts';
 const SHORTENED =
   "Your message is too long for this model's window, so the middle of it was left out. Send less, or use a larger window.";
 
+/** Showing a reply costs time in step with its length, so the pause between two showings grows with it too. */
+const CHARACTERS_PER_PAUSE_MS = 500;
+const SHORTEST_PAUSE_MS = 20;
+
 export interface Turn {
   host: AgentHost;
   model: Model;
@@ -77,22 +81,34 @@ async function stream(
     host.transcript.put(item);
   };
 
+  let soFar = { text: '', reasoning: '' };
+  let pause: NodeJS.Timeout | undefined;
+  const showGrowth = (): void => {
+    pause = undefined;
+    if (soFar.text === (item?.text ?? '') && soFar.reasoning === (item?.reasoning ?? '')) return;
+    show(soFar, 'streaming');
+    const length = soFar.text.length + soFar.reasoning.length;
+    pause = setTimeout(showGrowth, Math.max(SHORTEST_PAUSE_MS, length / CHARACTERS_PER_PAUSE_MS));
+  };
+
   try {
     const reply = await model.step({
       messages: [{ role: 'system', content: request.system }, ...history],
       tools: request.tools,
       signal,
-      onProgress(soFar) {
-        if (soFar.text !== (item?.text ?? '') || soFar.reasoning !== (item?.reasoning ?? ''))
-          show(soFar, 'streaming');
+      onProgress(reply) {
+        soFar = reply;
+        if (!pause) showGrowth();
       },
       onNotice: (text) => host.transcript.put(notice('info', text)),
     });
     if (item || reply.text || reply.calls.length > 0) show(reply, 'done');
     return reply;
   } catch (error) {
-    if (item) show(item, signal.aborted ? 'stopped' : 'failed');
+    if (item) show(soFar, signal.aborted ? 'stopped' : 'failed');
     throw error;
+  } finally {
+    clearTimeout(pause);
   }
 }
 

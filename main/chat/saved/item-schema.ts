@@ -28,3 +28,6 @@ export const itemLine = z.object({
   item: z.custom<ChatItem>((value) => shape.safeParse(value).success),
   beforeId: z.string().optional(),
 });
+
+/** What a streaming reply has gained since its last line, so that its file grows in step with it. */
+export const growthLine = z.object({ grown: z.string(), text, reasoning: text });

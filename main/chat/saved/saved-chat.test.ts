@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tempFolder } from '../../platform/testing/folders.ts';
@@ -46,6 +46,18 @@ test('a turn that a crash cut off keeps its text and offers Retry, once', () => 
     { text: 'half a rep', status: 'stopped' },
     { actions: ['retry'] },
   ]);
+});
+
+test('a streaming reply is stored piece by piece, and comes back whole after a crash', () => {
+  const { chat, reopen, dir } = saved(user('1', 'a'), reply('2', 'Taken for an answer', 'streaming'));
+  let text = '';
+  for (let piece = 0; piece < 200; piece++) {
+    text += `${piece} `.repeat(100);
+    chat.append({ ...reply('2', text, 'streaming'), reasoning: 'Taken for an answer' });
+  }
+
+  expect(statSync(join(dir, 'items.jsonl')).size).toBeLessThan(text.length * 1.2);
+  expect(reopen().loadItems(now)[1]).toMatchObject({ text, reasoning: 'Taken for an answer' });
 });
 
 test('a damaged line costs only itself, and the original is kept', () => {

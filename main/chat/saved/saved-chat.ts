@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { ChatItem } from '../../../shared/chat.ts';
+import type { AssistantItem, ChatItem } from '../../../shared/chat.ts';
 import { placeItem } from '../../../shared/chat.ts';
 import { type ApprovalMode, approvalMode } from '../../../shared/settings.ts';
 import { storageError } from '../../platform/files.ts';
 import { parseJsonAs } from '../../platform/json.ts';
 import { isLive } from '../item-batch.ts';
-import { itemLine } from './item-schema.ts';
+import { growthLine, itemLine } from './item-schema.ts';
 import { type Alert, keepDamaged, readText, replaceFile } from './json-file.ts';
 
 const detailsSchema = z.looseObject({
@@ -25,6 +25,28 @@ type Details = z.infer<typeof detailsSchema>;
 
 const lineOf = (item: ChatItem, beforeId?: string): string => `${JSON.stringify({ item, beforeId })}\n`;
 
+const anyLine = z.union([itemLine, growthLine]);
+
+function growthOf(
+  earlier: AssistantItem | undefined,
+  item: ChatItem,
+): z.infer<typeof growthLine> | undefined {
+  if (item.kind !== 'assistant' || item.status !== 'streaming' || earlier?.id !== item.id) return undefined;
+  if (!item.text.startsWith(earlier.text) || !item.reasoning.startsWith(earlier.reasoning)) return undefined;
+  const [text, reasoning] = [
+    item.text.slice(earlier.text.length),
+    item.reasoning.slice(earlier.reasoning.length),
+  ];
+  return { grown: item.id, text, reasoning };
+}
+
+function grow(items: ChatItem[], { grown, text, reasoning }: z.infer<typeof growthLine>): void {
+  const reply = items.findLast(({ id }) => id === grown);
+  if (reply?.kind !== 'assistant') return;
+  reply.text += text;
+  reply.reasoning += reasoning;
+}
+
 /** A chat on disk: `chat.json`, `items.jsonl` and `draft.txt` in a directory of its own. */
 export class SavedChat {
   readonly id: string;
@@ -32,6 +54,8 @@ export class SavedChat {
   readonly #dir: string;
   readonly #alert: Alert;
   #written: string;
+  /** The streaming reply, as far as the file has it. */
+  #streaming?: AssistantItem;
 
   private constructor(parent: string, id: string, details: Details, alert: Alert) {
     this.id = id;
@@ -77,9 +101,12 @@ export class SavedChat {
   /** The items, read without changing the file. */
   readItems(): { items: ChatItem[]; lines: number; damaged: number } {
     const lines = (readText(this.#itemsFile) ?? '').split('\n').filter((line) => line.trim());
-    const read = lines.map((line) => parseJsonAs(line, itemLine)).filter((line) => line !== undefined);
+    const read = lines.map((line) => parseJsonAs(line, anyLine)).filter((line) => line !== undefined);
     const items: ChatItem[] = [];
-    for (const { item, beforeId } of read) placeItem(items, item, beforeId);
+    for (const line of read) {
+      if ('grown' in line) grow(items, line);
+      else placeItem(items, line.item, line.beforeId);
+    }
     return { items, lines: lines.length, damaged: lines.length - read.length };
   }
 
@@ -100,9 +127,13 @@ export class SavedChat {
   }
 
   append(item: ChatItem, beforeId?: string): void {
+    const growth = growthOf(this.#streaming, item);
+    const line = growth ? `${JSON.stringify(growth)}\n` : lineOf(item, beforeId);
+    this.#streaming = undefined;
     try {
       // The leading break keeps this line whole after one that a full disk cut short.
-      appendFileSync(this.#itemsFile, `\n${lineOf(item, beforeId)}`, { mode: 0o600 });
+      appendFileSync(this.#itemsFile, `\n${line}`, { mode: 0o600 });
+      if (item.kind === 'assistant' && item.status === 'streaming') this.#streaming = item;
     } catch (error) {
       throw storageError(this.#itemsFile, error);
     }

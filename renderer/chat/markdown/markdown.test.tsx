@@ -1,6 +1,7 @@
 import { renderToStaticMarkup } from 'react-dom/server';
 import { expect, test } from 'vitest';
 import { Markdown } from './markdown.tsx';
+import { createSplitter } from './parse.ts';
 
 const html = (text: string) =>
   renderToStaticMarkup(<Markdown text={text} />).replace(/^<div class="markdown">|<\/div>$/g, '');
@@ -53,4 +54,14 @@ test('the end of a huge reply waits for a click', () => {
   const shown = html('A paragraph of words.\n\n'.repeat(50_000));
   expect(shown.length).toBeLessThan(200_000);
   expect(shown).toContain('Show more');
+});
+
+test('a reply that streams in is split into the same blocks as one that arrives whole', () => {
+  const text =
+    '# Plan\n\nSee [the docs][d].\n\n- one\n\n- two\n  more\n\n10. ten\n\n11. eleven\n\n```ts\nconst a = 1;\n\nconst b = 2;\n```\n\nTitle\n===\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n> quoted\n> on\n\n[d]: https://example.com\n\nThe end.\n';
+  const split = createSplitter();
+  for (let length = 1; length <= text.length; length++) {
+    expect(split(text.slice(0, length))).toEqual(createSplitter()(text.slice(0, length)));
+  }
+  expect(split('Another text')).toEqual(['Another text']);
 });

@@ -1,12 +1,12 @@
 import './markdown.css';
 import { decodeHTMLStrict } from 'entities/decode';
 import type { MarkedToken, Token, Tokens } from 'marked';
-import { createElement, Fragment, memo, type ReactNode, useMemo } from 'react';
+import { createElement, Fragment, memo, type ReactNode, useMemo, useState } from 'react';
 import { attempt } from '../../app/app-store.ts';
 import { request } from '../../app/request.ts';
 import { LongText } from '../../ui/long-content.tsx';
 import { CodeBlock } from './code-block.tsx';
-import { parseBlock, splitBlocks, webAddress } from './parse.ts';
+import { createSplitter, parseBlock, webAddress } from './parse.ts';
 
 /** Past this, a reply goes on as plain text. */
 const LONGEST_MARKDOWN = 100_000;
@@ -124,7 +124,8 @@ const Block = memo(function Block({ source }: { source: string }): ReactNode {
 /** A model's text as React elements. No HTML is ever made from it: script here could approve a command. */
 export function Markdown({ text }: { text: string }): ReactNode {
   const head = text.slice(0, LONGEST_MARKDOWN);
-  const blocks = useMemo(() => splitBlocks(head).map((source) => createElement(Block, { source })), [head]);
+  const [split] = useState(createSplitter);
+  const blocks = useMemo(() => split(head).map((source) => createElement(Block, { source })), [split, head]);
   return (
     <div className="markdown">
       {inOrder(blocks)}
