@@ -63,7 +63,7 @@ export const targets = {
 /** Files that are read at run time, as [source, place under dist/]. */
 const assets = [
   ['assets/icon.png', 'icon.png'],
-  ...['', '-typescript', '-tsx', '-javascript', '-python', '-go', '-rust'].map((grammar) => [
+  ...['', '-typescript', '-tsx', '-javascript', '-python', '-go', '-rust', '-bash'].map((grammar) => [
     `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter${grammar}.wasm`,
     `workers/grammars/tree-sitter${grammar}.wasm`,
   ]),

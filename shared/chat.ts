@@ -23,6 +23,8 @@ export interface UserItem extends ItemBase {
   /** Files mentioned with `@`, as they were when it was sent. */
   attachments?: { path: string; text: string }[];
   images?: ImagePart[];
+  /** The date, branch and mode when it was sent. If `changed`, they go to the model with it. */
+  situation?: { text: string; changed: boolean };
   /** The memories recalled for it, and those that the standing block held. */
   given?: { recalled: MemoryRef[]; standing: MemoryRef[]; leftOut: number };
 }
@@ -41,9 +43,22 @@ export interface ApprovalRequest {
   warning?: string;
   /** What "Always for this project" would cover. Absent when it is not on offer. */
   always?: string;
+  /** For each part of a command line that is not allowed yet, the start that "Always" would cover. */
+  prefixes?: { words: string[]; prefix: string }[];
+  /** It goes to the web or to an MCP server, which `--yes` does not cover. */
+  external?: boolean;
 }
 
-export type ApprovalAnswer = { choice: 'allow' | 'always' } | { choice: 'deny'; reason?: string };
+export type ApprovalAnswer =
+  | { choice: 'allow' }
+  /** `prefixes` are the request's, as the user edited them. */
+  | { choice: 'always'; prefixes?: string[] }
+  | { choice: 'deny'; reason?: string };
+
+export interface PlanStep {
+  step: string;
+  status: 'pending' | 'in_progress' | 'completed';
+}
 
 export interface ToolItem extends ItemBase {
   kind: 'tool';
@@ -62,6 +77,10 @@ export interface ToolItem extends ItemBase {
   diff?: string;
   /** Present while `waiting`. */
   approval?: ApprovalRequest;
+  /** What the user typed with Deny. */
+  denialReason?: string;
+  /** The plan as this call of `update_plan` left it. */
+  plan?: PlanStep[];
   /** Memories that belong to the result. Their text is looked up for each request and never stored here. */
   memories?: MemoryRef[];
   /** A file tool read the memory store, so the output is kept from summaries, and from the model while memory is off. */

@@ -47,7 +47,8 @@ const receiptAction = z.discriminatedUnion('type', [
   z.object({ type: z.literal(['confirm', 'dismiss']) }),
 ]);
 const approvalAnswer = z.union([
-  z.object({ choice: z.enum(['allow', 'always']) }),
+  z.object({ choice: z.literal('allow') }),
+  z.object({ choice: z.literal('always'), prefixes: z.array(z.string().max(10_000)).optional() }),
   z.object({ choice: z.literal('deny'), reason: z.string().max(4_000).optional() }),
 ]);
 /** With no `key`, the saved one is used, as long as the profile still points at the same origin. */

@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { APPROVAL_MODES } from './approval-modes.ts';
 import { EFFORTS, PROTOCOLS } from './presets.ts';
 
-export const approvalMode = z.enum(['ask', 'accept-edits', 'read-only']);
+export const approvalMode = z.enum(APPROVAL_MODES);
 export type ApprovalMode = z.infer<typeof approvalMode>;
 
 export const profileSchema = z.object({

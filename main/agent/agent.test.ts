@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { callTool, httpError } from '../../e2e/scripted-provider.ts';
 import { estimateTokens } from '../../shared/tokens.ts';
-import { MAX_STEPS } from './agent.ts';
 import { notice, stamp } from './items.ts';
 import { chatIn, expectValidHistory, memoryOf } from './testing/chat.ts';
 
@@ -31,7 +30,7 @@ describe('a turn', () => {
     expect(chat.items.slice(0, 4)).toMatchObject([
       { kind: 'user' },
       { kind: 'assistant', reasoning: 'Look.', status: 'done' },
-      { kind: 'tool', subject: 'a.txt', status: 'done', output: 'alpha' },
+      { kind: 'tool', subject: 'a.txt', status: 'done', output: '1\talpha' },
       { kind: 'assistant', text: 'It says alpha.', status: 'done' },
     ]);
     const [first = [], second = [], third = []] = chat.provider.requests.map(({ body }) => body.messages);
@@ -67,16 +66,6 @@ describe('a turn', () => {
     expect(item).toMatchObject({ status: 'failed', output: expect.stringMatching(output) });
     expect(JSON.parse(item.arguments)).toBeTypeOf('object');
     expect(chat.provider.chat.last().latest).toBe(item.output);
-  });
-
-  test('ends at the step limit, and can be told to go on', async () => {
-    const chat = await chatIn({ a: 'a' });
-    chat.provider.chat.reply(...Array(MAX_STEPS).fill(callTool('read_file', { path: 'a' })));
-
-    expect(await chat.send('Loop')).toBe('failed');
-    expect(chat.provider.requests).toHaveLength(MAX_STEPS);
-    expect(chat.items.at(-1)).toMatchObject({ kind: 'notice', actions: ['retry'] });
-    expect(await chat.retry()).toBe('completed');
   });
 
   test('with a model that refuses tools is a plain chat, and the user is told once', async () => {

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import type { ToolItem } from '../../shared/chat.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { ModelError } from '../model/errors.ts';
 import type { StepReply } from '../model/types.ts';
@@ -6,12 +7,11 @@ import { resultCap, tokensOf } from './budget.ts';
 import { compact } from './compaction.ts';
 import { entriesOf, historyOf } from './history.ts';
 import { notice } from './items.ts';
+import { watchForLoop } from './loop.ts';
 import { prepare, type Turn, takeStep } from './step.ts';
 import { runToolCall } from './tool-call.ts';
 import type { Workbench } from './tools/tool.ts';
 import type { Agent, AgentHost, TurnEnd } from './types.ts';
-
-export const MAX_STEPS = 50;
 
 export function createAgent(host: AgentHost): Agent {
   const workbench: Workbench = { seen: new Map(), background: host.background };
@@ -62,21 +62,26 @@ async function runSteps(turn: Turn, workbench: Workbench): Promise<TurnEnd> {
   const { host, signal } = turn;
   if (entriesOf(host.transcript.items()).length === 0) return 'completed';
 
-  for (let steps = 0; steps < MAX_STEPS; steps++) {
+  const reasonToEnd = watchForLoop();
+  for (;;) {
     await host.steer?.(turn.model, signal);
     const { reply, view } = await takeStep(turn);
     if (reply.calls.length === 0) return conclude(reply, turn);
     const cap = resultCap(view.budget, reply.calls.length);
+    const done: ToolItem[] = [];
     // One at a time and in order, since a later call may rest on an earlier one.
     for (const call of reply.calls) {
-      await runToolCall(call, { host, workbench, signal, cap, withMemory: view.memory !== undefined });
+      done.push(
+        await runToolCall(call, { host, workbench, signal, cap, withMemory: view.memory !== undefined }),
+      );
       signal.throwIfAborted();
     }
+    const reason = reasonToEnd(done);
+    if (reason) {
+      host.transcript.put(notice('error', reason, ['retry']));
+      return 'failed';
+    }
   }
-  host.transcript.put(
-    notice('error', `The turn reached its limit of ${MAX_STEPS} steps. Retry to let it go on.`, ['retry']),
-  );
-  return 'failed';
 }
 
 function conclude({ text, truncated }: StepReply, { host, model }: Turn): TurnEnd {

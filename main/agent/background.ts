@@ -30,7 +30,8 @@ export class BackgroundCommands {
     return [...this.#commands.values()].map(({ info }) => info);
   }
 
-  start(command: string, place: { cwd: string; env: NodeJS.ProcessEnv }): BackgroundCommand {
+  /** `command` is what the user sees, and `toRun` what the shell is given. */
+  start(command: string, place: { cwd: string; env: NodeJS.ProcessEnv }, toRun = command): BackgroundCommand {
     if (this.list().filter(isRunning).length >= MAX_RUNNING) {
       throw new TacitError(
         'limit',
@@ -48,7 +49,7 @@ export class BackgroundCommands {
       output,
       read: 0,
       stop,
-      ended: runShell(command, { ...place, background: true, signal: stop.signal, onOutput })
+      ended: runShell(toRun, { ...place, background: true, signal: stop.signal, onOutput })
         .then(outcomeOf, (error: unknown): Outcome => ({ state: 'failed', ending: messageOf(error) }))
         .then((outcome) => {
           started.info = { ...started.info, ...outcome };

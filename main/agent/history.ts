@@ -117,6 +117,7 @@ export function userMessage(
   const files = (item.attachments ?? []).map(
     ({ path, text }) => `<file path=${JSON.stringify(path)}>\n${text}\n</file>`,
   );
+  if (item.situation?.changed) files.unshift(`<note>As of this message: ${item.situation.text}</note>`);
   if (item.reverted)
     files.unshift(`<note>The user undid your changes to: ${item.reverted.join(', ')}</note>`);
   const join = (parts: string[]): string => parts.filter(Boolean).join('\n\n');

@@ -30,9 +30,9 @@ interface Request {
   tools: ToolSpec[];
 }
 
-export async function prepare({ host, window }: Turn): Promise<Request> {
+export async function prepare({ host, model, window }: Turn): Promise<Request> {
   const { system, memory } = await host.setup();
-  const tools = toolsFor({ memory: memory !== undefined }).map((tool) => tool.spec);
+  const tools = toolsFor({ memory: memory !== undefined, window: model.window }).map((tool) => tool.spec);
   return { view: { budget: budgetOf(window, system, tools), memory }, system, tools };
 }
 

@@ -1,7 +1,7 @@
 // The user's own files: read as text, and replaced without changing anything else about them.
 import { randomUUID } from 'node:crypto';
 import { constants, type Stats } from 'node:fs';
-import { access, mkdir, open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { access, mkdir, open, readFile, rename, rm, stat, truncate, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { TacitError } from '../../shared/errors.ts';
 import { type DecodedText, decodeText } from '../platform/text.ts';
@@ -37,7 +37,7 @@ export async function statIfPresent(path: string): Promise<Stats | undefined> {
   }
 }
 
-/** A new file gets the usual permissions. An old one keeps its mode and owner, and is never left half written. */
+/** A new file gets the usual permissions. An old one keeps its mode, its owner and its hard links. */
 export async function saveFile(path: string, bytes: Buffer): Promise<void> {
   const old = await statIfPresent(path);
   if (!old) {
@@ -47,6 +47,8 @@ export async function saveFile(path: string, bytes: Buffer): Promise<void> {
 
   // A rename would get past a read-only mode.
   await access(path, constants.W_OK);
+  // A rename would leave the file's other names with the old text.
+  if (old.nlink > 1) return overwrite(path, bytes);
   const temporary = join(dirname(path), `.tacit-${randomUUID()}.tmp`);
   try {
     await writeLike(old, temporary, bytes);
@@ -54,10 +56,23 @@ export async function saveFile(path: string, bytes: Buffer): Promise<void> {
   } catch (error) {
     // The file is writable but cannot be replaced: it is another user's, mounted, or held open on Windows.
     if (!/^(EACCES|EPERM|EBUSY)$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
-    await writeFile(path, bytes);
+    await overwrite(path, bytes);
   } finally {
     await rm(temporary, { force: true });
   }
+}
+
+/** A write in place can fail halfway, as on a full disk. The old text is then put back, into the room that it had. */
+async function overwrite(path: string, bytes: Buffer): Promise<void> {
+  const old = await readFile(path);
+  const write = async (content: Buffer): Promise<void> => {
+    await writeFile(path, content, { flag: 'r+' });
+    await truncate(path, content.length);
+  };
+  await write(bytes).catch(async (error: unknown) => {
+    await write(old);
+    throw error;
+  });
 }
 
 async function writeLike(old: Stats, path: string, bytes: Buffer): Promise<void> {

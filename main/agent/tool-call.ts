@@ -5,7 +5,8 @@ import { isJsonObject } from '../model/tool-calls.ts';
 import type { ToolCall } from '../model/types.ts';
 import { shorten } from './clip.ts';
 import { stamp } from './items.ts';
-import { type Action, Denial, ruleOn } from './permissions/ruling.ts';
+import { chosenPrefixes } from './permissions/prefixes.ts';
+import { type Action, Denial, onlyReads, prefixAllowance, ruleOn } from './permissions/ruling.ts';
 import { toolsFor } from './tools/index.ts';
 import type { ToolContext } from './tools/tool.ts';
 import type { AgentHost, ChangingCall } from './types.ts';
@@ -17,7 +18,7 @@ interface CallSetting extends Pick<ToolContext, 'workbench' | 'signal' | 'cap'> 
 }
 
 /** Every outcome, a failure too, ends as a tool item whose output the model can read. */
-export async function runToolCall(call: ToolCall, setting: CallSetting): Promise<void> {
+export async function runToolCall(call: ToolCall, setting: CallSetting): Promise<ToolItem> {
   const { host, withMemory, ...shared } = setting;
   const { signal, cap } = shared;
   const args = call.arguments.trim() || '{}';
@@ -45,24 +46,31 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
   }
 
   async function obtainApproval(action: Action): Promise<void> {
-    const ruling = ruleOn(action, host.mode(), host.allowances);
+    const mode = host.mode();
+    const ruling = ruleOn(action, mode, host.allowances);
     if (ruling.verdict === 'deny') throw new Denial(ruling.reason);
     if (ruling.verdict === 'allow') return;
 
     signal.throwIfAborted();
     update({ status: 'waiting', approval: ruling.request });
     const answer = await unlessStopped(host.approve(item, signal), signal);
+    if (mode !== 'read-only' && host.mode() === 'read-only')
+      throw new Denial('The user switched this chat to read-only, so it was not done.');
     if (!answer) throw new Denial('This needs approval, and there is nobody to ask. It was not done.');
     if (answer.choice === 'deny') {
       const reason = answer.reason?.trim() || undefined;
+      if (reason) item = { ...item, denialReason: reason };
       if (!ruling.request.warning)
         host.onActivity({ kind: 'denied', tool: call.name, subject: item.subject, reason });
       throw new Denial(
         `The user denied this. ${reason ? `Their reason: ${reason}` : 'Do not try it another way.'}`,
       );
     }
-    if (answer.choice === 'always' && ruling.allowance)
-      host.allowances.add(ruling.allowance.key, ruling.allowance.text);
+    if (answer.choice === 'always') {
+      const prefixes = chosenPrefixes(ruling.request, answer).map(prefixAllowance);
+      for (const { key, text } of ruling.allowance ? [ruling.allowance] : prefixes)
+        host.allowances.add(key, text);
+    }
     update({ status: 'running' });
   }
 
@@ -102,10 +110,12 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
       });
   }
   await afterChange?.(item.status === 'done');
+  return item;
 }
 
 /** Undefined for an action that changes no file, so that a turn that only reads takes no snapshot. */
 function changeBy(action: Action): ChangingCall | undefined {
+  if (onlyReads(action)) return undefined;
   if (action.kind === 'command') return { command: action.command };
   return action.kind === 'edit' ? { path: action.place.shown } : undefined;
 }

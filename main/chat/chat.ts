@@ -87,6 +87,7 @@ export class Chat implements ChatContext {
   }
 
   setMode(mode: ApprovalMode): void {
+    if (mode === 'read-only' && this.#options.choices.mode !== mode) this.#turns.withdrawQuestion();
     this.#options.choices.mode = mode;
     this.#options.onStatus();
   }

@@ -3,8 +3,11 @@ import { TacitError } from '../../shared/errors.ts';
 import { DEFAULT_WINDOW } from '../../shared/settings.ts';
 import { createAgent } from '../agent/agent.ts';
 import { readMentions } from '../agent/mentions.ts';
+import { chosenPrefixes } from '../agent/permissions/prefixes.ts';
+import { situationAfter } from '../agent/situation.ts';
 import type { Agent, AgentHost, TurnEnd } from '../agent/types.ts';
 import type { Model } from '../model/types.ts';
+import { currentBranch } from '../platform/git.ts';
 import { ChatPrompt } from './prompt.ts';
 import type { ChatContext, ChatOptions, ChatStatus } from './types.ts';
 
@@ -19,7 +22,7 @@ export class ModelTurns {
   readonly #prompt: ChatPrompt;
   readonly #agent: Agent;
   #window = DEFAULT_WINDOW;
-  #approval?: { itemId: string; settle(answer: ApprovalAnswer | undefined): void };
+  #approval?: { item: ToolItem; settle(answer: ApprovalAnswer | undefined): void };
   #releaseExtraction?: () => void;
 
   constructor(chat: ChatContext, options: ChatOptions, steer: AgentHost['steer']) {
@@ -68,7 +71,12 @@ export class ModelTurns {
       this.#prompt.give(message, model.window),
     ]);
     const reverted = transcript.revertedUnseen();
-    transcript.put({ ...message, attachments, given, ...(reverted.length > 0 && { reverted }) });
+    const situation = situationAfter(transcript.items(), {
+      now: project.host.clock(),
+      branch: currentBranch(project.folder),
+      mode: this.#options.choices.mode,
+    });
+    transcript.put({ ...message, attachments, given, situation, ...(reverted.length > 0 && { reverted }) });
   }
 
   async compact(model: Model, signal: AbortSignal): Promise<TurnEnd> {
@@ -77,9 +85,15 @@ export class ModelTurns {
   }
 
   approve(itemId: string, answer: ApprovalAnswer | undefined): void {
-    if (this.#approval?.itemId !== itemId)
+    if (this.#approval?.item.id !== itemId)
       throw new TacitError('conflict', 'That call no longer waits for an answer.');
+    // A prefix that will not do is refused here, while the question can still be answered again.
+    if (answer) chosenPrefixes(this.#approval.item.approval ?? {}, answer);
     this.#approval.settle(answer);
+  }
+
+  withdrawQuestion(): void {
+    this.#approval?.settle(undefined);
   }
 
   #message(): UserItem {
@@ -118,7 +132,7 @@ export class ModelTurns {
     this.#releaseExtraction?.();
     const answer = await new Promise<ApprovalAnswer | undefined>((settle) => {
       signal.addEventListener('abort', () => settle(undefined), { once: true });
-      this.#approval = { itemId: item.id, settle };
+      this.#approval = { item, settle };
       this.#options.onStatus();
     });
     this.#approval = undefined;

@@ -1,5 +1,6 @@
 import type { UserItem } from '../../shared/chat.ts';
 import { refOf } from '../../shared/memory.ts';
+import { firstSituation } from '../agent/situation.ts';
 import { buildSystemPrompt } from '../agent/system-prompt.ts';
 import type { StepSetup } from '../agent/types.ts';
 import type { Engine, PromptMemory } from '../memory/types.ts';
@@ -32,15 +33,18 @@ export class ChatPrompt {
     const { project } = this.#chat;
     const { instructions, learning } = project.host.settings();
     const rules = learning ? await (await project.learning()).promptBlock() : '';
+    const withMemory = this.#chat.memoryState() === 'on';
     const system = (...blocks: string[]): Promise<string> =>
       buildSystemPrompt({
         folder: project.folder,
         home: project.host.home,
         settingsText: instructions,
         window,
+        situation: firstSituation(this.#chat.transcript.items()),
+        withMemory,
         blocks: [rules, ...blocks].filter(Boolean),
       });
-    if (this.#chat.memoryState() !== 'on') return { system: await system() };
+    if (!withMemory) return { system: await system() };
 
     const engine = await project.memory();
     const view = this.#viewOf(engine);

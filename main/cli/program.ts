@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
+import { APPROVAL_MODES } from '../../shared/approval-modes.ts';
 import { MEMORY_TYPES } from '../../shared/memory.ts';
 import type { Invocation } from './invocation.ts';
 
@@ -104,6 +105,7 @@ export function createProgram(onExitCode: (code: number) => void): Command {
 function withTurnOptions(command: Command): Command {
   return command
     .option('--memory', 'use and update memory')
+    .addOption(new Option('--mode <mode>', 'what may be done without asking').choices(APPROVAL_MODES))
     .option('--yes', 'approve edits in the project, and commands')
     .option('--learn', 'learn rules from the work');
 }

@@ -28,6 +28,16 @@ export function findRepository(realFolder: string): Repository | undefined {
   }
 }
 
+/** The branch that is checked out, or the start of the commit's id when none is. Undefined outside a repository. */
+export function currentBranch(folder: string): string | undefined {
+  const worktree = findRepository(realPath(folder))?.worktree;
+  const gitDir = worktree && gitDirOf(worktree);
+  const head = gitDir && readSmall(join(gitDir, 'HEAD'));
+  if (!head) return undefined;
+  // A repository in the reftable format names the branch `.invalid` here.
+  return /^ref: refs\/heads\/([^.\s]\S*)$/.exec(head)?.[1] ?? /^[0-9a-f]{7}/.exec(head)?.[0];
+}
+
 /** Symbolic links are resolved as far as the path exists. */
 export function realPath(path: string): string {
   try {

@@ -1,5 +1,6 @@
 import { Hand, ShieldAlert } from 'lucide-react';
-import { type MouseEvent, type ReactNode, useState } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
+import { create } from 'zustand';
 import type { ApprovalAnswer, ApprovalRequest } from '../../shared/chat.ts';
 import { focusComposer } from '../app/navigation.ts';
 import { request, useAction } from '../app/request.ts';
@@ -18,17 +19,32 @@ interface ApprovalProps {
   children: ReactNode;
 }
 
+interface Typed {
+  reason?: string;
+  prefixes?: string[];
+}
+
+/** By item, and outside the component, which unmounts when it scrolls away or another chat is opened. */
+const useTyped = create<Record<string, Typed | undefined>>(() => ({}));
+
 /** It never takes the focus: an Enter that was meant for the composer must not approve anything. */
 export function Approval({ itemId, question, approval, children }: ApprovalProps): ReactNode {
   const { chatId } = useChat();
-  const [reason, setReason] = useState('');
+  const typed = useTyped((all) => all[itemId]);
+  const { reason = '', prefixes = approval.prefixes?.map(({ prefix }) => prefix) } = typed ?? {};
+  const type = (change: Typed): void => useTyped.setState({ [itemId]: { ...typed, ...change } });
   const action = useAction();
 
   function give(answer: ApprovalAnswer): void {
-    void action.run(() => request('chat.approve', { chatId, itemId, answer }).then(focusComposer));
+    void action.run(async () => {
+      await request('chat.approve', { chatId, itemId, answer });
+      // A call can ask again, as for a redirect to another host.
+      useTyped.setState({ [itemId]: undefined });
+      focusComposer();
+    });
   }
   // The next question may appear in this one's place, under the second half of a double click.
-  const allow = (choice: 'allow' | 'always') => (event: MouseEvent) => event.detail < 2 && give({ choice });
+  const allow = (answer: ApprovalAnswer) => (event: MouseEvent) => event.detail < 2 && give(answer);
   const deny = (): void => give({ choice: 'deny', reason: reason.trim() || undefined });
 
   return (
@@ -45,11 +61,11 @@ export function Approval({ itemId, question, approval, children }: ApprovalProps
       )}
       {children}
       <div className="row">
-        <Button look="primary" busy={action.busy} onClick={allow('allow')}>
+        <Button look="primary" busy={action.busy} onClick={allow({ choice: 'allow' })}>
           Allow
         </Button>
         {approval.always && (
-          <Button busy={action.busy} onClick={allow('always')}>
+          <Button busy={action.busy} onClick={allow({ choice: 'always', prefixes })}>
             Always for this project
           </Button>
         )}
@@ -62,11 +78,28 @@ export function Approval({ itemId, question, approval, children }: ApprovalProps
           placeholder="Why not? (optional)"
           maxLength={4_000}
           value={reason}
-          onChange={(event) => setReason(event.target.value)}
+          onChange={(event) => type({ reason: event.target.value })}
           onKeyDown={(event) => event.key === 'Enter' && !isComposing(event) && deny()}
         />
       </div>
-      {approval.always && (
+      {prefixes && (
+        <div className="row approval-prefixes">
+          <span className="muted small">“Always” covers commands that start with</span>
+          {approval.prefixes?.map(({ words }, at) => (
+            <input
+              key={at}
+              aria-label={prefixes.length > 1 ? `Command prefix ${at + 1}` : 'Command prefix'}
+              title={revealHidden(words.join(' '))}
+              spellCheck={false}
+              value={prefixes[at]}
+              onChange={(event) =>
+                type({ prefixes: prefixes.map((old, n) => (n === at ? event.target.value : old)) })
+              }
+            />
+          ))}
+        </div>
+      )}
+      {approval.always && !prefixes && (
         <p className="muted small prose">
           “Always” covers: <TickedText text={revealHidden(approval.always)} />
         </p>

@@ -1,10 +1,11 @@
 import { Brain, Pause, Plug, Power } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { ChatInfo } from '../../shared/chat.ts';
 import { attempt, changeSettings, useApp } from '../app/app-store.ts';
-import { MODE_LABELS } from '../app/labels.ts';
+import { AUTO_WARNING, MODE_LABELS } from '../app/labels.ts';
 import { showSettings } from '../app/navigation.ts';
 import { request } from '../app/request.ts';
+import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { formatNumber } from '../ui/format.ts';
 import { Select } from '../ui/select.tsx';
@@ -50,11 +51,28 @@ export function ContextMeter({ used, window }: { used: number; window: number })
   );
 }
 
+export function AutoWarning({ chat }: { chat: ChatInfo }): ReactNode {
+  const [dismissed, setDismissed] = useState(false);
+  if (chat.mode !== 'auto') {
+    // It is shown again each time that Auto is chosen.
+    if (dismissed) setDismissed(false);
+    return null;
+  }
+  return (
+    !dismissed && (
+      <Banner tone="warning" onDismiss={() => setDismissed(true)}>
+        {AUTO_WARNING}
+      </Banner>
+    )
+  );
+}
+
 export function ModePicker({ chat }: { chat: ChatInfo }): ReactNode {
   return (
     <Select
       aria-label="Approval mode"
-      title="What the agent may do without asking"
+      className={chat.mode === 'auto' ? 'warning-text' : undefined}
+      title={chat.mode === 'auto' ? AUTO_WARNING : 'What the agent may do without asking'}
       value={chat.mode}
       options={MODE_LABELS}
       onChange={(mode) => attempt(request('chat.setMode', { chatId: chat.id, mode }))}

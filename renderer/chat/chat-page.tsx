@@ -8,7 +8,7 @@ import { Button } from '../ui/button.tsx';
 import { fileName } from '../ui/format.ts';
 import { PageHeader } from '../ui/page.tsx';
 import { BackgroundCommands } from './background-commands.tsx';
-import { ContextMeter, MemoryControl } from './chat-controls.tsx';
+import { AutoWarning, ContextMeter, MemoryControl } from './chat-controls.tsx';
 import { ChatMenu } from './chat-menu.tsx';
 import { Composer } from './composer/composer.tsx';
 import { FirstSteps } from './first-steps.tsx';
@@ -56,6 +56,7 @@ export function ChatPage({ project, chat }: { project: ProjectInfo; chat: ChatIn
         <ChatMenu chat={chat} />
       </PageHeader>
       <div className="banners">
+        <AutoWarning key={chat.id} chat={chat} />
         <UnreadableFiles files={project.unreadable} />
         <Failure of={{ error, reload: () => loadTranscript(chat.id) }} />
       </div>

@@ -5,7 +5,9 @@ import {
   FilePen,
   FilePlus,
   FileText,
+  Globe,
   List,
+  ListChecks,
   LoaderCircle,
   type LucideIcon,
   Search,
@@ -20,6 +22,7 @@ import { Fold } from '../ui/fold.tsx';
 import { revealHidden } from '../ui/format.ts';
 import { LongText } from '../ui/long-content.tsx';
 import { Approval } from './approval.tsx';
+import { Plan } from './plan.tsx';
 import { MemoryList } from './receipts/memory-list.tsx';
 
 const TOOLS = new Map<string, { verb: string; icon: LucideIcon; question: string }>([
@@ -31,6 +34,8 @@ const TOOLS = new Map<string, { verb: string; icon: LucideIcon; question: string
   ['run_command', { verb: 'Run', icon: SquareTerminal, question: 'Run this command?' }],
   ['read_command', { verb: 'Check', icon: SquareTerminal, question: 'Read this output?' }],
   ['stop_command', { verb: 'End', icon: SquareTerminal, question: 'Stop this command?' }],
+  ['fetch_url', { verb: 'Fetch', icon: Globe, question: 'Fetch this page?' }],
+  ['update_plan', { verb: 'Plan', icon: ListChecks, question: 'Show this plan?' }],
   ['use_skill', { verb: 'Skill', icon: BookOpen, question: 'Use this skill?' }],
   ['remember', { verb: 'Remember', icon: Brain, question: 'Remember this?' }],
   ['forget', { verb: 'Forget', icon: Eraser, question: 'Forget this?' }],
@@ -68,6 +73,8 @@ export function ToolCall({ item }: { item: ToolItem }): ReactNode {
     );
   }
 
+  if (item.plan) return <Plan item={item} steps={item.plan} />;
+
   const running = item.status === 'running';
   const ending = ENDINGS[item.status];
   return (
@@ -80,6 +87,7 @@ export function ToolCall({ item }: { item: ToolItem }): ReactNode {
           {tool.verb}
           <span className="tool-subject truncate">{subject.slice(0, LINE_LENGTH)}</span>
           {ending && <span className={item.status === 'failed' ? 'tag removed' : 'tag'}>{ending}</span>}
+          {item.denialReason && <span className="truncate">{item.denialReason}</span>}
         </>
       }
     >

@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { ProjectInfo } from '../../shared/app-state.ts';
 import { changeSettings, selectedProject, useApp } from '../app/app-store.ts';
-import { MODE_LABELS } from '../app/labels.ts';
+import { AUTO_WARNING, MODE_LABELS } from '../app/labels.ts';
 import { request, useAction, useQuery } from '../app/request.ts';
-import { Failure } from '../ui/banner.tsx';
+import { Banner, Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Field } from '../ui/field.tsx';
 import { Section } from '../ui/page.tsx';
@@ -83,6 +83,7 @@ function AlwaysAllowed({ project }: { project: ProjectInfo }): ReactNode {
 
 export function AgentSettings(): ReactNode {
   const project = useApp(selectedProject);
+  const mode = useApp((state) => state.settings.approvalMode);
   return (
     <Section title="How the agent works">
       <div className="card">
@@ -90,9 +91,11 @@ export function AgentSettings(): ReactNode {
         <ChoiceSetting
           name="approvalMode"
           label="Mode for new chats"
-          hint="“Accept edits” still asks before commands, and before anything outside the project. Approval is not a sandbox."
+          hint="Commands that only read, such as git status, run in every mode. Reading or editing a file outside the project always asks. Approval is not a sandbox."
           options={MODE_LABELS}
-        />
+        >
+          {mode === 'auto' && <Banner tone="warning">{AUTO_WARNING}</Banner>}
+        </ChoiceSetting>
         {project && <AlwaysAllowed key={project.id} project={project} />}
       </div>
     </Section>

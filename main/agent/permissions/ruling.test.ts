@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { tempFolder, writeFiles } from '../../platform/testing/folders.ts';
+import { callTool } from '../../../e2e/scripted-provider.ts';
+import { commitAll, tempFolder, writeFiles } from '../../platform/testing/folders.ts';
 import { chatIn, memoryOf } from '../testing/chat.ts';
 
 const EDIT = { path: 'a.txt', old_text: 'one', new_text: 'two' };
@@ -14,7 +15,11 @@ describe('asking', () => {
 
     expect(chat.asked).toMatchObject([{ status: 'waiting', diff: expect.stringContaining('-one\n+two') }]);
     expect(chat.asked[0]?.approval).toEqual({ always: 'Edit files in this project' });
-    expect(item).toMatchObject({ status: 'denied', output: expect.stringContaining('Use three') });
+    expect(item).toMatchObject({
+      status: 'denied',
+      output: expect.stringContaining('Use three'),
+      denialReason: 'Use three',
+    });
     expect(chat.read('a.txt')).toBe('one\n');
     expect(chat.activities).toEqual([
       { kind: 'denied', tool: 'edit_file', subject: 'a.txt', reason: 'Use three' },
@@ -32,13 +37,33 @@ describe('asking', () => {
   test.each([
     ['ask', ['edit_file', 'run_command'], 'done'],
     ['accept-edits', ['run_command'], 'done'],
+    ['auto', [], 'done'],
     ['read-only', [], 'denied'],
   ] as const)('the mode %s asks about %j', async (mode, asked, status) => {
     const chat = await chatIn({ 'a.txt': 'one' });
     chat.user.mode = mode;
     expect((await chat.call('read_file', { path: 'a.txt' })).status).toBe('done');
+    expect((await chat.call('run_command', { command: 'cat a.txt' })).status).toBe('done');
     expect((await chat.call('edit_file', EDIT)).status).toBe(status);
     expect((await chat.call('run_command', { command: 'true' })).status).toBe(status);
+    expect(chat.asked.map(({ name }) => name)).toEqual(asked);
+  });
+
+  test.each([
+    ['ask', ['edit_file', 'run_command']],
+    ['accept-edits', ['run_command']],
+  ] as const)('a small fix in the mode %s asks only about %j', async (mode, asked) => {
+    const chat = await chatIn({ 'a.txt': 'one\n', 'a.test.js': '' });
+    commitAll(chat.folder);
+    chat.user.mode = mode;
+    const run = (command) => callTool('run_command', { command });
+    chat.provider.chat.reply(
+      ...[run('git status'), run('git log --oneline -5'), run('grep -rn one .')],
+      ...[callTool('read_file', { path: 'a.txt' }), callTool('edit_file', EDIT)],
+      ...[run('node --test'), run('git diff')],
+    );
+    await chat.send('Fix it');
+    expect(chat.ofKind('tool').map(({ status }) => status)).toEqual(Array(7).fill('done'));
     expect(chat.asked.map(({ name }) => name)).toEqual(asked);
   });
 
@@ -55,33 +80,56 @@ describe('asking', () => {
 });
 
 describe('"Always for this project"', () => {
-  test('covers that command and no other', async () => {
+  /** Which of the commands run without a question. */
+  async function coveredBy(chat, commands) {
+    chat.user.answer = async () => ({ choice: 'deny' });
+    const covered = [];
+    for (const command of commands)
+      if ((await chat.call('run_command', { command })).status !== 'denied') covered.push(command);
+    return covered;
+  }
+
+  test('covers commands with that start, in a chain whose other parts are allowed too', async () => {
     const chat = await chatIn();
     chat.user.answer = async () => ({ choice: 'always' });
-    await chat.call('run_command', { command: 'echo hi' });
-    chat.user.answer = async () => ({ choice: 'deny' });
+    await chat.call('run_command', { command: 'ls && git stash list' });
+    expect([...chat.allowed.values()]).toEqual(['Run commands that start with `git stash`']);
 
-    expect((await chat.call('run_command', { command: 'echo hi' })).status).toBe('done');
-    for (const rest of [
+    const covered = ['git stash', 'git "stash" show 2>&1 | tail -5', 'git stash; git stash pop'];
+    const others = [
       ' && touch x',
-      '; touch x',
       '\ntouch x',
       ' | tee x',
       ' > x',
       ' $(touch x)',
-      ' `touch x`',
-      ' there',
-    ]) {
-      expect((await chat.call('run_command', { command: `echo hi${rest}` })).status).toBe('denied');
-    }
+      ' $A',
+      ' *',
+      'y',
+      ' ../x',
+      ' --a=/x',
+    ];
+    expect(await coveredBy(chat, [...covered, ...others.map((rest) => `git stash${rest}`)])).toEqual(covered);
     chat.user.mode = 'read-only';
-    expect((await chat.call('run_command', { command: 'echo hi' })).status).toBe('denied');
+    expect(await coveredBy(chat, covered)).toEqual([]);
   });
 
-  test('is not on offer for a chain, and is not stored if answered all the same', async () => {
+  test('stores the prefix as the user edited it, for each part', async () => {
     const chat = await chatIn();
-    chat.user.answer = async () => ({ choice: 'always' });
-    await chat.call('run_command', { command: 'true && true' });
+    chat.user.answer = async () => ({ choice: 'always', prefixes: [' mkdir  -p ', 'touch'] });
+    await chat.call('run_command', { command: 'mkdir -p a && touch b' });
+    expect(await coveredBy(chat, ['mkdir -p c', 'mkdir d', 'touch e'])).toEqual(['mkdir -p c', 'touch e']);
+  });
+
+  test('that was stored for an exact command stays exact', async () => {
+    const chat = await chatIn();
+    chat.allowed.set('command:touch a', 'Run touch a');
+    expect(await coveredBy(chat, ['touch a', 'touch a b', 'touch a && ls'])).toEqual(['touch a']);
+  });
+
+  test('is not on offer for what is not understood, and is not stored if answered all the same', async () => {
+    const chat = await chatIn();
+    chat.user.answer = async () => ({ choice: 'always', prefixes: ['true'] });
+    await chat.call('run_command', { command: 'true > x' });
     expect(chat.asked[0]?.approval).toEqual({});
     expect(chat.allowed.size).toBe(0);
   });
@@ -103,7 +151,7 @@ describe('outside the project and inside .git', () => {
     symlinkSync(outside, join(chat.folder, 'linked'));
     symlinkSync(join(outside, 'unborn.txt'), join(chat.folder, 'dangling'));
     symlinkSync('.git/config', join(chat.folder, 'settings'));
-    chat.user.mode = 'accept-edits';
+    chat.user.mode = 'auto';
     chat.allowed.set('edit', 'Edit files in this project');
     chat.user.answer = async () => ({ choice: 'deny' });
 
@@ -129,7 +177,7 @@ describe('outside the project and inside .git', () => {
   test('what is allowed there is done, and is no activity of the project', async () => {
     const chat = await chatIn();
     const path = join(tempFolder({ 'a.txt': 'one' }), 'a.txt');
-    expect((await chat.call('read_file', { path })).output).toBe('one');
+    expect((await chat.call('read_file', { path })).output).toBe('1\tone');
     await chat.call('edit_file', { ...EDIT, path });
     expect(readFileSync(path, 'utf8')).toBe('two');
     expect(chat.activities).toEqual([]);
@@ -195,7 +243,7 @@ describe('the memory store', () => {
     const chat = await chatIn();
     writeFiles(chat.home, { '.zcode/fact.md': 'Port 4100' });
     chat.user.memory = memoryOf({ text: '' });
-    expect((await chat.call('read_file', { path: '~/.zcode/fact.md' })).output).toBe('Port 4100');
+    expect((await chat.call('read_file', { path: '~/.zcode/fact.md' })).output).toBe('1\tPort 4100');
     expect((await chat.call('search_files', { pattern: 'Port', path: '~/.zcode' })).output).toContain('4100');
 
     chat.user.memory = undefined;

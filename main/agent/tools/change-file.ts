@@ -1,12 +1,14 @@
 // write_file and edit_file.
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import * as z from 'zod';
-import { TacitError } from '../../../shared/errors.ts';
+import { messageOf, TacitError } from '../../../shared/errors.ts';
 import { encodeEdit } from '../../platform/text.ts';
 import type { Place } from '../paths.ts';
 import { readTextFile, saveFile, type TextFile, withUnixLines } from '../text-file.ts';
 import { hashOf, placeToWrite, refuseIfMoved } from './access.ts';
-import { replaceOnce, withLinesOf } from './replace.ts';
+import { numbered } from './lines.ts';
+import { missingPath } from './missing-path.ts';
+import { replaceEvery, replaceOnce, withLinesOf } from './replace.ts';
 import { defineTool, type ToolContext, type ToolResult } from './tool.ts';
 
 /** Comparing costs the square of the changed lines, and runs on the thread that serves the window. */
@@ -22,22 +24,52 @@ export const writeFileTool = defineTool({
     changeFile(path, context, (before = '') => withLinesOf(before, content)),
 });
 
+const edit = z.object({
+  old_text: z.string().min(1),
+  new_text: z.string(),
+  replace_all: z.boolean().optional(),
+});
+
 export const editFileTool = defineTool({
   name: 'edit_file',
-  description: 'Replace old_text, which must occur exactly once in the file, with new_text.',
-  schema: z.object({ path: z.string().min(1), old_text: z.string().min(1), new_text: z.string() }),
+  description:
+    'Replace old_text with new_text. It must occur exactly once, unless replace_all. Or give edits: several, made in order, all or none.',
+  schema: z.object({ path: z.string().min(1), ...edit.partial().shape, edits: z.array(edit).optional() }),
   subject: ({ path }) => path,
-  run: ({ path, old_text, new_text }, context) =>
-    changeFile(path, context, (before) => {
-      if (before !== undefined) return replaceOnce(before, old_text, new_text);
-      throw new TacitError('not-found', `${path} does not exist. Create it with write_file.`);
-    }),
+  async run({ path, edits = [], ...single }, context) {
+    const { old_text, new_text } = single;
+    const isWhole = old_text !== undefined && new_text !== undefined;
+    if (!isWhole && (old_text || new_text || edits.length === 0))
+      throw new TacitError(
+        'invalid-argument',
+        'Wrong arguments for edit_file. Give old_text and new_text, or edits.',
+      );
+    const all = isWhole ? [{ ...single, old_text, new_text }, ...edits] : edits;
+    return changeFile(path, context, async (before, place) => {
+      if (before === undefined) throw await missingPath(place, 'Create it with write_file.');
+      return withEdits(before, all);
+    });
+  },
 });
+
+function withEdits(before: string, edits: z.infer<typeof edit>[]): string {
+  return edits.reduce((text, { old_text, new_text, replace_all }, at) => {
+    try {
+      return (replace_all ? replaceEvery : replaceOnce)(text, old_text, new_text);
+    } catch (error) {
+      if (edits.length === 1) throw error;
+      throw new TacitError(
+        'invalid-argument',
+        `Edit ${at + 1} of ${edits.length} failed, so none was made. ${messageOf(error)}`,
+      );
+    }
+  }, before);
+}
 
 async function changeFile(
   path: string,
   context: ToolContext,
-  change: (before: string | undefined) => string,
+  change: (before: string | undefined, place: Place) => string | Promise<string>,
 ): Promise<ToolResult> {
   const place = await placeToWrite(path, context);
   const { real, shown } = place;
@@ -45,7 +77,7 @@ async function changeFile(
   if (file) refuseIfStale(file, place, context);
 
   const before = file?.text;
-  const after = change(before);
+  const after = await change(before, place);
   if (after === before) return { output: `${shown} already has this text. Nothing was changed.` };
   const bytes = file ? encodeLike(file, after, shown) : Buffer.from(after);
   context.show({ diff: diffOf(shown, before, after) });
@@ -87,7 +119,8 @@ function refuseIfStale(file: TextFile, { real, shown }: Place, context: ToolCont
       return metFile ? [{ path: item.subject, text: item.output }] : [];
     })
     .findLast(({ path }) => path === shown);
-  if (lastShown && lastShown.text !== withUnixLines(file.text)) refuse('may have changed');
+  const text = withUnixLines(file.text);
+  if (lastShown && lastShown.text !== text && lastShown.text !== numbered(text)) refuse('may have changed');
 }
 
 /** Refuses where saving would damage the old text or the new. */

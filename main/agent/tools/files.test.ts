@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, linkSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyPatch } from 'diff';
 import { describe, expect, test } from 'vitest';
@@ -19,7 +19,7 @@ describe('read_file', () => {
     expect(estimateTokens(output)).toBeLessThanOrEqual(1_200);
     expect(output).toContain(`line ${next - 1}\n[Lines 1 to ${next - 1} of 5000.`);
     expect((await chat.call('read_file', { path: 'long.txt', offset: `${next}`, limit: 1 })).output).toMatch(
-      new RegExp(`^line ${next}\n\\[`),
+      new RegExp(`^${next}\tline ${next}\n\\[`),
     );
     expect(chat.activities[0]).toEqual({ kind: 'read', path: 'long.txt', text: numbered(5_000) });
   });
@@ -70,6 +70,16 @@ describe('list_files and search_files', () => {
     expect((await chat.call('search_files', { pattern: ';$', path: 'src/a.ts' })).output).toBe(
       'src/a.ts:2:const Needle = 1;',
     );
+  });
+
+  test('a search shows the lines around its matches when asked to', async () => {
+    const chat = await chatIn({ 'a-1-b.txt': numbered(12), 'c.txt': 'line 2\r\n3: x\r\n' });
+    const { output } = await chat.call('search_files', { pattern: 'line (2|9)$', context: 1 });
+    expect(output.split('\n--\n')).toEqual([
+      'a-1-b.txt-1-line 1\na-1-b.txt:2:line 2\na-1-b.txt-3-line 3',
+      'a-1-b.txt-8-line 8\na-1-b.txt:9:line 9\na-1-b.txt-10-line 10',
+      'c.txt:1:line 2\nc.txt-2-3: x',
+    ]);
   });
 
   test('a pattern is never an option, and a broken one is explained', async () => {
@@ -131,6 +141,46 @@ describe('edit_file and write_file', () => {
     expect(await tried('aa')).toMatch(/more than once/);
     expect(await tried('')).toMatch(/Wrong arguments/);
     expect(chat.asked).toEqual([]);
+  });
+
+  test('several edits are made in order, behind one question', async () => {
+    const chat = await chatIn({ file: 'a.b\r\nc a.b\r\nc axb\r\n' });
+    const edits = [
+      { old_text: 'a.b\nc', new_text: '$& a.b\nd', replace_all: true },
+      { old_text: 'd axb', new_text: 'e', replace_all: null },
+    ];
+    await chat.call('edit_file', { path: 'file', edits });
+    await chat.call('edit_file', { path: 'file', old_text: '$& ', new_text: '', replace_all: true });
+    expect([chat.read('file'), chat.asked.length]).toEqual(['a.b\r\nd a.b\r\ne\r\n', 2]);
+  });
+
+  test('when one of several edits fails or is incomplete, none is made', async () => {
+    const chat = await chatIn({ file: 'one\ntwo\n' });
+    const good = { old_text: 'one', new_text: '1' };
+    const tried = async (args) => (await chat.call('edit_file', { path: 'file', ...args })).output;
+
+    expect(await tried({ edits: [good, good] })).toMatch(/Edit 2 of 2 failed, so none was made/);
+    expect(await tried({ old_text: '1\tone\n2\ttwo', new_text: '' })).toMatch(/Leave out the line numbers/);
+    for (const args of [{}, { edits: [] }, { old_text: 'one' }, { old_text: 'two', edits: [good] }])
+      expect(await tried(args)).toMatch(/Wrong arguments/);
+    expect([chat.read('file'), chat.asked]).toEqual(['one\ntwo\n', []]);
+  });
+
+  test('a hard link holds', async () => {
+    const chat = await chatIn({ file: 'a long text' });
+    linkSync(join(chat.folder, 'file'), join(chat.folder, 'twin'));
+    await chat.call('edit_file', { path: 'file', old_text: 'a long ', new_text: '' });
+    expect([chat.read('twin'), statSync(join(chat.folder, 'file')).nlink]).toEqual(['text', 2]);
+  });
+
+  test('a name typed with a plain space for a no-break one is offered as it is', async () => {
+    const chat = await chatIn({ 'my\u00a0notes/at 9\u202fAM.txt': 'one' });
+    for (const name of ['read_file', 'edit_file', 'list_files']) {
+      const args = { path: 'my notes/at 9 AM.txt', old_text: 'one', new_text: 'two' };
+      expect((await chat.call(name, args)).output).toContain(
+        'Did you mean my\u00a0notes/at 9\u202fAM.txt? In JSON that is "my\\u00a0notes/at 9\\u202fAM.txt".',
+      );
+    }
   });
 
   test('a file that changed since it was read is refused until it is read again', async () => {

@@ -9,10 +9,12 @@ import { contains } from '../paths.ts';
 import { listFiles, ripgrep } from '../ripgrep.ts';
 import { statIfPresent } from '../text-file.ts';
 import { placeToRead, storeDirs } from './access.ts';
+import { missingPath } from './missing-path.ts';
 import { defineTool, type ToolContext } from './tool.ts';
 
 const MAX_FILES = 100_000;
 const MAX_COLUMNS = 240;
+const MAX_CONTEXT_LINES = 50;
 const FOOTER_TOKENS = 40;
 
 const where = { path: z.string().optional(), glob: z.string().optional() };
@@ -32,10 +34,15 @@ export const listFilesTool = defineTool({
 
 export const searchFilesTool = defineTool({
   name: 'search_files',
-  description: 'Search file contents for a regular expression, without ignored files.',
-  schema: z.object({ pattern: z.string().min(1), ...where }),
+  description:
+    'Search file contents for a regular expression, without ignored files. context is lines around a match.',
+  schema: z.object({
+    pattern: z.string().min(1),
+    ...where,
+    context: z.coerce.number().int().min(0).optional(),
+  }),
   subject: ({ pattern }) => pattern,
-  async run({ pattern, path, glob }, context) {
+  async run({ pattern, path, glob, context: around = 0 }, context) {
     const { cwd, file, args, keep, show } = await scopeOf(path, glob, context);
     context.show({ subject: pattern });
     const format = ['--null', '--with-filename', '--line-number', '--no-heading', '--sort=path', '--crlf'];
@@ -44,6 +51,7 @@ export const searchFilesTool = defineTool({
       ...args,
       ...format,
       ...long,
+      `--context=${Math.min(around, MAX_CONTEXT_LINES)}`,
       '--smart-case',
       '--regexp',
       pattern,
@@ -53,10 +61,14 @@ export const searchFilesTool = defineTool({
 
     const matches: string[] = [];
     let left = context.cap - FOOTER_TOKENS;
+    let previous: { found: string; number: number } | undefined;
     for await (const line of ripgrep(search, cwd, context.signal)) {
-      const [, found, match] = /^\.\/(.*?)\0(.*)$/s.exec(line) ?? [];
+      // As in grep, `:` follows the number of a line that matches and `-` that of a line around it.
+      const [, found, number, mark, text] = /^\.\/(.*?)\0(\d+)([:-])(.*)$/s.exec(line) ?? [];
       if (!found || !keep(found)) continue;
-      const entry = `${show(found)}:${match}`;
+      const isApart = previous && (previous.found !== found || previous.number + 1 !== Number(number));
+      previous = { found, number: Number(number) };
+      const entry = `${around > 0 && isApart ? '--\n' : ''}${show(found)}${mark}${number}${mark}${text}`;
       left -= estimateTokens(`${entry}\n`);
       if (left < 0) {
         matches.push('[There are more matches. Narrow the pattern, or give a path or a glob.]');
@@ -85,7 +97,7 @@ async function scopeOf(
 ): Promise<Scope> {
   const { real, shown } = await placeToRead(path || '.', context);
   const stats = await statIfPresent(real);
-  if (!stats) throw new TacitError('not-found', `${shown} does not exist.`);
+  if (!stats) throw await missingPath({ real, shown });
   if (stats.isFile()) {
     return { cwd: dirname(real), file: basename(real), args: [], keep: () => true, show: () => shown };
   }

@@ -1,10 +1,12 @@
 import { readCommandTool, stopCommandTool } from './background.ts';
 import { editFileTool, writeFileTool } from './change-file.ts';
+import { fetchUrlTool } from './fetch-url.ts';
 import { listFilesTool, searchFilesTool } from './find.ts';
 import { MEMORY_TOOLS } from './memory.ts';
 import { readFileTool } from './read-file.ts';
 import { runCommandTool } from './run-command.ts';
 import type { Tool } from './tool.ts';
+import { updatePlanTool } from './update-plan.ts';
 import { useSkillTool } from './use-skill.ts';
 
 const WORK_TOOLS = [
@@ -19,7 +21,17 @@ const WORK_TOOLS = [
   useSkillTool,
 ];
 
+/** In a smaller window their definitions would crowd out the work, and a web page would not fit anyway. */
+const ROOMY_WINDOW = 8_000;
+const ROOMY_TOOLS = [fetchUrlTool, updatePlanTool];
+
 /** Always in this order: providers cache only a prefix that is identical. */
-export function toolsFor({ memory }: { memory: boolean }): readonly Tool[] {
-  return memory ? [...WORK_TOOLS, ...MEMORY_TOOLS] : WORK_TOOLS;
+export function toolsFor({
+  memory,
+  window = ROOMY_WINDOW,
+}: {
+  memory: boolean;
+  window?: number;
+}): readonly Tool[] {
+  return [...WORK_TOOLS, ...(window >= ROOMY_WINDOW ? ROOMY_TOOLS : []), ...(memory ? MEMORY_TOOLS : [])];
 }

@@ -3,6 +3,7 @@ import { TacitError } from '../../../shared/errors.ts';
 import { runShell, type ShellEnd } from '../../platform/process.ts';
 import { commandEnvironment } from '../../platform/process-environment.ts';
 import { CommandOutput, NOTE_TOKENS } from '../command-output.ts';
+import { inspectLine } from '../permissions/command-line.ts';
 import { statIfPresent } from '../text-file.ts';
 import { newsOf } from './background.ts';
 import { defineTool, type ToolResult } from './tool.ts';
@@ -24,16 +25,17 @@ export const runCommandTool = defineTool({
   subject: ({ command }) => command,
   async run({ command, timeout, background }, context) {
     const { folder, workbench, signal } = context;
-    await context.permit({ kind: 'command', command });
+    workbench.environment ??= commandEnvironment(process.env);
+    const env = await workbench.environment;
+    const { parts, toRun } = await inspectLine(command, { ...context, env });
+    await context.permit({ kind: 'command', command, parts });
     if (!(await statIfPresent(folder))) {
       throw new TacitError('not-found', `The project folder ${folder} no longer exists.`);
     }
-    workbench.environment ??= commandEnvironment(process.env);
-    const env = await workbench.environment;
     const startedAt = Date.now();
     if (background) {
       signal.throwIfAborted();
-      const started = workbench.background.start(command, { cwd: folder, env });
+      const started = workbench.background.start(command, { cwd: folder, env }, toRun);
       const news = await newsOf(started, FIRST_LOOK_SECONDS, context);
       context.report({ kind: 'cut-off', startedAt });
       return news;
@@ -51,7 +53,7 @@ export const runCommandTool = defineTool({
       }, SHOW_EVERY_MS);
     };
 
-    const end = await runShell(command, {
+    const end = await runShell(toRun, {
       cwd: folder,
       env,
       timeoutMs: seconds * 1000,

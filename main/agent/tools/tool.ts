@@ -31,7 +31,7 @@ export interface ToolContext extends Pick<AgentHost, 'folder' | 'home' | 'protec
   report(activity: Activity): void;
 }
 
-export type ToolResult = Pick<ToolItem, 'output' | 'memories'> & { status?: 'failed' | 'stopped' };
+export type ToolResult = Pick<ToolItem, 'output' | 'memories' | 'plan'> & { status?: 'failed' | 'stopped' };
 
 export interface Tool {
   spec: ToolSpec;
@@ -52,16 +52,14 @@ export function defineTool<Args>(definition: {
     io: 'input',
     // Bounds cost tokens in every request, and the check reports them when they matter.
     override({ jsonSchema }) {
-      for (const bound of ['minimum', 'maximum', 'minLength', 'default']) delete jsonSchema[bound];
+      for (const bound of ['minimum', 'maximum', 'minLength', 'maxLength', 'minItems', 'maxItems', 'default'])
+        delete jsonSchema[bound];
     },
   });
   return {
     spec: { name, description, parameters },
     prepare(sent) {
-      // Models often send null for an argument that they mean to leave out.
-      const parsed = schema.safeParse(
-        Object.fromEntries(Object.entries(sent).filter(([, value]) => value !== null)),
-      );
+      const parsed = schema.safeParse(withoutNulls(sent));
       if (!parsed.success) {
         const faults = parsed.error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`);
         throw new TacitError('invalid-argument', `Wrong arguments for ${name}. ${faults.join('; ')}.`);
@@ -72,4 +70,12 @@ export function defineTool<Args>(definition: {
       };
     },
   };
+}
+
+/** Models often send null for an argument that they mean to leave out. */
+function withoutNulls(sent: unknown): unknown {
+  if (Array.isArray(sent)) return sent.map(withoutNulls);
+  if (typeof sent !== 'object' || sent === null) return sent;
+  const given = Object.entries(sent).filter(([, value]) => value !== null);
+  return Object.fromEntries(given.map(([name, value]) => [name, withoutNulls(value)]));
 }

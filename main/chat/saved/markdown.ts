@@ -14,8 +14,12 @@ function blocksOf(item: ChatItem): string[] {
     case 'assistant':
       return item.text ? ['## Assistant', item.text] : [];
     case 'tool':
+      if (item.plan)
+        return [
+          item.plan.map(({ step, status }) => `- [${status === 'completed' ? 'x' : ' '}] ${step}`).join('\n'),
+        ];
       return [
-        `**${item.name}** (${item.status})`,
+        `**${item.name}** (${item.status}${item.denialReason ? `: ${item.denialReason}` : ''})`,
         fenced(`${item.subject}\n\n${item.diff ?? item.output}`, item.diff && 'diff'),
       ];
     case 'notice':

@@ -1,10 +1,11 @@
+import type { ApprovalMode } from '../../../shared/settings.ts';
 import { runAsk } from '../conversation/ask.ts';
 import { runChat } from '../conversation/chat.ts';
 import { requireText } from '../input.ts';
 import type { Invocation } from '../invocation.ts';
 import { requireFolder } from '../project.ts';
 
-type TurnFlags = Partial<Record<'memory' | 'yes' | 'learn', boolean>>;
+type TurnFlags = Partial<Record<'memory' | 'yes' | 'learn', boolean> & { mode: ApprovalMode }>;
 
 export async function ask(call: Invocation, words: string[], flags: TurnFlags): Promise<number> {
   const message = await requireText(words, 'a message');
@@ -17,6 +18,11 @@ export async function chat(call: Invocation, flags: TurnFlags): Promise<number> 
   return runChat({ ...call, ...withDefaults(flags) });
 }
 
-function withDefaults({ memory = false, yes = false, learn = false }: TurnFlags): Required<TurnFlags> {
-  return { memory, yes, learn };
+function withDefaults({
+  memory = false,
+  yes = false,
+  learn = false,
+  mode = 'ask',
+}: TurnFlags): Required<TurnFlags> {
+  return { memory, yes, learn, mode };
 }

@@ -1,6 +1,7 @@
 import { clearLine, createInterface, cursorTo } from 'node:readline';
 import type { ApprovalAnswer, ToolItem } from '../../../shared/chat.ts';
 import { messageOf } from '../../../shared/errors.ts';
+import { chosenPrefixes } from '../../agent/permissions/prefixes.ts';
 import { tell } from '../output.ts';
 import { stopOnSignals } from './interrupt.ts';
 import { type ConversationOptions, TerminalChat } from './terminal-chat.ts';
@@ -8,12 +9,16 @@ import { type ConversationOptions, TerminalChat } from './terminal-chat.ts';
 function approvalQuestion({ name, subject, diff, approval }: ToolItem): string {
   const always = approval?.always ? `, a for always in this chat (${approval.always})` : '';
   const question = `Allow? y for yes${always}, or n and an optional reason.`;
-  return [`${name} ${subject}`, diff, approval?.warning, question].filter(Boolean).join('\n');
+  const editing =
+    approval?.prefixes && 'To cover another start, type it after a colon, as in “a: npm run lint”.';
+  return [`${name} ${subject}`, diff, approval?.warning, question, editing].filter(Boolean).join('\n');
 }
 
 function approvalFrom(line: string): ApprovalAnswer {
   if (/^y(es)?$/i.test(line)) return { choice: 'allow' };
   if (/^a(lways)?$/i.test(line)) return { choice: 'always' };
+  const edited = /^a(?:lways)?:(.*)/i.exec(line)?.[1];
+  if (edited !== undefined) return { choice: 'always', prefixes: edited.split('&&') };
   return { choice: 'deny', reason: line.replace(/^no?\b[\s,.:]*/i, '') || undefined };
 }
 
@@ -40,7 +45,15 @@ export async function runChat(options: ConversationOptions): Promise<number> {
   async function approve(item: ToolItem): Promise<ApprovalAnswer | undefined> {
     tell(approvalQuestion(item));
     const line = await readLine();
-    return line === undefined ? undefined : approvalFrom(line);
+    if (line === undefined) return undefined;
+    const answer = approvalFrom(line);
+    try {
+      chosenPrefixes(item.approval ?? {}, answer);
+      return answer;
+    } catch (error) {
+      tell(messageOf(error));
+      return approve(item);
+    }
   }
 
   function interject(message: string): void {

@@ -1,4 +1,4 @@
-import type { AssistantItem, ChangesItem, ChatItem } from '../../../shared/chat.ts';
+import type { AssistantItem, ChangesItem, ChatItem, ToolItem } from '../../../shared/chat.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { lineTotals } from '../../../shared/file-changes.ts';
 import type { ExtractionOutcome } from '../../../shared/memory.ts';
@@ -6,6 +6,8 @@ import type { Project } from '../../chat/project.ts';
 import { forTerminal } from '../../platform/text.ts';
 import { tell } from '../output.ts';
 import { receiptText } from './receipt-text.ts';
+
+const PLAN_MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
 
 /** Replies and answers go to standard output. Tool calls, notices and extraction go to standard error. */
 export class Printer {
@@ -57,7 +59,7 @@ export class Printer {
     if (item.kind === 'changes' && !item.undoneAt) this.#tell(changesText(item));
     if (item.kind === 'summary') this.#tell('· The chat so far was summarised.');
     if (item.kind === 'tool' && item.status !== 'running' && item.status !== 'waiting') {
-      this.#tell(`· ${item.name} ${item.subject}${item.status === 'done' ? '' : ` (${item.status})`}`);
+      this.#tell(callText(item));
     }
     if (item.kind !== 'receipt') return;
     if (item.receipt.type === 'extraction') return this.printExtraction(item.receipt.outcome);
@@ -75,6 +77,15 @@ export class Printer {
     this.#reply += text;
     if (!this.#json) process.stdout.write(forTerminal(text));
   }
+}
+
+function callText({ name, subject, status, denialReason, plan }: ToolItem): string {
+  if (plan)
+    return [`· Plan, ${subject}`, ...plan.map((each) => `  ${PLAN_MARKS[each.status]} ${each.step}`)].join(
+      '\n',
+    );
+  const ending = status === 'done' ? '' : ` (${status}${denialReason ? `: ${denialReason}` : ''})`;
+  return `· ${name} ${subject}${ending}`;
 }
 
 function changesText({ files, uncovered }: ChangesItem): string {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { ApprovalAnswer, ChatItem, ToolItem } from '../../../shared/chat.ts';
 import type { ExtractionOutcome } from '../../../shared/memory.ts';
-import { DEFAULT_SETTINGS, type Settings } from '../../../shared/settings.ts';
+import { type ApprovalMode, DEFAULT_SETTINGS, type Settings } from '../../../shared/settings.ts';
 import { Snapshots } from '../../chat/changes/snapshots.ts';
 import { Chat } from '../../chat/chat.ts';
 import { Project } from '../../chat/project.ts';
@@ -21,6 +21,7 @@ const SECOND_TRY_MS = 2_500;
 export interface ConversationOptions {
   folder: string;
   memory: boolean;
+  mode: ApprovalMode;
   yes: boolean;
   learn: boolean;
   json: boolean;
@@ -58,13 +59,14 @@ export class TerminalChat {
     });
     const allowed = new Set<string>();
 
+    if (options.mode === 'auto') tell('Auto mode: commands, edits and web requests run without asking.');
     this.hasModel = connection !== undefined;
     this.#printer = new Printer(project, options.json, attendant?.interject);
     this.chat = new Chat({
       id: randomUUID(),
       project,
       items: [],
-      choices: { paused: false, mode: 'ask' },
+      choices: { paused: false, mode: options.mode },
       allowances: { has: (key) => allowed.has(key), add: (key) => void allowed.add(key) },
       snapshots: options.undoable ? temporarySnapshots(options.folder) : undefined,
       turnMemoryOn: () => {
@@ -130,10 +132,11 @@ export class TerminalChat {
     else if (outcome.state !== 'waiting') this.#printer.printExtraction(outcome);
   }
 
-  /** `--yes` does not cover what always asks, such as a path outside the project. */
+  /** `--yes` does not cover what always asks, such as a path outside the project, nor the web and MCP tools. */
   async #decide(item: ToolItem, yes: boolean, attendant?: Attendant): Promise<void> {
     await this.#printer.drained();
-    const warning = item.approval?.warning;
+    const { external, warning = external ? '--mode auto allows the web and MCP tools.' : undefined } =
+      item.approval ?? {};
     const answer = yes && !warning ? ({ choice: 'allow' } as const) : await attendant?.approve(item);
     if (!answer && !attendant) {
       tell(`Nobody is here to approve ${item.name}. ${warning ?? '--yes approves edits and commands.'}`);

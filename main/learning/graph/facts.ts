@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import type { Node, Parser } from '@vscode/tree-sitter-wasm';
+import { loadParser } from '../../platform/tree-sitter.ts';
 import { importsIn } from '../source/imports.ts';
 import { familyOf, type Language, languageOf } from '../source/language.ts';
 import { attempt } from './cache.ts';
@@ -24,24 +23,13 @@ const NODES = {
 /** Loads each grammar when it is first needed. A file that does not parse gives what could be read of it. */
 export function createFactReader(): (path: string, text: string) => Promise<FileFacts | undefined> {
   const parsers = new Map<string, Parser>();
-  const wasm = (name: string): string => fileURLToPath(new URL(`grammars/${name}.wasm`, import.meta.url));
-
-  async function parserFor(grammar: string): Promise<Parser> {
-    // The library finds itself through __filename as it loads, and an ES module bundle has none.
-    globalThis.__filename = fileURLToPath(import.meta.url);
-    const { default: treeSitter } = await import('@vscode/tree-sitter-wasm');
-    if (parsers.size === 0) await treeSitter.Parser.init({ locateFile: () => wasm('tree-sitter') });
-    const language = await treeSitter.Language.load(readFileSync(wasm(`tree-sitter-${grammar}`)));
-    const parser = new treeSitter.Parser().setLanguage(language);
-    parsers.set(grammar, parser);
-    return parser;
-  }
 
   return async (path, text) => {
     const language = languageOf(path);
     if (!language) return undefined;
     const grammar = path.endsWith('.tsx') ? 'tsx' : language.toLowerCase();
-    const parser = parsers.get(grammar) ?? (await parserFor(grammar));
+    const parser = parsers.get(grammar) ?? (await loadParser(grammar));
+    parsers.set(grammar, parser);
     const deadline = performance.now() + PARSE_LIMIT_MS;
     parser.reset();
     const tree = attempt(() =>

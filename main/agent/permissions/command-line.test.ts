@@ -1,0 +1,137 @@
+import { chmodSync, existsSync, symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { commitAll, git, tempFolder, writeFiles } from '../../platform/testing/folders.ts';
+import { chatIn } from '../testing/chat.ts';
+import { inspectLine } from './command-line.ts';
+
+function project() {
+  const folder = tempFolder({ 'a.txt': 'one\n', 'src/b.ts': 'two\n' });
+  commitAll(folder);
+  const outside = tempFolder({ 'deep/secret': 'x', 'a.txt': 'x' });
+  symlinkSync(join(outside, 'deep'), join(folder, 'out'));
+  symlinkSync(join(outside, 'a.txt'), join(folder, 'src/leak'));
+  return folder;
+}
+
+async function isHarmless(line, folder, { env = process.env, protectedDirs = [] } = {}) {
+  const { parts } = await inspectLine(line, { folder, protectedDirs, env });
+  return parts?.every((part) => part.harmless) ?? false;
+}
+
+async function harmlessAmong(lines) {
+  const folder = project();
+  const found = [];
+  for (const line of lines) if (await isHarmless(line, folder)) found.push(line);
+  return found;
+}
+
+test('everyday reading commands are harmless', async () => {
+  const lines = [
+    ...['pwd', 'ls -la src', 'cat a.txt src/../a.txt', 'head -n 5 a.txt', 'tail -20 a.txt', 'wc -l a.txt'],
+    ...['git status -sb', 'git --no-pager log --oneline -5', 'git diff HEAD~1 -U5 -- src', 'git branch -a'],
+    ...['git show HEAD:a.txt', 'git log --format="%h %s" -n3', 'git blame -L 1,2 a.txt', 'git grep -n one'],
+    ...['grep -rn "/api/users" . --include="*.ts" --exclude-dir .git', "rg -n -g '*.ts' 'a|b$' src"],
+    ...["find . -name '*.ts' -not -path './.git/*' | sort | uniq -c", "sed -n '1,20p' a.txt"],
+    ...['cd src && ls', 'git status && echo --- && git diff --stat 2>&1 | head', 'ls 2>/dev/null; pwd'],
+  ];
+  expect(await harmlessAmong(lines)).toEqual(lines);
+});
+
+test.each([
+  ['write', ['ls > x', 'sort -o x a.txt', 'sort -ro x a.txt', 'sort --out=x a.txt', 'uniq a.txt x']],
+  [
+    'write too',
+    ['uniq a.txt -c', 'sed -i 1p a.txt', "sed -n '1w x' a.txt", 'find . -delete', 'find . -fprint x'],
+  ],
+  ['write through git', ['git diff --output=x', 'git log --outp=x', 'git branch new', 'git branch -D main']],
+  ['hide a flag', ['git log --grep -- --output=x', 'git log --pretty --output=x', 'git diff "--out"put=x']],
+  [
+    'execute',
+    ['find . -exec ls \\;', 'rg --pre ./x a', 'rg -z a', 'sort --compress-program=x', 'ls | xargs cat'],
+  ],
+  [
+    'execute through git',
+    ['git -c core.pager=x log', 'git diff --ext-diff', 'git grep -Ox a', 'git status -v'],
+  ],
+  [
+    'chain',
+    ['ls; touch x', 'ls && touch x', 'ls\ntouch x', 'ls $(touch x)', 'ls | tee x', 'PAGER=x git log'],
+  ],
+  ['name another program', ['./ls', 'src/cat a.txt', 'env ls', 'git st', 'constructor', 'git toString']],
+  ['leave', ['cat ../x', 'ls /', 'cat ~/x', 'cat $HOME/x', 'cat *', 'git -C .. log', 'git diff ../x a.txt']],
+  [
+    'leave by a link',
+    ['cat out/secret', 'cat out/../a.txt', 'grep -R x .', 'rg -L x', 'find -L .', 'ls out'],
+  ],
+  ['leave after cd', ['cd .. && ls', 'cd && ls', 'cd - && ls', 'cd out && ls', 'cd src && cat leak']],
+  ['leave by a search', ['grep src/leak -e x', 'grep -f ../x a.txt', 'rg --files ..', 'rg x ../absent']],
+  ['read .git', ['cat .git/config', 'cd .git && ls']],
+])('look-alikes that %s are not', async (_, lines) => {
+  expect(await harmlessAmong(lines)).toEqual([]);
+});
+
+test("a program of the project's that stands in for the system's is not harmless", async () => {
+  const folder = tempFolder({ 'bin/ls': '', cat: '' });
+  const withPath = (dir) => ({ env: { PATH: `${dir}${delimiter}${process.env.PATH}` } });
+  expect(await isHarmless('ls', folder, withPath(join(folder, 'bin')))).toBe(false);
+  expect(await isHarmless('cat x', folder, withPath(''))).toBe(false);
+  expect(await isHarmless('cd bin && ls', folder, withPath('.'))).toBe(false);
+  expect(await isHarmless('wc x', folder, withPath(join(folder, 'bin')))).toBe(true);
+});
+
+test('a search that would walk into the memory store is not harmless', async () => {
+  const folder = tempFolder({ 'store/fact.md': '' });
+  expect(await isHarmless('grep -r port', folder, { protectedDirs: [join(folder, 'store')] })).toBe(false);
+});
+
+describe('git', () => {
+  test('is not harmless where it would read above or beside the project', async () => {
+    const folder = project();
+    expect(await isHarmless('git status', join(folder, 'src'))).toBe(true);
+    expect(await isHarmless('git show HEAD:a.txt', join(folder, 'src'))).toBe(false);
+    git(folder, 'config', 'core.worktree', tempFolder());
+    expect(await isHarmless('git diff', folder)).toBe(false);
+  });
+
+  test("runs none of the programs that a repository's settings name", async () => {
+    const attributes = '* diff=mine filter=mine\n';
+    const chat = await chatIn({ 'a.txt': 'one\n', 'b.txt': 'same\n', '.gitattributes': attributes });
+    writeFiles(chat.folder, { 'sub/c.txt': 'one\n', 'sub/.gitattributes': '* filter=inner\n' });
+    commitAll(join(chat.folder, 'sub'));
+    commitAll(chat.folder);
+    const spy = join(tempFolder({ spy: '#!/bin/sh\ntouch "$0.ran"\ncat\n' }), 'spy');
+    chmodSync(spy, 0o755);
+    for (const key of [
+      'core.fsmonitor',
+      'core.pager',
+      'diff.external',
+      'diff.mine.textconv',
+      'filter.mine.clean',
+    ])
+      git(chat.folder, 'config', key, spy);
+    git(chat.folder, 'config', 'filter.mine.required', 'true');
+    git(join(chat.folder, 'sub'), 'config', 'filter.inner.clean', spy);
+    writeFiles(chat.folder, {
+      'a.txt': 'two\n',
+      'b.txt': 'same\n',
+      'sub/c.txt': 'two\n',
+      '.git/hooks/keep': '',
+    });
+    symlinkSync(spy, join(chat.folder, '.git/hooks/post-index-change'));
+    chat.user.mode = 'read-only';
+
+    for (const command of ['status', 'log -p', 'show', 'blame a.txt', 'grep one', 'ls-files -m', 'diff']) {
+      const { output } = await chat.call('run_command', { command: `git ${command} | cat` });
+      expect([command, output, existsSync(`${spy}.ran`)]).toEqual([
+        command,
+        expect.not.stringMatching(/read-only|fatal|error/),
+        false,
+      ]);
+    }
+    expect(chat.ofKind('tool').at(-1)).toMatchObject({
+      subject: 'git diff | cat',
+      output: expect.stringContaining('-one\n+two'),
+    });
+  });
+});

@@ -1,0 +1,105 @@
+// A command line as bash would read it.
+import type { Node, Parser } from '@vscode/tree-sitter-wasm';
+import { loadParser } from './tree-sitter.ts';
+
+export interface SimpleCommand {
+  /** The program and its arguments, without quotes. A word that bash would expand is kept as typed. */
+  words: string[];
+  /** Where the words are in the line. */
+  start: number;
+  end: number;
+}
+
+export interface BashLine {
+  /** In order, also those inside substitutions, subshells and loops. */
+  commands: SimpleCommand[];
+  /**
+   * The line does nothing but run `commands` with exactly these words: it has no variable, glob, substitution,
+   * redirection to a file or `&`. Only of such a line is it known what it will do.
+   */
+  plain: boolean;
+}
+
+/** Parsing runs on the thread that serves the window, and recovery from an error can take long. */
+const PARSE_LIMIT_MS = 2_000;
+const CHAINS = new Set(['program', 'list', 'pipeline', 'redirected_statement']);
+const JOINERS = new Set(['&&', '||', '|', ';', 'comment']);
+/** `2>&1`, `>&2` and `2>/dev/null` write no file. */
+const STREAM_ONLY = /^([12]?>&[12]|[12&]?> ?\/dev\/null)$/;
+/** Blanks, which may continue the line after a backslash. */
+const BETWEEN_WORDS = /^[ \t]+(\\\n[ \t]*)*$/;
+/** One piece of a word: 'single-quoted', "double-quoted" with nothing to expand, an escaped or an ordinary character. */
+const LITERAL_PIECE = /'([^']*)'|"((?:[^"\\$`]|\\[^\n]|\$(?="))*)"|\\([^\n])|([^\s'"\\$`*?[\]{}()<>|&;])/gy;
+/** Bash expands a tilde at the start of a word, and after the = or : of one that looks like an assignment. */
+const HOME_OR_COMMENT = /^[~#]|[=:]~/;
+
+let parser: Promise<Parser> | undefined;
+
+/** Loads the grammar on first use, which takes several times as long as starting Node. */
+export async function parseBashLine(line: string): Promise<BashLine> {
+  parser ??= loadParser('bash');
+  const bash = await parser;
+  const deadline = performance.now() + PARSE_LIMIT_MS;
+  bash.reset();
+  const tree = bash.parse(line, null, { progressCallback: () => performance.now() > deadline });
+  if (!tree) return { commands: [], plain: false };
+  try {
+    const root = tree.rootNode;
+    const commands = present(root.descendantsOfType('command')).map(simpleCommandOf);
+    const isWhole = /^[ \t\n]*$/.test(line.slice(0, root.startIndex) + line.slice(root.endIndex));
+    return { commands, plain: commands.length > 0 && isWhole && !root.hasError && isPlain(root, line) };
+  } finally {
+    tree.delete();
+  }
+}
+
+/** The word in a form that bash reads back unchanged. */
+export function quoteForBash(word: string): string {
+  return /^[\w./:=@%+,-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+function simpleCommandOf(command: Node): SimpleCommand {
+  const nodes = present([command.childForFieldName('name'), ...command.childrenForFieldName('argument')]);
+  const words = nodes.map(({ text }) => literalOf(text) ?? text);
+  return { words, start: nodes[0]?.startIndex ?? command.startIndex, end: command.endIndex };
+}
+
+/**
+ * The grammar is made for editors, and is more forgiving than bash: it reads `ls`, a line break and `\rm x` as one
+ * command. So the text of each word, and the text between any two nodes, is checked as well.
+ */
+function isPlain(node: Node, line: string): boolean {
+  if (JOINERS.has(node.type)) return node.type !== 'comment' || /\s/.test(line[node.startIndex - 1] ?? ' ');
+  if (node.type === 'file_redirect')
+    return STREAM_ONLY.test(node.text) && /[ \t]/.test(line.charAt(node.startIndex - 1));
+  const children = present(node.children);
+  const gaps = children.slice(1).map((child, at) => line.slice(children[at]?.endIndex, child.startIndex));
+  if (node.type === 'command') {
+    return (
+      children[0]?.type === 'command_name' &&
+      children.every(({ text }) => literalOf(text) !== undefined) &&
+      gaps.every((gap) => BETWEEN_WORDS.test(gap))
+    );
+  }
+  return (
+    CHAINS.has(node.type) &&
+    gaps.every((gap) => /^[ \t\n]*$/.test(gap.replaceAll(' \\\n', ' '))) &&
+    children.every((child) => isPlain(child, line))
+  );
+}
+
+/** What the program receives, or undefined if that is only known when the line runs. */
+function literalOf(word: string): string | undefined {
+  const pieces = [...word.matchAll(LITERAL_PIECE)];
+  if (pieces.map(([typed]) => typed).join('') !== word || HOME_OR_COMMENT.test(word)) return undefined;
+  return pieces
+    .map(
+      ([, single, double, escaped, bare]) =>
+        single ?? double?.replace(/\\([$`"\\])/g, '$1') ?? escaped ?? bare,
+    )
+    .join('');
+}
+
+function present(nodes: (Node | null)[]): Node[] {
+  return nodes.filter((node) => node !== null);
+}
