@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { tryLock, withLock } from './lock.ts';
 import { tempFolder } from './testing/folders.ts';
 
@@ -50,6 +50,21 @@ test.runIf(process.platform === 'linux')(
     expect(readdirSync(folder)).toEqual([]);
   },
 );
+
+test('a lock that another machine dated an hour ahead expires like any other', async () => {
+  const path = join(tempFolder(), 'lock');
+  const claim = `${path}.00000000-1-1-0123456789ab`;
+  const inAnHour = new Date(Date.now() + 3_600_000);
+  writeFileSync(claim, '');
+  utimesSync(claim, inAnHour, inAnHour);
+  expect(await tryLock(path)).toBeUndefined();
+
+  const now = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 31_000);
+  const lock = await tryLock(path).finally(() => now.mockRestore());
+
+  expect(lock?.isHeld()).toBe(true);
+  lock?.release();
+});
 
 test('a holder on another machine keeps the lock until it falls silent', async () => {
   const path = join(tempFolder(), 'lock');

@@ -124,9 +124,12 @@ function leave(claim: string): void {
   attempt(() => unlinkSync(claim));
 }
 
+function touch(claim: string): void {
+  attempt(() => utimesSync(claim, new Date(), new Date()));
+}
+
 function hold(claim: string): Lock {
-  const beat = (): void => attempt(() => utimesSync(claim, new Date(), new Date()));
-  const heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
+  const heartbeat = setInterval(() => touch(claim), HEARTBEAT_MS).unref();
   return {
     isHeld: () => existsSync(claim),
     release() {
@@ -151,6 +154,8 @@ function isAlive(claim: string): boolean {
     if (status && startedAt) return status.startedAt === startedAt;
   }
   const lastBeat = statSync(claim, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  // Dated by a clock that runs ahead, it would never fall silent. A holder that lives dates it ahead again.
+  if (lastBeat > Date.now() + HEARTBEAT_MS) touch(claim);
   return Date.now() - lastBeat < SILENT_FOR_MS;
 }
 
