@@ -70,6 +70,38 @@ test('add, search, filter, and act in bulk with Undo', async ({ app }) => {
   expect(await app.factsText()).toContain('4100');
 });
 
+test('the Undo of a forget outlives a double click and a later action', async ({ app }) => {
+  await openWith(app, { 'port.md': 'The dev port is 4100.', 'lint.md': 'Lint before each commit.' });
+  await row(app, '4100').click({ modifiers: ['ControlOrMeta'] });
+  await app.button('Forget').dblclick({ delay: 150 });
+  await expect(rows(app)).toHaveText([/Lint/]);
+  await row(app, 'Lint').click();
+  await app.button('Pin').click();
+  await expect(app.page.getByText('Pinned 1 memory.')).toBeVisible();
+
+  const forgot = app.page.getByRole('status').filter({ hasText: 'Forgot 1 memory.' });
+  await forgot.getByRole('button', { name: 'Undo' }).dblclick();
+
+  await expect(rows(app)).toHaveCount(2);
+  await expect(app.page.getByRole('img', { name: 'Pinned' })).toHaveCount(1);
+});
+
+test('ticked rows that leave the filter are no longer ticked', async ({ app }) => {
+  await openWith(app, { 'a.md': 'Fact one.', 'b.md': 'Fact two.', 'c.md': 'Fact three.' });
+  const { page } = app;
+  await page.getByRole('combobox', { name: 'Filter by type' }).selectOption('Project');
+  for (const text of ['one', 'two']) await row(app, text).click({ modifiers: ['ControlOrMeta'] });
+  await page.getByRole('combobox', { name: 'Change the type' }).selectOption('Reference');
+  await expect(rows(app)).toHaveText([/three/]);
+
+  await row(app, 'three').click({ modifiers: ['ControlOrMeta'] });
+  await expect(page.getByText('1 selected')).toBeVisible();
+  await app.button('Forget').click();
+
+  await expect(page.getByText('Forgot 1 memory.')).toBeVisible();
+  expect(await app.factsText()).toMatch(/Fact one.*Fact two/s);
+});
+
 test('the page follows the disk, and saving over a changed file shows both versions', async ({ app }) => {
   const dir = await openWith(app, { 'port.md': 'The dev port is 4100.' });
   await row(app, '4100').click();

@@ -1,4 +1,10 @@
-import { type MemoryRef, type MemoryScope, type MemoryType, refOf } from '../../shared/memory.ts';
+import {
+  type MemoryChange,
+  type MemoryRef,
+  type MemoryScope,
+  type MemoryType,
+  refOf,
+} from '../../shared/memory.ts';
 import { TYPE_LABELS } from '../app/labels.ts';
 import { request } from '../app/request.ts';
 import { count } from '../ui/format.ts';
@@ -13,7 +19,15 @@ interface FactActions {
 
 /** What can be done to one memory or to many alike. Each is reported on the page, with Undo. */
 export function useFactActions(): (memories: MemoryRef[]) => FactActions {
-  const { projectId, perform } = usePage();
+  const { projectId, perform, report } = usePage();
+
+  /** Counts what went, which is nothing when the same memory is asked for twice. */
+  function reportForgotten(changes: MemoryChange[]): void {
+    if (changes.length === 0) return;
+    const kind = changes.every(({ scope }) => scope === 'personal') ? 'personal ' : '';
+    report(`Forgot ${count(changes.length, `${kind}memory`, `${kind}memories`)}.`, changes);
+  }
+
   return (memories) => {
     const target = { projectId, refs: memories.map(refOf) };
     const amount = count(memories.length, 'memory', 'memories');
@@ -32,7 +46,7 @@ export function useFactActions(): (memories: MemoryRef[]) => FactActions {
             ? `Moved ${amount} to personal scope, for all your projects.`
             : `Moved ${amount} into this project.`,
         ),
-      forget: () => perform(request('memory.forget', target), `Forgot ${amount}.`),
+      forget: () => perform(request('memory.forget', target).then(reportForgotten)),
     };
   };
 }

@@ -86,7 +86,7 @@ export function BulkBar({ checked, onCheckAll, onClear }: BulkBarProps): ReactNo
         options={{ '': 'Type…', ...TYPE_LABELS }}
         onChange={(type) => type && actions.retype(type)}
       />
-      <Button icon={Eraser} onClick={() => actions.forget().then(onClear)}>
+      <Button once icon={Eraser} onClick={() => actions.forget().then(onClear)}>
         Forget
       </Button>
     </section>

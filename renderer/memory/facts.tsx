@@ -1,6 +1,7 @@
 import { Brain, SearchX } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { type MemoryOverview, type MemoryRef, type MemoryRow, refKey, refOf } from '../../shared/memory.ts';
+import { useMemoryRevision } from '../app/app-store.ts';
 import { Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { count } from '../ui/format.ts';
@@ -10,16 +11,20 @@ import { FactDetail } from './fact-detail.tsx';
 import { FactList } from './fact-list.tsx';
 import { BulkBar, FilterBar } from './fact-toolbar.tsx';
 import { ImportBanner } from './import.tsx';
-import { NO_FILTER, usePage } from './page-store.ts';
+import { type Filter, NO_FILTER, usePage } from './page-store.ts';
 import { BudgetMeter } from './prompt-view.tsx';
 import { SemanticOffer } from './semantic-recall.tsx';
 import { useRows } from './use-rows.ts';
 
 const NONE: ReadonlyMap<string, MemoryRef> = new Map();
 
+function narrows({ query, type, scope, placement }: Filter): boolean {
+  return Boolean(query.trim() || type || scope || placement);
+}
+
 function NoFacts(): ReactNode {
   const { filter, set } = usePage();
-  if (filter.query.trim() || filter.type || filter.scope || filter.placement) {
+  if (narrows(filter)) {
     return (
       <EmptyState
         icon={SearchX}
@@ -58,6 +63,16 @@ export function Facts({ overview }: { overview?: MemoryOverview }): ReactNode {
 
   // A bulk action must never reach rows that the filter now hides.
   useEffect(() => setChecked(NONE), [filter]);
+  // A change can take a ticked row out of the filter too.
+  const revision = useMemoryRevision();
+  const untickHidden = useEffectEvent(async (): Promise<void> => {
+    const ticked = [...checked.keys()];
+    if (ticked.length === 0 || !narrows(filter)) return;
+    const shown = new Set((await rows.slice(0, Number.POSITIVE_INFINITY)).map(refKey));
+    const hidden = new Set(ticked.filter((key) => !shown.has(key)));
+    if (hidden.size > 0) setChecked((current) => new Map([...current].filter(([key]) => !hidden.has(key))));
+  });
+  useEffect(() => void perform(untickHidden()), [revision, perform]);
 
   function toggle(row: MemoryRow): void {
     const next = new Map(checked);

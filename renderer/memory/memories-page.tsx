@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { ProjectInfo } from '../../shared/app-state.ts';
 import { changeSettings, useApp, useMemoryRevision } from '../app/app-store.ts';
 import { request, useAction, useQuery } from '../app/request.ts';
-import { Banner, Failure } from '../ui/banner.tsx';
+import { Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Menu } from '../ui/menu.tsx';
 import { EmptyState, PageHeader } from '../ui/page.tsx';
@@ -13,33 +13,13 @@ import { Facts } from './facts.tsx';
 import { ProjectHistory } from './history.tsx';
 import { ImportDialog } from './import.tsx';
 import { MemoryEditor } from './memory-editor.tsx';
+import { Outcomes } from './outcome.tsx';
 import { ExportDialog, ResetDialog, ShareDialog } from './page-dialogs.tsx';
 import { createPageStore, PageContext, TABS, usePage } from './page-store.ts';
 import { PromptView } from './prompt-view.tsx';
 import { Review, reviewCount } from './review.tsx';
 
-function Outcome(): ReactNode {
-  const { projectId, outcome, set, perform } = usePage();
-  if (!outcome) return null;
-  const changes = outcome.changes?.filter(({ action }) => action !== 'merged') ?? [];
-  function undo(): void {
-    set({ outcome: undefined });
-    void perform(request('memory.undo', { projectId, changes }), 'Undone.');
-  }
-  return (
-    <div className="banners outcome">
-      <Banner
-        tone={outcome.failed ? 'error' : 'success'}
-        actions={changes.length > 0 && <Button onClick={undo}>Undo</Button>}
-        onDismiss={() => set({ outcome: undefined })}
-      >
-        {outcome.text}
-      </Banner>
-    </div>
-  );
-}
-
-function OpenDialog({ project }: { project: ProjectInfo }): ReactNode {
+function OpenDialog({ project, proposals }: { project: ProjectInfo; proposals: number }): ReactNode {
   const { dialog } = usePage();
   switch (dialog?.name) {
     case 'add':
@@ -53,7 +33,7 @@ function OpenDialog({ project }: { project: ProjectInfo }): ReactNode {
     case 'export':
       return <ExportDialog />;
     case 'reset':
-      return <ResetDialog projectName={project.name} />;
+      return <ResetDialog projectName={project.name} waiting={proposals} />;
     case undefined:
       return null;
   }
@@ -105,8 +85,8 @@ function Stored({ project }: { project: ProjectInfo }): ReactNode {
         {tab === 'History' && <ProjectHistory />}
         {tab === 'What the model sees' && overview && <PromptView overview={overview} />}
       </Tabs>
-      <Outcome />
-      <OpenDialog project={project} />
+      <Outcomes />
+      <OpenDialog project={project} proposals={overview?.proposals.length ?? 0} />
     </>
   );
 }

@@ -5,7 +5,7 @@ import { Failure } from '../ui/banner.tsx';
 import { Diff } from '../ui/code/diff.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
 import { Field } from '../ui/field.tsx';
-import { fileName } from '../ui/format.ts';
+import { count, fileName } from '../ui/format.ts';
 import { Select } from '../ui/select.tsx';
 import { usePage } from './page-store.ts';
 
@@ -82,7 +82,7 @@ export function ExportDialog(): ReactNode {
   );
 }
 
-export function ResetDialog({ projectName }: { projectName: string }): ReactNode {
+export function ResetDialog({ projectName, waiting }: { projectName: string; waiting: number }): ReactNode {
   const { projectId, closeDialog, report } = usePage();
   return (
     <FormDialog
@@ -95,6 +95,8 @@ export function ResetDialog({ projectName }: { projectName: string }): ReactNode
       }
     >
       <p>Every fact of this project is erased, with its history. Personal facts and your chats stay.</p>
+      {waiting > 0 && <p>This also erases {count(waiting, 'proposal')} waiting for your approval.</p>}
+      <p className="muted">Undo brings it all back, until Tacit quits.</p>
     </FormDialog>
   );
 }

@@ -1,8 +1,9 @@
 import { createContext, useContext } from 'react';
-import { create, createStore, type StoreApi, useStore } from 'zustand';
+import { createStore, type StoreApi, useStore } from 'zustand';
 import { messageOf } from '../../shared/errors.ts';
 import type { Payload } from '../../shared/ipc.ts';
 import type { Memory, MemoryChange } from '../../shared/memory.ts';
+import { request } from '../app/request.ts';
 
 export const TABS = ['Facts', 'Review', 'History', 'What the model sees'] as const;
 
@@ -12,13 +13,22 @@ export const NO_FILTER: Filter = { query: '', sort: 'newest' };
 type PageDialog =
   { name: 'add' | 'import' | 'export' | 'reset' } | { name: 'edit' | 'share'; memory: Memory };
 
+/** How an action went, with the changes that Undo would take back. */
+export interface Outcome {
+  text: string;
+  failed?: boolean;
+  changes?: MemoryChange[];
+}
+
 interface PageState {
   projectId: string;
   tab: (typeof TABS)[number];
   filter: Filter;
   dialog?: PageDialog;
-  /** How the last action went, with the changes that Undo would take back. */
-  outcome?: { text: string; failed?: boolean; changes?: MemoryChange[] };
+  /** Of the last action, unless that was a forget. */
+  outcome?: Outcome;
+  /** Oldest first. The history cannot restore a forget, so each keeps its Undo until it is used or dismissed. */
+  forgets: Outcome[];
 }
 
 interface PageActions {
@@ -28,12 +38,14 @@ interface PageActions {
   report(text: string, changes?: MemoryChange[]): void;
   /** Reports `work` as `text` once it is done, or shows its failure. */
   perform(work: Promise<unknown>, text?: string): Promise<void>;
+  undo(outcome: Outcome): Promise<void>;
+  dismiss(outcome: Outcome): void;
 }
 
 type Page = PageState & PageActions;
 
-/** By project. A forget cannot be restored from the history, so its Undo outlasts a visit to the page. */
-const useLastForget = create<Record<string, PageState['outcome']>>(() => ({}));
+/** By project, so that they outlast a visit to the page. */
+const forgetsByProject = new Map<string, Outcome[]>();
 
 /** One store a visit, so that nothing of one project's page is left on another's. */
 export function createPageStore(projectId: string): StoreApi<Page> {
@@ -41,10 +53,30 @@ export function createPageStore(projectId: string): StoreApi<Page> {
     projectId,
     tab: 'Facts',
     filter: NO_FILTER,
-    outcome: useLastForget.getState()[projectId],
+    forgets: forgetsByProject.get(projectId) ?? [],
     set,
     closeDialog: () => set({ dialog: undefined }),
-    report: (text, changes) => set({ outcome: { text, changes } }),
+    report(text, changes = []) {
+      const undoable = changes.filter(({ action, key }) => action !== 'merged' || key);
+      const outcome = { text, changes: undoable.length > 0 ? undoable : undefined };
+      const isForget = undoable.some(({ action }) => action === 'forgotten');
+      set(isForget ? { forgets: [...get().forgets, outcome], outcome: undefined } : { outcome });
+    },
+    dismiss: (gone) =>
+      set(({ outcome, forgets }) => ({
+        outcome: outcome === gone ? undefined : outcome,
+        forgets: forgets.filter((forget) => forget !== gone),
+      })),
+    undo(outcome) {
+      const isForget = get().forgets.includes(outcome);
+      // A forget's Undo stays until it has worked, so that it can be tried again.
+      if (!isForget) get().dismiss(outcome);
+      const undone = request('memory.undo', { projectId, changes: outcome.changes ?? [] });
+      return get().perform(
+        undone.then(() => get().dismiss(outcome)),
+        'Undone.',
+      );
+    },
     async perform(work, text) {
       try {
         const result = await work;
@@ -54,10 +86,7 @@ export function createPageStore(projectId: string): StoreApi<Page> {
       }
     },
   }));
-  store.subscribe(({ outcome }) => {
-    const forgot = outcome?.changes?.some(({ action }) => action === 'forgotten');
-    useLastForget.setState({ [projectId]: forgot ? outcome : undefined });
-  });
+  store.subscribe(({ forgets }) => forgetsByProject.set(projectId, forgets));
   return store;
 }
 

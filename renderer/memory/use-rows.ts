@@ -47,6 +47,7 @@ export function useRows(): Rows {
           limit: Math.min(BULK_PAGE, end - from),
         });
         rows.push(...page.rows);
+        if (from + BULK_PAGE >= page.total) break;
       }
       return rows;
     },
