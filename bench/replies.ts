@@ -13,6 +13,12 @@ const ROUNDS = 5;
 const TARGET = 12;
 const WORDS = ['The ', 'cart', ' **adds**', ' up', ' `its`', ' rows', '.', ' It', ' is', ' done', '.\n\n'];
 
+/** Watched in the page, since Playwright's own polling slows down the longer it waits. */
+const FINISHED = `new Promise((done) => {
+  const look = () => (document.querySelector('.reply[aria-busy=false]') ? done() : requestAnimationFrame(look));
+  look();
+})`;
+
 /** One token an event, as a server sends them, and as fast as they are read. */
 function replyOf(tokens: number): Reply {
   const event = (content: string, finish: string | null): string =>
@@ -32,11 +38,10 @@ function inTerminal(): Promise<number> {
 
 async function inWindow(): Promise<number> {
   await app.newChat();
-  const finished = "document.querySelector('.reply[aria-busy=false]')";
   await app.composer.fill('Go on');
   return timed(async () => {
     await app.composer.press('Enter');
-    await app.page.waitForFunction(finished, undefined, { timeout: 0 });
+    await app.page.evaluate(FINISHED);
   });
 }
 
