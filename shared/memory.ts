@@ -72,6 +72,8 @@ export interface ChangeStatus {
   canUndo: boolean;
   /** For `proposed`: it still waits. */
   waiting: boolean;
+  /** For `proposed`: it was accepted outside its chat. */
+  accepted?: boolean;
 }
 
 export interface HistoryEntry {
@@ -124,6 +126,8 @@ export interface MemoryOverview {
   counts: Record<MemoryScope, number>;
   proposals: Proposal[];
   outdated: MemoryRow[];
+  /** Pairs that seem to say the opposite, and pairs that seem to say the same. The older of each is first. */
+  conflicts: [Memory, Memory][];
   duplicates: [Memory, Memory][];
   problems: FileProblem[];
   /** `text` is the standing block, exactly as a new chat would send it. */

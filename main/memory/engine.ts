@@ -5,6 +5,7 @@ import { trackLastGiven } from './recall/last-given.ts';
 import { createOutdatedCheck } from './recall/outdated.ts';
 import { createPromptMemory } from './recall/prompt-memory.ts';
 import { createRecall } from './recall/recall.ts';
+import { openDecisions } from './review/decisions.ts';
 import { createReview } from './review/review.ts';
 import { joinCollections, refreshAll, requireMemory } from './store/scopes.ts';
 import type { Engine, EngineOptions } from './types.ts';
@@ -27,7 +28,8 @@ export function createEngine({
 
   const all = joinCollections(collections);
   const recall = createRecall({ collections: both, clock, embedder });
-  const outdated = createOutdatedCheck({ folder, clock });
+  const decisions = openDecisions(collections, createOutdatedCheck({ folder, clock }));
+  const { outdated } = decisions;
   const lastGiven = trackLastGiven(collections, clock);
   const extraction = createExtraction({
     collection: collections.project,
@@ -38,8 +40,9 @@ export function createEngine({
     forgetSecretFile,
     onProposalsChange: notify,
   });
-  const parts = { collections, recall, extraction, lastGiven, clock };
+  const parts = { collections, recall, extraction, lastGiven, decisions, clock };
   const finder = createForgetFinder(parts);
+  const edits = createEdits({ ...parts, onErased: finder.withdrawOffers });
 
   const engine: Engine = {
     collections,
@@ -47,13 +50,14 @@ export function createEngine({
     extraction,
     outdated,
     all,
-    edits: createEdits({ ...parts, onErased: finder.withdrawOffers }),
-    review: createReview({ ...parts, all, outdated }),
+    edits,
+    review: createReview({ ...parts, all, edits, onChange: notify }),
     refresh: () => refreshAll(collections),
     get: (ref) => collections[ref.scope].get(ref.id) ?? finder.offered(ref),
     problems: () => both.flatMap((collection) => collection.problems()),
     findToForget: finder.find,
-    forChat: () => createPromptMemory({ collections: both, recall, outdated, onGiven: lastGiven.record }),
+    forChat: () =>
+      createPromptMemory({ collections: both, recall, outdated, decisions, onGiven: lastGiven.record }),
     previewShare: async (ref) =>
       (await import('./transfer/share.ts')).previewShare(
         folder,

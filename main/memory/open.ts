@@ -18,6 +18,8 @@ import type { ProjectMemory, Relinked, RelinkOffer } from './types.ts';
 export { parseIntent } from './intents/parse.ts';
 // These two are chosen once for a process, before any project is opened.
 export { openEmbedder } from './recall/semantic/embedder.ts';
+// For callers that hand memories to a model themselves.
+export { withoutSecrets } from './recall/without-secrets.ts';
 export { typedText } from './text/typed-text.ts';
 export { contentWords } from './text/words.ts';
 export { memoriesRoot };

@@ -154,6 +154,12 @@ export interface Review {
   overview(window: number): Promise<MemoryOverview>;
   rows(query: RowQuery, window: number): Promise<{ rows: MemoryRow[]; total: number }>;
   history(ref?: MemoryRef): Promise<HistoryEntry[]>;
+  /** "Still true" for one memory, "Keep both" for two. Fails with `conflict` if one has changed since it was shown. */
+  keep(seen: (MemoryRef & { version: string })[]): Promise<void>;
+  /** Settles a proposal from outside its chat, so that the receipt there reads as accepted. */
+  decide(key: string, accept: boolean): Promise<MemoryChange[]>;
+  /** What the changes of a receipt, however old, are about by now. */
+  describe(changes: MemoryChange[]): Promise<ChangeStatus[]>;
 }
 
 /** One project's memory, with the personal memories beside it. The window, the command and the library share it. */

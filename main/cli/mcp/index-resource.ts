@@ -1,5 +1,6 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { Memory } from '../../../shared/memory.ts';
+import { withoutSecrets } from '../../memory/open.ts';
 import type { Engine } from '../../memory/types.ts';
 
 const URI = 'tacit://memory/index';
@@ -10,7 +11,9 @@ export function registerIndex(server: McpServer, engine: Engine): void {
   const about = { title: 'Memory index', description: 'One line for each memory, with its id.', mimeType };
   server.registerResource('index', URI, about, async () => {
     await engine.refresh();
-    return { contents: [{ uri: URI, mimeType, text: engine.all().map(indexLine).join('') }] };
+    return {
+      contents: [{ uri: URI, mimeType, text: engine.all().map(withoutSecrets).map(indexLine).join('') }],
+    };
   });
 }
 

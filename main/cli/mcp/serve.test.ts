@@ -95,3 +95,31 @@ test('it answers all that came before the end of its input, writes only messages
   expect(code).toBe(0);
   expect(await json('list')).toHaveLength(3);
 });
+
+test('null for an optional argument is taken as leaving it out', async () => {
+  const { client, call } = await connect();
+
+  await call('remember', { content: 'We use pnpm', type: null, tags: null });
+  await call('remember_success', { task: 'built it', tools: null, result: null });
+
+  expect(await call('memory_recent', { limit: null })).toMatchObject({ memories: { length: 2 } });
+  const { inputSchema } = (await client.listTools()).tools.find(({ name }) => name === 'recall');
+  expect(inputSchema).toMatchObject({ required: ['query'], properties: { limit: { type: 'integer' } } });
+});
+
+test('a secret written by hand into a fact is in no result', async () => {
+  const { client, call, tacit } = await connect();
+  writeFiles((await tacit('path')).out.trim(), { 'staging.md': 'Staging needs DB_PASSWORD=Tr0ub4dor-9x7q' });
+
+  const results = [
+    await call('list_memories'),
+    await call('recall', { query: 'staging' }),
+    await client.readResource({ uri: 'tacit://memory/index' }),
+    await call('forget', { query: 'staging' }),
+  ];
+
+  for (const text of results.map((result) => JSON.stringify(result))) {
+    expect(text).toContain('DB_PASSWORD=[redacted]');
+    expect(text).not.toContain('Tr0ub4dor');
+  }
+});

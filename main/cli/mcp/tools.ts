@@ -2,16 +2,22 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import { MEMORY_TYPES } from '../../../shared/memory.ts';
-import type { Memory, MemoryHandle } from '../../memory/library/types.ts';
+import type { Memory, MemoryHandle, RememberResult } from '../../memory/library/types.ts';
+import { withoutSecrets } from '../../memory/open.ts';
 
 const READS = { readOnlyHint: true, openWorldHint: false };
 const ADDS = { destructiveHint: false, idempotentHint: true, openWorldHint: false };
 const ERASES = { destructiveHint: true, openWorldHint: false };
 
+/** Some clients send `null` for an argument that they leave out. The schema that they are shown stays plain. */
+function optional<T extends z.ZodType>(schema: T): z.ZodType<z.output<T> | undefined> {
+  return z.preprocess((value) => value ?? undefined, schema.optional()).optional();
+}
+
 const names = z.array(z.string());
-const limit = z.int().min(1).optional().describe('How many to return at most');
+const limit = optional(z.int().min(1)).describe('How many to return at most');
 const task = z.string().describe('What was attempted');
-const tools = names.optional().describe('The tools that were used; they become tags');
+const tools = optional(names).describe('The tools that were used; they become tags');
 
 /** The SDK turns what a handler throws into a tool error, which the calling model reads. */
 export function registerTools(server: McpServer, memory: MemoryHandle): void {
@@ -26,15 +32,14 @@ function registerChanges(server: McpServer, memory: MemoryHandle): void {
       description: 'Save one short fact that will matter in later work on this project. Secrets are refused.',
       inputSchema: {
         content: z.string().describe('The fact, complete in itself'),
-        type: z
-          .enum(MEMORY_TYPES)
-          .optional()
-          .describe('Who the user is, how to work, the project, or a pointer elsewhere'),
-        tags: names.optional(),
+        type: optional(z.enum(MEMORY_TYPES)).describe(
+          'Who the user is, how to work, the project, or a pointer elsewhere',
+        ),
+        tags: optional(names),
       },
       annotations: ADDS,
     },
-    async ({ content, ...options }) => objectResult(await memory.remember(content, options)),
+    async ({ content, ...options }) => savedResult(await memory.remember(content, options)),
   );
   server.registerTool(
     'forget',
@@ -44,16 +49,23 @@ function registerChanges(server: McpServer, memory: MemoryHandle): void {
       inputSchema: { query: z.string().describe('Words of the memory, or its id') },
       annotations: ERASES,
     },
-    async ({ query }) => objectResult(await memory.forget(query)),
+    async ({ query }) => {
+      const { forgotten, candidates, ...rest } = await memory.forget(query);
+      return objectResult({
+        ...rest,
+        forgotten: forgotten.map(withoutSecrets),
+        candidates: candidates.map(withoutSecrets),
+      });
+    },
   );
   server.registerTool(
     'remember_success',
     {
       description: 'Record an approach that worked.',
-      inputSchema: { task, tools, result: z.string().optional() },
+      inputSchema: { task, tools, result: optional(z.string()) },
       annotations: ADDS,
     },
-    async (call) => objectResult(await memory.rememberSuccess(call.task, call.tools, call.result)),
+    async (call) => savedResult(await memory.rememberSuccess(call.task, call.tools, call.result)),
   );
   server.registerTool(
     'remember_failure',
@@ -62,7 +74,7 @@ function registerChanges(server: McpServer, memory: MemoryHandle): void {
       inputSchema: { task, error: z.string(), tools },
       annotations: ADDS,
     },
-    async (call) => objectResult(await memory.rememberFailure(call.task, call.error, call.tools)),
+    async (call) => savedResult(await memory.rememberFailure(call.task, call.error, call.tools)),
   );
 }
 
@@ -101,7 +113,12 @@ function objectResult(result: object): CallToolResult {
   return { content: [{ type: 'text', text: JSON.stringify(result) }], structuredContent: { ...result } };
 }
 
+function savedResult(result: RememberResult): CallToolResult {
+  return objectResult({ ...result, memory: withoutSecrets(result.memory) });
+}
+
 /** The text is the array that the library gives. Structured content has to be an object. */
-function listResult(memories: Memory[]): CallToolResult {
+function listResult(found: Memory[]): CallToolResult {
+  const memories = found.map(withoutSecrets);
   return { content: [{ type: 'text', text: JSON.stringify(memories) }], structuredContent: { memories } };
 }

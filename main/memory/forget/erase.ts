@@ -5,6 +5,7 @@ import type { Reversal } from '../edits/undo.ts';
 import type { Extraction } from '../extraction/types.ts';
 import type { LastGiven } from '../recall/last-given.ts';
 import type { Recall } from '../recall/types.ts';
+import type { Decisions } from '../review/decisions.ts';
 import type { Collection, Erasure, MemoryPart, Writer } from '../store/collection.ts';
 import { type Collections, refreshAll, writeScopes } from '../store/scopes.ts';
 import { earlierTexts, factsReplacedBy, keepReplacements } from './earlier-texts.ts';
@@ -16,6 +17,7 @@ export interface ErasureParts {
   extraction: Extraction;
   recall: Recall;
   lastGiven: LastGiven;
+  decisions: Decisions;
   onErased(): void;
 }
 
@@ -48,13 +50,14 @@ interface Plan {
 }
 
 export function createEraser(parts: ErasureParts): Eraser {
-  const { collections, extraction, recall, lastGiven } = parts;
+  const { collections, extraction, recall, lastGiven, decisions } = parts;
 
   /** Comes before the erasure: cut off in between, the fact is still there to be forgotten again. */
   async function purge(texts: readonly Memory[], reason: PurgeReason): Promise<() => Promise<void>> {
     const restore = await extraction.purge(texts, reason);
     await recall.purge(texts);
     await lastGiven.purge(texts);
+    await decisions.purge(texts);
     parts.onErased();
     return restore;
   }

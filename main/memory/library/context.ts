@@ -1,6 +1,7 @@
 import { createOutdatedCheck } from '../recall/outdated.ts';
 import { createPromptMemory } from '../recall/prompt-memory.ts';
 import { createRecall } from '../recall/recall.ts';
+import { openDecisions } from '../review/decisions.ts';
 import type { EngineOptions, PromptMemory } from '../types.ts';
 
 /** The standing block, then what recall adds for the message: what the first turn of a chat sends. */
@@ -17,7 +18,8 @@ export function previewContext(
 ): Promise<string> {
   const both = [collections.project, collections.personal];
   const recall = createRecall({ collections: both, clock });
-  const outdated = createOutdatedCheck({ folder, clock });
-  const prompt = createPromptMemory({ collections: both, recall, outdated, onGiven() {} });
+  const decisions = openDecisions(collections, createOutdatedCheck({ folder, clock }));
+  const { outdated } = decisions;
+  const prompt = createPromptMemory({ collections: both, recall, outdated, decisions, onGiven() {} });
   return contextFor(prompt, message, window).finally(recall.close);
 }

@@ -1,7 +1,9 @@
 import type { Memory } from '../../../shared/memory.ts';
 import { localDay } from '../../platform/clock.ts';
+import { labelsOf } from '../store/wording.ts';
 import { addsTo } from './memory-text.ts';
 import type { OutdatedCheck } from './types.ts';
+import { withoutSecrets } from './without-secrets.ts';
 
 /** In a code span a comment is an example, which Markdown shows. One that never closes is text. */
 const CODE_SPAN_OR_COMMENT = /(`[^`\n]+`)|<!--(?:(?!<!--)[\s\S])*?-->/g;
@@ -22,19 +24,38 @@ function visibleText(text: string): string {
     .trim();
 }
 
+type Shown = Pick<Memory, 'content' | 'title' | 'summary'>;
+
+/** Looking for secrets is the costly part of a prompt, and a memory never changes in place. */
+const shownTexts = new WeakMap<Memory, Shown>();
+
+function shown(memory: Memory): Shown {
+  const known = shownTexts.get(memory);
+  if (known) return known;
+  const content = visibleText(memory.content);
+  // A label that was cut from the text may end inside a comment, and would then show the start of it.
+  const label = (kind: 'title' | 'summary'): string =>
+    memory[kind].includes('<!--') && !addsTo(memory.content, memory[kind])
+      ? labelsOf(content)[kind]
+      : visibleText(memory[kind]);
+  const texts = withoutSecrets({ content, title: label('title'), summary: label('summary'), tags: [] });
+  shownTexts.set(memory, texts);
+  return texts;
+}
+
 /** The fact, and the user's own wording of its index line. Later lines are indented to stay in their entry. */
-export function fullText({ content, summary }: Memory): string {
-  const fact = visibleText(content);
-  const line = addsTo(content, summary) ? visibleText(summary) : '';
-  return (line ? `${fact}\nIndex line: ${line}` : fact).replace(/\n+/g, '\n  ');
+export function fullText(memory: Memory): string {
+  const { content, summary } = shown(memory);
+  return (addsTo(content, summary) ? `${content}\nIndex line: ${summary}` : content).replace(/\n+/g, '\n  ');
 }
 
-export function lineText({ title, summary }: Memory): string {
-  return visibleText(addsTo(summary, title) ? `${title} — ${summary}` : summary).replaceAll('\n', ' ');
+export function lineText(memory: Memory): string {
+  const { title, summary } = shown(memory);
+  return (addsTo(summary, title) ? `${title} — ${summary}` : summary).replaceAll('\n', ' ');
 }
 
-/** What goes before a memory's text: `- [2027-01-12, project] `, and the warning if it may be outdated. */
-export function labelOf(memory: Memory, outdated: OutdatedCheck): string {
+/** What goes before a memory's text: `- [2027-01-12, project] `, with a warning if it may be outdated or in conflict. */
+export function labelOf(memory: Memory, outdated: OutdatedCheck, conflict: string | undefined): string {
   const date = new Date(memory.updatedAt);
   const reason = outdated(memory);
   const marks = [
@@ -42,6 +63,7 @@ export function labelOf(memory: Memory, outdated: OutdatedCheck): string {
     memory.type,
     ...(memory.scope === 'personal' ? ['all projects'] : []),
     ...(reason ? [`possibly outdated: ${visibleText(reason)}`] : []),
+    ...(conflict ? [conflict] : []),
   ];
   return `- [${marks.join(', ')}] `;
 }

@@ -1,4 +1,5 @@
 import { type Memory, type MemoryRef, refKey, refOf } from '../../../shared/memory.ts';
+import type { Decisions } from '../review/decisions.ts';
 import type { Collection } from '../store/collection.ts';
 import type { PromptMemory } from '../types.ts';
 import { byRecency } from './memory-text.ts';
@@ -12,12 +13,15 @@ interface PromptMemoryOptions {
   collections: readonly Collection[];
   recall: Recall;
   outdated: OutdatedCheck;
+  decisions?: Pick<Decisions, 'refresh' | 'revision' | 'keptBoth'>;
   onGiven(refs: MemoryRef[]): void;
 }
 
 interface Standing {
   block: StandingBlock;
   window: number;
+  /** Of the decisions made under Review, which take warnings out of the block. */
+  revision: string | undefined;
   /** What each collection held when it was last looked at. */
   seen: (readonly Memory[])[];
   /** Saved since the block was built, so not in it, and not yet sent with a message either. */
@@ -28,19 +32,25 @@ export function createPromptMemory({
   collections,
   recall,
   outdated,
+  decisions,
   onGiven,
 }: PromptMemoryOptions): PromptMemory {
   let standing: Standing | undefined;
   const focus = new Map<string, string>();
+  const warnings = { outdated, keptBoth: decisions?.keptBoth };
 
   function currentStanding(window: number): Standing {
     const seen = collections.map((collection) => collection.all());
-    const added = standing?.window === window ? savedSince(standing.seen, collections) : undefined;
+    const revision = decisions?.revision();
+    const added =
+      standing?.window === window && standing.revision === revision
+        ? savedSince(standing.seen, collections)
+        : undefined;
     if (standing && added) {
       standing = { ...standing, seen, unsent: standing.unsent.concat(added) };
     } else {
-      const block = buildStandingBlock(([] as Memory[]).concat(...seen), { window, outdated });
-      standing = { block, window, seen, unsent: [] };
+      const block = buildStandingBlock(([] as Memory[]).concat(...seen), { window, ...warnings });
+      standing = { block, window, revision, seen, unsent: [] };
     }
     return standing;
   }
@@ -51,7 +61,8 @@ export function createPromptMemory({
     );
     return buildRecallBlock(memories, {
       window,
-      outdated,
+      ...warnings,
+      standing: standing && [...standing.block.full, ...standing.block.lines],
       focusOf: (memory) => focus.get(refKey(memory)) ?? '',
     });
   }
@@ -75,7 +86,7 @@ export function createPromptMemory({
 
   return {
     async standing(window) {
-      await Promise.all(collections.map((collection) => collection.refresh()));
+      await Promise.all([...collections.map((collection) => collection.refresh()), decisions?.refresh()]);
       return currentStanding(window).block;
     },
 

@@ -1,8 +1,9 @@
 import { type Memory, refOf } from '../../../shared/memory.ts';
 import { estimateTokens } from '../../../shared/tokens.ts';
+import { conflictWarnings } from './conflicts.ts';
 import { excerpt } from './excerpt.ts';
 import { fullText, labelOf } from './prompt-entry.ts';
-import type { OutdatedCheck, RecallBlock } from './types.ts';
+import type { RecallBlock, Warnings } from './types.ts';
 
 const SHARE_OF_WINDOW = 0.15;
 const SHORTEST_EXCERPT_TOKENS = 24;
@@ -16,24 +17,31 @@ export function recallLimit(window: number): number {
   return Math.min(20, Math.max(4, Math.floor(window / 1_000)));
 }
 
-interface RecallBlockOptions {
+interface RecallBlockOptions extends Warnings {
   window: number;
-  outdated: OutdatedCheck;
+  /** What the standing block holds, which a recalled memory may conflict with. */
+  standing?: readonly Memory[];
   /** The message that a memory was recalled for, which decides the part of a long one that is shown. */
   focusOf(memory: Memory): string;
 }
 
 export function buildRecallBlock(
   memories: readonly Memory[],
-  { window, outdated, focusOf }: RecallBlockOptions,
+  { window, outdated, keptBoth, standing = [], focusOf }: RecallBlockOptions,
 ): RecallBlock {
   let room = Math.floor(window * SHARE_OF_WINDOW) - estimateTokens(`${OPENING}\n${CLOSING}`);
   let spare = room;
+  const conflictOf = conflictWarnings([...memories, ...standing], keptBoth);
   const entries = memories
     .slice(0, recallLimit(window))
     .map((memory) => {
       const text = fullText(memory);
-      return { memory, label: labelOf(memory, outdated), text, tokens: estimateTokens(text) };
+      return {
+        memory,
+        label: labelOf(memory, outdated, conflictOf(memory)),
+        text,
+        tokens: estimateTokens(text),
+      };
     })
     .filter(({ label, tokens }) => {
       const least = estimateTokens(`${label}\n`) + Math.min(tokens, SHORTEST_EXCERPT_TOKENS);

@@ -85,3 +85,16 @@ test('a fact cannot leave its block or its entry, and hides nothing in it', () =
   expect(text).not.toMatch(/secret|plan|\u{e0041}/u);
   expect(text).toContain('`<!-- wide -->` <!-- never closed');
 });
+
+test('a secret written by hand is redacted in full text and in index lines, also where a label cuts it', () => {
+  const key = `ghp_${'a1B2c3D4e5'.repeat(3)}f6G7h8`;
+  const facts = [`The bot's token is ${key}`, `${'Release_notes/'.repeat(9)}?token=${key}`].map((text) =>
+    memoryOf(text),
+  );
+
+  for (const memories of [facts, [...facts, memoryOf('x'.repeat(30_000))]]) {
+    const { text } = build(memories);
+    expect(text).toContain("The bot's token is [redacted]");
+    expect(text).not.toContain('ghp_');
+  }
+});

@@ -1,9 +1,10 @@
 import type { Memory } from '../../../shared/memory.ts';
 import { estimateTokens } from '../../../shared/tokens.ts';
+import { conflictWarnings } from './conflicts.ts';
 import { byRecency } from './memory-text.ts';
 import { fullText, labelOf, lineText } from './prompt-entry.ts';
 import { TopItems } from './top-items.ts';
-import type { OutdatedCheck, StandingBlock } from './types.ts';
+import type { StandingBlock, Warnings } from './types.ts';
 
 const MAX_ENTRIES = 200;
 const MAX_CHARACTERS = 25_000;
@@ -23,18 +24,20 @@ interface Entry {
 /** Every fact in full while they all fit, and after that as many index lines as do. */
 export function buildStandingBlock(
   memories: readonly Memory[],
-  { window, outdated }: { window: number; outdated: OutdatedCheck },
+  { window, outdated, keptBoth }: { window: number } & Warnings,
 ): StandingBlock {
   const budget = Math.floor(window * SHARE_OF_WINDOW);
   const ordered = inPromptOrder(memories);
+  const conflictOf = conflictWarnings(ordered, keptBoth);
+  const label = (memory: Memory): string => labelOf(memory, outdated, conflictOf(memory));
   const inFull = (memory: Memory): Entry => ({
     memory,
-    text: labelOf(memory, outdated) + fullText(memory),
+    text: label(memory) + fullText(memory),
     whole: true,
   });
   const asLine = (memory: Memory): Entry => {
     const line = lineText(memory);
-    return { memory, text: labelOf(memory, outdated) + line, whole: line.includes(memory.content) };
+    return { memory, text: label(memory) + line, whole: line.includes(memory.content) };
   };
 
   const mayFit =

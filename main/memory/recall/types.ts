@@ -46,3 +46,12 @@ export interface RecallBlock {
 
 /** Why a memory may be out of date, or undefined. */
 export type OutdatedCheck = (memory: Memory) => string | undefined;
+
+/** Whether the user has looked at these two, as they now read, and wants both. */
+export type KeptBoth = (one: Memory, other: Memory) => boolean;
+
+/** What a prompt warns of. */
+export interface Warnings {
+  outdated: OutdatedCheck;
+  keptBoth?: KeptBoth;
+}

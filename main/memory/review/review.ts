@@ -1,3 +1,4 @@
+import { TacitError } from '../../../shared/errors.ts';
 import {
   type HistoryEntry,
   MEMORY_SCOPES,
@@ -9,13 +10,15 @@ import {
 } from '../../../shared/memory.ts';
 import { createQueue } from '../../platform/queue.ts';
 import type { Extraction } from '../extraction/types.ts';
-import { findDuplicates } from '../recall/duplicates.ts';
 import type { LastGiven } from '../recall/last-given.ts';
 import { buildStandingBlock } from '../recall/standing-block.ts';
-import type { OutdatedCheck, Recall, StandingBlock } from '../recall/types.ts';
+import type { Recall, StandingBlock } from '../recall/types.ts';
 import { inSlices } from '../store/pacing.ts';
-import { type Collections, refreshAll } from '../store/scopes.ts';
-import type { Review, RowQuery } from '../types.ts';
+import { type Collections, refreshAll, requireMemory } from '../store/scopes.ts';
+import type { Edits, Review, RowQuery } from '../types.ts';
+import type { Decisions } from './decisions.ts';
+import { findPairs, type Pairs } from './pairs.ts';
+import { followReceipts } from './receipts.ts';
 import { searchMemories, sortMemories } from './rows.ts';
 
 /** More than anyone reviews at one sitting. The next ones appear as these are dealt with. */
@@ -27,38 +30,50 @@ interface ReviewParts {
   all(): readonly Memory[];
   recall: Recall;
   extraction: Extraction;
-  outdated: OutdatedCheck;
+  edits: Edits;
+  decisions: Decisions;
+  onChange(): void;
   lastGiven: LastGiven;
 }
 
-export function createReview({
-  collections,
-  all,
-  recall,
-  extraction,
-  outdated,
-  lastGiven,
-}: ReviewParts): Review {
+export function createReview(parts: ReviewParts): Review {
+  const { collections, all, recall, extraction, decisions, lastGiven, onChange } = parts;
+  const { outdated, keptBoth } = decisions;
   // Keyed weakly by the array of all memories, so that no forgotten text is kept here once that array is replaced.
-  const duplicates = new WeakMap<readonly Memory[], [Memory, Memory][]>();
+  const foundPairs = new WeakMap<readonly Memory[], Pairs>();
   const listings = new WeakMap<readonly Memory[], { key: string; memories: Memory[] }>();
   const inTurn = createQueue();
 
   /** One search at a time, so that those who wait behind it share the next result. */
-  function currentDuplicates(): Promise<[Memory, Memory][]> {
+  function undecidedPairs(): Promise<Pairs> {
     return inTurn(async () => {
       const memories = all();
-      const pairs = duplicates.get(memories) ?? (await findDuplicates(memories, REVIEW_LIMIT));
-      duplicates.set(memories, pairs);
-      return pairs.filter((pair) => pair.every(({ scope, id }) => collections[scope].get(id)));
+      const pairs = foundPairs.get(memories) ?? (await findPairs(memories));
+      foundPairs.set(memories, pairs);
+      const undecided = (found: [Memory, Memory][]): [Memory, Memory][] =>
+        found
+          .filter((pair) => pair.every(({ scope, id }) => collections[scope].get(id)) && !keptBoth(...pair))
+          .slice(0, REVIEW_LIMIT);
+      return { conflicts: undecided(pairs.conflicts), duplicates: undecided(pairs.duplicates) };
     });
   }
 
-  async function snapshot(window: number) {
+  async function keep(seen: Parameters<Review['keep']>[0]): Promise<void> {
     await refreshAll(collections);
+    const [one, other] = seen.map(({ scope, id, version }) => {
+      const memory = requireMemory(collections[scope], id);
+      if (memory.version === version) return memory;
+      throw new TacitError('conflict', 'That memory was changed a moment ago. Look at it again.');
+    });
+    if (one) await (other ? decisions.keepBoth(one, other) : decisions.confirm(one));
+    onChange();
+  }
+
+  async function snapshot(window: number) {
+    await Promise.all([refreshAll(collections), decisions.refresh()]);
     const lastGivenAt = await lastGiven.read();
     const memories = all();
-    const block = buildStandingBlock(memories, { window, outdated });
+    const block = buildStandingBlock(memories, { window, outdated, keptBoth });
     const placementOf = placementsIn(block);
     const rowOf = (memory: Memory): MemoryRow => ({
       ...memory,
@@ -75,13 +90,13 @@ export function createReview({
     await inSlices(memories, (memory) => {
       if (flagged.length < REVIEW_LIMIT && outdated(memory)) flagged.push(rowOf(memory));
     });
-    const pairs = await currentDuplicates();
+    const pairs = await undecidedPairs();
     return {
       dir: collections.project.dir,
       counts: { project: collections.project.all().length, personal: collections.personal.all().length },
       proposals: await extraction.proposals(),
       outdated: flagged,
-      duplicates: pairs,
+      ...pairs,
       problems: MEMORY_SCOPES.flatMap((scope) => collections[scope].problems().slice(0, REVIEW_LIMIT)),
       prompt: { text: block.text, tokens: block.tokens, budget: block.budget, leftOut: block.leftOut },
     };
@@ -120,7 +135,7 @@ export function createReview({
       .slice(0, HISTORY_LIMIT);
   }
 
-  return { overview, rows, history };
+  return { overview, rows, history, keep, ...followReceipts(parts) };
 }
 
 function placementsIn(block: StandingBlock): (memory: Memory) => MemoryRow['placement'] {

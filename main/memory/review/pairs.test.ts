@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { contentsOf, memoryOf } from '../recall/testing/memories.ts';
+import { findPairs } from './pairs.ts';
+
+test('facts that say the same are paired, the closest pair and the older fact first', async () => {
+  const memories = [
+    memoryOf('Invoices are rounded half up'),
+    memoryOf('Release notes go out on Thursdays'),
+    ...Array.from({ length: 500 }, (_, i) => memoryOf(`Service s${i} listens on port ${4000 + i}`)),
+    memoryOf('The release notes go out every Thursday'),
+    memoryOf('Round invoices half up', { updatedAt: '2026-01-01T00:00:00.000Z' }),
+    memoryOf('Invoices are sent by email'),
+  ];
+  const invoices = ['Round invoices half up', 'Invoices are rounded half up'];
+
+  expect((await findPairs(memories)).duplicates.map(contentsOf)).toEqual([
+    invoices,
+    ['Release notes go out on Thursdays', 'The release notes go out every Thursday'],
+  ]);
+});
+
+const pairsOf = async (...texts) => findPairs(texts.map((text) => memoryOf(text)));
+
+test.each([
+  ['Always use semicolons', 'Never use semicolons'],
+  ['We deploy on Fridays', "We don't deploy on Fridays"],
+  ['Use default exports', 'Avoid default exports'],
+  ['Force pushes are allowed', 'Force pushes are forbidden'],
+  ['Use pnpm, not npm', 'Use npm, not pnpm'],
+  ['For installs in CI use pnpm instead of npm', 'For installs in CI use npm instead of pnpm'],
+  ['Prefer tabs over spaces', 'Prefer spaces over tabs'],
+  ['Enable strict mode in tests', 'Disable strict mode in tests'],
+  ['Build the image with the cache', 'Build the image without the cache'],
+  ['Run migrations before deploying', 'Run migrations after deploying'],
+  ['Tag the release. Squash the commits.', 'Tag the release. Do not squash the commits.'],
+  ['提交前要运行单元测试', '提交前不要运行单元测试'],
+])('"%s" and "%s" are a conflict, not duplicates', async (one, other) => {
+  expect(await pairsOf(one, other)).toMatchObject({ conflicts: { length: 1 }, duplicates: [] });
+});
+
+test.each([
+  ['Use pnpm for installs', 'Use pnpm for installs, not npm'],
+  ['Use pnpm not npm', 'Use pnpm instead of npm'],
+  ["Don't use default exports", 'Default exports are not allowed'],
+  ['No default exports', 'No default exports, except in pages/'],
+  ['Never push without running the tests', 'Always run the tests before a push'],
+  ['Migrate before deploying', 'Deploy after migrating'],
+  ['We never deploy on Fridays', 'We deploy from staging'],
+])('"%s" and "%s" are no conflict', async (one, other) => {
+  expect((await pairsOf(one, other)).conflicts).toEqual([]);
+});

@@ -1,0 +1,60 @@
+import type { Memory, MemoryOverview } from '../../../shared/memory.ts';
+import { inConflict, SAME_SUBJECT, subjectOf } from '../recall/conflicts.ts';
+import { overlap } from '../recall/overlap.ts';
+import { inSlices } from '../store/pacing.ts';
+
+/** Bounds the work for each memory, so that the whole stays linear in a store of lookalikes. */
+const COMPARED_PER_WORD = 12;
+
+export type Pairs = Pick<MemoryOverview, 'duplicates' | 'conflicts'>;
+
+/** Pairs that may say the same or the opposite, closest first and the older of each first. */
+export async function findPairs(memories: readonly Memory[]): Promise<Pairs> {
+  const frequency = new Map<string, number>();
+  await inSlices(memories, (memory) => {
+    for (const word of subjectOf(memory)) frequency.set(word, (frequency.get(word) ?? 0) + 1);
+  });
+
+  const holders = new Map<string, Memory[]>();
+  const found: { pair: [Memory, Memory]; closeness: number; conflicts: boolean }[] = [];
+  await inSlices(memories, (memory) => {
+    const others = new Set<Memory>();
+    for (const word of rarestWords(subjectOf(memory), frequency)) {
+      const earlier = holders.get(word) ?? [];
+      for (const other of earlier) others.add(other);
+      holders.set(word, [...earlier.slice(1 - COMPARED_PER_WORD), memory]);
+    }
+    const close = [...others]
+      .map((other) => ({
+        pair: olderFirst(other, memory),
+        closeness: overlap(subjectOf(memory), subjectOf(other)),
+      }))
+      .filter(({ closeness }) => closeness >= SAME_SUBJECT)
+      .sort(byCloseness)
+      .map((each) => ({ ...each, conflicts: inConflict(...each.pair) }));
+    // Every conflict is listed, since the prompt warns of each. One duplicate is enough to point out a repeat.
+    const duplicate = close.find(({ conflicts }) => !conflicts);
+    found.push(...close.filter((each) => each.conflicts || each === duplicate));
+  });
+  found.sort(byCloseness);
+  return {
+    conflicts: found.filter(({ conflicts }) => conflicts).map(({ pair }) => pair),
+    duplicates: found.filter(({ conflicts }) => !conflicts).map(({ pair }) => pair),
+  };
+}
+
+/** Two sets that overlap enough must share one of these, so no other pair needs comparing. */
+function rarestWords(words: Set<string>, frequency: Map<string, number>): string[] {
+  const leastShared = Math.ceil((words.size * SAME_SUBJECT) / (2 - SAME_SUBJECT));
+  return [...words]
+    .sort((a, b) => (frequency.get(a) ?? 0) - (frequency.get(b) ?? 0) || (a < b ? -1 : 1))
+    .slice(0, words.size - leastShared + 1);
+}
+
+function byCloseness(a: { closeness: number }, b: { closeness: number }): number {
+  return b.closeness - a.closeness;
+}
+
+function olderFirst(a: Memory, b: Memory): [Memory, Memory] {
+  return a.updatedAt <= b.updatedAt ? [a, b] : [b, a];
+}
