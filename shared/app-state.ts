@@ -12,7 +12,7 @@ export interface ProjectInfo {
   /** Newest first. */
   chats: ChatInfo[];
   /** Memory and chats left behind by a folder that this one seems to be, or to have replaced. */
-  relinks: { id: string; oldFolder: string; memories: number; chats: number }[];
+  relinks: { id: string; oldFolder: string; memories: number; chats: number; declined: boolean }[];
   /** Memory files that could not be read. */
   unreadable: string[];
   unseenCandidates: number;

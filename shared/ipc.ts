@@ -100,6 +100,8 @@ export const requests = {
   /** Takes it off the list. Its chats and memory stay, and return when the folder is opened again. */
   'project.close': request()(project),
   'project.relink': request()({ ...project, relinkId: id, accept: z.boolean() }),
+  /** Takes back every "Not this project". */
+  'project.offerRelinks': request()(project),
   /** Paths for `@`, best match first. */
   'project.files': request<string[]>()({ ...project, query: z.string().max(500) }),
   'project.allowed': request<{ key: string; text: string }[]>()(project),
@@ -178,6 +180,14 @@ export const requests = {
   'memory.undo': request()({ ...project, changes: z.array(change) }),
   'memory.restore': request<MemoryChange[]>()({ ...project, scope, key: id }),
   'memory.decide': request<MemoryChange[]>()({ ...project, key: id, accept: z.boolean() }),
+  /** "Still true" for one memory, "Keep both" for two. */
+  'memory.keep': request()({
+    ...project,
+    seen: z
+      .array(ref.extend({ version: id }))
+      .min(1)
+      .max(2),
+  }),
   /** Opens the memory's file, or with no `ref` the directory. */
   'memory.open': request()({ ...project, ref: ref.optional() }),
   /** The diff that moving it into the instruction file would make. `base` goes back with `memory.share`. */

@@ -58,7 +58,10 @@ const STORIES = {
 
   async 'a forget of the opposite of a fact only offers it'(memory) {
     await memory.remember('We use Vitest instead of Jest');
-    expect(await memory.forget('we use Jest')).toEqual({ erased: 0, offered: ['We use Vitest instead of Jest'] });
+    expect(await memory.forget('we use Jest')).toEqual({
+      erased: 0,
+      offered: ['We use Vitest instead of Jest'],
+    });
   },
 
   async "a project's fact stays in it, and a personal one is shared until it is forgotten"(memory, { root }) {
@@ -77,7 +80,7 @@ const STORIES = {
     expect(await memory.list()).toEqual([]);
   },
 
-  async 'another repository at the old path is refused when the old memory cannot be set aside'(memory, place) {
+  async 'another repository is refused if the old memory cannot be set aside'(memory, place) {
     await replaceRepository(memory, place);
     // A directory in the place of a dead process's claim cannot be cleared, so the lock fails even for root.
     const claim = join(place.root, 'cli', 'memories', 'projects.lock.00000000-1-1-000000000000');
@@ -86,7 +89,7 @@ const STORIES = {
     await expect(memory.list()).rejects.toThrow(/memory of another repository/);
   },
 
-  async 'a memory directory that links to a missing folder is an error, not an empty list'(memory, { tacit }) {
+  async 'a link to a missing folder is an error, not an empty list'(memory, { tacit }) {
     const dir = (await tacit('path')).out.trim();
     mkdirSync(dirname(dir), { recursive: true });
     symlinkSync(join(tempFolder(), 'unmounted'), dir, 'junction');

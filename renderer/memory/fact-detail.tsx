@@ -15,7 +15,7 @@ import { useFactActions } from './fact-actions.ts';
 import { FactHistory } from './history.tsx';
 import { usePage } from './page-store.ts';
 
-const SOURCES: Record<MemorySource, string> = {
+export const SOURCES: Record<MemorySource, string> = {
   user: 'Saved by you',
   extracted: 'Picked out of a chat',
   agent: 'Saved by the agent',

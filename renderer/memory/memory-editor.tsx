@@ -10,6 +10,7 @@ import {
 import { SCOPE_LABELS, TYPE_LABELS } from '../app/labels.ts';
 import { request } from '../app/request.ts';
 import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
 import { CodeBox } from '../ui/code-box.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
 import { Field } from '../ui/field.tsx';
@@ -34,6 +35,8 @@ export function MemoryEditor({ original }: { original?: Memory }): ReactNode {
   /** What a save would replace: the original, then what was found on disk in its place, or null for nothing. */
   const [base, setBase] = useState(original ?? null);
   const conflict = original !== undefined && base !== original;
+  const edited = content !== (original?.content ?? '') || tags !== (original?.tags.join(', ') ?? '');
+  const [asksToDiscard, setAsksToDiscard] = useState(false);
 
   async function save(): Promise<'stay' | undefined> {
     if (!base) {
@@ -70,8 +73,24 @@ export function MemoryEditor({ original }: { original?: Memory }): ReactNode {
       {...(conflict ? choices : { submit: 'Save' })}
       disabled={!content.trim()}
       onClose={closeDialog}
+      onEscape={edited ? () => setAsksToDiscard(!asksToDiscard) : undefined}
       onSubmit={save}
     >
+      {asksToDiscard && edited && (
+        <Banner
+          tone="warning"
+          actions={
+            <>
+              <Button onClick={() => setAsksToDiscard(false)}>Keep editing</Button>
+              <Button look="danger" onClick={closeDialog}>
+                Discard changes
+              </Button>
+            </>
+          }
+        >
+          Discard what you typed?
+        </Banner>
+      )}
       {conflict && (
         <Banner tone="warning">
           This memory was {base ? 'changed' : 'deleted'} while you were editing it. Nothing has been saved

@@ -1,20 +1,27 @@
 import { CircleCheck } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { type Memory, type MemoryOverview, type Proposal, refKey } from '../../shared/memory.ts';
 import { useMemoryRevision } from '../app/app-store.ts';
 import { request, useQuery } from '../app/request.ts';
 import { Button } from '../ui/button.tsx';
+import { formatMoment } from '../ui/format.ts';
 import { LongList, LongText } from '../ui/long-content.tsx';
 import { EmptyState, PageBody, Section } from '../ui/page.tsx';
 import { useFactActions } from './fact-actions.ts';
-import { Origin } from './fact-detail.tsx';
+import { Origin, SOURCES } from './fact-detail.tsx';
 import { usePage } from './page-store.ts';
 import { WordDiff } from './word-diff.tsx';
 
 const PROPOSALS: Record<Proposal['action'], string> = { add: 'Add', update: 'Change', delete: 'Remove' };
 
-export function reviewCount({ proposals, outdated, duplicates, problems }: MemoryOverview): number {
-  return proposals.length + outdated.length + duplicates.length + problems.length;
+export function reviewCount({
+  proposals,
+  conflicts,
+  outdated,
+  duplicates,
+  problems,
+}: MemoryOverview): number {
+  return proposals.length + conflicts.length + outdated.length + duplicates.length + problems.length;
 }
 
 function ProposalEntry({ proposal }: { proposal: Proposal }): ReactNode {
@@ -22,8 +29,14 @@ function ProposalEntry({ proposal }: { proposal: Proposal }): ReactNode {
   const { key, action, target, content } = proposal;
   const before = useQuery('memory.lookup', target ? { projectId, refs: [target] } : null, useMemoryRevision())
     .data?.[0];
-  const decide = (accept: boolean): Promise<void> =>
-    perform(request('memory.decide', { projectId, key, accept }), accept ? 'Accepted.' : 'Rejected.');
+  // The entry stays on screen for a moment after it is decided, and must not be decided twice.
+  const [decided, setDecided] = useState(false);
+  function decide(accept: boolean): Promise<void> {
+    setDecided(true);
+    const deciding = request('memory.decide', { projectId, key, accept });
+    deciding.catch(() => setDecided(false));
+    return perform(deciding, accept ? 'Accepted.' : 'Rejected.');
+  }
   return (
     <li className="stack">
       <div className="row">
@@ -35,10 +48,12 @@ function ProposalEntry({ proposal }: { proposal: Proposal }): ReactNode {
             <p className="prose">{content}</p>
           )}
         </div>
-        <Button look="primary" onClick={() => decide(true)}>
+        <Button look="primary" once busy={decided} onClick={() => decide(true)}>
           Accept
         </Button>
-        <Button onClick={() => decide(false)}>Reject</Button>
+        <Button once busy={decided} onClick={() => decide(false)}>
+          Reject
+        </Button>
       </div>
       <p className="muted small">{proposal.reason}</p>
       <Origin quote={proposal.quote} chatId={proposal.chatId} />
@@ -46,32 +61,97 @@ function ProposalEntry({ proposal }: { proposal: Proposal }): ReactNode {
   );
 }
 
-function Doubtful({ memory, reason }: { memory: Memory; reason?: string }): ReactNode {
+function Text({ memory }: { memory: Memory }): ReactNode {
+  return (
+    <p className="prose">
+      <LongText text={memory.content} limit={400} />{' '}
+      {memory.scope === 'personal' && <span className="tag accent">personal</span>}
+    </p>
+  );
+}
+
+function EditOrForget({ memory }: { memory: Memory }): ReactNode {
   const { set } = usePage();
   const actions = useFactActions()([memory]);
   return (
-    <div className="row">
-      <div className="grow">
-        <p className="prose">
-          <LongText text={memory.content} limit={400} />{' '}
-          {memory.scope === 'personal' && <span className="tag accent">personal</span>}
-        </p>
-        {reason && <p className="warning-text small prose">{reason}</p>}
+    <>
+      <Button once onClick={() => set({ dialog: { name: 'edit', memory } })}>
+        Edit
+      </Button>
+      <Button once onClick={actions.forget}>
+        Forget
+      </Button>
+    </>
+  );
+}
+
+/** Takes one outdated memory, or a pair, off the list for as long as their texts stay as they are. */
+function KeepButton({ memories }: { memories: Memory[] }): ReactNode {
+  const { projectId, perform } = usePage();
+  const seen = memories.map(({ scope, id, version }) => ({ scope, id, version }));
+  const [label, done] =
+    seen.length > 1
+      ? ['Keep both', 'Kept both. They come back here only if one of them changes.']
+      : ['Still true', 'Marked as still true. It comes back here only if it changes.'];
+  return (
+    <Button once onClick={() => perform(request('memory.keep', { projectId, seen }), done)}>
+      {label}
+    </Button>
+  );
+}
+
+function PairEntry({ pair }: { pair: [older: Memory, newer: Memory] }): ReactNode {
+  const [older] = pair;
+  return (
+    <li className="stack">
+      <div className="pair">
+        {pair.map((memory) => (
+          <div key={refKey(memory)} className="stack review-side">
+            <Text memory={memory} />
+            <p className="muted small">
+              {SOURCES[memory.source]} · {formatMoment(memory.updatedAt)}{' '}
+              {memory.updatedAt > older.updatedAt && <span className="tag">newer</span>}
+            </p>
+            <Origin quote={memory.quote} chatId={memory.chatId} />
+            <div className="row">
+              <EditOrForget memory={memory} />
+            </div>
+          </div>
+        ))}
       </div>
-      <Button onClick={() => set({ dialog: { name: 'edit', memory } })}>Edit</Button>
-      <Button onClick={actions.forget}>Forget</Button>
-    </div>
+      <div className="row end">
+        <KeepButton memories={pair} />
+      </div>
+    </li>
+  );
+}
+
+function PairSection({
+  pairs,
+  ...section
+}: {
+  title: string;
+  hint: string;
+  pairs: [Memory, Memory][];
+}): ReactNode {
+  if (pairs.length === 0) return null;
+  return (
+    <Section {...section}>
+      <LongList items={pairs} className="card">
+        {(pair) => <PairEntry key={pair.map(refKey).join(' ')} pair={pair} />}
+      </LongList>
+    </Section>
   );
 }
 
 export function Review({ overview }: { overview: MemoryOverview }): ReactNode {
   const { projectId, perform } = usePage();
-  const { proposals, outdated, duplicates, problems } = overview;
+  const { proposals, conflicts, outdated, duplicates, problems } = overview;
   if (reviewCount(overview) === 0) {
     return (
       <EmptyState icon={CircleCheck} title="Nothing to review">
-        Come back when this tab shows a number: proposals, facts that may be outdated, likely duplicates and
-        unreadable files wait here. Nothing is tidied away unasked.
+        Come back when this tab shows a number: proposals, conflicts, facts that may be outdated, likely
+        duplicates and unreadable files wait here. Nothing is tidied away unasked.
       </EmptyState>
     );
   }
@@ -84,6 +164,11 @@ export function Review({ overview }: { overview: MemoryOverview }): ReactNode {
           </LongList>
         </Section>
       )}
+      <PairSection
+        title="Conflicts"
+        hint="These seem to say the opposite. Until you settle it, the model gets both and is told which is newer."
+        pairs={conflicts}
+      />
       {problems.length > 0 && (
         <Section
           title="Files that could not be read"
@@ -106,25 +191,23 @@ export function Review({ overview }: { overview: MemoryOverview }): ReactNode {
         <Section title="May be outdated" hint="The model is warned about these too.">
           <LongList items={outdated} className="card">
             {(memory) => (
-              <li key={refKey(memory)}>
-                <Doubtful memory={memory} reason={memory.outdated} />
+              <li key={refKey(memory)} className="row">
+                <div className="grow">
+                  <Text memory={memory} />
+                  <p className="warning-text small prose">{memory.outdated}</p>
+                </div>
+                <KeepButton memories={[memory]} />
+                <EditOrForget memory={memory} />
               </li>
             )}
           </LongList>
         </Section>
       )}
-      {duplicates.length > 0 && (
-        <Section title="Likely duplicates" hint="Both of a pair stay in use unless you forget one.">
-          <LongList items={duplicates} className="card">
-            {([first, second]) => (
-              <li key={`${refKey(first)} ${refKey(second)}`} className="stack">
-                <Doubtful memory={first} />
-                <Doubtful memory={second} />
-              </li>
-            )}
-          </LongList>
-        </Section>
-      )}
+      <PairSection
+        title="Likely duplicates"
+        hint="Both of a pair stay in use unless you forget one."
+        pairs={duplicates}
+      />
     </PageBody>
   );
 }

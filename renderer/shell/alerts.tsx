@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { ProjectInfo } from '../../shared/app-state.ts';
 import { attempt, selectedProject, useApp, useAppStore } from '../app/app-store.ts';
 import { openProject } from '../app/navigation.ts';
@@ -15,17 +15,38 @@ function RelinkOffer({
   offer: ProjectInfo['relinks'][number];
 }): ReactNode {
   const action = useAction();
-  const answer = (accept: boolean): Promise<void> =>
-    action.run(() => request('project.relink', { projectId, relinkId: offer.id, accept }));
+  const [justDeclined, setJustDeclined] = useState(false);
+  function answer(accept: boolean): Promise<void> {
+    setJustDeclined(!accept);
+    return action.run(() => request('project.relink', { projectId, relinkId: offer.id, accept }));
+  }
+  if (offer.declined) {
+    const undo = (): Promise<void> => attempt(request('project.offerRelinks', { projectId }));
+    return (
+      justDeclined && (
+        <Banner
+          tone="info"
+          actions={
+            <Button once onClick={undo}>
+              Undo
+            </Button>
+          }
+          onDismiss={() => setJustDeclined(false)}
+        >
+          Not relinked. If you change your mind, the project's menu in the sidebar brings the offer back.
+        </Banner>
+      )
+    );
+  }
   return (
     <Banner
       tone={action.error ? 'error' : 'info'}
       actions={
         <>
-          <Button look="primary" busy={action.busy} onClick={() => answer(true)}>
+          <Button look="primary" once busy={action.busy} onClick={() => answer(true)}>
             Relink
           </Button>
-          <Button busy={action.busy} onClick={() => answer(false)}>
+          <Button once busy={action.busy} onClick={() => answer(false)}>
             Not this project
           </Button>
         </>
@@ -69,7 +90,7 @@ export function Alerts(): ReactNode {
         </Banner>
       )}
       {project?.relinks.map((offer) => (
-        <RelinkOffer key={offer.id} projectId={project.id} offer={offer} />
+        <RelinkOffer key={`${project.id} ${offer.id}`} projectId={project.id} offer={offer} />
       ))}
     </div>
   );

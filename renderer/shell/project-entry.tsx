@@ -1,4 +1,4 @@
-import { Folder, FolderOpen, FolderX, Hand, LoaderCircle, SquarePen, X } from 'lucide-react';
+import { Folder, FolderOpen, FolderX, Hand, Link, LoaderCircle, SquarePen, X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { ProjectInfo } from '../../shared/app-state.ts';
 import type { ChatInfo } from '../../shared/chat.ts';
@@ -67,6 +67,15 @@ export const ProjectEntry = memo(function ProjectEntry(props: {
           label="Project actions"
           items={[
             { label: 'Start a chat', icon: SquarePen, run: () => attempt(startChat(projectId)) },
+            ...(project.relinks.some(({ declined }) => declined)
+              ? [
+                  {
+                    label: 'Offer to relink again',
+                    icon: Link,
+                    run: () => attempt(request('project.offerRelinks', { projectId })),
+                  },
+                ]
+              : []),
             { label: 'Close project', icon: X, run: () => attempt(request('project.close', { projectId })) },
           ]}
         />

@@ -9,7 +9,7 @@ import {
   SquarePen,
 } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { attempt, selectedProject, useApp } from '../app/app-store.ts';
+import { attempt, selectedProject, useApp, useMemoryRevision } from '../app/app-store.ts';
 import {
   openProject,
   type Page,
@@ -18,6 +18,8 @@ import {
   startChat,
   useNavigation,
 } from '../app/navigation.ts';
+import { useQuery } from '../app/request.ts';
+import { reviewCount } from '../memory/review.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { count } from '../ui/format.ts';
 import { ProjectEntry } from './project-entry.tsx';
@@ -26,27 +28,45 @@ interface PageButtonProps {
   page: Page;
   label: string;
   icon: LucideIcon;
-  newCandidates?: number;
+  /** How many things wait on that page, and the same in words. */
+  waiting?: number;
+  waitingText?: string;
 }
 
-function PageButton({ page, label, icon: Icon, newCandidates = 0 }: PageButtonProps): ReactNode {
+function PageButton({ page, label, icon: Icon, waiting = 0, waitingText }: PageButtonProps): ReactNode {
   const current = useNavigation((navigation) => navigation.page === page);
   return (
     <button
       type="button"
       className="sidebar-row"
       aria-current={current ? 'page' : undefined}
-      title={newCandidates > 0 ? count(newCandidates, 'new candidate') : undefined}
+      title={waiting > 0 ? waitingText : undefined}
       onClick={() => (page === 'settings' ? showSettings() : showPage(page))}
     >
       <Icon />
       <span className="truncate">{label}</span>
-      {newCandidates > 0 && (
+      {waiting > 0 && (
         <span className="badge" aria-hidden>
-          {newCandidates}
+          {waiting}
         </span>
       )}
     </button>
+  );
+}
+
+/** With memory off, nothing is read to count. */
+function MemoriesButton({ projectId }: { projectId?: string }): ReactNode {
+  const on = useApp((state) => state.settings.memory);
+  const { data } = useQuery('memory.overview', on && projectId ? { projectId } : null, useMemoryRevision());
+  const waiting = data ? reviewCount(data) : 0;
+  return (
+    <PageButton
+      page="memories"
+      label="Memories"
+      icon={Brain}
+      waiting={waiting}
+      waitingText={`${waiting} to review`}
+    />
   );
 }
 
@@ -76,12 +96,13 @@ export const Sidebar = memo(function Sidebar(): ReactNode {
         {projects.length === 0 && <li className="sidebar-note">Folders that you open are listed here.</li>}
       </ul>
       <div className="sidebar-pages">
-        <PageButton page="memories" label="Memories" icon={Brain} />
+        <MemoriesButton key={project?.id} projectId={project?.missing ? undefined : project?.id} />
         <PageButton
           page="learning"
           label="Learning"
           icon={GraduationCap}
-          newCandidates={project?.unseenCandidates}
+          waiting={project?.unseenCandidates}
+          waitingText={count(project?.unseenCandidates ?? 0, 'new candidate')}
         />
         <PageButton page="usage" label="Usage Stats" icon={ChartColumn} />
         <PageButton page="settings" label="Settings" icon={Settings} />

@@ -7,11 +7,13 @@ interface DialogProps {
   title: string;
   wide?: boolean;
   onClose(): void;
+  /** Takes the place of closing when Escape is pressed, for a dialog that holds unsaved work. */
+  onEscape?(): void;
   children: ReactNode;
 }
 
 /** Modal for as long as it is rendered. The native element traps the focus and gives it back. */
-export function Dialog({ title, wide, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, wide, onClose, onEscape, children }: DialogProps): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -21,7 +23,14 @@ export function Dialog({ title, wide, onClose, children }: DialogProps): ReactNo
   }, []);
 
   return (
-    <dialog ref={ref} className={wide ? 'dialog wide' : 'dialog'} aria-labelledby={titleId} onClose={onClose}>
+    <dialog
+      ref={ref}
+      className={wide ? 'dialog wide' : 'dialog'}
+      aria-labelledby={titleId}
+      onClose={onClose}
+      closedby={onEscape ? 'none' : undefined}
+      onKeyDown={({ key, nativeEvent }) => key === 'Escape' && !nativeEvent.isComposing && onEscape?.()}
+    >
       <h2 id={titleId}>{title}</h2>
       {children}
     </dialog>

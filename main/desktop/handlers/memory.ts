@@ -33,7 +33,7 @@ export function memoryHandlers(desktop: Desktop): HandlersOf<'memory'> {
   return {
     ...transferHandlers(desktop),
     'memory.lookup': using((engine, { refs }) => refs.map((ref) => engine.get(ref) ?? null)),
-    'memory.describe': using(({ edits }, { changes }) => edits.describe(changes)),
+    'memory.describe': using(({ review }, { changes }) => review.describe(changes)),
     'memory.overview': using(({ review }, _, project) => review.overview(windowOf(project))),
     'memory.rows': using(({ review }, query, project) => review.rows(query, windowOf(project))),
     'memory.history': using(({ review }, { ref }) => review.history(ref)),
@@ -52,7 +52,8 @@ export function memoryHandlers(desktop: Desktop): HandlersOf<'memory'> {
     'memory.reset': using(({ edits }) => edits.forgetEverything('project')),
     'memory.undo': using(({ edits }, { changes }) => edits.undo(changes)),
     'memory.restore': using(async ({ edits }, { scope, key }) => [await edits.restore(scope, key)]),
-    'memory.decide': using(({ extraction }, { key, accept }) => extraction.decide(key, accept)),
+    'memory.decide': using(({ review }, { key, accept }) => review.decide(key, accept)),
+    'memory.keep': using(({ review }, { seen }) => review.keep(seen)),
     'memory.open': using((engine, { ref }) => {
       const path = ref ? existing(engine, ref).file : engine.collections.project.dir;
       if (!existsSync(path))

@@ -25,6 +25,13 @@ export function projectHandlers(desktop: Desktop): HandlersOf<'project'> {
       listed.saved.save();
       await offerRelinks(desktop, workspace, listed);
     },
+    async 'project.offerRelinks'({ projectId }) {
+      const listed = workspace.project(projectId);
+      listed.saved.record.declined = [];
+      listed.saved.save();
+      await offerRelinks(desktop, workspace, listed);
+      if (workspace.selected?.projectId !== projectId) workspace.selectProject(listed);
+    },
     'project.files': ({ projectId, query }) => findFiles(workspace.project(projectId).project.folder, query),
     'project.allowed': ({ projectId }) =>
       Object.entries(workspace.project(projectId).saved.record.allowed).map(([key, text]) => ({ key, text })),

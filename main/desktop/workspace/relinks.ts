@@ -40,7 +40,8 @@ export async function offerRelinks(
   if (!listed.saved.folderExists) return;
   const offers = new Map<string, ProjectInfo['relinks'][number]>();
   const offerFor = (oldFolder: string): ProjectInfo['relinks'][number] => {
-    const offer = offers.get(oldFolder) ?? { id: oldFolder, oldFolder, memories: 0, chats: 0 };
+    const declined = listed.saved.record.declined.includes(oldFolder);
+    const offer = offers.get(oldFolder) ?? { id: oldFolder, oldFolder, memories: 0, chats: 0, declined };
     offers.set(oldFolder, offer);
     return offer;
   };
@@ -50,9 +51,7 @@ export async function offerRelinks(
   for (const old of await chatsLeftBehind(workspace, listed)) {
     offerFor(old.record.folder).chats += SavedChat.idsIn(old.dir).length;
   }
-  listed.relinks = [...offers.values()].filter(
-    ({ oldFolder }) => !listed.saved.record.declined.includes(oldFolder),
-  );
+  listed.relinks = [...offers.values()];
   services.outbox.stateChanged();
 }
 

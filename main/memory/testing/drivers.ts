@@ -57,7 +57,9 @@ function mcp({ folder, env }) {
     let said = '';
     transport.stderr.on('data', (chunk) => (said += chunk));
     await client.connect(transport).catch(() => Promise.reject(new Error(said)));
-    const { isError, content } = await client.callTool({ name, arguments: given }).finally(() => client.close());
+    const { isError, content } = await client
+      .callTool({ name, arguments: given })
+      .finally(() => client.close());
     if (isError) throw new Error(content[0].text);
     return JSON.parse(content[0].text);
   }
@@ -81,7 +83,9 @@ function chat({ project, newChat }) {
   const lookUp = async (refs) => refs.map((await project.memory()).get);
   return driverOf({
     async remember(text, scope) {
-      const { changes } = await say(`Remember ${scope === 'personal' ? 'for all my projects ' : ''}that ${text}`);
+      const { changes } = await say(
+        `Remember ${scope === 'personal' ? 'for all my projects ' : ''}that ${text}`,
+      );
       return { status: changes[0].action };
     },
     list: async () => lookUp((await say('What do you remember?')).refs),

@@ -32,6 +32,7 @@ interface ChangeProps {
 
 function labelOf({ change, status, undone }: ChangeProps): string {
   if (undone) return change.action === 'proposed' ? 'Rejected' : 'Undone';
+  if (status?.accepted) return 'Accepted';
   if (change.action === 'proposed' && !status?.waiting) return 'Proposed';
   if (change.action === 'saved' && change.ref?.scope === 'personal') return 'Saved for all projects';
   return ACTIONS[change.action].label;
@@ -39,8 +40,8 @@ function labelOf({ change, status, undone }: ChangeProps): string {
 
 function Change(props: ChangeProps): ReactNode {
   const { change, index, status, undone } = props;
-  const Icon = ACTIONS[change.action].icon;
-  const gone = status && !status.text && !undone && change.action !== 'forgotten';
+  const Icon = ACTIONS[status?.accepted ? 'saved' : change.action].icon;
+  const gone = status && !status.text && !status.accepted && !undone && change.action !== 'forgotten';
   return (
     <li className={undone || gone ? 'change past' : 'change'}>
       <Icon />

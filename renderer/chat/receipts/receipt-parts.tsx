@@ -11,7 +11,7 @@ export function ReceiptButton({
   ...rest
 }: ComponentProps<typeof Button> & { does: ReceiptAction }): ReactNode {
   const receipt = useContext(ReceiptContext);
-  return <Button {...rest} busy={receipt?.busy} onClick={() => receipt?.act(does)} />;
+  return <Button {...rest} once busy={receipt?.busy} onClick={() => receipt?.act(does)} />;
 }
 
 /** An answer from the app itself, framed so that nobody takes it for a model's. */
