@@ -38,7 +38,9 @@ export function* blocksOf(given: readonly string[], firstLine = 1): Generator<Bl
   const lines = given.map((line) => (CONFLICT_MARKER.test(line) ? '' : line.replace(TYPED_BULLET, '$1- ')));
   for (let from = 0; from < lines.length; ) {
     let to = from + LINES_AT_ONCE;
-    while (to < lines.length && !/^\S/.test(lines[to] ?? '')) to++;
+    // A cut falls between two list items, if one comes soon, and never among the rows of a table.
+    while (to < from + 2 * LINES_AT_ONCE && /^(?:\s|$)/.test(lines[to] ?? '.')) to++;
+    while (lines[to]?.startsWith('|')) to++;
     const lexer = new BoundedLexer({ gfm: true, tokenizer: new NotesTokenizer() });
     const blocks = numbered(lexer.blockTokens(lines.slice(from, to).join('\n'), []), firstLine + from);
     // The last block may go on past the cut, so the next part starts with it.

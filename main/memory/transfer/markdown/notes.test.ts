@@ -16,6 +16,7 @@ test.each([
     ['Forbidden: Force-push', 'Required: Sign commits'],
   ],
   ['Never:\nForce-push\nSkip CI\n\nUse tabs', ['Never: Force-push', 'Never: Skip CI', 'Use tabs']],
+  ['Never:\nIn git:\nForce-push', ['Never: In git: Force-push']],
   ['Never:\n\nForce-push\n\nUse tabs', ['Never: Force-push', 'Use tabs']],
   ['# Notes\n## Do not\n- Force-push\n## Always\n- Sign', ['Do not: Force-push', 'Always: Sign']],
   ['# CLAUDE.md\n## Never\n### Git\nForce-push.', ['Never: Git: Force-push.']],
@@ -84,6 +85,17 @@ test('a comment that never closes hides nothing, and one that does is left out',
       '- Open with <!--\n- Use tabs <!-- why -->\n\n<!-- It never closes.\n\n- CI is slow\n\n<!-- a\nb -->\n',
     ),
   ).toEqual(['Open with <!--', 'Use tabs', '<!-- It never closes.', 'CI is slow']);
+});
+
+test('a long table keeps the names of its columns to the end', async () => {
+  const rows = Array.from({ length: 2_500 }, (_, n) => `| api${n} | ${n} |`);
+  expect((await read(['| Service | Port |', '|---|---|', ...rows].join('\n'))).at(-1)).toBe(
+    'Service: api2499 | Port: 2499',
+  );
+});
+
+test('text that is nested past any sense is not passed over in silence', async () => {
+  expect(await read(`${'> '.repeat(40)}Use tabs`)).toEqual([expect.stringContaining('Use tabs')]);
 });
 
 test('a long list keeps its lead-in and its line numbers to the end', async () => {
