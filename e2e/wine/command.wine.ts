@@ -27,7 +27,7 @@ test('commands that save at once lose nothing, and an export comes back in', asy
   expect((await json('list')).map(({ content }) => content).sort()).toEqual(facts.toSorted());
 
   await tacit('export', '..\\memories.json');
-  expect(await json('import', '..\\memories.json', '--project', '..')).toMatchObject({ added: 3 });
+  expect((await json('import', '..\\memories.json', '--project', '..')).added).toHaveLength(3);
 });
 
 test('what is said in one chat is known in the next', async () => {

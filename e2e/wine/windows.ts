@@ -10,6 +10,7 @@ import { callTool, startProvider } from '../scripted-provider.ts';
 const { WINDOWS_NODE = '', WINDOWS_PACKAGE = '' } = process.env;
 
 export const windowsPath = (path: string) => `Z:${path.replaceAll('/', '\\')}`;
+const PRELOAD = windowsPath(join(import.meta.dirname, 'no-keep-alive.cjs'));
 export const node = windowsPath(WINDOWS_NODE);
 
 export async function windowsWith(files: Parameters<typeof writeFiles>[1] = {}) {
@@ -27,7 +28,7 @@ export async function windowsWith(files: Parameters<typeof writeFiles>[1] = {}) 
     const stdio = ['in', 'out', 'err'].map((name) => openSync(join(streams, name), 'w+'));
     const cli = windowsPath(join(WINDOWS_PACKAGE, 'dist', 'cli.js'));
     const [code] = await once(
-      spawn('wine', [WINDOWS_NODE, cli, ...args], { cwd: folder, env, stdio }),
+      spawn('wine', [WINDOWS_NODE, '--require', PRELOAD, cli, ...args], { cwd: folder, env, stdio }),
       'exit',
     );
     for (const fd of stdio) closeSync(fd);
