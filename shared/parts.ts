@@ -44,5 +44,6 @@ export function stateIn(content: Content): StatePart | undefined {
 }
 
 export function contentOf<Other extends Part>(text: string, others: Other[] = []): Content<Other> {
-  return others.length > 0 ? [{ type: 'text', text }, ...others] : text;
+  if (others.length === 0) return text;
+  return text ? [{ type: 'text', text }, ...others] : others;
 }

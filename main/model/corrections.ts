@@ -12,7 +12,8 @@ export interface Correction {
 }
 
 interface Rule {
-  said: RegExp;
+  /** Absent where any words will do. */
+  said?: RegExp;
   /** The server found fault with the request itself. Without this, the words count under other statuses too. */
   onlyBadRequest?: true;
   correct(dialect: Dialect, refusal: Refusal): Correction | false;
@@ -30,20 +31,20 @@ const to = (change: Partial<Dialect>, notice?: string) => (): Correction => ({ c
 /** In order: a refusal of one field often names another, so the narrower words come first. */
 const RULES: Rule[] = [
   {
-    said: /v1\/responses|responses (api|endpoint)/i,
-    correct: ({ protocol, responses }) =>
-      protocol === 'chat' && responses !== 'absent' && { change: { protocol: 'responses' } },
+    correct: ({ protocol, responses }, { cause }) =>
+      cause === 'responses' &&
+      protocol === 'chat' &&
+      responses !== 'absent' && { change: { protocol: 'responses' } },
   },
   {
     // A gateway that was saved under OpenAI's preset may have only Chat Completions.
-    said: /^/,
     correct: ({ protocol, responses }, { cause }) =>
       protocol === 'responses' &&
       responses === 'maybe' &&
       cause === 'address' && { change: { protocol: 'chat', responses: 'absent' } },
   },
   {
-    said: /\bimage|\bvision\b|multi-?modal|content must be a string/i,
+    said: /\bimage|\bvision\b|multi-?modal|content must be a string|content\.type/i,
     correct: (_, { quote }) => ({
       leaveOut: 'image',
       notice: `cannot take the images in this chat, so it answers without them. Choose a model that reads images, or describe them in words. The server said: ${quote}`,
@@ -96,7 +97,7 @@ const RULES: Rule[] = [
   { said: /max_(completion_|output_)?tokens/, onlyBadRequest: true, correct: lowerCap },
   { said: /temperature/i, onlyBadRequest: true, correct: to({ greedy: false }) },
   // Servers word this refusal in too many ways to match, so any other one is tried without JSON mode.
-  { said: /^/, onlyBadRequest: true, correct: to({ jsonObject: false }) },
+  { onlyBadRequest: true, correct: to({ jsonObject: false }) },
 ];
 
 function lowerCap({ protocol, outputCap, maxOutput }: Dialect, { message }: Refusal): Correction {
@@ -111,9 +112,11 @@ function lowerCap({ protocol, outputCap, maxOutput }: Dialect, { message }: Refu
 /** The likeliest first. One that would leave the request as it is does not apply. */
 export function correctionsFor(refusal: Refusal, dialect: Dialect): Correction[] {
   const { status = 0, code, message, cause } = refusal;
-  if (PASSING.has(status) || (cause && cause !== 'address')) return [];
+  if (PASSING.has(status) || (cause && cause !== 'address' && cause !== 'responses')) return [];
   const badRequest = status === 400 || status === 422;
-  return RULES.filter((rule) => (badRequest || !rule.onlyBadRequest) && rule.said.test(`${code} ${message}`))
+  return RULES.filter(
+    (rule) => (badRequest || !rule.onlyBadRequest) && (rule.said?.test(`${code} ${message}`) ?? true),
+  )
     .map((rule) => rule.correct(dialect, refusal))
     .filter((correction) => correction !== false);
 }

@@ -102,6 +102,11 @@ function adviceFor({ cause, status = 0 }: Refusal, endpoint: Endpoint): [Failure
       return ['setup', `${address} has no model called "${model}". Check the model's name.`];
     case 'address':
       return ['setup', wrongAddress(endpoint)];
+    case 'responses':
+      return [
+        'setup',
+        `${model} needs the Responses API, which ${address} does not serve. Choose another model or server.`,
+      ];
     case 'filter':
       return ['reply', filtered(address)];
   }

@@ -32,3 +32,18 @@ test.each(['big', '0', '-1', '16.5'])(
     );
   },
 );
+
+test('the protocol and the effort are read, and the window is left to the server unless it is set', () => {
+  const env = { OPENAI_MODEL: 'm', TACIT_PROTOCOL: 'Anthropic', TACIT_EFFORT: ' high' };
+  expect(connectionFromEnv(env)).toMatchObject({ protocol: 'anthropic', effort: 'high', autoWindow: true });
+  expect(connectionFromEnv({ ...env, TACIT_CONTEXT_WINDOW: '16k' })?.autoWindow).toBe(false);
+});
+
+test.each(['TACIT_PROTOCOL', 'TACIT_EFFORT'])(
+  'a wrong %s is refused with the values that it takes',
+  (name) => {
+    expect(() => connectionFromEnv({ OPENAI_MODEL: 'm', [name]: 'best' })).toThrow(
+      `${name} is "best". Set it to one of`,
+    );
+  },
+);

@@ -6,6 +6,7 @@ import type { Activity } from '../../../shared/activity.ts';
 import type { ChatItem, ToolItem, UserItem } from '../../../shared/chat.ts';
 import type { ApprovalMode } from '../../../shared/settings.ts';
 import { connected } from '../../model/testing/connected.ts';
+import type { Model } from '../../model/types.ts';
 import { tempFolder } from '../../platform/testing/folders.ts';
 import { createAgent } from '../agent.ts';
 import { BackgroundCommands } from '../background.ts';
@@ -24,7 +25,8 @@ export async function chatIn(files: Parameters<typeof tempFolder>[0] = {}, { win
   const contexts: { used: number; window: number }[] = [];
   const allowed = new Map<string, string>();
   const protectedDirs = [join(home, '.zcode')];
-  const user: { mode: ApprovalMode; answer: AgentHost['approve']; memory?: MemoryAccess } = {
+  const user: { mode: ApprovalMode; answer: AgentHost['approve']; memory?: MemoryAccess; model: Model } = {
+    model,
     mode: 'ask',
     answer: async () => ({ choice: 'allow' }),
   };
@@ -61,7 +63,7 @@ export async function chatIn(files: Parameters<typeof tempFolder>[0] = {}, { win
   let running = new AbortController();
   const retry = () => {
     running = new AbortController();
-    return agent.runTurn(model, running.signal);
+    return agent.runTurn(user.model, running.signal);
   };
   const send = (text: string, fields: Partial<UserItem> = {}) => {
     items.push({ ...stamp(), kind: 'user', text, ...fields });
@@ -74,7 +76,7 @@ export async function chatIn(files: Parameters<typeof tempFolder>[0] = {}, { win
     ...{ provider, folder, home, items, asked, activities, contexts, allowed, protectedDirs, user },
     ...{ send, retry, ofKind, background },
     stop: () => running.abort(),
-    compact: () => agent.compact(model, new AbortController().signal),
+    compact: () => agent.compact(user.model, new AbortController().signal),
     read: (path: string) => readFileSync(join(folder, path), 'utf8'),
     /** A turn in which the model makes this one call. */
     async call(name: string, args: unknown = {}) {
