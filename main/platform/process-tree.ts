@@ -57,7 +57,7 @@ function isRunning({ exitCode, signalCode }: ChildProcess): boolean {
 function listProcesses(): { pid: number; parent: number; group: number; session?: number }[] {
   const table = existsSync('/proc/self/stat')
     ? readdirSync('/proc').filter(Number).map(procLine).join('\n')
-    : spawnSync('ps', ['-A', '-o', 'pid=,ppid=,pgid='], { encoding: 'utf8', timeout: 2_000 }).stdout;
+    : spawnSync('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid='], { encoding: 'utf8', timeout: 2_000 }).stdout;
   const rows = [...(table ?? '').matchAll(/(\d+) +(\d+) +(\d+)(?: +(\d+))?/g)];
   return rows.map(([, pid, parent, group, session]) => ({
     pid: Number(pid),

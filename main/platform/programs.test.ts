@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { programPath } from './programs.ts';
 import { windowsWith } from './testing/processes.ts';
@@ -16,4 +17,11 @@ test('a program that is not installed is not left for Windows to find', () => {
 
 test('other systems look a name up themselves', () => {
   expect(programPath('git', { ...windowsWith([]), platform: 'darwin' })).toBe('git');
+});
+
+test('no code starts a program by its bare name', () => {
+  const bare = readdirSync('main', { recursive: true })
+    .filter((file) => file.endsWith('.ts') && !/\.(test|live)\.|testing/.test(file))
+    .filter((file) => /\b(spawn|execFile)(Sync)?\)?\(\s*'\w/.test(readFileSync(`main/${file}`, 'utf8')));
+  expect(bare).toEqual([]);
 });

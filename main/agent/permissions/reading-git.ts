@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { quoteForBash } from '../../platform/bash-line.ts';
 import { findRepository, realPath } from '../../platform/git.ts';
+import { programPath } from '../../platform/programs.ts';
 
 const TIMEOUT_MS = 10_000;
 /** The index is not locked under the user's own git, and a partial clone fetches nothing. */
@@ -51,7 +52,7 @@ export async function readingGit(
 /** Filters have no common switch, so each is named. Undefined for a repository that switches cannot make safe. */
 async function filtersIn(folder: string, env: NodeJS.ProcessEnv): Promise<Set<string> | undefined> {
   const git = (...args: string[]): Promise<string | undefined> =>
-    promisify(execFile)('git', args, { cwd: folder, env, timeout: TIMEOUT_MS }).then(
+    promisify(execFile)(programPath('git'), args, { cwd: folder, env, timeout: TIMEOUT_MS }).then(
       ({ stdout }) => stdout,
       () => undefined,
     );
