@@ -2,7 +2,7 @@
 import type { Memory } from '../../../shared/memory.ts';
 import { addsTo } from '../recall/memory-text.ts';
 import { saysOpposite } from './opposite.ts';
-import { isOutcome, type Point, pointAsMemory, pointsOf } from './points.ts';
+import { type Point, pointAsMemory, pointsOf, soleStatementOf } from './points.ts';
 
 export interface Candidate {
   /** A memory, or one of its points. */
@@ -23,12 +23,13 @@ export function candidatesIn(
   const { content, title, summary, tags } = memory;
   const points = pointsOf(content);
   if (points.length === 0) {
-    // Further paragraphs give reasons and examples, and mention much that the memory is not about.
-    const [opening = ''] = isOutcome(content) ? [content] : content.split(/(?<!^#.*\n?)\n\s*\n/m);
-    const subject = [opening, ...[title, summary].filter((label) => addsTo(content, label)), ...tags].join(
-      '\n',
-    );
-    const isExact = holdsAll(subject) && !saysOpposite(phrase, holdsAll(opening) ? opening : subject);
+    const statement = soleStatementOf(content);
+    const labels = [title, summary].filter((label) => addsTo(content, label));
+    const subject = [statement, ...labels, ...tags].join('\n');
+    const isExact =
+      statement !== undefined &&
+      holdsAll(subject) &&
+      !saysOpposite(phrase, holdsAll(statement) ? statement : subject);
     return [{ memory, fit: isExact ? 'exact' : 'close' }];
   }
 

@@ -54,6 +54,7 @@ test.each([
   ['we deploy from staging', 'We deploy from staging, never from main'],
   ['the VPN', 'The tests need the VPN. Ask Lee for access.'],
   ['database mocks', 'No database mocks.\n\n**Why:** they hid a bad migration.'],
+  ['the VPN', '# VPN\n\nConnect first:\n\n```sh\nvpn up\n\nvpn status\n```'],
   ['the seed script', 'Failure: run the seed script\nError: two checks failed\n- users\n- orders'],
 ])('“forget %s” erases “%s” without a question', async (phrase, fact) => {
   const { forget, contents } = projectWith({ 'fact.md': fact, 'other.md': 'Prices are in cents' });
@@ -74,6 +75,16 @@ test('a long file with the words in different sections is not erased, and the no
 
   expect([forgotten, candidates[0]?.content]).toEqual([[], expect.stringContaining('Redis: 7.2')]);
   expect(await contents()).toContain(troubleshooting);
+});
+
+test.each([
+  'The tests need the VPN.\n\nThe dev port is 4100.',
+  'VPN: corp\nPort: 4100',
+  '| Need | Value |\n|---|---|\n| VPN | corp |\n| Port | 4100 |',
+])('a file that says several things, but not as points, is offered: %j', async (fact) => {
+  const { forget } = projectWith({ 'a.md': fact });
+
+  expect(await forget('the VPN')).toMatchObject({ forgotten: [], candidates: [{ id: 'a' }] });
 });
 
 test('a memory that only mentions the words in its reasons is offered', async () => {

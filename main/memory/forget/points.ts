@@ -11,6 +11,10 @@ const FENCE = /^\s*(`{3,}|~{3,})/;
 const LEAD_IN = /[:：][*_]*\s*$/;
 /** What `rememberSuccess` and `rememberFailure` save. A list in it is a program's output. */
 const OUTCOME = /^(?:Success|Failure): /;
+const FENCED_BLOCK = /^(`{3,}|~{3,})[\s\S]*?^\1.*/gm;
+/** How agents and people go on after a rule, as in "**Why:** it hid a bad migration". */
+const REASON = /\n[*_]*(?:why|how to apply|reason|example|原因)[*_]*[:：]/i;
+const ROW = /\n(?:\||[*_]*[\p{L} ]{1,30}[*_]*(?::[*_]* |：))/u;
 /** The six levels of headings come first, and then list items by their indentation. */
 const LIST_LEVEL = 7;
 const POINT_ID = /^(.+)#[0-9a-f]{8}$/s;
@@ -25,11 +29,22 @@ export interface Point {
   hasInnerPoints: boolean;
 }
 
-export const isOutcome = (content: string): boolean => OUTCOME.test(content);
+/**
+ * The one thing that a memory without points states, less its reasons and examples, which mention much that it
+ * is not about. Undefined if it goes on to other things: more paragraphs, a table, or lines such as "Port: 4100".
+ */
+export function soleStatementOf(content: string): string | undefined {
+  if (OUTCOME.test(content)) return content;
+  const [heading = ''] = /^#.*\s*/.exec(content) ?? [];
+  const body = content.slice(heading.length).replace(FENCED_BLOCK, '');
+  const [statement = '', ...reasons] = body.split(REASON);
+  const goesOn = [statement, ...reasons].some((text) => /\n\s*\n/.test(text.trim())) || ROW.test(statement);
+  return goesOn ? undefined : heading + statement;
+}
 
 /** In order, outer ones first. None if the memory states one thing. */
 export function pointsOf(content: string): Point[] {
-  if (!content.includes('\n') || isOutcome(content)) return [];
+  if (!content.includes('\n') || OUTCOME.test(content)) return [];
   const lines = content.split('\n');
   const points: Point[] = [];
   const open: { level: number; point: Point }[] = [];
