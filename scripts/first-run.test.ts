@@ -67,3 +67,13 @@ test.runIf(process.platform === 'linux').each([
   const sockets = ['/tmp/.X11-unix/X0', '/run/user/1/wayland-0'];
   expect(whyNoDisplay(env, (path) => sockets.includes(path))).toBe(cause);
 });
+
+test("the docs' install command and MCP entry need no POSIX shell", () => {
+  const { name, version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  expect(readFileSync('docs/cli.md', 'utf8')).toContain(`npm install --global ./${name}-${version}.tgz`);
+  const entries = readFileSync('docs/mcp.md', 'utf8').match(/^\{ "mcpServers".*/gm) ?? [];
+  expect(entries.map((entry) => JSON.parse(entry).mcpServers.tacit)).toContainEqual({
+    command: 'cmd',
+    args: ['/c', 'tacit', 'mcp', '--project', expect.stringMatching(/^C:/)],
+  });
+});
