@@ -101,7 +101,8 @@ test('usage counts chat and memory apart', async ({ app, provider }) => {
   const page = await app.start();
   provider.chat.reply({ text: 'Noted.', usage: { prompt_tokens: 700, completion_tokens: 11 } });
   await app.say('The checkout redesign is due in March');
-  await expect(app.receipts.last()).toContainText('Nothing to keep');
+  await expect.poll(() => app.request('usage.rows', {})).toHaveLength(2);
+  await expect(app.receipts).toHaveCount(0);
   await app.button('Usage Stats').click();
 
   await expect(page.getByRole('table')).toContainText('700');

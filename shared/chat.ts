@@ -14,7 +14,7 @@ interface ItemBase {
 export interface UserItem extends ItemBase {
   kind: 'user';
   text: string;
-  /** The part that goes to the model, when not all of it does. Empty when the app answered it alone. */
+  /** Empty when the app answered the message alone. Chats from the first release may hold a part of the text here. */
   forModel?: string;
   /** Sent during a turn, which went on with it. */
   steering?: boolean;
@@ -92,9 +92,9 @@ export type Receipt =
   | { type: 'changes'; changes: MemoryChange[]; similar?: MemoryRef[] }
   | { type: 'extraction'; outcome: ExtractionOutcome }
   /** `refs` is capped; `total` is not. */
-  | { type: 'list'; refs: MemoryRef[]; total: number }
-  /** An unclear forget. With no candidates, nothing matched. */
-  | { type: 'forget-which'; candidates: MemoryRef[] }
+  | { type: 'list'; refs: MemoryRef[]; total: number; topic?: string }
+  /** An unclear forget. With no candidates, nothing matched. It is `besideReply` if the model got the message too. */
+  | { type: 'forget-which'; candidates: MemoryRef[]; besideReply?: boolean }
   | { type: 'forget-everything'; scope: MemoryRef['scope']; count: number }
   /** A memory request while memory is off or paused. */
   | { type: 'memory-off'; request: 'remember' | 'forget' | 'list' }

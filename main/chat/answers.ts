@@ -2,13 +2,12 @@ import type { UserItem } from '../../shared/chat.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { refOf } from '../../shared/memory.ts';
 import type { TurnEnd } from '../agent/types.ts';
-import type { Intent } from '../memory/intents/types.ts';
-import { parseIntent } from '../memory/open.ts';
 import type { Model } from '../model/types.ts';
 import { findSecret, redactSecrets } from '../platform/secrets.ts';
 import { obeyChangesCommand } from './changes/commands.ts';
 import { type Command, learn, parseCommand, switchMemory } from './commands.ts';
 import { queueExtraction } from './memory/exchange.ts';
+import { type MemoryRequest, readRequest } from './memory/read-request.ts';
 import { answerRequest } from './memory/requests.ts';
 import type { ModelTurns } from './model-turns.ts';
 import type { ChatContext } from './types.ts';
@@ -21,7 +20,7 @@ export interface Accepted {
   answerByApp(signal: AbortSignal): Promise<void>;
 }
 
-/** Decides who answers a message: the app, for a command or a memory request, and the model for the rest. */
+/** Decides who answers a message: the app, for a command or a memory request, and the model for all else. */
 export class Answers {
   readonly #chat: ChatContext;
   readonly #turns: ModelTurns;
@@ -35,16 +34,16 @@ export class Answers {
   accept(text: string, fields: Pick<UserItem, 'steering'> = {}): Accepted {
     const { transcript } = this.#chat;
     const command = parseCommand(text);
-    const intent = command ? undefined : parseIntent(text);
-    const forModel = command ? '' : intent && (('rest' in intent && intent.rest) || '');
-    const secret = intent?.kind === 'remember' ? findSecret(intent.content) : undefined;
+    const request = command ? undefined : readRequest(this.#chat, text);
+    const forModel = command || (request && !request.alsoForModel) ? '' : undefined;
+    const secret = request?.intent.kind === 'remember' ? findSecret(request.intent.content) : undefined;
     const message = transcript.addUser({ ...fields, text: secret ? redactSecrets(text) : text, forModel });
 
     const answerByApp = async (signal: AbortSignal): Promise<void> => {
       if (command) return this.#obey(command, message, signal);
       if (secret)
         transcript.addNotice('error', `Not saved: that holds ${secret}. Say where it is kept instead.`);
-      else if (intent) await this.#answerRequest(intent, message);
+      else if (request) await this.#answerRequest(request, message);
     };
     return { message, answerByApp };
   }
@@ -73,17 +72,18 @@ export class Answers {
     else chat.transcript.addNotice('info', 'Summarising needs a model.', ['open-models']);
   }
 
-  async #answerRequest(intent: Intent, message: UserItem): Promise<void> {
+  async #answerRequest(request: MemoryRequest, message: UserItem): Promise<void> {
     const { project, transcript } = this.#chat;
     try {
-      const receipt = await answerRequest(this.#chat, intent, message);
+      const receipt = await answerRequest(this.#chat, request, message);
+      if (!receipt) return;
       transcript.addReceipt(message.id, receipt);
       // When it resembles a stored memory, a model can settle whether it replaces that one.
       const model = project.models.chat();
-      const unsettled = receipt.type === 'changes' && receipt.similar?.length && !message.forModel;
+      const unsettled = receipt.type === 'changes' && receipt.similar?.length && !request.alsoForModel;
       if (unsettled && project.models.extractorFor(model)) await this.#extract(message, model);
     } catch (error) {
-      const verdict = intent.kind === 'remember' ? 'Not saved. ' : '';
+      const verdict = request.intent.kind === 'remember' ? 'Not saved. ' : '';
       transcript.addNotice('error', verdict + messageOf(error));
     }
   }

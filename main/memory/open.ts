@@ -15,7 +15,7 @@ import { refreshAll } from './store/scopes.ts';
 import type { ProjectMemory, Relinked, RelinkOffer } from './types.ts';
 
 // Reading a message needs no store: a chat does it with memory off, too.
-export { parseIntent } from './intents/parse.ts';
+export { isOnlyRequest, parseIntent, takesBack } from './intents/parse.ts';
 // These two are chosen once for a process, before any project is opened.
 export { openEmbedder } from './recall/semantic/embedder.ts';
 // For callers that hand memories to a model themselves.

@@ -5,7 +5,7 @@ import { parseIntent } from '../../memory/open.ts';
 import type { ChatContext } from '../types.ts';
 import { answerRequest } from './requests.ts';
 
-function changesOf(receipt: Receipt): MemoryChange[] {
+export function changesOf(receipt: Receipt): MemoryChange[] {
   if (receipt.type === 'changes') return receipt.changes;
   return receipt.type === 'extraction' && receipt.outcome.state === 'done' ? receipt.outcome.changes : [];
 }
@@ -72,7 +72,8 @@ async function confirm(chat: ChatContext, { receipt, turnId }: ReceiptItem): Pro
   const message = chat.transcript.get(turnId);
   if (receipt.type !== 'memory-off' || message?.kind !== 'user') notOnOffer();
   await chat.setMemory(true);
-  return answerRequest(chat, parseIntent(message.text) ?? notOnOffer(), message);
+  const request = { intent: parseIntent(message.text) ?? notOnOffer(), alsoForModel: false };
+  return (await answerRequest(chat, request, message)) ?? notOnOffer();
 }
 
 /** A typed answer to the question that the last receipt asks. The terminal has no buttons. */

@@ -43,16 +43,82 @@ describe('with no model connected', () => {
   });
 });
 
-test('a request is answered without the model, and only the rest of the message goes to it', async () => {
+const sentTo = (provider) => provider.chat.last().body.messages.filter(({ role }) => role === 'user');
+
+test('a message that is only a request is answered without the model', async () => {
   const { chat, provider } = await scene();
   await chat.say('remember that we deploy from staging');
   await chat.say('what do you remember?');
   expect(provider.requests).toEqual([]);
+});
 
-  await chat.say('Remember that refunds take five days. Now fix the failing cart test.');
-  const sent = provider.chat.last().body.messages.filter(({ role }) => role !== 'system');
-  expect(sent).toHaveLength(1);
-  expect(sent[0].content).toMatch(/fix the failing cart test\.$/);
+describe.each([
+  ['Keep in mind that qty can be zero. Fix total().', 'qty can be zero.'],
+  ['Remember that the API returns cents, so divide by 100 in total()', 'the API returns cents'],
+  ['Remember: always squash!\n\nThe rest of your list looks right. Go ahead.', 'always squash!'],
+])('%j', (message, fact) => {
+  test('saves the fact alone, and the model gets the whole message', async () => {
+    const { chat, provider, contents } = await scene();
+    await chat.say(message);
+    expect(sentTo(provider)).toMatchObject([{ content: expect.stringContaining(message) }]);
+    expect(await contents()).toEqual([fact]);
+  });
+
+  test('reaches the model whole with memory off', async () => {
+    const { chat, provider } = await scene({ memory: false });
+    await chat.say(message);
+    expect(sentTo(provider)).toMatchObject([{ content: expect.stringContaining(message) }]);
+    expect(chat.last('receipt').receipt.type).toBe('memory-off');
+  });
+});
+
+describe('"forget the migrations" may mean "set them aside"', () => {
+  const facts = ['Never edit old migrations'];
+  const offersIn = (chat) => chat.transcript.items().filter((item) => item.receipt?.type === 'forget-which');
+
+  test('so it goes to the model, and a match is one click away', async () => {
+    const { chat, provider, contents } = await scene({ facts });
+    await chat.say('Forget the migrations.');
+    expect(sentTo(provider)).toMatchObject([{ content: expect.stringContaining('Forget the migrations.') }]);
+    expect(await contents()).toEqual(facts);
+
+    const [{ id, receipt }] = offersIn(chat);
+    await chat.act(id, { type: 'forget', refs: receipt.candidates });
+    expect(await contents()).toEqual([]);
+  });
+
+  test('so the model cannot erase the match either', async () => {
+    const { chat, provider, contents } = await scene({ facts });
+    provider.chat.reply({ calls: [{ name: 'forget', args: { query: 'migrations' } }] });
+    await chat.say('Forget the migrations.');
+    expect(chat.last('tool').output).toContain('asking the user');
+    expect(await contents()).toEqual(facts);
+  });
+
+  test.each([true, false])('and is ordinary chat with no match (memory on: %s)', async (memory) => {
+    const { chat, provider } = await scene({ facts, memory });
+    await chat.say('ok forget the build');
+    expect(sentTo(provider)).toHaveLength(1);
+    expect(chat.transcript.items().filter(({ kind }) => kind === 'receipt')).toEqual([]);
+  });
+});
+
+test('"actually, forget that" offers what was just saved, and otherwise goes to the model', async () => {
+  const { chat, provider, contents } = await scene({ facts: ['Tests need the VPN'] });
+  await chat.say('remember that we deploy from staging');
+  await chat.say('actually, forget that');
+  expect(await contents()).toHaveLength(2);
+  await chat.say('1');
+  expect([await contents(), provider.requests]).toEqual([['Tests need the VPN'], []]);
+
+  await chat.say('actually, forget that');
+  expect(sentTo(provider)).toHaveLength(1);
+});
+
+test('a topic with no match is named, since other things are remembered', async () => {
+  const { chat } = await scene({ facts: ['Tests need the VPN'] });
+  await chat.say('what do you remember about kubernetes?');
+  expect(chat.last('receipt').receipt).toMatchObject({ type: 'list', total: 0, topic: 'kubernetes' });
 });
 
 test('what follows a "forget" in the same message is extracted, and the forgotten words are not', async () => {
@@ -201,7 +267,7 @@ describe('a "remember" that resembles a stored memory', () => {
     const { id, receipt } = chat.last('receipt');
     await chat.say('remember that we deploy docs from the pages branch');
     await chat.act(id, { type: 'replace', ref: receipt.similar[0] });
-    await chat.say('forget the release branch');
+    await chat.say('forget the release branch one');
 
     expect(everythingIn(home)).not.toContain('staging');
   });

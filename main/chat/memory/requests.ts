@@ -4,15 +4,27 @@ import { refKey, refOf } from '../../../shared/memory.ts';
 import type { Intent } from '../../memory/intents/types.ts';
 import type { Engine } from '../../memory/types.ts';
 import type { ChatContext } from '../types.ts';
+import type { MemoryRequest } from './read-request.ts';
 
 const MAX_LISTED = 500;
 const MAX_BY_TOPIC = 20;
 const MAX_OFFERED = 10;
 const MAX_SIMILAR = 3;
 
-/** Answers "remember…", "forget…" and "what do you remember?" from the store, with no model. */
-export async function answerRequest(chat: ChatContext, intent: Intent, message: UserItem): Promise<Receipt> {
+/**
+ * Answers "remember…", "forget…" and "what do you remember?" from the store, with no model. There is no
+ * receipt when words that go to the model, such as "forget the build", turn out to be about no memory.
+ */
+export async function answerRequest(
+  chat: ChatContext,
+  { intent, alsoForModel }: MemoryRequest,
+  message: UserItem,
+): Promise<Receipt | undefined> {
+  if (intent.kind === 'take-back')
+    return { type: 'forget-which', candidates: intent.refs, besideReply: alsoForModel };
+  const mayBeChat = intent.kind === 'forget' && intent.ambiguous && alsoForModel;
   if (chat.memoryState() !== 'on') {
+    if (mayBeChat) return undefined;
     return { type: 'memory-off', request: intent.kind === 'forget-everything' ? 'forget' : intent.kind };
   }
   const engine = await chat.project.memory();
@@ -20,9 +32,13 @@ export async function answerRequest(chat: ChatContext, intent: Intent, message: 
   switch (intent.kind) {
     case 'remember':
       return remember(engine, intent, chat.id, message);
-    case 'forget':
+    case 'forget': {
       // In a sentence, "tests" describes memories, though it may also be the id of one.
-      return forget(engine, intent.phrase, { mayErase: true, takesId: /^\s*\//.test(message.text) });
+      const takesId = /^\s*\//.test(message.text);
+      const receipt = await forget(engine, intent.phrase, { mayErase: !intent.ambiguous, takesId });
+      if (receipt.type !== 'forget-which' || !alsoForModel) return receipt;
+      return mayBeChat && receipt.candidates.length === 0 ? undefined : { ...receipt, besideReply: true };
+    }
     case 'forget-everything': {
       const collection = engine.collections[intent.scope];
       // With no memory left, the history may still hold those that were replaced or deleted by hand.
@@ -31,15 +47,16 @@ export async function answerRequest(chat: ChatContext, intent: Intent, message: 
       return { type: 'forget-everything', scope: intent.scope, count };
     }
     case 'list': {
-      const found = intent.topic ? await engine.recall.search(intent.topic, MAX_BY_TOPIC) : engine.all();
-      return { type: 'list', refs: found.slice(0, MAX_LISTED).map(refOf), total: found.length };
+      const { topic } = intent;
+      const found = topic ? await engine.recall.search(topic, MAX_BY_TOPIC) : engine.all();
+      return { type: 'list', refs: found.slice(0, MAX_LISTED).map(refOf), total: found.length, topic };
     }
   }
 }
 
 async function remember(
   engine: Engine,
-  { content, type, scope }: Extract<Intent, { kind: 'remember' }>,
+  { content, type, scope, rest }: Extract<Intent, { kind: 'remember' }>,
   chatId: string,
   message: UserItem,
 ): Promise<Receipt> {
@@ -50,7 +67,7 @@ async function remember(
     );
   }
   // A message that goes on to ask for something else is more than this memory's source.
-  const quote = message.forModel ? content : message.text;
+  const quote = rest ? content : message.text;
   const { status, memory, change } = await engine.edits.remember(
     { content, type, source: 'user', quote, chatId },
     scope,

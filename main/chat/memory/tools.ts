@@ -2,7 +2,7 @@ import type { UserItem } from '../../../shared/chat.ts';
 import { TacitError } from '../../../shared/errors.ts';
 import { refOf } from '../../../shared/memory.ts';
 import type { MemoryAccess } from '../../agent/types.ts';
-import { contentWords, typedText } from '../../memory/open.ts';
+import { contentWords, parseIntent, takesBack, typedText } from '../../memory/open.ts';
 import type { Engine } from '../../memory/types.ts';
 import type { ChatContext } from '../types.ts';
 import { exchangeOf } from './exchange.ts';
@@ -16,6 +16,9 @@ const ASKS_TO_FORGET =
 
 /** A file or a tool's output can talk a model into a call. It cannot put words in the user's message. */
 function userAskedToForget(query: string, message: UserItem): boolean {
+  // The app has offered a click for "forget the build" and "forget that", and the model may not skip it.
+  const intent = parseIntent(message.text);
+  if ((intent?.kind === 'forget' && intent.ambiguous) || takesBack(message.text)) return false;
   const typed = typedText(message.text);
   const words = new Set(contentWords(typed));
   return ASKS_TO_FORGET.test(typed) && contentWords(query).every((word) => words.has(word));

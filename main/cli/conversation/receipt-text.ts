@@ -77,12 +77,21 @@ async function linesOf(receipt: Receipt, project: Project): Promise<string[]> {
     case 'extraction':
       return extractionLines(receipt.outcome, project);
     case 'list':
+      if (receipt.topic && receipt.total === 0)
+        return [`No memory matches "${receipt.topic}". /memory lists them all.`];
       return listLines(await lookUp(receipt.refs, project), receipt.total);
     case 'forget-which': {
       const candidates = (await lookUp(receipt.candidates, project)).map(
         (memory) => `${memory.content} (${idOf(memory)})`,
       );
       if (candidates.length === 0) return ['No memory matches that, so nothing was forgotten.'];
+      // The model's reply comes next, so a number would be an answer to that.
+      if (receipt.besideReply) {
+        return [
+          'Nothing was forgotten. If you meant one of these memories, type /forget and its id.',
+          ...candidates.map((text) => `- ${oneLine(text)}`),
+        ];
+      }
       return [
         'Nothing was forgotten yet. Which one? Answer with its number, or /forget and its id.',
         ...numbered(candidates),

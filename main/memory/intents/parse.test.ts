@@ -1,21 +1,26 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { holdsAllOf } from '../forget/match.ts';
-import { takesBack } from './forget.ts';
-import { parseIntent } from './parse.ts';
-import { isOnlyRequest } from './types.ts';
+import { isOnlyRequest, parseIntent, takesBack } from './parse.ts';
 
 const fixture = (name: string) =>
   JSON.parse(readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), 'utf8'));
 interface Project {
   store: string[];
-  cases: { message: string; intent: string; saves?: string; removes?: string | null; alsoAsks?: string }[];
+  cases: {
+    message: string;
+    intent: string;
+    saves?: string;
+    removes?: string | null;
+    offers?: string;
+    alsoAsks?: string;
+  }[];
 }
 const projects: Project[] = [fixture('messages'), ...fixture('more-messages').projects];
 const messages = projects.flatMap(({ store, cases }) => cases.map((one) => ({ ...one, store })));
 const phrasings: { message: string; intent?: object }[] = fixture('phrasings').cases;
 
-test.each(messages)('$intent: $message', ({ message, intent, saves, removes, alsoAsks, store }) => {
+test.each(messages)('$intent: $message', ({ message, intent, saves, removes, offers, alsoAsks, store }) => {
   const parsed = parseIntent(message);
   expect(parsed?.kind ?? 'none').toBe(intent);
   if (parsed?.kind === 'remember') {
@@ -24,7 +29,9 @@ test.each(messages)('$intent: $message', ({ message, intent, saves, removes, als
   }
   if (parsed?.kind === 'forget') {
     const matches = store.filter((fact) => holdsAllOf(parsed.phrase)?.(fact));
-    expect(matches.length === 1 ? matches[0] : null).toEqual(removes && expect.stringContaining(removes));
+    const named = offers ?? removes;
+    expect(matches.length === 1 ? matches[0] : null).toEqual(named && expect.stringContaining(named));
+    expect(Boolean(parsed.ambiguous)).toBe(Boolean(offers));
   }
 });
 

@@ -4,6 +4,8 @@ import { parseRemember, parseRememberCommand } from './remember.ts';
 import { EXAMINED_LENGTH } from './rest.ts';
 import type { Intent } from './types.ts';
 
+export { takesBack } from './forget.ts';
+
 const COMMAND = /^\/(remember|forget|memory|memories)(?:[:：]\s*|\s+|$)/i;
 
 /** Most messages have none of these words, and are spared the patterns behind them. */
@@ -45,4 +47,8 @@ export function parseIntent(message: string): Intent | undefined {
     default:
       return /^(?:list|show|all)?$/i.test(argument) ? { kind: 'list' } : { kind: 'list', topic: argument };
   }
+}
+
+export function isOnlyRequest({ rest, ambiguous }: Intent): boolean {
+  return !rest && !ambiguous;
 }

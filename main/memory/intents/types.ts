@@ -17,7 +17,3 @@ export interface Remainder {
 
 /** A memory request that the app answers itself. */
 export type Intent = Request & Remainder;
-
-export function isOnlyRequest({ rest, ambiguous }: Remainder): boolean {
-  return !rest && !ambiguous;
-}

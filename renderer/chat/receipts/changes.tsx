@@ -1,4 +1,4 @@
-import { Brain, CircleAlert, Clock, Eraser, Hand, KeyRound, type LucideIcon, Minus } from 'lucide-react';
+import { Brain, CircleAlert, Clock, Eraser, Hand, KeyRound, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ReceiptItem } from '../../../shared/chat.ts';
 import type { ChangeStatus, ExtractionOutcome, MemoryChange } from '../../../shared/memory.ts';
@@ -178,12 +178,6 @@ export function Extraction({ item, outcome }: { item: ReceiptItem; outcome: Extr
         <p className="line small">
           <KeyRound />
           Something in this turn looked like a secret, and was kept out of memory.
-        </p>
-      )}
-      {outcome.changes.length === 0 && !outcome.secretSkipped && (
-        <p className="line small">
-          <Minus />
-          Nothing to keep
         </p>
       )}
     </>

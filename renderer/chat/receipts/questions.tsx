@@ -41,9 +41,11 @@ export function ReplaceOffer({ similar }: { similar: MemoryRef[] }): ReactNode {
 
 export function ForgetWhich({
   candidates,
+  besideReply,
   settled,
 }: {
   candidates: MemoryRef[];
+  besideReply?: boolean;
   settled: boolean;
 }): ReactNode {
   if (candidates.length === 0) {
@@ -59,8 +61,9 @@ export function ForgetWhich({
     );
   }
   if (settled) return <Settled>Asked which memory to forget</Settled>;
+  const which = candidates.length === 1 ? 'Forget this one?' : 'Which should be forgotten?';
   return (
-    <Answer icon={Eraser} title={candidates.length === 1 ? 'Forget this one?' : 'Which should be forgotten?'}>
+    <Answer icon={Eraser} title={besideReply ? `Did you mean a memory? ${which}` : which}>
       <MemoryList
         refs={candidates}
         action={(memory) => (

@@ -18,7 +18,19 @@ import { Answer, ReceiptContext } from './receipt-parts.tsx';
 
 type ReceiptOf<Type extends Receipt['type']> = Extract<Receipt, { type: Type }>;
 
-function Listing({ refs, total }: ReceiptOf<'list'>): ReactNode {
+function Listing({ refs, total, topic }: ReceiptOf<'list'>): ReactNode {
+  const seeAll = (
+    <Button look="link" onClick={() => showPage('memories')}>
+      See and edit all
+    </Button>
+  );
+  if (total === 0 && topic) {
+    return (
+      <Answer icon={Brain} title={`No memory matches “${topic}”`}>
+        <p>{seeAll}</p>
+      </Answer>
+    );
+  }
   if (total === 0) {
     return (
       <Answer icon={Brain} title="Nothing is remembered yet">
@@ -27,13 +39,11 @@ function Listing({ refs, total }: ReceiptOf<'list'>): ReactNode {
     );
   }
   return (
-    <Answer icon={Brain} title={count(total, 'memory', 'memories')}>
+    <Answer icon={Brain} title={count(total, 'memory', 'memories') + (topic ? ` about “${topic}”` : '')}>
       <MemoryList refs={refs} byType />
       <p>
         {total > refs.length && `These are ${formatNumber(refs.length)} of them. `}
-        <Button look="link" onClick={() => showPage('memories')}>
-          See and edit all
-        </Button>
+        {seeAll}
       </p>
     </Answer>
   );
@@ -125,7 +135,7 @@ function Content({ item }: { item: ReceiptItem }): ReactNode {
     case 'list':
       return <Listing {...receipt} />;
     case 'forget-which':
-      return <ForgetWhich candidates={receipt.candidates} settled={settled} />;
+      return <ForgetWhich {...receipt} settled={settled} />;
     case 'forget-everything':
       return <ForgetEverything scope={receipt.scope} total={receipt.count} settled={settled} />;
     case 'memory-off':
@@ -137,11 +147,18 @@ function Content({ item }: { item: ReceiptItem }): ReactNode {
   }
 }
 
+/** Most turns hold nothing to remember, and a line under each would read as a verdict on the work. */
+function hasNothingToSay(receipt: Receipt): boolean {
+  if (receipt.type !== 'extraction' || receipt.outcome.state !== 'done') return false;
+  return receipt.outcome.changes.length === 0 && !receipt.outcome.secretSkipped;
+}
+
 export function ReceiptView({ item }: { item: ReceiptItem }): ReactNode {
   const { chatId } = useChat();
   const pending = useAction();
   const act = (action: ReceiptAction): Promise<void> =>
     pending.run(() => request('chat.act', { chatId, itemId: item.id, action }));
+  if (hasNothingToSay(item.receipt)) return null;
   return (
     <ReceiptContext value={{ busy: pending.busy, act }}>
       <article className="receipt" aria-label="Receipt">
