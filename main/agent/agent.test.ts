@@ -59,7 +59,7 @@ describe('a turn', () => {
     ['read_file', '["a"]', /not a JSON object/],
     ['read_file', { file: 'a' }, /Wrong arguments for read_file\. path:/],
     ['read_file', { path: 'a\0b' }, /null bytes/],
-    ['open', {}, /no tool called open\. The tools are: read_file.*use_skill\.$/],
+    ['open', {}, /no tool called open\. The tools are: read_file.*update_plan\.$/],
   ])('hands a bad call back to the model: %s %j', async (name, args, output) => {
     const chat = await chatIn();
     const item = await chat.call(name, args);

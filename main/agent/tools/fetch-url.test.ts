@@ -100,6 +100,13 @@ test('a huge page is cut after unpacking, and read in pages', async () => {
   expect(estimateTokens(output)).toBeLessThanOrEqual(1_200);
 });
 
+test('the middle of one endless line can be read', async () => {
+  const { url } = await site({
+    '/': page('application/json', `[${'0,'.repeat(30_000)}7,${'0,'.repeat(30_000)}0]`),
+  });
+  expect((await (await chatIn()).call('fetch_url', { url, offset: 20 })).output).toContain('7,0');
+});
+
 test('a server that never finishes is given up on', async () => {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
   onTestFinished(() => vi.useRealTimers());

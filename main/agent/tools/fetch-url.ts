@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { TacitError } from '../../../shared/errors.ts';
-import { pageOf } from './lines.ts';
+import { pageOf, withShortLines } from './lines.ts';
 import { defineTool, type ToolContext } from './tool.ts';
 import { readableText } from './web-text.ts';
 
@@ -39,7 +39,9 @@ export const fetchUrlTool = defineTool({
     const output = [
       url !== first && `[Redirected to ${url.href}]`,
       failed && `[The server answered with HTTP ${status}.]`,
-      text.trim() ? pageOf(text, { offset, tokens: context.cap - NOTE_TOKENS }) : '[The page has no text.]',
+      text.trim()
+        ? pageOf(withShortLines(text), { offset, tokens: context.cap - NOTE_TOKENS })
+        : '[The page has no text.]',
       cut && `[Only the first ${MAX_MB} MB were fetched.]`,
     ];
     return { output: output.filter(Boolean).join('\n'), status: failed ? 'failed' : undefined };

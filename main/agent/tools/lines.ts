@@ -3,6 +3,7 @@ import { TacitError } from '../../../shared/errors.ts';
 import { linesThatFit, shorten } from '../clip.ts';
 
 const FOOTER_TOKENS = 30;
+const LINE_PIECE = /[^\n]{1,3000}/gu;
 
 /** A number and a tab before each line, as `cat -n` has it but without the padding, which costs tokens. */
 export function numbered(text: string): string {
@@ -13,6 +14,14 @@ export function numbered(text: string): string {
 
 export function withoutNumbers(text: string): string {
   return text.replace(/^ *\d+\t/gm, '');
+}
+
+/** A page ends between lines, so without this the middle of minified JSON could never be read. */
+export function withShortLines(text: string): string {
+  return text
+    .split('\n')
+    .flatMap((line) => line.match(LINE_PIECE) ?? '')
+    .join('\n');
 }
 
 /** The lines from `offset` on that fit, and a note of where to read on unless that is all of them. */

@@ -83,6 +83,34 @@ describe('tacit ask', () => {
     expect([readdirSync(folder), readdirSync(root)]).toEqual([['a.txt'], []]);
   });
 
+  test('--mode sets what runs unasked, and --yes does not cover the web', async () => {
+    const { tacit, provider, folder } = await connected();
+    const calls = async (...flags) => {
+      provider.chat.reply(
+        callTool('run_command', { command: 'echo hi' }),
+        callTool('run_command', { command: 'node --version' }),
+        callTool('write_file', { path: `${flags.join('')}.txt`, content: '' }),
+        callTool('fetch_url', { url: `${provider.baseUrl}/models` }),
+      );
+      const { err } = await tacit('ask', ...flags, 'work');
+      return [...err.matchAll(/^· (\w+_\w+) .*\(denied\)$/gm)].map(([, name]) => name);
+    };
+
+    expect(await calls('--mode', 'read-only', '--yes')).toEqual(['run_command', 'write_file', 'fetch_url']);
+    expect(readdirSync(folder)).toEqual([]);
+    expect(await calls('--mode', 'accept-edits')).toEqual(['run_command', 'fetch_url']);
+    expect(await calls('--yes')).toEqual(['fetch_url']);
+    expect(await calls('--mode', 'auto')).toEqual([]);
+    expect((await tacit('ask', '--mode', 'all', 'work')).err).toContain('read-only, ask, accept-edits, auto');
+  });
+
+  test('a plan is printed with its ticks', async () => {
+    const { tacit, provider } = await connected();
+    const steps = [{ step: 'Read', status: 'completed' }, { step: 'Fix' }];
+    provider.chat.reply(callTool('update_plan', { steps }));
+    expect((await tacit('ask', 'work')).err).toContain('Plan, 1 of 2 done\n  [x] Read\n  [ ] Fix');
+  });
+
   test('--learn observes, and mines candidates that /learn lists', async () => {
     const { tacit, provider, root } = await connected();
     provider.chat.reply(...Array(3).fill(callTool('run_command', { command: 'node --test' })));
