@@ -1,5 +1,5 @@
 // `npm run test:wine`: the built command in Windows' Node, under Wine. What it needs is kept in .cache/wine/.
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { installPackages, onPath } from './linux-display.mjs';
 import { prepare } from './setup.mjs';
@@ -39,12 +39,22 @@ function stagePackage() {
   const binary = join(stage, `${ripgrep}-win32-x64`);
   mkdirSync(binary);
   step('tar', ['-xzf', archive, '--strip-components=1', '-C', binary]);
+  addRandomLibrary(binary);
   return stage;
+}
+
+/** Programs in Rust need a library for random bytes that Wine 8 lacks. This one forwards to Wine's older call. */
+function addRandomLibrary(ripgrep) {
+  const exports = join(cache, 'bcryptprimitives.def');
+  writeFileSync(exports, 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng=advapi32.SystemFunction036\n');
+  const library = join(ripgrep, 'bin', 'bcryptprimitives.dll');
+  step('ld', ['-m', 'i386pep', '--shared', '-e', '0', '-o', library, exports]);
 }
 
 if (process.platform !== 'linux' || process.arch !== 'x64') fail('`npm run test:wine` needs Linux on x64.');
 prepare();
 if (!onPath('wine')) installPackages(['wine', 'wine64'], ['wine']);
+if (!onPath('ld')) installPackages(['binutils'], ['ld']);
 mkdirSync(cache, { recursive: true });
 
 const env = {

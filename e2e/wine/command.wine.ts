@@ -104,6 +104,9 @@ test("a clone's own git.exe, taskkill.exe and cmd.exe are never run", async () =
   const [timedOut] = await calls(['run_command', { command: 'for /l %i in (1,0,2) do @rem', timeout: 1 }]);
   expect(timedOut).toContain('Timed out');
   expect(existsSync(join(folder, 'ran'))).toBe(false);
+
+  await calls(['run_command', { command: '.\\git.exe -e 0' }]);
+  expect(existsSync(join(folder, 'ran')), 'a copy that is named does leave its mark').toBe(true);
 });
 
 test('a background command is read and stopped', async () => {

@@ -40,6 +40,12 @@ export async function* ripgrep(args: string[], cwd: string, signal?: AbortSignal
     if (end === null) {
       throw new TacitError('limit', `The search took over ${TIMEOUT_SECONDS} seconds. Give a narrower path.`);
     }
+    if (end > 2) {
+      throw new TacitError(
+        'internal',
+        `The search did not run: ${rgPath} ended with status ${end}. Check that this system lets it run, or install Tacit again.`,
+      );
+    }
     // Status 2 with nothing said is an unreadable file, which should not fail the whole search.
     if (end === 2 && /regex|literal/.test(complaint))
       throw new TacitError('invalid-argument', complaint.trim());
