@@ -29,15 +29,7 @@ export class KeywordIndex {
   put(memory: Memory): void {
     this.remove(memory);
     const slot = this.#memories.push(memory) - 1;
-    let length = 0;
-    this.#vocabulary.visit(searchableText(memory), (term) => {
-      const { slots } = term;
-      if (slots.length === 0 || slots[slots.length - 1] !== slot) term.memories++;
-      // Most words are rare, and pushing onto an empty array reserves room for seventeen.
-      if (slots.length === 0) term.slots = [slot];
-      else slots.push(slot);
-      length++;
-    });
+    const length = this.#vocabulary.add(searchableText(memory), slot);
     this.#slots[memory.scope].set(memory.id, slot);
     this.#lengths.push(length);
     this.#times.push(Number.NaN);
@@ -47,15 +39,7 @@ export class KeywordIndex {
   remove({ scope, id }: MemoryRef): void {
     const slot = this.#slots[scope].get(id);
     if (slot === undefined) return;
-    const terms = new Set<Term>();
-    this.#vocabulary.visit(searchableText(this.#memories[slot] as Memory), (term) => terms.add(term));
-    for (const term of terms) {
-      const start = term.slots.indexOf(slot);
-      let end = start;
-      while (term.slots[end] === slot) end++;
-      term.slots.splice(start, end - start);
-      term.memories--;
-    }
+    this.#vocabulary.remove(searchableText(this.#memories[slot] as Memory), slot);
     this.#slots[scope].delete(id);
     this.#memories[slot] = undefined;
     this.#totalLength -= this.#lengths[slot] as number;

@@ -8,6 +8,8 @@ export interface Term {
   /** The slots of the memories that hold it, ascending, once for each time that it occurs. */
   slots: number[];
   memories: number;
+  /** Its newest entry in the log of occurrences that `slots` does not have yet, or 0. */
+  logged: number;
 }
 
 interface Lookalike {
@@ -23,6 +25,8 @@ const CLOSE_LIKENESS = 0.5;
 /** Numbers and hashes have no fragments: nearly the same number is another number. */
 const HAS_FRAGMENTS = /^\D{2,24}$/;
 
+const NO_SLOTS: number[] = [];
+
 /** The words of all memories. Fragments are indexed once a word, not once a memory, which keeps them cheap. */
 export class Vocabulary {
   readonly #terms = new Map<string, Term>();
@@ -30,25 +34,46 @@ export class Vocabulary {
   readonly #termsOfRun = new Map<string, Term[]>();
   readonly #fragments = new FragmentIndex<Term>();
   readonly #pairsWithCharacter = new Map<string, Term[]>();
+  /**
+   * Pairs of a slot and the same term's previous entry. Growing an array for each term took a quarter of a cold
+   * index, and most terms are never asked for. So a term collects its slots from here when it first is.
+   */
+  readonly #log: number[] = [0];
 
-  /** Visits a text's words and topics, with repeats. Those that are new are added. */
-  visit(text: string, visitor: (term: Term) => void): void {
+  /** Notes a text's words and topics under a slot that is higher than all before. Returns how many there are. */
+  add(text: string, slot: number): number {
+    const log = this.#log;
+    const start = log.length;
     const runs = runsOf(text);
     for (let i = 0; i < runs.length; i++) {
-      const run = runs[i] as string;
-      const terms = this.#termsOfRun.get(run) ?? this.#learn(run);
-      for (let j = 0; j < terms.length; j++) visitor(terms[j] as Term);
+      const terms = this.#termsOf(runs[i] as string);
+      for (let j = 0; j < terms.length; j++) {
+        const term = terms[j] as Term;
+        term.logged = log.push(slot, term.logged) - 2;
+      }
+    }
+    return (log.length - start) / 2;
+  }
+
+  remove(text: string, slot: number): void {
+    for (const term of new Set(runsOf(text).flatMap((run) => this.#termsOf(run)))) {
+      const { slots } = this.#collected(term);
+      const start = slots.indexOf(slot);
+      slots.splice(start, slots.lastIndexOf(slot) + 1 - start);
+      term.memories--;
     }
   }
 
   get(word: string): Term | undefined {
-    return this.#terms.get(word);
+    const term = this.#terms.get(word);
+    return term && this.#collected(term);
   }
 
   /** Other terms that share fragments with a word: "auth" and "authent", "lint" and "eslint". */
   alike(word: string): Lookalike[] {
     if (isUnspaced(word)) {
-      return (this.#pairsWithCharacter.get(word) ?? []).map((term) => ({ term, likeness: 1, isClose: true }));
+      const pairs = this.#pairsWithCharacter.get(word) ?? [];
+      return pairs.map((term) => ({ term: this.#collected(term), likeness: 1, isClose: true }));
     }
     const fragments = HAS_FRAGMENTS.test(word) ? fragmentsOf(word) : [];
     const shared = new Map<Term, number>();
@@ -60,26 +85,42 @@ export class Vocabulary {
       const likeness = Math.min(1, (2 * count) / (fragments.length + term.word.length - 1));
       if (term.word === word || likeness < MIN_LIKENESS) continue;
       const isCutShort = count > 1 && (term.word.startsWith(word) || word.startsWith(term.word));
-      found.push({ term, likeness, isClose: isCutShort || likeness >= CLOSE_LIKENESS });
+      found.push({ term: this.#collected(term), likeness, isClose: isCutShort || likeness >= CLOSE_LIKENESS });
     }
     return found;
+  }
+
+  #collected(term: Term): Term {
+    if (term.logged === 0) return term;
+    const slots: number[] = [];
+    for (; term.logged !== 0; term.logged = this.#log[term.logged + 1] as number) {
+      const slot = this.#log[term.logged] as number;
+      if (slot !== slots.at(-1)) term.memories++;
+      slots.push(slot);
+    }
+    term.slots = term.slots.concat(slots.reverse());
+    return term;
+  }
+
+  #termsOf(run: string): Term[] {
+    return this.#termsOfRun.get(run) ?? this.#learn(run);
   }
 
   #learn(run: string): Term[] {
     const terms: Term[] = [];
     for (const spelling of spellingsOf(run)) {
       const word = wordOf(spelling);
-      if (word) terms.push(this.#terms.get(word) ?? this.#add(word));
+      if (word) terms.push(this.#terms.get(word) ?? this.#newTerm(word));
       for (const topic of topicsOf(spelling, 'memory'))
-        terms.push(this.#terms.get(topic) ?? this.#add(topic));
+        terms.push(this.#terms.get(topic) ?? this.#newTerm(topic));
     }
     // A clause without spaces seldom comes twice. The copy is the exact size, where a grown array has room to spare.
     if (!isUnspaced(run)) this.#termsOfRun.set(run, terms.slice());
     return terms;
   }
 
-  #add(word: string): Term {
-    const term: Term = { word, slots: [], memories: 0 };
+  #newTerm(word: string): Term {
+    const term: Term = { word, slots: NO_SLOTS, memories: 0, logged: 0 };
     this.#terms.set(word, term);
     if (isUnspaced(word)) {
       for (const character of new Set(word)) {
