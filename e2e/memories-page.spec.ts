@@ -34,6 +34,18 @@ test('with memory off, the page creates nothing and shows facts only when asked'
   await expect(rows(app)).toContainText(['The dev port is 4100.']);
 });
 
+test('a reworded index line, and a fact that another agent wrote, show under Facts', async ({ app }) => {
+  await openWith(app, {
+    'MEMORY.md': '- [Port](port.md) — ask Lee before you change it\n',
+    'port.md': '---\nmetadata:\n  node_type: memory\n  originSessionId: sess_1\n---\nThe dev port is 4100.',
+    'lint.md': 'Lint before each commit.',
+  });
+  await expect(row(app, '4100')).toContainText(/by another agent.*Index line: ask Lee/);
+  await expect(row(app, 'Lint')).not.toContainText(/another agent|Index line/);
+  await row(app, '4100').click();
+  await expect(details(app)).toContainText(/ask Lee before you change it.*Written by another agent/);
+});
+
 test('add, search, filter, and act in bulk with Undo', async ({ app }) => {
   await openWith(app, { 'port.md': 'The dev port is 4100.', 'lint.md': 'Lint before each commit.' });
   const { page } = app;

@@ -38,6 +38,8 @@ export interface Memory extends MemoryRef {
   chatId?: string;
   /** Typed straight into MEMORY.md, with no file of its own. */
   note?: true;
+  /** Saved over MCP, or written as a file by an agent such as ZCode. */
+  byAnotherAgent?: true;
 }
 
 export interface ScoredMemory extends Memory {

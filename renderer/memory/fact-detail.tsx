@@ -1,6 +1,7 @@
 import { Eraser, FileText, Folder, Pencil, Pin, PinOff, User, Users, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { type Memory, type MemoryRow, type MemorySource, refOf } from '../../shared/memory.ts';
+import { ownIndexLine } from '../../shared/memory-labels.ts';
 import { useApp, useMemoryRevision } from '../app/app-store.ts';
 import { TYPE_LABELS } from '../app/labels.ts';
 import { showChat } from '../app/navigation.ts';
@@ -15,13 +16,17 @@ import { useFactActions } from './fact-actions.ts';
 import { FactHistory } from './history.tsx';
 import { usePage } from './page-store.ts';
 
-export const SOURCES: Record<MemorySource, string> = {
+const SOURCES: Record<MemorySource, string> = {
   user: 'Saved by you',
   extracted: 'Picked out of a chat',
   agent: 'Saved by the agent',
   imported: 'Imported',
   file: 'Written by hand, or by another program',
 };
+
+export function sourceOf({ source, byAnotherAgent }: Memory): string {
+  return byAnotherAgent ? 'Written by another agent' : SOURCES[source];
+}
 
 const PLACEMENTS: Record<MemoryRow['placement'], string> = {
   full: 'In full, in every chat',
@@ -51,11 +56,12 @@ export function Origin({ quote, chatId }: Pick<Memory, 'quote' | 'chatId'>): Rea
 function Particulars({ memory }: { memory: MemoryRow }): ReactNode {
   const actions = useFactActions()([memory]);
   const entries: Record<string, ReactNode> = {
+    'Index line': ownIndexLine(memory),
     Type: <Select aria-label="Type" value={memory.type} options={TYPE_LABELS} onChange={actions.retype} />,
     Scope:
       memory.scope === 'personal' ? "All your projects. A project's own fact outranks it." : 'This project',
     Tags: memory.tags.join(', '),
-    Source: SOURCES[memory.source],
+    Source: sourceOf(memory),
     Saved: formatMoment(memory.createdAt),
     Changed: memory.updatedAt !== memory.createdAt && formatMoment(memory.updatedAt),
     'Last given': memory.lastGivenAt ? formatMoment(memory.lastGivenAt) : 'Not yet given to a model',
@@ -82,7 +88,8 @@ export function FactDetail({ row, onClose }: { row: MemoryRow; onClose(): void }
   const ref = refOf(row);
   // The list may have scrolled or been filtered away from this row, so the panel follows the file itself.
   const lookup = useQuery('memory.lookup', { projectId, refs: [ref] }, useMemoryRevision());
-  const memory = { ...row, quote: lookup.data ? undefined : row.quote, ...lookup.data?.[0] };
+  const { lastGivenAt, outdated, placement } = row;
+  const memory = { ...(lookup.data?.[0] ?? row), lastGivenAt, outdated, placement };
   const actions = useFactActions()([memory]);
   const panel = useRef<HTMLElement>(null);
   const gone = lookup.data?.[0] === null;

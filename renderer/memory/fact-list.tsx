@@ -11,6 +11,7 @@ import {
   useState,
 } from 'react';
 import { type MemoryRow, refKey } from '../../shared/memory.ts';
+import { ownIndexLine } from '../../shared/memory-labels.ts';
 import { TYPE_LABELS } from '../app/labels.ts';
 import { formatAge } from '../ui/format.ts';
 import { optionId } from '../ui/option-list.tsx';
@@ -29,6 +30,7 @@ const MOVES: Record<string, number> = {
 };
 
 const RowContent = memo(function RowContent({ row }: { row: MemoryRow }): ReactNode {
+  const indexLine = ownIndexLine(row);
   return (
     <>
       <span className="fact-check" title="Select">
@@ -41,8 +43,10 @@ const RowContent = memo(function RowContent({ row }: { row: MemoryRow }): ReactN
           {TYPE_LABELS[row.type]} · {formatAge(row.updatedAt)}
         </span>
         {row.scope === 'personal' && <span className="tag accent">personal</span>}
+        {row.byAnotherAgent && <span className="tag">by another agent</span>}
         {row.outdated && <span className="tag warning">may be outdated</span>}
         {row.placement === 'recall' && <span className="tag">left to recall</span>}
+        {indexLine && <span className="truncate">Index line: {indexLine.slice(0, LINE_LENGTH)}</span>}
       </span>
     </>
   );

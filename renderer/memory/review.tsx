@@ -8,7 +8,7 @@ import { formatMoment } from '../ui/format.ts';
 import { LongList, LongText } from '../ui/long-content.tsx';
 import { EmptyState, PageBody, Section } from '../ui/page.tsx';
 import { useFactActions } from './fact-actions.ts';
-import { Origin, SOURCES } from './fact-detail.tsx';
+import { Origin, sourceOf } from './fact-detail.tsx';
 import { usePage } from './page-store.ts';
 import { WordDiff } from './word-diff.tsx';
 
@@ -109,7 +109,7 @@ function PairEntry({ pair }: { pair: [older: Memory, newer: Memory] }): ReactNod
           <div key={refKey(memory)} className="stack review-side">
             <Text memory={memory} />
             <p className="muted small">
-              {SOURCES[memory.source]} · {formatMoment(memory.updatedAt)}{' '}
+              {sourceOf(memory)} · {formatMoment(memory.updatedAt)}{' '}
               {memory.updatedAt > older.updatedAt && <span className="tag">newer</span>}
             </p>
             <Origin quote={memory.quote} chatId={memory.chatId} />

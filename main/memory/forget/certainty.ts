@@ -1,6 +1,6 @@
 // How well one memory answers a phrase. Only the best answer may be erased without a question.
 import type { Memory } from '../../../shared/memory.ts';
-import { addsTo } from '../recall/memory-text.ts';
+import { addsTo } from '../../../shared/memory-labels.ts';
 import { saysOpposite } from './opposite.ts';
 import { type Point, pointAsMemory, pointsOf, soleStatementOf } from './points.ts';
 

@@ -1,6 +1,6 @@
 // Finds what a phrase or an id would forget. Nothing here changes a store.
 import { MEMORY_SCOPES, type Memory, type MemoryRef, refKey } from '../../../shared/memory.ts';
-import { addsTo } from '../recall/memory-text.ts';
+import { addsTo } from '../../../shared/memory-labels.ts';
 import type { Recall } from '../recall/types.ts';
 import { inSlices } from '../store/pacing.ts';
 import { type Collections, refreshAll } from '../store/scopes.ts';

@@ -1,7 +1,7 @@
 import type { Memory } from '../../../shared/memory.ts';
+import { addsTo } from '../../../shared/memory-labels.ts';
 import { localDay } from '../../platform/clock.ts';
 import { labelsOf } from '../store/wording.ts';
-import { addsTo } from './memory-text.ts';
 import type { OutdatedCheck } from './types.ts';
 import { withoutSecrets } from './without-secrets.ts';
 

@@ -1,7 +1,7 @@
 import type { Memory } from '../../../shared/memory.ts';
+import { addsTo } from '../../../shared/memory-labels.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
 import { labelsOf } from '../store/wording.ts';
-import { addsTo } from './memory-text.ts';
 
 type Worded = Pick<Memory, 'content' | 'title' | 'tags' | 'quote'> & { summary?: string };
 

@@ -16,7 +16,7 @@ export async function searchMemories(
   const fragments = fold(query).split(/\s+/);
   const found: Memory[] = [];
   await inSlices(all, (memory) => {
-    const text = fold([memory.title, memory.content, ...memory.tags].join('\n'));
+    const text = fold([memory.title, memory.summary, memory.content, ...memory.tags].join('\n'));
     if (ranks.has(refKey(memory)) || fragments.every((fragment) => text.includes(fragment)))
       found.push(memory);
   });

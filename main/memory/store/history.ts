@@ -41,7 +41,7 @@ export function historyRecord(
   };
 }
 
-export function storedOf({ scope, file, version, note, ...stored }: Memory): StoredMemory {
+export function storedOf({ scope, file, version, note, byAnotherAgent, ...stored }: Memory): StoredMemory {
   return stored;
 }
 

@@ -1,6 +1,6 @@
 // What sync tools, git and other systems leave in a memory directory.
 import { existsSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tempFolder, writeFiles } from '../../platform/testing/folders.ts';
 import { examine } from './doctor.ts';
@@ -113,3 +113,20 @@ test.skipIf(process.platform === 'win32').each(['', 'memory'])(
     expect([await contents(running), await running.history()]).toEqual([['Kept'], []]);
   },
 );
+
+test('a fact that another agent wrote says so, also after it is pinned, until its text is changed', async () => {
+  const collection = await collectionOf({
+    'agent.md': '---\nname: agent\nmetadata:\n  node_type: memory\n  originSessionId: sess_1\n---\nOne',
+    'hand.md': 'Two',
+  });
+  await save(collection, 'Three', { source: 'agent', chatId: 'chat-1' });
+  await save(collection, 'Over MCP', { source: 'agent' });
+  const byAgents = async () =>
+    (await reopened(collection))
+      .all()
+      .flatMap(({ file, byAnotherAgent }) => (byAnotherAgent ? basename(file) : []));
+  await collection.write((writer) => writer.update('agent', { pinned: true }, 'user'));
+  expect(await byAgents()).toEqual(['agent.md', 'over-mcp.md']);
+  await collection.write((writer) => writer.update('agent', { content: 'Four' }, 'user'));
+  expect(await byAgents()).toEqual(['over-mcp.md']);
+});

@@ -85,7 +85,11 @@ export class Vocabulary {
       const likeness = Math.min(1, (2 * count) / (fragments.length + term.word.length - 1));
       if (term.word === word || likeness < MIN_LIKENESS) continue;
       const isCutShort = count > 1 && (term.word.startsWith(word) || word.startsWith(term.word));
-      found.push({ term: this.#collected(term), likeness, isClose: isCutShort || likeness >= CLOSE_LIKENESS });
+      found.push({
+        term: this.#collected(term),
+        likeness,
+        isClose: isCutShort || likeness >= CLOSE_LIKENESS,
+      });
     }
     return found;
   }

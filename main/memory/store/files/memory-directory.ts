@@ -155,6 +155,7 @@ export class MemoryDirectory {
     };
     if (fact.quote) memory.quote = fact.quote;
     if (fact.chatId) memory.chatId = fact.chatId;
+    if (fact.byAnotherAgent) memory.byAnotherAgent = true;
     return memory;
   }
 
