@@ -14,7 +14,10 @@ interface ItemBase {
 export interface UserItem extends ItemBase {
   kind: 'user';
   text: string;
-  /** Empty when the app answered the message alone. Chats from the first release may hold a part of the text here. */
+  /**
+   * What the model gets in place of the text: nothing if the app answered alone, or the request behind `/init`.
+   * Chats from the first release may hold a part of the text here.
+   */
   forModel?: string;
   /** Sent during a turn, which went on with it. */
   steering?: boolean;
@@ -85,6 +88,8 @@ export interface ToolItem extends ItemBase {
   memories?: MemoryRef[];
   /** A file tool read the memory store, so the output is kept from summaries, and from the model while memory is off. */
   fromStore?: boolean;
+  /** Instruction files that came into force with this call's path. The model reads `text` after the output. */
+  instructions?: { names: string[]; text: string };
 }
 
 export type Receipt =
@@ -192,6 +197,8 @@ export const SLASH_COMMANDS = [
   { name: '/diff', hint: "Show the last turn's changes to files" },
   { name: '/undo', hint: "Revert the last turn's changes to files" },
   { name: '/redo', hint: 'Take that back' },
+  { name: '/instructions', hint: 'List the instruction files in use' },
+  { name: '/init', hint: 'Draft an AGENTS.md for this project' },
   { name: '/compact', hint: 'Summarise the chat so far' },
 ] as const;
 

@@ -5,6 +5,7 @@ import { isJsonObject } from '../model/tool-calls.ts';
 import type { ToolCall } from '../model/types.ts';
 import { shorten } from './clip.ts';
 import { stamp } from './items.ts';
+import { instructionsForCall } from './path-instructions.ts';
 import { chosenPrefixes } from './permissions/prefixes.ts';
 import { type Action, Denial, onlyReads, prefixAllowance, ruleOn } from './permissions/ruling.ts';
 import { toolsFor } from './tools/index.ts';
@@ -100,7 +101,12 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
       show: update,
       report: (activity) => host.onActivity(activity),
     });
-    update({ ...result, status });
+    const instructions = await instructionsForCall(item, {
+      folder: host.folder,
+      items: host.transcript.items(),
+      cap,
+    });
+    update({ ...result, status, ...(instructions && { instructions }) });
   } catch (error) {
     if (signal.aborted) update({ status: 'stopped', output: 'Stopped by the user before it was done.' });
     else

@@ -6,6 +6,7 @@ import type { Model } from '../model/types.ts';
 import { findSecret, redactSecrets } from '../platform/secrets.ts';
 import { obeyChangesCommand } from './changes/commands.ts';
 import { type Command, learn, parseCommand, switchMemory } from './commands.ts';
+import { initRequest, showInstructions } from './instruction-commands.ts';
 import { queueExtraction } from './memory/exchange.ts';
 import { type MemoryRequest, readRequest } from './memory/read-request.ts';
 import { answerRequest } from './memory/requests.ts';
@@ -34,8 +35,9 @@ export class Answers {
   accept(text: string, fields: Pick<UserItem, 'steering'> = {}): Accepted {
     const { transcript } = this.#chat;
     const command = parseCommand(text);
-    const request = command ? undefined : readRequest(this.#chat, text);
-    const forModel = command || (request && !request.alsoForModel) ? '' : undefined;
+    const init = initRequest(text);
+    const request = command || init ? undefined : readRequest(this.#chat, text);
+    const forModel = command || (request && !request.alsoForModel) ? '' : init;
     const secret = request?.intent.kind === 'remember' ? findSecret(request.intent.content) : undefined;
     const message = transcript.addUser({ ...fields, text: secret ? redactSecrets(text) : text, forModel });
 
@@ -66,6 +68,7 @@ export class Answers {
     const chat = this.#chat;
     if (command.name === 'memory') return switchMemory(chat, command.on);
     if (command.name === 'learn') return learn(chat, command.words, message);
+    if (command.name === 'instructions') return showInstructions(chat);
     if (command.name !== 'compact') return obeyChangesCommand(command, chat.changes, chat.transcript);
     const model = chat.project.models.chat();
     if (model) await this.#turns.compact(model, signal);

@@ -6,11 +6,16 @@ import type { ChatContext } from './types.ts';
 
 /** The slash commands that are not memory requests. */
 export type Command =
-  { name: 'memory'; on: boolean } | { name: 'learn'; words: string[] } | { name: 'compact' } | ChangesCommand;
+  | { name: 'memory'; on: boolean }
+  | { name: 'learn'; words: string[] }
+  | { name: 'compact' }
+  | { name: 'instructions' }
+  | ChangesCommand;
 
 export function parseCommand(text: string): Command | undefined {
   const [name, ...words] = text.trim().toLowerCase().split(/\s+/, 100);
   if (name === '/learn') return { name: 'learn', words };
+  if (name === '/instructions') return { name: 'instructions' };
   if (name === '/compact' && words.length === 0) return { name: 'compact' };
   if (name === '/diff' || name === '/undo' || name === '/redo') {
     return { name: name.slice(1) as ChangesCommand['name'], argument: text.trim().slice(name.length).trim() };
@@ -24,7 +29,7 @@ export function parseCommand(text: string): Command | undefined {
 /** The other commands act on a finished turn, so one that is sent during a turn waits for its end. */
 export function fitsInsideTurn(text: string): boolean {
   const name = parseCommand(text)?.name;
-  return name === undefined || name === 'memory' || name === 'learn';
+  return name === undefined || name === 'memory' || name === 'learn' || name === 'instructions';
 }
 
 export async function switchMemory(chat: ChatContext, on: boolean): Promise<void> {
