@@ -34,6 +34,22 @@ async function connected(options = {}) {
 }
 
 describe('tacit ask', () => {
+  test('a request with a task reaches the model whole, also with memory off', async () => {
+    const { tacit, provider } = await connected();
+    const message = 'Keep in mind that qty can be zero. Fix total().';
+    expect((await tacit('ask', message)).out).toContain('OK.');
+    expect(provider.chat.last().text).toContain(message);
+  });
+
+  test('"forget the migrations" goes to the model, and says how to erase the memory that matches', async () => {
+    const { tacit, contents } = await connected();
+    await tacit('remember', 'Never edit old migrations');
+    const { out, err } = await tacit('ask', '--memory', 'Forget the migrations.');
+    expect(out + err).toMatch(/\/forget and its id.*Never edit old migrations/s);
+    expect(out).toContain('OK.');
+    expect(await contents()).toHaveLength(1);
+  });
+
   test('has memory off by default: nothing is sent, extracted or created', async () => {
     const { tacit, provider, root } = await connected();
     expect(await tacit('ask', SAID)).toEqual({ out: 'OK.\n', err: '', code: 0 });

@@ -2,7 +2,7 @@
 // Verbs cannot all be listed, so words stay in the fact only if they look like a rule or a statement.
 import { STOP_WORDS } from '../text/lexicon.ts';
 import { anyOf, pattern } from '../text/patterns.ts';
-import { FINITE_VERB, FROM_NOW_ON, ONE_OFF, OPENERS, STANDING_RULE, VERB } from '../text/phrases.ts';
+import { FINITE_VERB, ONE_OFF, OPENERS, STANDING_RULE, VERB } from '../text/phrases.ts';
 
 /** A `rule` is surely part of the fact, and a `statement` probably. All else is `chat`. */
 export type ClauseKind = 'rule' | 'statement' | 'chat';
@@ -24,6 +24,8 @@ const OPENING = pattern`^(?:(?:[-*•]|\d+[.)])\s+)?${OPENERS}(?:then,? |所以|
 export const PLAIN_REQUEST = pattern`${anyOf(
   // "Why is the total stale?"
   '[?？]$',
+  // "why is the total stale", with no question mark
+  "^(?:why|how|what'?s?|(?:is|are|does|did|can|should) (?:there|it|this|that|the|we|I|you))\\b",
   // "Now fix the cart test"
   `^(?:(?:ok(?:ay)?|and|so),? )?(?:now|next|anyway|meanwhile|with that(?: in mind)?),? (?:please |let's |go )?${VERB}\\b`,
   // "Next up is the checkout page"
@@ -36,9 +38,9 @@ export const PLAIN_REQUEST = pattern`${anyOf(
 
 const RULES = {
   /** "Never deploy on a Friday." */
-  opensAsRule: pattern`^(?:always|never|${FROM_NOW_ON})|^(?:永远|一律|每次)`,
+  opensAsRule: pattern`^(?:always|never|from now on,?|永远|一律)[^,，]*$`,
   /** "Also remember that the logo is an SVG." */
-  anotherRequest: pattern`^(?:remember(?! to\b)|memori[sz]e|(?:keep|bear) in mind|(?:don't|do not) forget(?: that|:)|记住|记一下|记下)`,
+  anotherRequest: pattern`^(?:(?:remember|memori[sz]e|(?:keep|bear) in mind|(?:don't|do not) forget)(?: that| we|:)|(?:记住|记一下|记下)[：:，])`,
 };
 
 /** "for now", "in this function" */
@@ -48,8 +50,10 @@ const ABOUT_THE_WORK = {
   thisTask: FOR_THE_TASK,
   /** "The rest of your list looks right", "the error below" */
   thisChat: pattern`\b(?:your|you (?:just|\w+ed)|here|above|below|again|still|yet|currently|looks?|seems?|sounds?)\b|^(?:this|these)\b|这里|上面|下面|刚才|现在`,
+  /** "I clicked deploy", "my screen goes white". Not "I prefer tabs". */
+  ownDoings: pattern`^(?:I\b(?!'m (?:an?|in|on)\b| (?:am|prefer|use|work|like|hate|live)\b)|my (?!name)|it(?:'s|s| is| was)? (?:not|just)\b)|^我(?!们)`,
   /** "The cart page crashes" */
-  trouble: pattern`\b(?:bugs?|broken?|fail(?:s|ed|ing)|crash\w*|throws?|wrong|missing|errors?|(?:doesn't|isn't|not) work\w*)\b|报错|不对|失败|有问题|崩`,
+  trouble: pattern`\b(?:bugs?|broken?|fail(?:s|ed|ing)|crash\w*|throws?|wrong|missing|errors?|(?:doesn't|isn't|not) work\w*|doesnt|isnt|won'?t|(?:keeps|is|are) \w+ing)\b|报错|不对|失败|有问题|崩`,
   /** "I need a migration", "total() should skip those" */
   wish: pattern`\b(?:I(?: want| need|'d like| would like)|needs?(?= to| an? | \w+ing)|should|time to|todo)\b|需要|应该`,
 };
@@ -57,24 +61,27 @@ const ABOUT_THE_WORK = {
 export const STANDING = pattern`${STANDING_RULE}`;
 /** "Run them only on CI" */
 const CONDITIONAL = pattern`${STANDING_RULE}|\b(?:if|when|unless|only|otherwise)\b|如果|的时候|[之以]?前先`;
-const FOR_GOOD = pattern`\b(?:always|never|whenever|(?:every|each) time|by default)\b|${FROM_NOW_ON}`;
+/** "Errors should always be logged" speaks of trouble, and is a rule all the same. */
+const STATES_A_RULE = pattern`\b(?:(?:we|should|must) (?:always|never)|whenever|by default|from now on)\b`;
 const OPENS_WITH_WORK = pattern`^(?:${WORK_VERB}\b|请?${CHINESE_WORK})`;
 /** "Use pnpm add", "Don't use npm". Not "Use that to fix the cart". */
 const HABIT = pattern`^(?:don't |do not )?(?:use|prefer|avoid)\b(?! (?:that|this|it)\b|.* (?:to ${VERB}\b|in ${OBJECT}))|^(?:不要|别)?用`;
 /** "Run the tests", but not "Test data lives in S3". */
-const OPENS_WITH_VERB = pattern`^(?:don't|${VERB})\b(?![-(.]| (?:(?!${OBJECT})\S+ )?${FINITE_VERB})`;
+const OPENS_WITH_VERB = pattern`^(?:don'?t|${VERB})\b(?![-(.]| (?:(?!${OBJECT})\S+ )?${FINITE_VERB})`;
 const WORD_AND_OBJECT = pattern`^(?<word>[a-z]+)(?<![^s]s|ed|ing|ly) ${OBJECT}`;
 /** "Postgres holds orders", "订单在 Postgres" */
 const HAS_PREDICATE = pattern`${FINITE_VERB}|^\S+ [a-z]+[^\Wsu]s (?!(?:in|for|from|to|on|of|with|and)\b)\S|^[^在把].*(?:[是在都用有]|负责|必须|不能)`;
 
-const isFunctionWord = (word = ''): boolean => STOP_WORDS.has(word.toLowerCase());
+/** Words that lean on what came before: "except in pages/", "not npm", or the rest of a wrapped line. */
+const CARRIES_ON = pattern`^(?:except|unless|because|not|never|always|or|which|with|without|from|in|on|at|to|of|for|by|as|e\.g|i\.e|we|our|no)\b|^(?:不|除了|因为|比如)`;
 
 /** An order with its object, in any verb: "guard the division". */
 export function isOrder(clause: string): boolean {
   const text = clause.replace(OPENING, '');
   const word = WORD_AND_OBJECT.exec(text)?.groups?.word;
   return (
-    (word !== undefined && !isFunctionWord(word)) || (/^[^ -~]/.test(text) && OPENS_WITH_WORK.test(text))
+    (word !== undefined && !STOP_WORDS.has(word.toLowerCase())) ||
+    (/^[^ -~]/.test(text) && OPENS_WITH_WORK.test(text))
   );
 }
 
@@ -82,14 +89,13 @@ export function kindOf(clause: string): ClauseKind {
   const text = clause.replace(OPENING, '');
   if (PLAIN_REQUEST.test(clause)) return 'chat';
   if (Object.values(RULES).some((sign) => sign.test(text))) return 'rule';
-  if (FOR_GOOD.test(text)) return 'statement';
-  if (Object.values(ABOUT_THE_WORK).some((sign) => sign.test(text))) return 'chat';
+  if (Object.values(ABOUT_THE_WORK).some((sign) => sign.test(text))) {
+    return STATES_A_RULE.test(text) && !FOR_THE_TASK.test(text) ? 'statement' : 'chat';
+  }
   if (opensWithVerb(clause)) {
     return HABIT.test(text) || (CONDITIONAL.test(text) && !OPENS_WITH_WORK.test(text)) ? 'statement' : 'chat';
   }
-  return HAS_PREDICATE.test(text) || isFunctionWord(/^[a-z]+(?=[ '])/i.exec(text)?.[0])
-    ? 'statement'
-    : 'chat';
+  return HAS_PREDICATE.test(text) || CARRIES_ON.test(text) || STATES_A_RULE.test(text) ? 'statement' : 'chat';
 }
 
 /** "fix the cart test" */

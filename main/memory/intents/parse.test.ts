@@ -80,6 +80,8 @@ test.each([
   ['Remember that ids are strings. Sanitize inputs in parse.ts', 'ids are strings.'],
   ['Remember that ids are strings. The cart page crashes on load.', 'ids are strings.'],
   ['Remember that ids are strings. total() divides by qty. Fix it.', 'ids are strings.'],
+  ['Remember that ids are strings. why is the lookup slow', 'ids are strings.'],
+  ['Remember that ids are strings. I clicked Save and got a 500', 'ids are strings.'],
   ['Remember: use pnpm. Fix the build.', 'use pnpm.'],
   ['Remember: never use floats, and fix total()', 'never use floats'],
   ["Don't forget that dates are UTC - convert them in the report", 'dates are UTC'],
@@ -96,6 +98,8 @@ test.each([
 
 test.each([
   'remember qty can be zero fix total()',
+  'remember we use UTC and update the date helper',
+  'remember that ids are strings, the lookup page is broken',
   'Remember that builds are slow, use the cache',
   'Remember: to release, bump the version. Tag it. Push the tag.',
   'forget what I said about caching. Please fix the header.',
@@ -108,7 +112,7 @@ test.each([
 });
 
 test.each([
-  'remember that we squash and delete the branch',
+  'remember that we use React, Vite and Tailwind',
   'remember that we build the app with Vite',
   "Remember that we're on Windows, so always use backslashes",
   'Remember: when CI is red, rerun the job',

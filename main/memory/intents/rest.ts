@@ -34,6 +34,9 @@ const SETS_A_CONDITION = pattern`^(?:to \w|(?:first|for|in|on)\b)[^,]*$|(?:^|[,:
 /** "we squash and delete the branch" and "always lint and fix the warnings" have one subject for both verbs. */
 const SHARES_ITS_SUBJECT = pattern`\b(?:we|I|you|they|must|should|to|always|never)\b|^${VERB}\b`;
 
+/** Longer than an item in a series such as "React, Vite and Tailwind". */
+const IS_A_CLAUSE = /^(?:[^\s,]+ (?!and |or )){2}\S|^[^ -~，、]{6}/;
+
 /** Code and quotations are matched only so that the joints inside them are passed over. */
 const JOINT = new RegExp(
   anyOf(
@@ -72,13 +75,14 @@ function turnIn(sentence: string): { end: number; next: number } | 'unsure' | un
     const kind = kindOf(after);
     if (kind === 'rule' || SETS_A_CONDITION.test(before)) continue;
     if (groups.and && SHARES_ITS_SUBJECT.test(before)) {
-      unsure ||= isTask(after) && !STANDING.test(before);
+      unsure ||= isOrder(after) && !STANDING.test(before);
     } else if (kind === 'chat' && (groups.consequence || isOrder(after))) {
       // In a series of orders, "lint, test the build and push", the next one is no turn.
       if (!opensWithVerb(before) || isTask(after)) return turn;
       unsure = true;
     } else {
-      unsure ||= Boolean(groups.consequence) || opensWithVerb(after);
+      unsure ||=
+        Boolean(groups.consequence) || opensWithVerb(after) || (kind === 'chat' && IS_A_CLAUSE.test(after));
     }
   }
   return unsure ? 'unsure' : undefined;
@@ -123,7 +127,9 @@ export function splitRest(text: string): { head: string } & Remainder {
     if (!typed || LIST_ITEM.test(passage.text)) continue;
     if (kind === 'statement' && /[.!。！]\s*$/.test(fact)) firstStatement ??= start;
     const turn = turnIn(passage.text);
-    if (typeof turn === 'object') return cut(start + turn.end, start + turn.next);
+    if (typeof turn === 'object') {
+      return firstStatement === undefined ? cut(start + turn.end, start + turn.next) : cut(firstStatement);
+    }
     ambiguous ||= turn === 'unsure' || mayHoldTask(withoutClosing(passage.text));
   }
   return ambiguous ? { head, ambiguous } : { head };
