@@ -100,7 +100,7 @@ export type Receipt =
   | { type: 'list'; refs: MemoryRef[]; total: number; topic?: string }
   /** An unclear forget. With no candidates, nothing matched. It is `besideReply` if the model got the message too. */
   | { type: 'forget-which'; candidates: MemoryRef[]; besideReply?: boolean }
-  | { type: 'forget-everything'; scope: MemoryRef['scope']; count: number }
+  | { type: 'forget-everything'; scope: MemoryRef['scope']; count: number; proposals?: number }
   /** A memory request while memory is off or paused. */
   | { type: 'memory-off'; request: 'remember' | 'forget' | 'list' }
   /** The answer when no model is connected: the memories that bear on the message. */

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ChatItem, Receipt, ReceiptAction, ReceiptItem } from '../../../shared/chat.ts';
 import { TacitError } from '../../../shared/errors.ts';
 import { type MemoryChange, refKey } from '../../../shared/memory.ts';
@@ -20,11 +21,23 @@ function notOnOffer(): never {
   throw new TacitError('conflict', 'This receipt no longer offers that. Nothing was changed.');
 }
 
+const actionsUnderWay = new WeakMap<ReceiptItem, { action: ReceiptAction; done: Promise<void> }>();
+
 /** Does what a receipt's button says, and rewrites the receipt from the store's result. */
 export async function actOnReceipt(chat: ChatContext, itemId: string, action: ReceiptAction): Promise<void> {
   const item = chat.transcript.get(itemId);
   if (item?.kind !== 'receipt') notOnOffer();
-  chat.transcript.put({ ...item, ...(await outcomeOf(chat, item, action)) });
+  // Run twice, a forget would replace its own receipt with one that has nothing to undo.
+  const first = actionsUnderWay.get(item);
+  if (first)
+    return isDeepStrictEqual(first.action, action)
+      ? first.done
+      : first.done.then(() => actOnReceipt(chat, itemId, action));
+  const done = outcomeOf(chat, item, action)
+    .then((outcome) => void chat.transcript.put({ ...item, ...outcome }))
+    .finally(() => actionsUnderWay.delete(item));
+  actionsUnderWay.set(item, { action, done });
+  return done;
 }
 
 async function outcomeOf(
@@ -80,7 +93,7 @@ async function confirm(chat: ChatContext, { receipt, turnId }: ReceiptItem): Pro
 export function typedAnswer(last: ChatItem | undefined, text: string): ReceiptAction | undefined {
   if (last?.kind !== 'receipt' || last.settled) return undefined;
   const answer = text.trim().replace(/[.!。！]$/, '');
-  if (last.receipt.type === 'forget-everything' && last.receipt.count > 0) {
+  if (last.receipt.type === 'forget-everything' && (last.receipt.count > 0 || last.receipt.proposals)) {
     if (/^(y|yes|是|是的|确认|确定)$/i.test(answer)) return { type: 'confirm' };
     if (/^(n|no|不|不要|取消)$/i.test(answer)) return { type: 'dismiss' };
   }

@@ -284,3 +284,31 @@ describe('a "remember" that resembles a stored memory', () => {
     expect(await contents()).toEqual([expect.stringContaining('release')]);
   });
 });
+
+test('a double click on Forget, and on its Undo, acts once each', async () => {
+  const facts = ['End-to-end tests need the VPN', 'Unit tests run with pnpm'];
+  const { chat, contents } = await scene({ facts });
+  await chat.say('/forget tests');
+  const forget = { type: 'forget', refs: chat.last('receipt').receipt.candidates };
+
+  await Promise.all([chat.click(forget), chat.click(forget)]);
+  expect(await contents()).toEqual([]);
+  await Promise.all([chat.click({ type: 'undo' }), chat.click({ type: 'undo' })]);
+
+  expect((await contents()).sort()).toEqual(facts);
+});
+
+test('"forget everything" counts the proposals that would go too', async () => {
+  const { chat } = await scene();
+  const { extraction } = await chat.project.memory();
+  const turn = { user: 'Pick a queue', assistant: 'RabbitMQ.', startedAt: new Date().toISOString() };
+  await extraction.suggest({ action: 'add', type: 'project', content: 'We use RabbitMQ', quote: '' }, turn);
+
+  await chat.say('forget everything');
+  expect(chat.last('receipt').receipt).toMatchObject({ count: 0, proposals: 1 });
+  await chat.say('yes');
+  expect(await extraction.proposals()).toEqual([]);
+
+  await chat.click({ type: 'undo' });
+  expect(await extraction.proposals()).toHaveLength(1);
+});

@@ -44,7 +44,8 @@ export async function answerRequest(
       // With no memory left, the history may still hold those that were replaced or deleted by hand.
       const count =
         collection.all().length || new Set((await collection.history()).map(({ ref }) => ref.id)).size;
-      return { type: 'forget-everything', scope: intent.scope, count };
+      const proposals = intent.scope === 'project' ? (await engine.extraction.proposals()).length : 0;
+      return { type: 'forget-everything', scope: intent.scope, count, ...(proposals > 0 && { proposals }) };
     }
     case 'list': {
       const { topic } = intent;

@@ -37,6 +37,32 @@ test('a forget that the user did not ask for is only offered', async () => {
   expect(chat.transcript.items().map((item) => item.receipt?.type)).toContain('forget-which');
 });
 
+test.each([
+  'Remove the Redis cache from the checkout code',
+  "Set up the dev box, and don't forget the Redis cache",
+  'Prepara el entorno y no olvides la Redis cache',
+  'Forget the Redis cache.',
+])('“%s” does not let a model erase a memory', async (message) => {
+  const { chat, provider, contents } = await scene({ facts: ['The Redis cache runs on port 6380'] });
+  provider.chat.reply(callTool('forget', { query: 'Redis cache' }));
+  await chat.say(message);
+
+  expect(await contents()).toEqual(['The Redis cache runs on port 6380']);
+});
+
+test('a forget that the user did not ask for leaves a waiting proposal alone', async () => {
+  const { chat, provider } = await scene();
+  provider.chat.reply(
+    { calls: [remember('We use RabbitMQ', '')] },
+    callTool('forget', { query: 'RabbitMQ' }),
+  );
+  await chat.say('Which queue would suit us?');
+
+  const { extraction } = await chat.project.memory();
+  expect(chat.last('tool').output).toContain('No memory matches');
+  expect(await extraction.proposals()).toMatchObject([{ content: 'We use RabbitMQ' }]);
+});
+
 test('a call that was already on its way when the user paused saves nothing', async () => {
   const { chat, provider, contents } = await scene();
   const held = provider.chat.hold({ calls: [remember('usamos pnpm', 'usamos pnpm')] });

@@ -2,27 +2,13 @@ import type { UserItem } from '../../../shared/chat.ts';
 import { TacitError } from '../../../shared/errors.ts';
 import { refOf } from '../../../shared/memory.ts';
 import type { MemoryAccess } from '../../agent/types.ts';
-import { contentWords, parseIntent, takesBack, typedText } from '../../memory/open.ts';
 import type { Engine } from '../../memory/types.ts';
 import type { ChatContext } from '../types.ts';
+import { userAskedToForget } from './asked-to-forget.ts';
 import { exchangeOf } from './exchange.ts';
 import { forget } from './requests.ts';
 
 const MAX_RECALLED = 8;
-
-/** Stems of "forget" and "delete". In a language that is not here, the user confirms with a click. */
-const ASKS_TO_FORGET =
-  /forget|delete|remove|erase|drop|scrap|olvid|borr|elimin|oubli|supprim|effac|vergi?ss|vergess|lösch|esque[cç]|apag|dimentic|cancell|vergeet|zapomn|unut|забуд|забыть|удал|忘|删|刪|削除|消して|잊|삭제|지워/iu;
-
-/** A file or a tool's output can talk a model into a call. It cannot put words in the user's message. */
-function userAskedToForget(query: string, message: UserItem): boolean {
-  // The app has offered a click for "forget the build" and "forget that", and the model may not skip it.
-  const intent = parseIntent(message.text);
-  if ((intent?.kind === 'forget' && intent.ambiguous) || takesBack(message.text)) return false;
-  const typed = typedText(message.text);
-  const words = new Set(contentWords(typed));
-  return ASKS_TO_FORGET.test(typed) && contentWords(query).every((word) => words.has(word));
-}
 
 /** The agent's `remember`, `forget` and `recall`. Each change shows the same receipt as the app's own. */
 export function memoryTools(
@@ -44,7 +30,7 @@ export function memoryTools(
     },
     async forget(query) {
       requireOn();
-      const receipt = await forget(engine, query, { mayErase: userAskedToForget(query, message) });
+      const receipt = await forget(engine, query, { mayErase: userAskedToForget(query, message.text) });
       chat.transcript.addReceipt(message.id, receipt);
       if (receipt.type !== 'forget-which') return { output: 'Forgotten.' };
       const asked = receipt.candidates.length > 0;

@@ -38,12 +38,14 @@ async function lookUp(refs: MemoryRef[], project: Project): Promise<Memory[]> {
 
 async function changeLines(changes: MemoryChange[], project: Project): Promise<string[]> {
   if (changes.length === 0) return [];
+  const kind = changes.every(({ scope }) => scope === 'personal') ? 'personal ' : '';
   if (changes.length > MAX_CHANGES_SHOWN)
-    return [`Forgotten: ${count(changes.length, 'memory', 'memories')}.`];
+    return [`Forgotten: ${count(changes.length, `${kind}memory`, `${kind}memories`)}.`];
   const statuses = await (await project.memory()).edits.describe(changes);
-  return changes.map(
-    ({ action }, index) => `${VERBS[action]}: ${oneLine(statuses[index]?.text ?? 'a memory')}`,
-  );
+  return changes.map(({ action, scope }, index) => {
+    const verb = scope === 'personal' ? 'Forgotten from personal memory, for all projects' : VERBS[action];
+    return `${verb}: ${oneLine(statuses[index]?.text ?? 'a memory')}`;
+  });
 }
 
 async function extractionLines(outcome: ExtractionOutcome, project: Project): Promise<string[]> {
@@ -97,11 +99,13 @@ async function linesOf(receipt: Receipt, project: Project): Promise<string[]> {
         ...numbered(candidates),
       ];
     }
-    case 'forget-everything':
-      if (receipt.count === 0) return ['There is nothing to forget.'];
-      return [
-        `Erase ${count(receipt.count, `${receipt.scope} memory`, `${receipt.scope} memories`)}? Answer yes or no in \`tacit chat\`.`,
-      ];
+    case 'forget-everything': {
+      const { scope, proposals } = receipt;
+      if (receipt.count === 0 && !proposals) return ['There is nothing to forget.'];
+      const memories = count(receipt.count, `${scope} memory`, `${scope} memories`);
+      const waiting = proposals ? ` and ${count(proposals, 'waiting proposal')}` : '';
+      return [`Erase ${memories}${waiting}? Answer yes or no in \`tacit chat\`.`];
+    }
     case 'memory-off':
       return [`Memory is off${receipt.request === 'remember' ? ', so that was not saved' : ''}. ${TURN_ON}`];
     case 'no-model': {

@@ -35,6 +35,7 @@ function labelOf({ change, status, undone }: ChangeProps): string {
   if (status?.accepted) return 'Accepted';
   if (change.action === 'proposed' && !status?.waiting) return 'Proposed';
   if (change.action === 'saved' && change.ref?.scope === 'personal') return 'Saved for all projects';
+  if (change.scope === 'personal') return 'Forgotten from personal memory, for all projects';
   return ACTIONS[change.action].label;
 }
 
@@ -101,13 +102,14 @@ export function Changes(props: ChangesProps): ReactNode {
 function AllForgotten({ item, changes }: ChangesProps): ReactNode {
   const sample = useStatuses({ item, changes: changes.slice(0, MAX_LISTED_FORGOTTEN) });
   const back = item.undone?.length ?? 0;
+  const kind = changes.every(({ scope }) => scope === 'personal') ? 'personal ' : '';
   return (
     <>
       <div className={back > 0 ? 'change past' : 'change'}>
         <Eraser />
         <div className="prose">
           <strong>{back > 0 ? 'Brought back' : 'Forgotten'}</strong>{' '}
-          {count(back || changes.length, 'memory', 'memories')}
+          {count(back || changes.length, `${kind}memory`, `${kind}memories`)}
         </div>
         {back === 0 && sample.data?.some(({ canUndo }) => canUndo) && (
           <ReceiptButton look="link" does={{ type: 'undo' }}>

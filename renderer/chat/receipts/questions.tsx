@@ -82,9 +82,14 @@ export function ForgetWhich({
   );
 }
 
-export function ForgetEverything(props: { scope: MemoryScope; total: number; settled: boolean }): ReactNode {
-  const { scope, total, settled } = props;
-  if (total === 0) return <Answer icon={Eraser} title="There is nothing to forget" />;
+export function ForgetEverything(props: {
+  scope: MemoryScope;
+  total: number;
+  proposals?: number;
+  settled: boolean;
+}): ReactNode {
+  const { scope, total, proposals, settled } = props;
+  if (total === 0 && !proposals) return <Answer icon={Eraser} title="There is nothing to forget" />;
   if (settled) return <Settled>Asked whether to forget everything</Settled>;
   const amount = count(total, 'memory', 'memories');
   return (
@@ -97,6 +102,7 @@ export function ForgetEverything(props: { scope: MemoryScope; total: number; set
           ? `This erases ${amount} from all your projects, history included.`
           : `This erases ${amount}, history included. Personal memories stay.`}
       </p>
+      {proposals && <p>It also erases {count(proposals, 'proposal')} waiting for your approval.</p>}
       <div className="row">
         <ReceiptButton look="danger" does={CONFIRM}>
           Forget everything

@@ -137,7 +137,14 @@ function Content({ item }: { item: ReceiptItem }): ReactNode {
     case 'forget-which':
       return <ForgetWhich {...receipt} settled={settled} />;
     case 'forget-everything':
-      return <ForgetEverything scope={receipt.scope} total={receipt.count} settled={settled} />;
+      return (
+        <ForgetEverything
+          scope={receipt.scope}
+          total={receipt.count}
+          proposals={receipt.proposals}
+          settled={settled}
+        />
+      );
     case 'memory-off':
       return <MemoryOff asked={receipt.request} settled={settled} />;
     case 'no-model':
