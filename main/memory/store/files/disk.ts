@@ -1,17 +1,13 @@
 import {
   closeSync,
   constants,
-  existsSync,
   fstatSync,
   lstatSync,
   openSync,
-  readlinkSync,
   type Stats,
   truncateSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
-import { TacitError } from '../../../../shared/errors.ts';
 import { errorCode, isMissing, OWNER_ONLY_FILE } from '../../../platform/files.ts';
 
 export const INDEX_FILE = 'MEMORY.md';
@@ -20,6 +16,7 @@ export const STATE_DIR = '.tacit';
 export const LINK_REASON =
   'It is a symbolic link, and links are not followed. Put the real thing in its place.';
 
+/** The longest step of a file system's clock, unless it counts whole seconds. */
 export const TICK_MS = 25;
 
 /** Size, modification time, change time and inode. */
@@ -53,29 +50,8 @@ export function statIfPresent(path: string): Stats | undefined {
   }
 }
 
-/** Memories on a drive that is not mounted must not pass for no memories, or for a reset. */
-export function refuseDanglingLink(dir: string): void {
-  for (let path = dir; !existsSync(path) && path !== dirname(path); path = dirname(path)) {
-    const target = linkTarget(path);
-    if (target === undefined) continue;
-    const cause = `${path} is a link to ${target}, which is not there`;
-    throw new TacitError(
-      'storage',
-      `Could not open the memories: ${cause}. Connect its drive, or mend or remove the link.`,
-    );
-  }
-}
-
-function linkTarget(path: string): string | undefined {
-  try {
-    return readlinkSync(path);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Why a file is not to be opened, if there is a reason. */
-export function refusalOf(stats: Stats, limit: { bytes: number; name: string }): string | undefined {
+export function whyNotToOpen(stats: Stats, limit: { bytes: number; name: string }): string | undefined {
   if (stats.isSymbolicLink()) return LINK_REASON;
   if (!stats.isFile()) return 'It is not an ordinary file.';
   return stats.size > limit.bytes

@@ -7,11 +7,11 @@ import {
   isSettled,
   isUnchanged,
   LINK_REASON,
-  refusalOf,
   type Stamp,
   stampOf,
   statIfPresent,
   unreadable,
+  whyNotToOpen,
 } from './disk.ts';
 import { type Fact, factText, parseFact, type Reading, readFact } from './fact.ts';
 import { fileOf, idOf, isIgnored, whyCopy } from './file-names.ts';
@@ -116,7 +116,7 @@ export class FactFolder {
       if (typeof reading === 'string') this.#record(id, { stamp }, reading);
       else this.#record(id, { stamp, fact: reading }, undefined);
     };
-    const reading = refusalOf(stats, LIMIT) ?? readFactFile(this.pathOfFact(id), stats.mtimeMs);
+    const reading = whyNotToOpen(stats, LIMIT) ?? readFactFile(this.pathOfFact(id), stats.mtimeMs);
     return reading instanceof Promise ? reading.then(record) : record(reading);
   }
 

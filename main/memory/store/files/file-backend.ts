@@ -45,7 +45,7 @@ export class FileBackend implements Backend {
 
   async create(stored: StoredMemory): Promise<Memory> {
     return this.#createFile(stored.id, await renderFact(stored), () =>
-      this.#directory.index.append([this.#lineOf(stored)]),
+      this.#directory.index.append([this.#indexLineOf(stored)]),
     );
   }
 
@@ -55,22 +55,22 @@ export class FileBackend implements Backend {
   }
 
   async replace(current: Memory, next: StoredMemory): Promise<Memory> {
-    await this.#confirm([current]);
+    await this.#refuseIfEdited([current]);
     const note = current.note && this.#asNote(current, next);
-    const relink = (): Promise<void> => this.#setLines(current.id, this.#lineOf(next));
+    const rewriteLine = (): Promise<void> => this.#setLines(current.id, this.#indexLineOf(next));
     if (note) await this.#setLines(current.id, note);
-    else if (current.note) await this.#createFile(next.id, await renderFact(next), relink);
+    else if (current.note) await this.#createFile(next.id, await renderFact(next), rewriteLine);
     else {
       await this.#rewriteFile(current, next);
       if (next.id !== current.id || next.title !== current.title || next.summary !== current.summary)
-        await relink();
+        await rewriteLine();
     }
     return this.#memory(next.id);
   }
 
   async take(memories: readonly Memory[], erased?: ErasedText, partOf?: Memory): Promise<PutBack> {
     const { index, facts } = this.#directory;
-    await this.#confirm(erased ? [] : memories);
+    await this.#refuseIfEdited(erased ? [] : memories);
     const [before, lines] = [[...index.lines], [...index.lines]];
     const taken = new Map<string, { blocks: Block[]; bytes?: Buffer }>();
     await inSlices(memories, ({ id, file, note }) => {
@@ -129,14 +129,14 @@ export class FileBackend implements Backend {
     await Promise.all(Array.from({ length: PARALLEL_SYNCS }, flush));
   }
 
-  async #createFile(id: string, data: string | Buffer, list: () => Promise<void>): Promise<Memory> {
+  async #createFile(id: string, data: string | Buffer, addLine: () => Promise<void>): Promise<Memory> {
     const { facts, index } = this.#directory;
     const path = this.#pathOf(id);
     if (id.includes('/')) await this.#ensureFolder(dirname(id));
     await replaceFile(path, data, { sync: false, tempDir: this.#state.path });
     try {
       await facts.check(id);
-      await list();
+      await addLine();
     } catch (error) {
       rmSync(path, { force: true });
       await facts.check(id);
@@ -184,7 +184,7 @@ export class FileBackend implements Backend {
   }
 
   /** A hand edit made since the caller looked wins over what the caller had in mind. */
-  async #confirm(memories: readonly Memory[]): Promise<void> {
+  async #refuseIfEdited(memories: readonly Memory[]): Promise<void> {
     await this.#directory.load(memories.filter(({ note }) => !note).map(({ id }) => id));
     const changed = memories.find(({ id, version }) => this.table.get(id)?.version !== version);
     if (changed) throw changedByHand(changed);
@@ -205,7 +205,7 @@ export class FileBackend implements Backend {
     await this.#directory.followIndex();
   }
 
-  #lineOf(stored: StoredMemory): string {
+  #indexLineOf(stored: StoredMemory): string {
     const fact = this.#directory.facts.files.get(stored.id)?.fact;
     if (!fact) throw this.#vanished(stored.id);
     return entryLine(stored, fact);

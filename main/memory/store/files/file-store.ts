@@ -6,7 +6,7 @@ import { errorCode, requireLinkTarget, storageError } from '../../../platform/fi
 import { type Lock, tryLock, withLock } from '../../../platform/lock.ts';
 import type { CollectionStorage } from '../create-collection.ts';
 import type { HistoryRecord } from '../history.ts';
-import { refuseDanglingLink, TICK_MS } from './disk.ts';
+import { TICK_MS } from './disk.ts';
 import { decodeFacts, encodeFacts, FACT_CACHE, type FactCache, WORTH_CACHING } from './fact-cache.ts';
 import { FileBackend } from './file-backend.ts';
 import { HandEdits } from './hand-edits.ts';
@@ -70,7 +70,8 @@ export class FileStore implements CollectionStorage {
   /** `also` names facts to look at whatever the watcher says. */
   async refresh(also: readonly string[] | 'all' = []): Promise<void> {
     const { directory } = this;
-    refuseDanglingLink(this.dir);
+    // Memories on a drive that is not mounted must not pass for no memories, or for a reset.
+    requireLinkTarget(this.dir);
     // Otherwise the store would look empty, as if every fact had been deleted.
     requireLinkTarget(this.dir);
     const problems = JSON.stringify(this.problems());
@@ -91,7 +92,6 @@ export class FileStore implements CollectionStorage {
   }
 
   async prepare(): Promise<void> {
-    refuseDanglingLink(this.dir);
     await this.state.prepare();
     // Reading a large store takes a while, and other processes need not wait for that.
     if (!this.#isLoaded) await this.refresh();

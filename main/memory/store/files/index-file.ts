@@ -18,12 +18,12 @@ import {
   INDEX_FILE,
   isSettled,
   isUnchanged,
-  refusalOf,
   STATE_DIR,
   type Stamp,
   stampOf,
   statIfPresent,
   unreadable,
+  whyNotToOpen,
 } from './disk.ts';
 import { type Block, blocksOf } from './index-blocks.ts';
 
@@ -93,7 +93,7 @@ export class IndexFile {
       const stats = statIfPresent(this.path);
       if (stats && isUnchanged(this.#stamp, stats)) return false;
       this.#saw(stats);
-      this.problem = stats && refusalOf(stats, LIMIT);
+      this.problem = stats && whyNotToOpen(stats, LIMIT);
       const decoded = decodeText(stats && !this.problem ? await readFile(this.path) : Buffer.alloc(0));
       if (!decoded) this.problem = 'It is not text.';
       else if (decoded.isGarbled) this.problem = UNKNOWN_ENCODING;
@@ -160,7 +160,7 @@ export class IndexFile {
     if (this.#stamp) return this.hasStamp(this.#stamp);
     const stats = statIfPresent(this.path);
     if (!stats) return this.#text === '';
-    return !refusalOf(stats, LIMIT) && decodeText(readFileSync(this.path))?.text === this.#text;
+    return !whyNotToOpen(stats, LIMIT) && decodeText(readFileSync(this.path))?.text === this.#text;
   }
 
   #saw(stats: Stats | undefined): void {
