@@ -29,12 +29,13 @@ function measure(folder: string, size: number): Record<string, number> {
   const isLarge = size > LARGEST_WITH_PEERS;
   writeStore(join(folder, 'memory'), inventFacts(size - SAVES, STORE_SEED));
   const figures = { ...trial('cold'), ...trial('warm') };
-  const starts = Array.from({ length: isLarge ? 3 : 5 }, () => ({
+  const starts = Array.from({ length: isLarge ? 3 : 7 }, () => ({
     ...trial('open'),
     ...trial('readEveryFile'),
   }));
   for (const name of ['open', 'read'])
     figures[name] = median(starts.map((start) => start[name] ?? Number.NaN));
+  figures.worstOpenRatio = Math.max(...starts.map(({ open = Number.NaN, read = Number.NaN }) => open / read));
   return isLarge ? figures : { ...figures, ...trial('meaning') };
 }
 

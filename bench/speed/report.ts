@@ -41,6 +41,7 @@ export function targetsTable(results: Results): string {
     ['Warm keyword recall, against the fastest peer', figure('search Tacit') / fastestPeer, 1, '×'],
     ['Warm recall with meaning', figure('searchWithMeaning'), 30, ' ms'],
     ['Open and first recall, against reading every file', figure('open') / figure('read'), 3, '×'],
+    ['The same, in the worst round', figure('worstOpenRatio'), 3, '×'],
     ['Time added before a request', figure('prompt'), 10, ' ms'],
     ['Longest stall', Math.max(figure('stall'), figure('stallWithMeaning') || 0), 50, ' ms'],
     ['Memory held', figure('held'), 100, ' MB'],
