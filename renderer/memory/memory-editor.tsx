@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { TacitError } from '../../shared/errors.ts';
 import {
   MAX_MEMORY_LENGTH,
@@ -37,6 +37,12 @@ export function MemoryEditor({ original }: { original?: Memory }): ReactNode {
   const conflict = original !== undefined && base !== original;
   const edited = content !== (original?.content ?? '') || tags !== (original?.tags.join(', ') ?? '');
   const [asksToDiscard, setAsksToDiscard] = useState(false);
+  const field = useRef<HTMLTextAreaElement>(null);
+
+  function keepEditing(): void {
+    setAsksToDiscard(false);
+    field.current?.focus();
+  }
 
   async function save(): Promise<'stay' | undefined> {
     if (!base) {
@@ -73,7 +79,7 @@ export function MemoryEditor({ original }: { original?: Memory }): ReactNode {
       {...(conflict ? choices : { submit: 'Save' })}
       disabled={!content.trim()}
       onClose={closeDialog}
-      onEscape={edited ? () => setAsksToDiscard(!asksToDiscard) : undefined}
+      onEscape={edited ? () => (asksToDiscard ? keepEditing() : setAsksToDiscard(true)) : undefined}
       onSubmit={save}
     >
       {asksToDiscard && edited && (
@@ -81,7 +87,7 @@ export function MemoryEditor({ original }: { original?: Memory }): ReactNode {
           tone="warning"
           actions={
             <>
-              <Button onClick={() => setAsksToDiscard(false)}>Keep editing</Button>
+              <Button onClick={keepEditing}>Keep editing</Button>
               <Button look="danger" onClick={closeDialog}>
                 Discard changes
               </Button>
@@ -112,7 +118,12 @@ export function MemoryEditor({ original }: { original?: Memory }): ReactNode {
         }
       >
         {(control) => (
-          <textarea {...control} value={content} onChange={(event) => setContent(event.target.value)} />
+          <textarea
+            {...control}
+            ref={field}
+            value={content}
+            onChange={(event) => setContent(event.target.value)}
+          />
         )}
       </Field>
       {base ? (

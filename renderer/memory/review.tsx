@@ -109,7 +109,9 @@ function PairEntry({ pair }: { pair: [older: Memory, newer: Memory] }): ReactNod
           <div key={refKey(memory)} className="stack review-side">
             <Text memory={memory} />
             <p className="muted small">
-              {sourceOf(memory)} · {formatMoment(memory.updatedAt)}{' '}
+              {sourceOf(memory)}
+              <br />
+              {formatMoment(memory.updatedAt)}{' '}
               {memory.updatedAt > older.updatedAt && <span className="tag">newer</span>}
             </p>
             <Origin quote={memory.quote} chatId={memory.chatId} />

@@ -61,6 +61,15 @@ export function subjectOf(memory: Memory): Set<string> {
   return stanceOf(memory).subject;
 }
 
+/** A memory about the same thing must hold one of these words, so no other needs comparing. */
+export function rarestWords(memory: Memory, frequencyOf: (word: string) => number): string[] {
+  const words = subjectOf(memory);
+  const leastShared = Math.ceil((words.size * SAME_SUBJECT) / (2 - SAME_SUBJECT));
+  return [...words]
+    .sort((a, b) => frequencyOf(a) - frequencyOf(b) || (a < b ? -1 : 1))
+    .slice(0, words.size - leastShared + 1);
+}
+
 export function inConflict(one: Memory, other: Memory): boolean {
   const [a, b] = [stanceOf(one), stanceOf(other)];
   if (overlap(a.subject, b.subject) < SAME_SUBJECT) return false;
@@ -79,14 +88,18 @@ export function conflictWarnings(
   others: readonly Memory[],
   keptBoth: KeptBoth | undefined,
 ): (memory: Memory) => string | undefined {
-  const takesSides = (memory: Memory): boolean => {
-    const { against, order } = stanceOf(memory);
-    return against.size > 0 || order !== undefined;
-  };
-  const takingSides = others.filter(takesSides);
+  const holders = new Map<string, Memory[]>();
+  for (const other of others) {
+    for (const word of subjectOf(other)) {
+      const known = holders.get(word);
+      if (known) known.push(other);
+      else holders.set(word, [other]);
+    }
+  }
   return (memory) => {
-    const dates = (takesSides(memory) ? others : takingSides)
-      .filter((other) => inConflict(memory, other) && refKey(other) !== refKey(memory))
+    const words = rarestWords(memory, (word) => holders.get(word)?.length ?? 0);
+    const dates = [...new Set(words.flatMap((word) => holders.get(word) ?? []))]
+      .filter((other) => other !== memory && inConflict(memory, other) && refKey(other) !== refKey(memory))
       .filter((other) => !keptBoth?.(memory, other))
       .map(({ updatedAt }) => updatedAt);
     if (dates.length === 0) return undefined;

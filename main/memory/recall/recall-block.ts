@@ -29,6 +29,7 @@ export function buildRecallBlock(
   memories: readonly Memory[],
   { window, outdated, keptBoth, standing = [], focusOf }: RecallBlockOptions,
 ): RecallBlock {
+  if (memories.length === 0) return { text: '', refs: [] };
   let room = Math.floor(window * SHARE_OF_WINDOW) - estimateTokens(`${OPENING}\n${CLOSING}`);
   let spare = room;
   const conflictOf = conflictWarnings([...memories, ...standing], keptBoth);

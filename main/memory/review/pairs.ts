@@ -1,5 +1,5 @@
 import type { Memory, MemoryOverview } from '../../../shared/memory.ts';
-import { inConflict, SAME_SUBJECT, subjectOf } from '../recall/conflicts.ts';
+import { inConflict, rarestWords, SAME_SUBJECT, subjectOf } from '../recall/conflicts.ts';
 import { overlap } from '../recall/overlap.ts';
 import { inSlices } from '../store/pacing.ts';
 
@@ -19,7 +19,7 @@ export async function findPairs(memories: readonly Memory[]): Promise<Pairs> {
   const found: { pair: [Memory, Memory]; closeness: number; conflicts: boolean }[] = [];
   await inSlices(memories, (memory) => {
     const others = new Set<Memory>();
-    for (const word of rarestWords(subjectOf(memory), frequency)) {
+    for (const word of rarestWords(memory, (word) => frequency.get(word) ?? 0)) {
       const earlier = holders.get(word) ?? [];
       for (const other of earlier) others.add(other);
       holders.set(word, [...earlier.slice(1 - COMPARED_PER_WORD), memory]);
@@ -41,14 +41,6 @@ export async function findPairs(memories: readonly Memory[]): Promise<Pairs> {
     conflicts: found.filter(({ conflicts }) => conflicts).map(({ pair }) => pair),
     duplicates: found.filter(({ conflicts }) => !conflicts).map(({ pair }) => pair),
   };
-}
-
-/** Two sets that overlap enough must share one of these, so no other pair needs comparing. */
-function rarestWords(words: Set<string>, frequency: Map<string, number>): string[] {
-  const leastShared = Math.ceil((words.size * SAME_SUBJECT) / (2 - SAME_SUBJECT));
-  return [...words]
-    .sort((a, b) => (frequency.get(a) ?? 0) - (frequency.get(b) ?? 0) || (a < b ? -1 : 1))
-    .slice(0, words.size - leastShared + 1);
 }
 
 function byCloseness(a: { closeness: number }, b: { closeness: number }): number {

@@ -2,9 +2,8 @@ import { basename, isAbsolute, join, resolve } from 'node:path';
 import { messageOf, TacitError } from '../../../../shared/errors.ts';
 import type { SemanticStatus } from '../../../../shared/memory.ts';
 import type { Embedder } from '../types.ts';
-import { downloadModel } from './download.ts';
 import { DEFAULT_MODEL, type HubModel, sizeOf } from './hub-model.ts';
-import { ModelWorker } from './model-worker.ts';
+import type { ModelWorker } from './model-worker.ts';
 
 export interface EmbedderOptions {
   cacheDir: string;
@@ -65,7 +64,8 @@ export function createEmbedder(options: EmbedderOptions): Embedder {
     await ending?.worker?.stop();
   }
 
-  function download(signal: AbortSignal): Promise<string> {
+  async function download(signal: AbortSignal): Promise<string> {
+    const { downloadModel } = await import('./download.ts');
     let shown = -1;
     const onProgress = (receivedBytes: number): void => {
       const step = Math.floor((PROGRESS_STEPS * receivedBytes) / totalBytes);
@@ -82,6 +82,8 @@ export function createEmbedder(options: EmbedderOptions): Embedder {
     };
     try {
       const folder = attempt.folder ? resolve(attempt.folder) : await download(attempt.abort.signal);
+      // Imported here, as the download is, so that commands which search by keyword start without them.
+      const { ModelWorker } = await import('./model-worker.ts');
       if (current !== attempt) return;
       attempt.worker = new ModelWorker(folder, ({ message }) => {
         const wayOut = attempt.folder ? 'Choose a folder with an ONNX sentence model.' : 'Try again.';
