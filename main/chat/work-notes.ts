@@ -8,8 +8,7 @@ export class WorkNotes {
   #writes: Promise<void> = Promise.resolve();
   #survey?: Promise<void>;
   #warned = false;
-  /** The work log as the prompt has it, and as this chat's own last entry left it. */
-  #block = { sent: '', left: '' };
+  #block = { inPrompt: '', afterOwnEntry: '' };
 
   constructor(chat: ChatContext) {
     this.#chat = chat;
@@ -22,18 +21,18 @@ export class WorkNotes {
     this.#inOrder(async () => {
       const workLog = await project.workLog();
       await workLog.record(activity);
-      this.#block.left = await workLog.promptBlock();
+      this.#block.afterOwnEntry = await workLog.promptBlock();
     });
   }
 
-  /** The chat's own commands are in its history already, so they leave the cached prompt alone. */
+  /** It changes only when someone else changes the log: the chat has its own commands in its history already. */
   async workLogBlock(): Promise<string> {
     this.#inOrder(async () => {
       const current = await (await this.#chat.project.workLog()).promptBlock();
-      if (current !== this.#block.left) this.#block = { sent: current, left: current };
+      if (current !== this.#block.afterOwnEntry) this.#block = { inPrompt: current, afterOwnEntry: current };
     });
     await this.#writes;
-    return this.#block.sent;
+    return this.#block.inPrompt;
   }
 
   /** The code graph is built in the background, once a chat. */

@@ -10,7 +10,7 @@ import { survey } from './graph/survey.ts';
 import { mineAll } from './miners/index.ts';
 import { openObservationLog } from './observation-log.ts';
 import { createObserver } from './observer.ts';
-import { takeShapes } from './rules/code-rules.ts';
+import { takeSharedCode } from './rules/code-rules.ts';
 import { accept, addCandidates, markSeen, reject } from './rules/decisions.ts';
 import { dropFaded, inForce, retireAndPromote, takeFindings } from './rules/promotion.ts';
 import { buildPromptBlock } from './rules/prompt-block.ts';
@@ -52,9 +52,9 @@ export function openLearning({ dir, folder, clock, settings, onChange }: Learnin
     const result = await survey({ folder, cacheFile, signal });
     // Someone who deleted the directory meanwhile does not want it back.
     if (!result || signal.aborted || (hadDir && !existsSync(dir))) return;
-    const { cache, shapes } = result;
+    const { cache, sharedCode } = result;
     const cached = cache && inTurn(() => locked(() => writeAtomic(cacheFile, cache, { sync: false })));
-    await Promise.all([cached, change((book) => takeShapes(book, shapes))]);
+    await Promise.all([cached, change((book) => takeSharedCode(book, sharedCode))]);
   }
 
   async function removeDir(): Promise<void> {

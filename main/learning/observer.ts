@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Activity } from '../../shared/activity.ts';
 import { redactSecrets } from '../platform/secrets.ts';
 import { decodeText } from '../platform/text.ts';
-import { changedByGit, markHead } from './corrections/git-moves.ts';
+import { changedByGit, reflogPosition } from './corrections/git-moves.ts';
 import { hashOf, openLastWrites } from './corrections/last-writes.ts';
 import { findSwap } from './corrections/swap.ts';
 import type { ObservationLog } from './observation-log.ts';
@@ -47,10 +47,14 @@ export function createObserver(options: {
 
   async function keep(path: string, text: string | undefined, now: Date, displaced?: string): Promise<void> {
     if (text === undefined) await lastWrites.drop(path);
-    else await lastWrites.put(path, text, { at: now.getTime(), mark: await markHead(folder), displaced });
+    else
+      await lastWrites.put(path, text, { at: now.getTime(), mark: await reflogPosition(folder), displaced });
   }
 
-  /** Records a correction if `found` is the agent's last text with one name swapped. `next` becomes the last text, so it counts once. */
+  /**
+   * Records a correction if `found` is the agent's last text with one name swapped.
+   * `next` then becomes the last text, so that the correction counts once.
+   */
   async function compare(
     path: string,
     found: string | undefined,

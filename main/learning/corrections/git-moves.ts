@@ -14,7 +14,7 @@ interface Move {
 }
 
 /** Names the present place in HEAD's history of moves. Empty outside git and before the first commit. */
-export async function markHead(folder: string): Promise<string> {
+export async function reflogPosition(folder: string): Promise<string> {
   return markAt(await movesOf(folder, MARK_LENGTH), 0);
 }
 

@@ -15,9 +15,9 @@ const lastWriteSchema = z.object({
   at: z.number(),
   /** The file's change time then. */
   changedAt: z.number(),
-  /** Where git's HEAD had been by then. */
+  /** HEAD's position in the reflog then, to tell later whether git has changed the file. */
   mark: z.string(),
-  /** Of the copy, so that one out of step with the index is never compared. */
+  /** The copy's hash. A crash can leave a copy that does not match it, and that one is ignored. */
   hash: z.string(),
   /** The hash of the text that git or a command replaced. If that comes back, as a stash does, it is no correction. */
   displaced: z.string().optional(),

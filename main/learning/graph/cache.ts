@@ -14,7 +14,7 @@ export interface CachedFile {
   facts?: FileFacts;
 }
 
-/** A checksum vouches for the cache in a fraction of the time that a schema would take. */
+/** A checksum shows that the cache is undamaged, in a fraction of the time that a schema would take. */
 export function readCache(file: string): Map<string, CachedFile> {
   const bytes = attempt(() => readFileSync(file)) ?? Buffer.alloc(0);
   const body = bytes.subarray(bytes.indexOf('\n') + 1);

@@ -5,7 +5,7 @@ import { type CachedFile, encodeCache, readCache, reuse } from './cache.ts';
 import { parseShare } from './parse-share.ts';
 import { createResolver } from './resolver.ts';
 import { runWorker } from './run-worker.ts';
-import { findShapes } from './shapes.ts';
+import { findSharedCode } from './shared-code.ts';
 import type { Job, Survey } from './types.ts';
 
 const MAX_FILES = 20_000;
@@ -39,7 +39,7 @@ async function surveyFiles({
   const facts = new Map(files.flatMap(([path, file]) => (file.facts ? [[path, file.facts] as const] : [])));
   const isSame = files.length === cache.size && files.every(([path, file]) => cache.get(path) === file);
   return {
-    shapes: findShapes(facts, createResolver(folder, listed)),
+    sharedCode: findSharedCode(facts, createResolver(folder, listed)),
     cache: isSame ? undefined : encodeCache(files),
   };
 }

@@ -10,7 +10,7 @@ export interface FileFacts {
 }
 
 /** A function, or with no name a module, that much of the project uses. */
-export interface Shape {
+export interface SharedCode {
   name?: string;
   path: string;
   /** How many other files use it. */
@@ -29,7 +29,7 @@ export type Job =
     };
 
 export interface Survey {
-  shapes: Shape[];
+  sharedCode: SharedCode[];
   /** The new cache, if it differs from the old. */
   cache?: Uint8Array;
 }

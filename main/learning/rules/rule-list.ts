@@ -19,7 +19,7 @@ const NOT_A_RULE = /^\s*(#{1,6}(\s|$)|([-=*_]\s*){3,}$|[<=>|]{7})/;
 /** koda keeps these sections in its rules.md, and a copy of that file must not put them in force. */
 const NOT_IN_FORCE = /^#+\s*(candidates|rejected)\s*$/i;
 
-/** A rule is its words. Where a function lives is left out, so that moving it does not make a new rule. */
+/** A rule is identified by its text. Where a function lives is left out, so that moving it does not make a new rule. */
 export function keyOf(text: string): string {
   const words = text
     .normalize('NFC')

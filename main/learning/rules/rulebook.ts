@@ -55,7 +55,7 @@ export async function readRulebook(
     saved = json;
   }
 
-  /** In an order such that a crash at any point never looks like a deletion by hand. */
+  /** The ledger lists a rule only while rules.md has it, or a crash in between would look like a deletion by hand. */
   async function save(): Promise<boolean> {
     const [before, after] = [keysIn(rules.text), keysIn(book.rules)];
     await saveMarkdown(rejected, book.rejected);
@@ -95,7 +95,7 @@ export function candidatesIn(book: Rulebook): Entry[] {
   return [...book.entries.values()].filter(({ key }) => !listed.has(key));
 }
 
-/** A marked line is automatic only while it is word for word what was promoted. */
+/** A line that ends in "(auto)" counts as automatic only until the user rewords it. */
 export function acceptedIn(book: Rulebook): Rule[] {
   const unique = new Map<string, ListedRule>(parseRules(book.rules).map((rule) => [rule.key, rule]));
   return [...unique.values()].map(({ key, text, isMarkedAuto }) => {

@@ -35,7 +35,7 @@ export async function addFacts(collection: Collection, given: IncomingFact[], ru
     const other = known ? undefined : conflictOf(draft, identity);
     if (other) {
       const here = redactSecrets(other.content);
-      // An export holds a hand-written secret redacted, which is no disagreement.
+      // An export redacts a hand-written secret, so a text that differs only there is the same memory.
       if (sameTextKey(here) === identity) report.merged.push(draft.content);
       else report.conflicts.push({ id: redactSecrets(other.id), here, incoming: draft.content });
       return;
@@ -79,7 +79,7 @@ async function conflictFinder(
   collection: Collection,
   facts: IncomingFact[],
 ): Promise<(draft: NewMemory, identity: string) => Memory | undefined> {
-  // An id that this import takes itself is no conflict for a later record.
+  // Only memories from before the import can conflict, not those that it adds.
   const earlierIds = new Set(collection.all().map((memory) => memory.id));
   const formerTexts = new Map<string, string>();
   await inSlices(await collection.history(), ({ action, before, ref }) => {

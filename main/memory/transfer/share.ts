@@ -14,7 +14,7 @@ import type { Engine } from '../types.ts';
 interface SharePreview {
   file: string;
   diff: string;
-  /** Stands for the file and the fact as they were shown. */
+  /** A hash of the file and the fact as they were shown, to notice a change before writing. */
   base: string;
 }
 

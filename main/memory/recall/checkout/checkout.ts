@@ -8,26 +8,26 @@ interface Checkout {
   lacksScript(name: string): boolean;
 }
 
-interface Survey {
+interface Listing {
   at: number;
   /** For each name of a file or folder, the folders that hold one. */
-  holders: Map<string, string[]>;
+  foldersByName: Map<string, string[]>;
   complete: boolean;
 }
 
-/** This runs before a request leaves, so a large repository is only surveyed from the top. */
+/** This runs before a request leaves, so a large repository is only listed from the top down. */
 const MAX_FOLDERS = 150;
-const SURVEY_LIFE_MS = 10_000;
+const LISTING_LIFE_MS = 10_000;
 const SKIPPED = /^(?:node_modules|dist|build|target|vendor|coverage|__pycache__|\.(?!github$).*)$/;
 const manifestSchema = z.object({ scripts: z.record(z.string(), z.unknown()).default({}) });
 
 export function openCheckout(folder: string): Checkout {
-  let survey: Survey | undefined;
+  let listing: Listing | undefined;
   const manifests = new Map<string, { stamp: string; scripts: string[] | undefined }>();
 
-  function surveyed(): Survey {
-    if (!survey || performance.now() - survey.at > SURVEY_LIFE_MS) survey = surveyOf(folder);
-    return survey;
+  function listed(): Listing {
+    if (!listing || performance.now() - listing.at > LISTING_LIFE_MS) listing = listingOf(folder);
+    return listing;
   }
 
   /** Undefined if the manifest cannot be read. */
@@ -51,32 +51,32 @@ export function openCheckout(folder: string): Checkout {
       if (existsSync(join(folder, path)) || !existsSync(folder)) return false;
       // In a workspace, people name paths from the package that they work in.
       const [first = '', ...rest] = path.split('/').filter(Boolean);
-      const { holders, complete } = surveyed();
-      if (holders.get(first)?.some((dir) => existsSync(join(dir, path)))) return false;
+      const { foldersByName, complete } = listed();
+      if (foldersByName.get(first)?.some((dir) => existsSync(join(dir, path)))) return false;
       return complete || rest.length > 0;
     },
 
     lacksScript(name) {
       if (scriptsIn(folder)?.includes(name) || existsSync(join(folder, 'node_modules', '.bin', name)))
         return false;
-      const packages = new Set(surveyed().holders.get('package.json'));
+      const packages = new Set(listed().foldersByName.get('package.json'));
       if (existsSync(join(folder, 'package.json'))) packages.add(folder);
       return packages.size > 0 && [...packages].every((dir) => scriptsIn(dir)?.includes(name) === false);
     },
   };
 }
 
-function surveyOf(root: string): Survey {
-  const holders = new Map<string, string[]>();
+function listingOf(root: string): Listing {
+  const foldersByName = new Map<string, string[]>();
   const folders = [root];
   for (const [visited, dir] of folders.entries()) {
     if (visited === MAX_FOLDERS) break;
     for (const entry of entriesOf(dir)) {
-      holders.get(entry.name)?.push(dir) ?? holders.set(entry.name, [dir]);
+      foldersByName.get(entry.name)?.push(dir) ?? foldersByName.set(entry.name, [dir]);
       if (entry.isDirectory() && !SKIPPED.test(entry.name)) folders.push(join(dir, entry.name));
     }
   }
-  return { at: performance.now(), holders, complete: folders.length <= MAX_FOLDERS };
+  return { at: performance.now(), foldersByName, complete: folders.length <= MAX_FOLDERS };
 }
 
 function entriesOf(dir: string): Dirent[] {

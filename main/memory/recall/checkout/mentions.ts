@@ -21,7 +21,7 @@ const PRODUCT =
 /** "Never create utils.ts" is true while the file is missing, and so is an example. */
 const EXPECTS_ABSENCE =
   /\b(?:(?:never|not|n['’]t|avoid|no) (?:create|add|commit|use|have|write|make)|no longer|there is no|removed|deleted|renamed|replaced|used to|will be|plan to|generate[sd]|(?:git-?)?ignored|e\.g\.|for example|such as|name[sd]? like)(?!\w)|已删除|不再|不要(?:创建|提交)/i;
-/** A part of a path that stands for a value: `NNN.sql`, `YYYY-MM-DD.md`, `XXX_name.py`, `my-feature.ts`, `ComponentName/`. */
+/** A part of a path that stands for a value: `NNN.sql`, `YYYY-MM-DD.md`, `my-feature.ts`, `PageName/`. */
 const PLACEHOLDER =
   /(?<![A-Z])(?:N{2,}|X{2,}|Y{2,}(?:MM)?(?:DD)?|DD|HHMM|NAME|ID|VERSION|DATE|TIMESTAMP|SLUG)(?![A-Z])|(?:^|[/_.v-])[NX](?=[/_.-])|(?<![a-z])(?:x{3,}|n{3,}|y{4})(?![a-z])|[a-z]Name[/.]|[_-]name[/.]|(?:^|\/)(?:[Mm]y|[Yy]our|[Ss]ome|[Ff]oo)[A-Z_-]/;
 /** "on the build server", "in the container", "ssh ci …": the file is not expected in this checkout. */

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isPlainName, isPlainPath } from '../miners/rule-words.ts';
 import { familyOf, languageOf } from '../source/language.ts';
 import { moduleOf, type Resolver } from './resolver.ts';
-import type { FileFacts, Shape } from './types.ts';
+import type { FileFacts, SharedCode } from './types.ts';
 
 const MAX_FUNCTIONS = 5;
 const MAX_MODULES = 3;
@@ -33,7 +33,7 @@ interface Definition extends Used {
 }
 
 /** The few functions and modules that the most files use. */
-export function findShapes(files: ReadonlyMap<string, FileFacts>, resolve: Resolver): Shape[] {
+export function findSharedCode(files: ReadonlyMap<string, FileFacts>, resolve: Resolver): SharedCode[] {
   const definitions = definitionsIn(files);
   const importers: Users = new Map();
   for (const [path, facts] of files) {
@@ -49,13 +49,13 @@ export function findShapes(files: ReadonlyMap<string, FileFacts>, resolve: Resol
     }
   }
 
-  const functions: Shape[] = [];
+  const functions: SharedCode[] = [];
   for (const used of mostUsed([...definitions.values()].flatMap((known) => [...known.values()]))) {
     if (functions.length === MAX_FUNCTIONS) break;
     const { name, path } = used;
-    const siblings = functions.filter((shape) => moduleOf(shape.path) === moduleOf(path));
+    const siblings = functions.filter((code) => moduleOf(code.path) === moduleOf(path));
     const isFit = isPlainName(name) && isPlainPath(path) && !isGeneric(name, path);
-    if (isFit && siblings.length < MAX_FROM_ONE_MODULE) functions.push({ name, ...shapeOf(used) });
+    if (isFit && siblings.length < MAX_FROM_ONE_MODULE) functions.push({ name, ...sharedCodeOf(used) });
   }
   const modules = mostUsed([...importers].map(([path, users]) => ({ path, users })))
     .filter(({ users }) => users.size >= Math.min(EVERYWHERE.files, files.size * EVERYWHERE.share))
@@ -64,9 +64,9 @@ export function findShapes(files: ReadonlyMap<string, FileFacts>, resolve: Resol
     )
     .filter(
       ({ path, users }) =>
-        !functions.some((shape) => moduleOf(shape.path) === path && shape.users >= users.size),
+        !functions.some((code) => moduleOf(code.path) === path && code.users >= users.size),
     );
-  return [...functions, ...modules.slice(0, MAX_MODULES).map(shapeOf)];
+  return [...functions, ...modules.slice(0, MAX_MODULES).map(sharedCodeOf)];
 }
 
 /** By family of languages, then by name. */
@@ -137,11 +137,11 @@ function addUser(users: Users, key: string, user: string): void {
   users.set(key, (users.get(key) ?? new Set<string>()).add(user));
 }
 
-/** Equals keep the order of their files, so that the same code always gives the same list. */
+/** Those with the same count keep the order of their files, so that the same code always gives the same list. */
 function mostUsed<T extends Used>(all: T[]): T[] {
   return all.filter(({ users }) => users.size >= MIN_USERS).sort((a, b) => b.users.size - a.users.size);
 }
 
-function shapeOf({ path, users }: Used): Shape {
+function sharedCodeOf({ path, users }: Used): SharedCode {
   return { path, users: users.size, examples: [...users].slice(0, 20).filter(isPlainPath).slice(0, 3) };
 }
