@@ -56,7 +56,8 @@ export async function getJson(
 
 /** The SDKs fill headers from the environment, whatever the server, so none of theirs is sent. */
 async function request(route: Route, url: string | URL | Request, init?: RequestInit): Promise<Response> {
-  const { endpoint, fetch: send = fetch, signal } = route;
+  const { endpoint, signal } = route;
+  const send = route.fetch ?? (await import('./node-fetch.ts')).fetchWithoutTimeout;
   const { key, protocol } = endpoint;
   const headers = {
     accept: 'application/json',

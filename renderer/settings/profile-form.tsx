@@ -178,7 +178,7 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
             </>
           )}
         </Field>
-        <WindowField key={profile.preset} profile={profile} onChange={edit} />
+        <WindowField profile={profile} onChange={edit} />
       </div>
       {models.length > 1 && (
         <Field label="On this server">

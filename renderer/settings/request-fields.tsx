@@ -1,5 +1,5 @@
 // The fields of a profile that shape its requests. Each can be left to the server or the preset.
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import {
   EFFORT_NAMES,
   type Effort,
@@ -11,6 +11,7 @@ import {
 } from '../../shared/presets.ts';
 import type { Profile } from '../../shared/settings.ts';
 import { Field } from '../ui/field.tsx';
+import { formatNumber } from '../ui/format.ts';
 import { Select } from '../ui/select.tsx';
 
 interface FieldsProps {
@@ -19,22 +20,17 @@ interface FieldsProps {
 }
 
 export function WindowField({ profile, onChange }: FieldsProps): ReactNode {
-  const [cleared, setCleared] = useState(false);
-  const hint = profile.autoWindow
-    ? "In tokens. The server's own is used if it tells."
-    : "In tokens. Clear it to use the server's own.";
   return (
-    <Field label="Context window" hint={hint}>
+    <Field label="Context window" hint="In tokens. Leave it empty to ask the server.">
       {(control) => (
         <input
           {...control}
           type="number"
           min={2_000}
           max={10_000_000}
-          placeholder="Automatic"
-          value={cleared ? '' : profile.window}
+          placeholder={`Automatic (${formatNumber(profile.window)})`}
+          value={profile.autoWindow ? '' : profile.window}
           onChange={({ target: { value } }) => {
-            setCleared(!value);
             onChange({
               autoWindow: !value,
               window: value ? Number(value) : presetById(profile.preset).window,
