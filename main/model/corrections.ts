@@ -37,13 +37,6 @@ const RULES: Rule[] = [
       responses !== 'absent' && { change: { protocol: 'responses' } },
   },
   {
-    // A gateway that was saved under OpenAI's preset may have only Chat Completions.
-    correct: ({ protocol, responses }, { cause }) =>
-      protocol === 'responses' &&
-      responses === 'maybe' &&
-      cause === 'address' && { change: { protocol: 'chat', responses: 'absent' } },
-  },
-  {
     said: /\bimage|\bvision\b|multi-?modal|content must be a string|content\.type/i,
     correct: (_, { quote }) => ({
       leaveOut: 'image',
@@ -96,6 +89,13 @@ const RULES: Rule[] = [
   { said: /\bstream(ing)?\b/i, onlyBadRequest: true, correct: to({ stream: false }) },
   { said: /max_(completion_|output_)?tokens/, onlyBadRequest: true, correct: lowerCap },
   { said: /temperature/i, onlyBadRequest: true, correct: to({ greedy: false }) },
+  {
+    // A gateway that was saved under OpenAI's preset may have only Chat Completions.
+    correct: ({ protocol, responses }, { cause }) =>
+      protocol === 'responses' &&
+      responses === 'maybe' &&
+      cause === 'address' && { change: { protocol: 'chat', responses: 'absent' } },
+  },
   // Servers word this refusal in too many ways to match, so any other one is tried without JSON mode.
   { onlyBadRequest: true, correct: to({ jsonObject: false }) },
 ];

@@ -89,7 +89,7 @@ export const ERROR_PATTERNS: readonly ErrorPattern[] = [
     said(400, 'Incorrect API key provided.')),
   row('Gemini', 'key', /api key (is )?(not valid|invalid)|pass a valid api key/i,
     said(400, 'API key not valid. Please pass a valid API key.')),
-  row('OpenAI', 'responses', /(only|use|requires?)\b.{0,40}(v1\/responses|responses (api|endpoint))/i,
+  row('OpenAI', 'responses', /\b(only|use|requires?)\b.{0,40}(v1\/responses|responses (api|endpoint))/i,
     said(404, 'This model is only supported in v1/responses and not in v1/chat/completions.')),
   row('OpenAI, Ollama', 'model', /model_not_found|\bmodel\b.{0,120}(not found|not exist)/i,
     said(404, 'model "qwen" not found, try pulling it first')),

@@ -216,3 +216,18 @@ test('a model that cannot reason is not asked for encrypted reasoning twice', as
   await step();
   expect(provider.requests.map(({ body }) => 'include' in body)).toEqual([true, false, false]);
 });
+
+test('a 404 about old reasoning costs that reasoning, not the Responses protocol', async () => {
+  const { provider, step } = await connected({ preset: 'openai' });
+  provider.chat.reply({ text: 'Hi', signature: 'sealed' }, httpError(404, "Item with id 'rs_1' not found."));
+  const { state } = await step();
+  await step({ messages: [{ role: 'assistant', content: [{ type: 'text', text: 'Hi' }, state] }] });
+  const sent = provider.requests.map(({ protocol, body }) => [
+    protocol,
+    JSON.stringify(body).includes('sealed'),
+  ]);
+  expect(sent.slice(1)).toEqual([
+    ['responses', true],
+    ['responses', false],
+  ]);
+});
