@@ -14,11 +14,8 @@ import { openFileCollection } from './store/file-collection.ts';
 import { refreshAll } from './store/scopes.ts';
 import type { ProjectMemory, Relinked, RelinkOffer } from './types.ts';
 
-// Reading a message needs no store: a chat does it with memory off, too.
-export { isOnlyRequest, parseIntent, takesBack } from './intents/parse.ts';
-// These two are chosen once for a process, before any project is opened.
+// What needs no open project: the process's storage root and embedder, and three pure functions on text.
 export { openEmbedder } from './recall/semantic/embedder.ts';
-// For callers that hand memories to a model themselves.
 export { withoutSecrets } from './recall/without-secrets.ts';
 export { typedText } from './text/typed-text.ts';
 export { contentWords } from './text/words.ts';
@@ -136,4 +133,9 @@ export async function relink(
   { root = defaultRoot(), clock = systemClock }: OpenProjectOptions = {},
 ): Promise<Relinked> {
   return (await import('./project/relink.ts')).relink({ oldFolder, folder, root, clock });
+}
+
+/** Recognises "remember…" and "forget…" in a message. It opens nothing, so a chat can ask it with memory off. */
+export function loadRequestParser(): Promise<typeof import('./intents/parse.ts')> {
+  return import('./intents/parse.ts');
 }
