@@ -22,6 +22,8 @@ const WORDED_BLANK = /^(?:[A-Z]+-)+(?:PASSWORD|TOKEN|SECRET|KEY)$|^(?:[a-z]+[_-]
 /** Nothing but the syntax of a regular expression, as in `\K.*` or `([^&]+)`. */
 const SEARCH_PATTERN =
   /^(?=.*[*+{\\^])(?:\\[KSsWwdb1-9()]|\[(?:\^[^\]]{0,9}|(?:\w-\w|[_-]){1,9})(?:\]|$)|\{[\d,]{1,9}\}?|[.*+?()^$|/]){1,40}[gp]?$/;
+/** The rest of `s/TOKEN=.*…`. A value in its replacement is found by its own name. */
+const SUBSTITUTION = /^\.[*+]\$?[/|#]\w{1,40}=/;
 /** In `access_token=TOKEN&page=2`, the value ends where the next parameter begins. */
 const NEXT_PARAMETERS = /&[a-z_][\w-]*=.*$/i;
 const STAND_INS = [
@@ -34,6 +36,7 @@ const STAND_INS = [
   FRAMED_BLANK,
   WORDED_BLANK,
   SEARCH_PATTERN,
+  SUBSTITUTION,
   LITERAL_OR_TYPE,
 ];
 
@@ -45,11 +48,11 @@ export function isStandIn(value: string): boolean {
   );
 }
 
-/** `daily_quote_table_1` or `shop-tls-2027`: words and short numbers, as people name things. */
+/** `daily_quote_table_1` or `shop-tls-2027`: words, short numbers and dates, as people name things. */
 export function isWordLike(value: string): boolean {
-  const parts = value.split(/[_.-]/);
+  const parts = value.split(/[_./-]/);
   const words = parts.filter((part) => /^[a-z]{2,14}\d{0,2}$/.test(part));
-  const numbers = parts.filter((part) => /^[a-z]?\d{1,4}[a-z]?$/.test(part));
+  const numbers = parts.filter((part) => /^(?:[a-z]?\d{1,4}[a-z]?|20\d{4,6})$/.test(part));
   return (
     words.length >= 2 && words.length >= numbers.length && words.length + numbers.length === parts.length
   );
@@ -57,7 +60,7 @@ export function isWordLike(value: string): boolean {
 
 /** Where secrets are objects with names, "the secret" is such an object, and what follows is its name. */
 const NAMED_SECRET =
-  /(?:(?:kubernetes|k8s|openshift|helm|docker|swarm|podman|tls|sealed|external|existing|pull|actions|vault|manager)[ _.-]?|\bkubectl (?:[\w=-]+ ){1,5}|\bname of (?:[\w-]+ ){1,3})secret$/i;
+  /(?:(?:kubernetes|k8s|openshift|helm|docker|swarm|podman|tls|sealed|external|existing|pull|actions|vault|manager|aws|gcp)[ _.-]?|\b(?:in|from) the |\bkubectl (?:[\w=-]+ ){1,5}|\bname of (?:[\w-]+ ){1,3})secret$/i;
 
 /** `introduction` is the text up to and including the word for a secret. */
 export function isNameOfSecret(introduction: string, value: string): boolean {
