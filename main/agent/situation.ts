@@ -1,6 +1,7 @@
 // The date, the branch and the mode. They change during a chat, and the start of a request must not.
 import type { ChatItem, UserItem } from '../../shared/chat.ts';
 import type { ApprovalMode } from '../../shared/settings.ts';
+import { localDay } from '../platform/clock.ts';
 
 const MODES: Record<ApprovalMode, string> = {
   'read-only': 'read-only (you cannot edit files or run other than reading commands)',
@@ -19,8 +20,7 @@ export function situationAfter(
   items: readonly ChatItem[],
   { now, branch, mode }: { now: Date; branch: string | undefined; mode: ApprovalMode },
 ): UserItem['situation'] {
-  const day = [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((n) => `${n}`.padStart(2, '0'));
-  const text = `Date: ${day.join('-')}. ${branch ? `Git branch: ${branch}. ` : ''}Mode: ${MODES[mode]}.`;
+  const text = `Date: ${localDay(now)}. ${branch ? `Git branch: ${branch}. ` : ''}Mode: ${MODES[mode]}.`;
   const earlier = situationsIn(items);
   // Against the first too, since a summary may take away the message that told of the change.
   return { text, changed: [earlier[0], earlier.at(-1)].some((told) => told !== undefined && told !== text) };

@@ -30,7 +30,7 @@ test.each([
   ...['ls $A', 'ls "$A"', 'ls `x`', 'ls "$(x)"', 'cat <(x)', "ls $'\\x2f'", 'A=1 ls', 'A=1', 'export A=1'],
   ...['ls *', 'ls a?', 'ls [a]', 'ls {a,b}', 'ls ~', 'ls ~root/x', 'ls a=~/x'],
   ...['ls &', '(ls)', '{ ls; }', 'ls() { x; }', 'ls "a', 'ls &&', '', '# ls'],
-  ...['ls\n\\rm x', 'ls\n\\\nrm x', 'l\\\ns', 'ls a\rb', 'ls \\ x', 'ls ""#; rm x; $A'],
+  ...['ls\n\\rm x', 'ls\n\\\nrm x', 'l\\\ns', 'ls a\rb', 'ls \\ x', 'ls \\ \n', '\\ ls', 'ls ""#; rm x; $A'],
 ])('%j is not plain', async (line) => {
   expect((await parseBashLine(line)).plain).toBe(false);
 });

@@ -26,6 +26,7 @@ const CHAINS = new Set(['program', 'list', 'pipeline', 'redirected_statement']);
 const JOINERS = new Set(['&&', '||', '|', ';', 'comment']);
 /** `2>&1`, `>&2` and `2>/dev/null` write no file. */
 const STREAM_ONLY = /^([12]?>&[12]|[12&]?> ?\/dev\/null)$/;
+const BLANK = /^[ \t\n]*$/;
 /** Blanks, which may continue the line after a backslash. */
 const BETWEEN_WORDS = /^[ \t]+(\\\n[ \t]*)*$/;
 /** One piece of a word: 'single-quoted', "double-quoted" with nothing to expand, an escaped or an ordinary character. */
@@ -46,8 +47,11 @@ export async function parseBashLine(line: string): Promise<BashLine> {
   try {
     const root = tree.rootNode;
     const commands = present(root.descendantsOfType('command')).map(simpleCommandOf);
-    const isWhole = /^[ \t\n]*$/.test(line.slice(0, root.startIndex) + line.slice(root.endIndex));
-    return { commands, plain: commands.length > 0 && isWhole && !root.hasError && isPlain(root, line) };
+    const around = line.slice(0, root.firstChild?.startIndex) + line.slice(root.lastChild?.endIndex);
+    return {
+      commands,
+      plain: commands.length > 0 && BLANK.test(around) && !root.hasError && isPlain(root, line),
+    };
   } finally {
     tree.delete();
   }
@@ -83,7 +87,7 @@ function isPlain(node: Node, line: string): boolean {
   }
   return (
     CHAINS.has(node.type) &&
-    gaps.every((gap) => /^[ \t\n]*$/.test(gap.replaceAll(' \\\n', ' '))) &&
+    gaps.every((gap) => BLANK.test(gap.replaceAll(' \\\n', ' '))) &&
     children.every((child) => isPlain(child, line))
   );
 }

@@ -9,7 +9,7 @@ export const MODE_LABELS: Record<ApprovalMode, string> = {
 };
 
 export const AUTO_WARNING =
-  'Auto runs every command, edit and web request without asking, with all your rights. A mistake, or an instruction hidden in a file or a page, can delete or leak your data.';
+  'Auto runs commands, edits and web requests without asking, with all your rights. A mistake, or an instruction hidden in a file or a page, can delete or leak your data.';
 
 export const TYPE_LABELS: Record<MemoryType, string> = {
   user: 'User',

@@ -71,7 +71,6 @@ export function ModePicker({ chat }: { chat: ChatInfo }): ReactNode {
   return (
     <Select
       aria-label="Approval mode"
-      className={chat.mode === 'auto' ? 'warning-text' : undefined}
       title={chat.mode === 'auto' ? AUTO_WARNING : 'What the agent may do without asking'}
       value={chat.mode}
       options={MODE_LABELS}

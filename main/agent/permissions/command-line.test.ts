@@ -33,7 +33,12 @@ test('everyday reading commands are harmless', async () => {
     ...['git show HEAD:a.txt', 'git log --format="%h %s" -n3', 'git blame -L 1,2 a.txt', 'git grep -n one'],
     ...['grep -rn "/api/users" . --include="*.ts" --exclude-dir .git', "rg -n -g '*.ts' 'a|b$' src"],
     ...["find . -name '*.ts' -not -path './.git/*' | sort | uniq -c", "sed -n '1,20p' a.txt"],
-    ...['cd src && ls', 'git status && echo --- && git diff --stat 2>&1 | head', 'ls 2>/dev/null; pwd'],
+    ...[
+      `cat ${'a/'.repeat(1_000)}`,
+      'cd src && ls',
+      'git status && echo --- && git diff --stat 2>&1 | head',
+      'ls 2>/dev/null; pwd',
+    ],
   ];
   expect(await harmlessAmong(lines)).toEqual(lines);
 });

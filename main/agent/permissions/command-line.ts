@@ -55,7 +55,10 @@ async function inspect(line: string, surroundings: Surroundings): Promise<Inspec
   for (const { words, start, end } of commands) {
     const safe = await harmlessForm(words, position);
     // A path may also be the value of a flag, as in `--out=../x` and `-o/x`.
-    const paths = words.slice(1).map((word) => word.replace(/^(-[^=]*=|-\w)/, ''));
+    const paths = words
+      .slice(1)
+      .map((word) => word.replace(/^(-[^=]*=|-\w)/, ''))
+      .filter((path) => path !== '/dev/null');
     parts.push({ words, harmless: safe !== undefined, leavesProject: !(await areInside(paths, position)) });
     toRun += line.slice(copied, start) + (safe ?? line.slice(start, end));
     copied = end;
@@ -131,6 +134,9 @@ async function areInside(paths: readonly string[], position: Position): Promise<
 /** As the system goes: `link/..` is the parent of what the link leads to, where `resolve` would drop both. */
 async function walk(from: string, path: string): Promise<string> {
   let here = isAbsolute(path) ? '/' : from;
-  for (const name of path.split('/')) here = await followLinks(join(here, name));
+  for (const name of path.split('/')) {
+    // Below what does not exist there is no link, and a long text with many slashes would take minutes.
+    here = existsSync(here) ? await followLinks(join(here, name)) : join(here, name);
+  }
   return here;
 }

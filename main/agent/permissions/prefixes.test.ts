@@ -41,9 +41,9 @@ test.each([
 test.each([
   ['npm', /would let anything run/],
   ['npm run', /would let anything run/],
-  ['npm run bu', /not the first words/],
-  ['make', /not the first words/],
-  ['', /not the first words/],
+  ['npm run bu', /not how this command starts/],
+  ['make', /not how this command starts/],
+  ['', /not how this command starts/],
 ])('the edited prefix %j is refused', (edited, fault) => {
   const request = { prefixes: [{ words: ['npm', 'run', 'build'], prefix: 'npm run build' }] };
   expect(() => chosenPrefixes(request, { choice: 'always', prefixes: [edited] })).toThrow(fault);

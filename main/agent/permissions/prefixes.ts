@@ -49,7 +49,7 @@ export function chosenPrefixes({ prefixes = [] }: ApprovalRequest, answer: Appro
     const fault =
       chosen && `${words.join(' ')} `.startsWith(`${chosen} `) && !namesWhatRuns(chosen.split(' '))
         ? 'would let anything run'
-        : 'is not the first words of this command';
+        : 'is not how this command starts';
     throw new TacitError('invalid-argument', `“${chosen}” ${fault}. Use “${prefix}”, or allow it once.`);
   });
 }

@@ -174,6 +174,17 @@ describe('outside the project and inside .git', () => {
     expect(chat.activities).toEqual([]);
   });
 
+  test('in Auto, a file command that names such a path asks too', async () => {
+    const chat = await chatIn();
+    const path = join(tempFolder({ 'a.txt': 'one' }), 'a.txt');
+    chat.user.mode = 'auto';
+    chat.user.answer = async () => ({ choice: 'deny' });
+    const outside = [`cat ${path}`, `touch a && rm ${path}`];
+    for (const command of [...outside, 'cp /dev/null b', 'grep -r /api/ .', 'true /api'])
+      await chat.call('run_command', { command });
+    expect(chat.asked.map(({ subject }) => subject)).toEqual(outside);
+  });
+
   test('what is allowed there is done, and is no activity of the project', async () => {
     const chat = await chatIn();
     const path = join(tempFolder({ 'a.txt': 'one' }), 'a.txt');

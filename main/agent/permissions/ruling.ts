@@ -40,6 +40,8 @@ const NOT_WHILE_READ_ONLY = {
   web: 'use the web',
   mcp: 'use MCP tools',
 };
+/** The shell's counterparts of the file tools. To other programs, `/api` may be anything but a path. */
+const FILE_PROGRAMS = /^(cd|ls|cat|head|tail|wc|grep|rg|find|touch|mkdir|cp|mv|ln|tee|rm|rmdir|chmod|chown)$/;
 /** Chaining, substitution and redirection, in sh and in cmd.exe. Quoting is ignored, which errs towards asking. */
 const COMPOUND = /[;&|<>`$()\r\n]|%\w+%/;
 
@@ -50,6 +52,8 @@ export function ruleOn(action: Action, mode: ApprovalMode, stored: Stored): Ruli
   }
   if ('place' in action && action.place.warning)
     return { verdict: 'ask', request: { warning: action.place.warning } };
+  if (mode === 'auto' && action.kind === 'command' && action.parts?.some(handlesOutsideFile))
+    return { verdict: 'ask', request: { warning: 'Outside the project, or inside .git' } };
   if (mode === 'auto' || action.kind === 'read' || onlyReads(action)) return ALLOW;
 
   switch (action.kind) {
@@ -99,6 +103,10 @@ function ruleOnCommand({ command, parts }: CommandAction, stored: Stored): Rulin
   return COMPOUND.test(command)
     ? { verdict: 'ask', request: {} }
     : askUnless(stored, exactKey, `Run ${command}`);
+}
+
+function handlesOutsideFile({ words: [program = ''], harmless, leavesProject }: CommandPart): boolean {
+  return leavesProject && !harmless && FILE_PROGRAMS.test(program);
 }
 
 function askUnless(stored: Stored, key: string, text: string, request: ApprovalRequest = {}): Ruling {
