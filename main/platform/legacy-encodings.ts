@@ -4,8 +4,8 @@ import { createRequire } from 'node:module';
 import type Iconv from 'iconv-lite';
 
 interface Alphabet {
-  /** Matches each character that stands where its language would put it. */
-  plausible: RegExp;
+  /** Matches each character that stands where its language would put it. Made on demand, to spare every start. */
+  plausible(): RegExp;
   /** Its commonest letters. Without them, every plausible character counts as common. */
   frequent?: RegExp;
 }
@@ -22,13 +22,13 @@ const PUNCTUATION = '(?<![^\\0-\\x7f]{2})[“”„‘’–—…•€£°§«
 /** Accented letters come one or two at a time, in words that have plain letters too. */
 function latin(letters: string, more: string): Alphabet {
   const inWord = `(?<=[a-z][${letters}]?)[${letters}]|[${letters}](?=[${letters}]?[a-z])`;
-  return { plausible: new RegExp(`${inWord}|${more}|${PUNCTUATION}`, 'giu') };
+  return { plausible: () => new RegExp(`${inWord}|${more}|${PUNCTUATION}`, 'giu') };
 }
 
 /** Words of two or more of these letters alone, with a capital only at the start or throughout. */
 function script(lower: string, upper: string, frequent: RegExp, ending = ''): Alphabet {
   const word = `(?<!\\p{L})(?:[${upper}${lower}][${lower}]+|[${upper}]{2,})${ending}(?!\\p{L})`;
-  return { plausible: new RegExp(`${word}|${PUNCTUATION}`, 'gu'), frequent };
+  return { plausible: () => new RegExp(`${word}|${PUNCTUATION}`, 'gu'), frequent };
 }
 
 const CYRILLIC = script('а-яёіїєґў', 'А-ЯЁІЇЄҐЎ', /[оеаинтсрвлкі]/);
@@ -114,7 +114,7 @@ function scoreOf(text: string, encoding: LegacyEncoding): number {
   const characters = text.match(NOT_ASCII) ?? [];
   let points = -characters.filter((character) => character === '\ufffd').length;
   if ('plausible' in language) {
-    for (const character of text.match(language.plausible)?.join('') ?? '')
+    for (const character of text.match(language.plausible())?.join('') ?? '')
       points += (language.frequent?.test(character) ?? true) ? 1 : ORDINARY;
   } else {
     const [firstFrom, firstTo, secondFrom] = language.everyday;
