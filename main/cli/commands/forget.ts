@@ -10,7 +10,7 @@ export async function forget(call: Invocation, words: string[], { all }: { all?:
     printResult(call, result, () => `Forgotten:\n${formatMemories(result.forgotten)}`);
     return EXIT.success;
   }
-  const orAll = all ? '' : ', or add --all to forget each that holds all of the words';
+  const orAll = all ? '' : ', or add --all to forget every memory that holds all of the words, whole';
   const why = result.candidates.length > 0 ? `Name one of these by its id${orAll}.` : 'No memory matches.';
   tell(`Nothing was forgotten. ${why}`);
   printResult(call, result, () => formatMemories(result.candidates));

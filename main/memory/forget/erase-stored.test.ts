@@ -56,6 +56,13 @@ test('erasing a short text, or a part of another fact, harms nothing else', asyn
   expect(await collection.history()).toHaveLength(1);
 });
 
+test('erasing one of two duplicates leaves the other, also when that is a note', async () => {
+  const collection = await collectionOf({ 'MEMORY.md': `- ${TEXT}\n`, 'tenant.md': TEXT });
+  await collection.write((writer) => writer.erase(['tenant']));
+
+  expect(await contents(collection)).toEqual([TEXT]);
+});
+
 test('Undo brings back the same bytes in the same places', async () => {
   const index = `# Top\n- [Tenant](a/t.md): mine\nRemember: ${TEXT} Ask Lee.\n`;
   const collection = await collectionOf({

@@ -1,5 +1,6 @@
 import type { StoredMemory } from '../store/memory-store.ts';
 import { inSlices } from '../store/pacing.ts';
+import { STOP_WORDS } from '../text/lexicon.ts';
 import { looseText } from '../text/same-text.ts';
 import { plainWords } from '../text/words.ts';
 import { containsAnyOf, indexWords } from './match.ts';
@@ -26,7 +27,7 @@ export async function erasedTextOf(erased: readonly Text[]): Promise<ErasedText>
   await inSlices(erased, ({ content, quote = '' }) => {
     contents.push(...[looseText(content)].filter(isDistinctive));
     quotes.push(...[looseText(quote)].filter(isDistinctive));
-    words.push([...new Set(plainWords(content))]);
+    words.push([...new Set(plainWords(content))].filter((word) => !STOP_WORDS.has(word)));
   });
   const [holdsContent, holdsQuote] = [containsAnyOf(contents), containsAnyOf(quotes)];
   const sharedWith = indexWords(words);

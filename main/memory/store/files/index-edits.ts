@@ -98,7 +98,12 @@ export async function strikeErasedText(
       !!lines[start] && erased.isIn(lines[start]) && erased.isIn(directory.table.get(id)?.content ?? '');
     for (const block of blocks.filter(isOwn)) spared.add(block.start);
   });
-  for (const { start, end } of [...directory.index.notes.values()].flat()) spans.set(start, end);
+  await inSlices([...directory.index.notes.values()].flat(), ({ start, end, text }) => {
+    spans.set(start, end);
+    // A note that says just the same is a duplicate which was not forgotten, and stays as a file would.
+    if (!lines[start] || !erased.isIn(text) || /[\p{L}\p{N}]/u.test(erased.strike(text))) return;
+    for (let at = start; at < end; at++) spared.add(at);
+  });
 
   const struck: Span[] = [];
   await inSlices(lines.keys(), (start) => {
