@@ -85,6 +85,15 @@ test("a program of the project's that stands in for the system's is not harmless
   expect(await isHarmless('wc x', folder, withPath(join(folder, 'bin')))).toBe(true);
 });
 
+test.each([
+  ['posix', '/bin/sh'],
+  ['git-bash', 'C:/Git/bin/bash'],
+  ['cmd', 'cmd.exe'],
+])('a line for the %s shell %s is not judged as bash', async (kind, path) => {
+  const surroundings = { folder: tempFolder(), protectedDirs: [], env: process.env };
+  expect(await inspectLine('ls', surroundings, { kind, path, name: path })).toEqual({ toRun: 'ls' });
+});
+
 test('a search that would walk into the memory store is not harmless', async () => {
   const folder = tempFolder({ 'store/fact.md': '' });
   expect(await isHarmless('grep -r port', folder, { protectedDirs: [join(folder, 'store')] })).toBe(false);

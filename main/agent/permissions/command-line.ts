@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { parseBashLine, quoteForBash } from '../../platform/bash-line.ts';
-import { shellName } from '../../platform/process.ts';
+import { currentShell } from '../../platform/process-shell.ts';
 import { contains, followLinks, locate } from '../paths.ts';
 import { readingGit } from './reading-git.ts';
 import { operandsOf, readerOf } from './reading-programs.ts';
@@ -36,9 +36,15 @@ const MAX_LINE_LENGTH = 10_000;
 const MAX_FOLDERS = 8;
 
 /** Never rejects: a line that could not be inspected is one that is not understood, and so asks. */
-export async function inspectLine(line: string, surroundings: Surroundings): Promise<InspectedLine> {
+export async function inspectLine(
+  line: string,
+  surroundings: Surroundings,
+  shell = currentShell(),
+): Promise<InspectedLine> {
   const unknown = { toRun: line };
-  if (!shellName().endsWith('/bash') || line.length > MAX_LINE_LENGTH) return unknown;
+  // Git Bash is left out too: Windows has other rules for paths, and for finding a program.
+  if (shell.kind !== 'posix' || !shell.path.endsWith('/bash') || line.length > MAX_LINE_LENGTH)
+    return unknown;
   return (await inspect(line, surroundings).catch(() => undefined)) ?? unknown;
 }
 
