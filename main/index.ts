@@ -10,6 +10,7 @@ import { askForFolder, projectHandlers } from './desktop/handlers/projects.ts';
 import { settingsHandlers } from './desktop/handlers/settings.ts';
 import { serveRequests } from './desktop/ipc.ts';
 import { installMenu } from './desktop/menu.ts';
+import { connectNotifications } from './desktop/notifications.ts';
 import { confinePages, declarePageScheme, servePage } from './desktop/page.ts';
 import { holdQuit } from './desktop/quitting.ts';
 import { openWindow } from './desktop/window.ts';
@@ -31,6 +32,7 @@ async function start(folder: string | undefined): Promise<void> {
   confinePages();
   servePage();
   holdQuit(desktop);
+  connectNotifications(desktop, showWindow);
   installMenu({
     command: (command) => showWindow() && outbox.send({ type: 'menu', command }),
     openFolder: () => showWindow() && askForFolder(desktop).catch(outbox.alertError),

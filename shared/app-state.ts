@@ -4,9 +4,11 @@ import type { KeyStorage, Settings } from './settings.ts';
 
 export interface ProjectInfo {
   id: string;
+  /** The folder's name, and its parent's if another listed project has the same. */
   name: string;
   /** For showing only. */
   folder: string;
+  branch?: string;
   /** The folder is no longer there. */
   missing: boolean;
   /** Newest first. */

@@ -74,6 +74,8 @@ export interface ToolItem extends ItemBase {
   status: 'waiting' | 'running' | 'done' | 'failed' | 'denied' | 'stopped';
   /** Live while it runs; afterwards, the result that the model reads. */
   output: string;
+  /** How long a command ran, without the wait for approval. */
+  durationMs?: number;
   /** Images that belong to the result. */
   images?: ImagePart[];
   /** A unified diff, for a write or an edit. */
@@ -158,12 +160,17 @@ export interface WaitingMessage {
   text: string;
 }
 
+/** What a chat that is out of sight has to tell. */
+export type ChatNews = 'finished' | 'failed' | 'needs-approval';
+
 export interface ChatInfo {
   id: string;
   projectId: string;
   title: string;
   updatedAt: string;
   activity: 'idle' | 'running' | 'needs-approval';
+  /** How a turn ended while the user was elsewhere. */
+  unseen?: Exclude<ChatNews, 'needs-approval'>;
   memory: 'on' | 'paused' | 'off';
   mode: ApprovalMode;
   /** Each cut to a preview. */
@@ -199,7 +206,7 @@ export const SLASH_COMMANDS = [
   { name: '/redo', hint: 'Take that back' },
   { name: '/instructions', hint: 'List the instruction files in use' },
   { name: '/init', hint: 'Draft an AGENTS.md for this project' },
-  { name: '/compact', hint: 'Summarise the chat so far' },
+  { name: '/compact', hint: 'Summarise the chat so far, with a focus if you add one' },
 ] as const;
 
 /** Replaces the item with this id. A new one goes before `beforeId`, or else at the end. */

@@ -30,6 +30,8 @@ const project = { projectId: id };
 const chat = { chatId: id };
 /** A turn's summary of changed files. Only the paths that it lists can be asked for. */
 const turnChanges = { ...chat, itemId: id };
+/** A path that a chat names. Only a regular file inside the project is answered for. */
+const projectFile = { ...project, path: z.string().min(1).max(4_096) };
 const scope = z.enum(MEMORY_SCOPES);
 const type = z.enum(MEMORY_TYPES);
 const ref = z.object({ scope, id });
@@ -74,6 +76,8 @@ export const requests = {
   'app.state': request<AppState>()({}),
   'app.dismissAlert': request()({ alertId: id }),
   'app.openLink': request()({ url: z.url({ protocol: /^https?$/ }) }),
+  /** Whether the chat is the page on screen. */
+  'app.showsChat': request()({ shown: z.boolean() }),
   'app.copy': request()({ text: z.string() }),
 
   'settings.change': request()({
@@ -104,6 +108,10 @@ export const requests = {
   'project.offerRelinks': request()(project),
   /** Paths for `@`, best match first. */
   'project.files': request<string[]>()({ ...project, query: z.string().max(500) }),
+  'project.hasFile': request<boolean>()(projectFile),
+  'project.readFile': request<string>()(projectFile),
+  /** Selects it in the file manager. It is never opened, which could run it. */
+  'project.revealFile': request()(projectFile),
   'project.allowed': request<{ key: string; text: string }[]>()(project),
   'project.revoke': request()({ ...project, key: z.string() }),
 
@@ -225,6 +233,7 @@ export type AppEvent =
   | { type: 'item'; chatId: string; item: ChatItem; beforeId?: string }
   | { type: 'memory-changed'; projectId: string }
   | { type: 'learning-changed'; projectId: string }
+  | { type: 'usage-changed' }
   | { type: 'menu'; command: MenuCommand };
 
 /** `window.tacit` in the renderer. */

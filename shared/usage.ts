@@ -14,6 +14,8 @@ export interface UsageRow extends TokenUsage {
   model: string;
   /** The project's name. */
   project: string;
+  /** Absent for a connection test, and in what the first release recorded. */
+  folder?: string;
   purpose: UsagePurpose;
   requests: number;
   /** Requests whose server reported no usage. Their tokens are unknown, not zero. */

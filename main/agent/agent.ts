@@ -39,10 +39,10 @@ export function createAgent(host: AgentHost): Agent {
       }
     },
 
-    async compact(model, signal) {
+    async compact(model, signal, focus) {
       try {
         const { view } = await prepare({ host, model, signal, window: model.window });
-        if (await compact(host.transcript, { keep: 'nothing', view, model, signal })) {
+        if (await compact(host.transcript, { keep: 'nothing', view, model, signal, focus })) {
           const used = view.budget.fixed + tokensOf(historyOf(host.transcript.items(), view));
           host.onContext({ used, window: model.window });
         } else {

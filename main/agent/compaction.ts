@@ -18,9 +18,9 @@ type Keep = 'recent' | 'latest' | 'nothing';
 /** Adds a summary item. False if there was nothing to summarise. */
 export async function compact(
   transcript: Transcript,
-  options: { keep: Keep; view: View; model: Model; signal: AbortSignal },
+  options: { keep: Keep; view: View; model: Model; signal: AbortSignal; focus?: string },
 ): Promise<boolean> {
-  const { keep, view, model, signal } = options;
+  const { keep, view, model, signal, focus } = options;
   const items = transcript.items();
   const all = entriesOf(items);
   const { summary, covered } = summaryOf(items);
@@ -30,7 +30,7 @@ export async function compact(
   if (!last || entriesAfter(all, cut).length >= entriesAfter(all, covered).length) return false;
 
   const earlier = { text: summary?.text ?? '', covered };
-  const request = { entries, earlier, budget: view.budget, needed: keep !== 'nothing' };
+  const request = { entries, earlier, budget: view.budget, needed: keep !== 'nothing', focus };
   const text = await summarise(request, model, signal);
   transcript.put({ ...stamp(), kind: 'summary', text, throughId: last.lastId });
   return true;

@@ -71,5 +71,5 @@ export interface Agent {
   /** Answers the last user item, going on from whatever follows it. Never rejects: a failure is a notice. */
   runTurn(model: Model, signal: AbortSignal): Promise<TurnEnd>;
   /** Summarises the chat so far, on request. */
-  compact(model: Model, signal: AbortSignal): Promise<TurnEnd>;
+  compact(model: Model, signal: AbortSignal, focus?: string): Promise<TurnEnd>;
 }

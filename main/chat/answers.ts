@@ -71,7 +71,7 @@ export class Answers {
     if (command.name === 'instructions') return showInstructions(chat);
     if (command.name !== 'compact') return obeyChangesCommand(command, chat.changes, chat.transcript);
     const model = chat.project.models.chat();
-    if (model) await this.#turns.compact(model, signal);
+    if (model) await this.#turns.compact(model, signal, command.focus);
     else chat.transcript.addNotice('info', 'Summarising needs a model.', ['open-models']);
   }
 

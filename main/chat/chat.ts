@@ -190,17 +190,20 @@ export class Chat implements ChatContext {
   #start(work: (signal: AbortSignal) => Promise<TurnEnd>): void {
     this.#memorySwitch ??= this.project.host.settings().memory;
     const stop = new AbortController();
+    let outcome: TurnEnd = 'failed';
     const done = work(stop.signal)
       .then((end) => {
         this.#running = undefined;
         // After Stop or a failure, what waits is left for the user to take back.
         const next = end === 'completed' && !stop.signal.aborted ? this.#acceptWaiting(false) : undefined;
         if (next) this.#answer(next);
+        outcome = end;
       })
       .catch((error: unknown) => this.#showFailure(error))
       .finally(() => {
         if (this.#running?.stop === stop) this.#running = undefined;
         this.#options.onStatus();
+        if (!this.#running) this.#options.onIdle?.(stop.signal.aborted ? 'stopped' : outcome);
       });
     this.#running = { stop, done };
     this.#options.onStatus();

@@ -8,17 +8,18 @@ import type { ChatContext } from './types.ts';
 export type Command =
   | { name: 'memory'; on: boolean }
   | { name: 'learn'; words: string[] }
-  | { name: 'compact' }
+  | { name: 'compact'; focus: string }
   | { name: 'instructions' }
   | ChangesCommand;
 
 export function parseCommand(text: string): Command | undefined {
   const [name, ...words] = text.trim().toLowerCase().split(/\s+/, 100);
+  const argument = text.trim().slice(name?.length).trim();
   if (name === '/learn') return { name: 'learn', words };
   if (name === '/instructions') return { name: 'instructions' };
-  if (name === '/compact' && words.length === 0) return { name: 'compact' };
+  if (name === '/compact') return { name: 'compact', focus: argument };
   if (name === '/diff' || name === '/undo' || name === '/redo') {
-    return { name: name.slice(1) as ChangesCommand['name'], argument: text.trim().slice(name.length).trim() };
+    return { name: name.slice(1) as ChangesCommand['name'], argument };
   }
   const state = words.join(' ');
   return name === '/memory' && (state === 'on' || state === 'off')

@@ -79,9 +79,9 @@ export class ModelTurns {
     transcript.put({ ...message, attachments, given, situation, ...(reverted.length > 0 && { reverted }) });
   }
 
-  async compact(model: Model, signal: AbortSignal): Promise<TurnEnd> {
+  async compact(model: Model, signal: AbortSignal, focus: string): Promise<TurnEnd> {
     await model.learnWindow(signal);
-    return this.#ahead(model, () => this.#agent.compact(model, signal));
+    return this.#ahead(model, () => this.#agent.compact(model, signal, focus));
   }
 
   approve(itemId: string, answer: ApprovalAnswer | undefined): void {

@@ -3,7 +3,7 @@ import type { ExtractionOutcome } from '../../shared/memory.ts';
 import type { ApprovalMode, Settings } from '../../shared/settings.ts';
 import type { TokenUsage, UsagePurpose } from '../../shared/usage.ts';
 import type { BackgroundCommands } from '../agent/background.ts';
-import type { Allowances } from '../agent/types.ts';
+import type { Allowances, TurnEnd } from '../agent/types.ts';
 import type { Turn } from '../memory/extraction/types.ts';
 import type { Embedder } from '../memory/recall/types.ts';
 import type { Connection } from '../model/types.ts';
@@ -60,6 +60,8 @@ export interface ChatOptions {
   /** Throwing refuses a new user item, so that the draft is kept. */
   onItem(item: ChatItem, beforeId?: string): void;
   onStatus(): void;
+  /** The chat has come to rest: no message waits to be answered next. */
+  onIdle?(end: TurnEnd): void;
   /** A background command has started, ended or been dismissed. */
   onBackground?(): void;
 }

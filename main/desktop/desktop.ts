@@ -11,6 +11,7 @@ import { Keys, keychainAvailable } from './keys.ts';
 import { Outbox } from './outbox.ts';
 import { SettingsFile } from './settings.ts';
 import { openStored } from './stored.ts';
+import { Attention } from './workspace/attention.ts';
 import type { ListedProject } from './workspace/listed-project.ts';
 import { offerRelinks } from './workspace/relinks.ts';
 import type { Services } from './workspace/types.ts';
@@ -28,13 +29,14 @@ export function createDesktop(dataDir: string, env: NodeJS.ProcessEnv): Desktop 
     env,
     home,
     outbox,
+    attention: new Attention(),
     envModel: environmentModel(env, outbox.alertError),
     root: memoriesRoot(env, home),
     clock: systemClock,
     settings: new SettingsFile(dataDir, outbox.alert),
     keys: new Keys(dataDir, outbox.alert),
     layout: openStored(dataDir, 'layout', outbox.alert),
-    usage: openUsageLog(join(dataDir, 'usage.jsonl'), systemClock),
+    usage: openUsageLog(join(dataDir, 'usage.jsonl'), systemClock, outbox.usageChanged),
     embedder: openEmbedder(env, home, systemFetch),
   };
   const desktop = { ...services, workspace: new Workspace(services) };

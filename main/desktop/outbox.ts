@@ -46,6 +46,9 @@ export class Outbox {
     });
   }
 
+  readonly usageChanged = (): void =>
+    this.#soon('usage', SETTLE_MS, () => this.send({ type: 'usage-changed' }));
+
   #sendState(): void {
     if (this.readState) this.send({ type: 'state', state: this.readState() });
   }

@@ -11,6 +11,7 @@ export interface UsageLog {
   record(request: {
     model: string;
     project: string;
+    folder?: string;
     purpose: UsagePurpose;
     usage?: TokenUsage;
   }): Promise<void>;
@@ -23,13 +24,14 @@ const entrySchema = z.object({
   day: z.iso.date(),
   model: z.string(),
   project: z.string(),
+  folder: z.string().optional(),
   purpose: z.enum(['chat', 'memory']),
   usage: z.object({ input: tokens, output: tokens, cached: tokens, reasoning: tokens }).optional(),
 });
 type Entry = z.infer<typeof entrySchema>;
 
 /** One JSON line a request. It is only ever appended to, so several processes can share it with no lock. */
-export function openUsageLog(file: string, clock: Clock): UsageLog {
+export function openUsageLog(file: string, clock: Clock, onRecord?: () => void): UsageLog {
   let written: Promise<unknown> = Promise.resolve();
 
   async function append(entry: Entry): Promise<void> {
@@ -43,10 +45,11 @@ export function openUsageLog(file: string, clock: Clock): UsageLog {
   }
 
   return {
-    record({ model, project, purpose, usage }) {
-      const entry = { day: localDay(clock()), model, project, purpose, usage };
+    record({ model, project, folder, purpose, usage }) {
+      const entry = { day: localDay(clock()), model, project, folder, purpose, usage };
       const done = written.then(() => append(entry));
       written = done.catch(() => {});
+      onRecord?.();
       return done;
     },
 
@@ -71,7 +74,7 @@ function parseLine(line: string): Entry[] {
 function addUp(entries: Entry[]): UsageRow[] {
   const rows = new Map<string, UsageRow>();
   for (const { usage, ...group } of entries) {
-    const key = JSON.stringify([group.day, group.model, group.project, group.purpose]);
+    const key = JSON.stringify([group.day, group.model, group.project, group.folder, group.purpose]);
     const row = rows.get(key) ?? {
       ...group,
       requests: 0,

@@ -13,9 +13,14 @@ interface AppStore {
   /** Counters that rise when the files change. One for all projects, since personal memory is shared. */
   memoryRevision: number;
   learningRevision: number;
+  usageRevision: number;
 }
 
-export const useAppStore = create<AppStore>(() => ({ memoryRevision: 0, learningRevision: 0 }));
+export const useAppStore = create<AppStore>(() => ({
+  memoryRevision: 0,
+  learningRevision: 0,
+  usageRevision: 0,
+}));
 
 /** For components below the shell, which renders none before the state has arrived. */
 export function useApp<T>(select: (state: AppState) => T): T {

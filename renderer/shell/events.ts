@@ -36,6 +36,9 @@ export function handleEvent(event: AppEvent): void {
     case 'learning-changed':
       useAppStore.setState((store) => ({ learningRevision: store.learningRevision + 1 }));
       break;
+    case 'usage-changed':
+      useAppStore.setState((store) => ({ usageRevision: store.usageRevision + 1 }));
+      break;
     case 'menu':
       runCommand(event.command);
       break;

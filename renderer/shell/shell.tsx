@@ -1,7 +1,15 @@
 import './shell.css';
 import { lazy, type ReactNode, Suspense, useDeferredValue, useEffect } from 'react';
-import { loadAppState, selectedChat, selectedProject, useApp, useAppStore } from '../app/app-store.ts';
+import {
+  attempt,
+  loadAppState,
+  selectedChat,
+  selectedProject,
+  useApp,
+  useAppStore,
+} from '../app/app-store.ts';
 import { type Page, useNavigation } from '../app/navigation.ts';
+import { request } from '../app/request.ts';
 import { ChatPage } from '../chat/chat-page.tsx';
 import { Failure } from '../ui/banner.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
@@ -47,6 +55,9 @@ function Workspace(): ReactNode {
   useEffect(() => {
     document.title = projectName ? `${projectName} – Tacit` : 'Tacit';
   }, [projectName]);
+  useEffect(() => {
+    void attempt(request('app.showsChat', { shown: page === 'chat' }));
+  }, [page]);
 
   return (
     <div className="shell">

@@ -67,7 +67,11 @@ export const runCommandTool = defineTool({
         : { kind: 'cut-off', startedAt },
     );
     const verdict = verdictOn(end, seconds);
-    return { ...verdict, output: `${output}\n[${verdict.output}]`.trimStart() };
+    return {
+      ...verdict,
+      durationMs: Date.now() - startedAt,
+      output: `${output}\n[${verdict.output}]`.trimStart(),
+    };
   },
 });
 

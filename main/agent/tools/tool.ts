@@ -31,7 +31,9 @@ export interface ToolContext extends Pick<AgentHost, 'folder' | 'home' | 'protec
   report(activity: Activity): void;
 }
 
-export type ToolResult = Pick<ToolItem, 'output' | 'memories' | 'plan'> & { status?: 'failed' | 'stopped' };
+export type ToolResult = Pick<ToolItem, 'output' | 'memories' | 'plan' | 'durationMs'> & {
+  status?: 'failed' | 'stopped';
+};
 
 export interface Tool {
   spec: ToolSpec;

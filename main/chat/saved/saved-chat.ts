@@ -18,6 +18,8 @@ const detailsSchema = z.looseObject({
   updatedAt: z.string(),
   paused: z.boolean(),
   mode: approvalMode,
+  /** How a turn ended while the user was elsewhere. */
+  unseen: z.enum(['finished', 'failed']).optional(),
   /** Messages sent during a turn that no step has taken yet. */
   waiting: z.array(z.object({ id: z.string(), text: z.string() })).optional(),
 });
@@ -159,12 +161,22 @@ export class SavedChat {
 const isOpen = (item: ChatItem): boolean =>
   isLive(item) || (item.kind === 'tool' && item.status === 'waiting');
 
+/** Also for a call that waited: it may have been allowed just before the end, and that not yet stored. */
+const CUT_OFF =
+  '[Cut off: Tacit closed during this call. It may have been done in part or not at all, and any output is incomplete. Check before you go on.]';
+
 function closeCutOffTurn(items: ChatItem[], now: Date): ChatItem[] {
   const last = items.at(-1);
   if (!items.some(isOpen) && !(last?.kind === 'user' && last.forModel !== '')) return items;
   const closed = items.map((item): ChatItem => {
     if (item.kind === 'assistant' && isOpen(item)) return { ...item, status: 'stopped' };
-    return item.kind === 'tool' && isOpen(item) ? { ...item, status: 'stopped', approval: undefined } : item;
+    if (item.kind !== 'tool' || !isOpen(item)) return item;
+    return {
+      ...item,
+      status: 'stopped',
+      approval: undefined,
+      output: `${item.output}\n${CUT_OFF}`.trimStart(),
+    };
   });
   const text = 'Tacit closed before this turn was finished.';
   return [

@@ -1,8 +1,10 @@
+import { shell } from 'electron';
 import { TacitError } from '../../../shared/errors.ts';
 import { findFiles } from '../../agent/mentions.ts';
 import { type Desktop, openFolder } from '../desktop.ts';
 import { pickFolder } from '../dialogs.ts';
 import type { HandlersOf } from '../ipc.ts';
+import { findProjectFile, readProjectFile, requireProjectFile } from '../workspace/project-files.ts';
 import { acceptRelink, offerRelinks } from '../workspace/relinks.ts';
 
 export async function askForFolder(desktop: Desktop): Promise<void> {
@@ -12,6 +14,7 @@ export async function askForFolder(desktop: Desktop): Promise<void> {
 
 export function projectHandlers(desktop: Desktop): HandlersOf<'project'> {
   const { workspace } = desktop;
+  const folderOf = (projectId: string): string => workspace.project(projectId).project.folder;
   return {
     'project.open': () => askForFolder(desktop),
     'project.select': ({ projectId }) => workspace.selectProject(workspace.project(projectId)),
@@ -32,7 +35,12 @@ export function projectHandlers(desktop: Desktop): HandlersOf<'project'> {
       await offerRelinks(desktop, workspace, listed);
       if (workspace.selected?.projectId !== projectId) workspace.selectProject(listed);
     },
-    'project.files': ({ projectId, query }) => findFiles(workspace.project(projectId).project.folder, query),
+    'project.files': ({ projectId, query }) => findFiles(folderOf(projectId), query),
+    'project.hasFile': async ({ projectId, path }) =>
+      Boolean(await findProjectFile(folderOf(projectId), path)),
+    'project.readFile': ({ projectId, path }) => readProjectFile(folderOf(projectId), path),
+    'project.revealFile': async ({ projectId, path }) =>
+      shell.showItemInFolder((await requireProjectFile(folderOf(projectId), path)).real),
     'project.allowed': ({ projectId }) =>
       Object.entries(workspace.project(projectId).saved.record.allowed).map(([key, text]) => ({ key, text })),
     'project.revoke'({ projectId, key }) {

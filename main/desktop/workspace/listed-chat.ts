@@ -1,23 +1,18 @@
-import type { ChatInfo, ChatItem } from '../../../shared/chat.ts';
+import type { ChatInfo, ChatItem, ChatNews } from '../../../shared/chat.ts';
 import { Chat } from '../../chat/chat.ts';
 import { batchItems, type ItemBatch } from '../../chat/item-batch.ts';
 import type { SavedChat } from '../../chat/saved/saved-chat.ts';
 import type { ChatOptions } from '../../chat/types.ts';
-import { redactSecrets } from '../../platform/secrets.ts';
+import { titleFrom } from './title.ts';
 import type { Services } from './types.ts';
 
 const PAINT_EVERY_MS = 40;
 const SAVE_EVERY_MS = 500;
-const TITLE_LENGTH = 60;
 
 export type ChatHome = Pick<ChatOptions, 'project' | 'allowances' | 'snapshots' | 'holdExtraction'> & {
   projectId: string;
+  projectName(): string;
 };
-
-function titleFrom(text: string): string {
-  const characters = [...redactSecrets(text.slice(0, 2_000)).trim().replace(/\s+/g, ' ')];
-  return characters.slice(0, TITLE_LENGTH).join('') + (characters.length > TITLE_LENGTH ? '…' : '');
-}
 
 /** A chat in the sidebar. It joins a `Chat` to its files and to the window, and loads it on first use. */
 export class ListedChat {
@@ -51,6 +46,7 @@ export class ListedChat {
       choices: this.saved.details,
       turnMemoryOn: () => settings.change({ memory: true }),
       onItem: (item, beforeId) => this.#onItem(item, beforeId),
+      onIdle: (end) => end !== 'stopped' && this.#report(end === 'failed' ? 'failed' : 'finished'),
       onBackground: () => outbox.stateChanged(),
       onStatus: () => {
         this.#orAlert(() => this.saved.saveDetails());
@@ -71,10 +67,17 @@ export class ListedChat {
   }
 
   info(): ChatInfo {
-    const { updatedAt, paused, mode } = this.saved.details;
+    const { updatedAt, paused, mode, unseen } = this.saved.details;
     const memory = !this.#services.settings.current.memory ? 'off' : paused ? 'paused' : 'on';
     const status = this.#chat?.status() ?? { activity: 'idle', memory, mode, waiting: [] };
-    return { id: this.saved.id, projectId: this.home.projectId, title: this.title, updatedAt, ...status };
+    return {
+      id: this.saved.id,
+      projectId: this.home.projectId,
+      title: this.title,
+      updatedAt,
+      unseen,
+      ...status,
+    };
   }
 
   /** The items, without loading the chat. */
@@ -88,8 +91,16 @@ export class ListedChat {
     this.#services.outbox.stateChanged();
   }
 
+  markUnseen(unseen: ChatInfo['unseen']): void {
+    if (this.saved.details.unseen === unseen) return;
+    this.saved.details.unseen = unseen;
+    this.#orAlert(() => this.saved.saveDetails());
+    this.#services.outbox.stateChanged();
+  }
+
   async close(): Promise<void> {
     await this.#chat?.close();
+    this.#services.attention.withdraw(this);
     this.#toDisk.flush();
   }
 
@@ -103,6 +114,17 @@ export class ListedChat {
       this.#toDisk.put(item, beforeId);
     }
     this.#toWindow.put(item, beforeId);
+    if (item.kind !== 'tool') return;
+    if (item.status === 'waiting') this.#report('needs-approval');
+    if (item.name !== 'run_command') return;
+    // Stored before it starts, or a crash in its first moments would hide that it ran.
+    if (!item.output) this.#toDisk.flush();
+    // It may have switched the branch.
+    if (item.durationMs !== undefined) this.#services.outbox.stateChanged();
+  }
+
+  #report(news: ChatNews): void {
+    this.#services.attention.report(this, news, this.home.projectName());
   }
 
   #orAlert(write: () => void): void {

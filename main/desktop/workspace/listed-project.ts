@@ -1,10 +1,11 @@
-import { basename } from 'node:path';
 import type { ProjectInfo } from '../../../shared/app-state.ts';
 import { Project } from '../../chat/project.ts';
 import { SavedChat } from '../../chat/saved/saved-chat.ts';
 import type { SavedProject } from '../../chat/saved/saved-project.ts';
+import { currentBranch } from '../../platform/git.ts';
 import { connectionsOf, systemFetch } from '../connections.ts';
 import { type ChatHome, ListedChat } from './listed-chat.ts';
+import { projectName } from './project-names.ts';
 import type { Neighbours, Services } from './types.ts';
 
 /** A project in the sidebar, with its chats. */
@@ -14,12 +15,14 @@ export class ListedProject {
   readonly chats = new Map<string, ListedChat>();
   relinks: ProjectInfo['relinks'] = [];
   readonly #services: Services;
+  readonly #neighbours: Neighbours;
   readonly #home: ChatHome;
   #unseenCandidates = 0;
 
   constructor(saved: SavedProject, services: Services, neighbours: Neighbours) {
     this.saved = saved;
     this.#services = services;
+    this.#neighbours = neighbours;
     const { home, root, clock, embedder, settings, keys, envModel, usage, outbox } = services;
     this.project = new Project(saved.record.folder, {
       home,
@@ -29,7 +32,10 @@ export class ListedProject {
       fetch: systemFetch,
       settings: () => settings.current,
       connections: () => connectionsOf(settings.current, keys, envModel),
-      onUsage: (request) => void usage.record({ ...request, project: this.name }).catch(outbox.alertError),
+      onUsage: (request) => {
+        const { folder } = this.project;
+        usage.record({ ...request, project: projectName(folder, []), folder }).catch(outbox.alertError);
+      },
       onExtraction: neighbours.onExtraction,
       onMemoryChange: () => outbox.projectChanged('memory-changed', saved.id),
       onLearningChange: () => void this.#countCandidates().catch(outbox.alertError),
@@ -37,6 +43,7 @@ export class ListedProject {
     this.#home = {
       projectId: saved.id,
       project: this.project,
+      projectName: () => this.name,
       snapshots: neighbours.snapshots.of(saved),
       holdExtraction: neighbours.holdExtraction,
       allowances: {
@@ -51,7 +58,7 @@ export class ListedProject {
   }
 
   get name(): string {
-    return basename(this.project.folder) || this.project.folder;
+    return this.#neighbours.nameOf(this.project.folder);
   }
 
   /** Lists the chats on disk that are not listed yet. */
@@ -103,6 +110,7 @@ export class ListedProject {
       id: this.saved.id,
       name: this.name,
       folder: this.project.folder,
+      branch: currentBranch(this.project.folder),
       missing: !this.saved.folderExists,
       chats: this.newestChats().map((chat) => chat.info()),
       relinks: this.relinks,

@@ -6,6 +6,7 @@ import type { Keys } from '../keys.ts';
 import type { Outbox } from '../outbox.ts';
 import type { SettingsFile } from '../settings.ts';
 import type { Stored } from '../stored.ts';
+import type { Attention } from './attention.ts';
 import type { SnapshotFolders } from './snapshot-folders.ts';
 
 /** What there is one of in the app. */
@@ -14,6 +15,7 @@ export interface Services extends Pick<ProjectHost, 'home' | 'root' | 'clock'> {
   env: NodeJS.ProcessEnv;
   envModel: Connection | undefined;
   outbox: Outbox;
+  attention: Attention;
   settings: SettingsFile;
   keys: Keys;
   /** The window's size and the selected chat. */
@@ -25,6 +27,7 @@ export interface Services extends Pick<ProjectHost, 'home' | 'root' | 'clock'> {
 /** What reaches across projects. */
 export interface Neighbours {
   snapshots: SnapshotFolders;
+  nameOf(folder: string): string;
   holdExtraction(): () => void;
   onExtraction: ProjectHost['onExtraction'];
 }

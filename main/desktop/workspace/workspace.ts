@@ -6,6 +6,7 @@ import { SavedProject } from '../../chat/saved/saved-project.ts';
 import { fingerprintOf, isReplaced } from '../../platform/fingerprint.ts';
 import type { ListedChat } from './listed-chat.ts';
 import { ListedProject } from './listed-project.ts';
+import { projectName } from './project-names.ts';
 import { SnapshotFolders } from './snapshot-folders.ts';
 import type { Neighbours, Services } from './types.ts';
 
@@ -28,7 +29,8 @@ export class Workspace implements Neighbours {
     }
     this.snapshots.expire(this.saved);
     this.#selected = this.#findChat(String(services.layout.get('chatId')));
-    if (!this.#selected) this.#selectAny();
+    if (this.#selected) services.attention.viewChanged({ selected: this.#selected });
+    else this.#selectAny();
   }
 
   get selected(): AppState['selected'] {
@@ -48,6 +50,13 @@ export class Workspace implements Neighbours {
     const project = this.#listed.get(id);
     if (!project) throw new TacitError('not-found', 'That project is no longer open.');
     return project;
+  }
+
+  nameOf(folder: string): string {
+    return projectName(
+      folder,
+      [...this.#listed.values()].map(({ project }) => project.folder),
+    );
   }
 
   chat(id: string): ListedChat {
@@ -89,6 +98,7 @@ export class Workspace implements Neighbours {
 
   select(chat: ListedChat | undefined): void {
     this.#selected = chat;
+    this.#services.attention.viewChanged({ selected: chat });
     this.#services.outbox.stateChanged();
     this.#services.layout.set('chatId', chat?.saved.id ?? '');
   }

@@ -27,8 +27,9 @@ const highlight = createHighlighter();
 export function useHighlighted(
   text: string,
   language: string,
+  longest = LONGEST_HIGHLIGHT,
 ): (HighlightJob & { spans: Spans }) | undefined {
-  const code = text.slice(0, LONGEST_HIGHLIGHT);
+  const code = text.slice(0, longest);
   const [done, setDone] = useState<HighlightJob & { spans: Spans }>();
   const working = useRef(false);
   useEffect(() => {
