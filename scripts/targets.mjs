@@ -1,6 +1,6 @@
 // What is bundled, and how. Libraries are bundled too: it halves start-up time and keeps installs small.
 import { cpSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { root } from './shell.mjs';
 
 const common = {
@@ -26,6 +26,25 @@ const node = {
 
 const split = { ...node, splitting: true, chunkNames: 'chunks/[name]-[hash]' };
 
+/**
+ * esbuild makes a chunk for each set of `import()` calls that reach a file, which would cut the code that opens
+ * a project into some thirty files, and each costs start-up time. When every such call reaches all of it, it is one.
+ */
+const openInOneChunk = {
+  name: 'open-in-one-chunk',
+  setup(build) {
+    build.onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) =>
+      kind === 'dynamic-import'
+        ? { path: relative(root, join(resolveDir, path)), namespace: 'lazy' }
+        : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: `import './main/memory/open.ts'; export * from ${JSON.stringify(join(root, path))};`,
+      resolveDir: root,
+    }));
+  },
+};
+
 /** `main/…/graph.worker.ts` becomes `dist/workers/graph.js`. */
 const workers = readdirSync(join(root, 'main'), { recursive: true })
   .filter((file) => file.endsWith('.worker.ts'))
@@ -33,7 +52,11 @@ const workers = readdirSync(join(root, 'main'), { recursive: true })
 
 export const targets = {
   desktop: { ...split, entryPoints: { desktop: 'main/index.ts' } },
-  cli: { ...split, entryPoints: { cli: 'main/cli/index.ts', library: 'main/memory/index.ts' } },
+  cli: {
+    ...split,
+    plugins: [openInOneChunk],
+    entryPoints: { cli: 'main/cli/index.ts', library: 'main/memory/index.ts' },
+  },
   workers: { ...node, entryPoints: workers },
   // A sandboxed preload cannot be an ES module.
   preload: {
