@@ -1,17 +1,14 @@
 // Erasing inside one store, and the way back from it. Everything here runs under the store's lock.
 import type { Memory } from '../../../shared/memory.ts';
 import type { Queue } from '../../platform/queue.ts';
-import { redactSecrets } from '../../platform/secrets.ts';
-import { type Backend, isReserved, newId } from '../store/backend.ts';
-import type { Erasure, MemoryPart, Writer } from '../store/collection.ts';
-import { historyRecord, renamed, storedOf } from '../store/history.ts';
+import { type Backend, isReserved } from '../store/backend.ts';
+import type { Erasure, Writer } from '../store/collection.ts';
+import { renamed, storedOf } from '../store/history.ts';
 import type { StoredMemory } from '../store/memory-store.ts';
 import { freeName } from '../store/names.ts';
 import { inSlices } from '../store/pacing.ts';
-import { holdsLostWord, labelsOf, titleOf } from '../store/wording.ts';
-import { looseText } from '../text/same-text.ts';
-import { plainWords } from '../text/words.ts';
-import { eraseFromOthers, historiesOf, lastVersion, prependHistory } from './erase-history.ts';
+import { eraseFromOthers, historiesOf, lastVersion } from './erase-history.ts';
+import { erasePart } from './erase-part.ts';
 import { type ErasedText, erasedTextOf } from './erased-text.ts';
 
 export interface ErasureContext {
@@ -23,7 +20,8 @@ export interface ErasureContext {
 
 type StoreEraser = Pick<Writer, 'erase' | 'eraseAll' | 'erasePart'>;
 
-export function createStoreEraser({ backend, scope, step }: ErasureContext): StoreEraser {
+export function createStoreEraser(context: ErasureContext): StoreEraser {
+  const { backend, scope, step } = context;
   const { table, history } = backend;
   /** What is erased and not put back. Undoing one erasure must not bring back the words of another. */
   const stillErased = new Set<ErasedText>();
@@ -94,61 +92,6 @@ export function createStoreEraser({ backend, scope, step }: ErasureContext): Sto
     };
   }
 
-  async function erasePart(memory: Memory, { points, rest }: MemoryPart): Promise<Erasure> {
-    const records = await history.read();
-    const histories = await historiesOf(records, [memory.id]);
-    const own = histories.get(memory.id) ?? [];
-    const texts = new Set(own.flatMap(({ before, after }) => [before?.content ?? [], after ?? []].flat()));
-    const earlier = [...texts].filter((text) => !looseText(rest).includes(looseText(text)));
-    const erased = await erasedTextOf([...points, ...earlier].map((content) => ({ content })));
-
-    const next = points.length > 0 ? withoutPoints(memory, points, rest) : storedOf(memory);
-    const isRenamed =
-      points.length > 0
-        ? isMadeFrom(memory.id, points, rest)
-        : holdsLostWord(memory.id, earlier.join('\n'), rest);
-    const id = isRenamed && !memory.note ? newId(backend, titleOf(redactSecrets(rest))) : memory.id;
-    // After a hand edit, the file's description and quote still hold the earlier text.
-    if (id !== memory.id || points.length > 0 || (memory.source === 'file' && !memory.note))
-      await backend.replace(memory, { ...next, id });
-    const others = await eraseFromOthers(backend, { records, histories, erased, alsoQuoteOf: id });
-    const restoreIndex = await backend.take([], erased, memory);
-    // The history goes last: if this is cut short the texts are still in it, and can be forgotten again.
-    const { source, updatedAt: at } = memory;
-    const start = historyRecord({ action: 'saved', source, at, id }, undefined, rest);
-    await history.replace([...others.keptRecords, start]);
-    stillErased.add(erased);
-    const { restore: restoreOthers } = others;
-    const left = table.get(id);
-
-    async function putBack(): Promise<void> {
-      let current = table.get(id);
-      if (!current || !stillErased.delete(erased)) return;
-      const isUntouched = current.version === left?.version;
-      if (isUntouched && current.version !== memory.version) {
-        const stored = { ...storedOf(memory), id: isReserved(backend, memory.id) ? id : memory.id };
-        current = await backend.replace(current, stored);
-      } else if (!isUntouched && points.length > 0) {
-        // What was done to the memory since is kept. If that changed its text, the points go to the end.
-        const content = current.content === rest ? memory.content : [current.content, ...points].join('\n');
-        current = await backend.replace(current, { ...storedOf(current), content });
-      }
-      await restoreIndex(new Map(), { isLast: true });
-      // A point that was forgotten afterwards is in these versions too.
-      const returns = own.filter(({ before, after }) =>
-        [...stillErased].every((text) => !text.isIn(`${before?.content} ${after}`)),
-      );
-      await prependHistory(backend, renamed(returns, memory.id, current.id), [start.key]);
-      await restoreOthers(stillErased);
-    }
-
-    return {
-      memories: [memory],
-      stateOf: () => (table.get(id) ? 'possible' : 'blocked'),
-      putBack: () => step(putBack),
-    };
-  }
-
   return {
     erase: (ids) => step(() => erase(ids)),
     eraseAll: () =>
@@ -158,31 +101,8 @@ export function createStoreEraser({ backend, scope, step }: ErasureContext): Sto
           { everything: true },
         ),
       ),
-    erasePart: (memory, part) => step(() => erasePart(memory, part)),
+    erasePart: (memory, part) => step(() => erasePart(context, stillErased, memory, part)),
   };
 }
 
 const NOTHING_ERASED: Erasure = { memories: [], stateOf: () => 'needless', putBack: async () => {} };
-
-/** A title, a summary, a tag or a quote must not go on telling what the points said. */
-function withoutPoints(memory: Memory, points: readonly string[], rest: string): StoredMemory {
-  const tells = (label: string): boolean => holdsLostWord(label, points.join('\n'), rest);
-  const fresh = labelsOf(rest);
-  return {
-    ...storedOf(memory),
-    content: rest,
-    title: tells(memory.title) ? fresh.title : memory.title,
-    summary: tells(memory.summary) ? fresh.summary : memory.summary,
-    tags: memory.tags.filter((tag) => !tells(tag)),
-    quote: tells(memory.quote ?? '') ? undefined : memory.quote,
-  };
-}
-
-/** Other files may link to this one, so a name that only shares a word with the points is kept. */
-function isMadeFrom(id: string, points: readonly string[], rest: string): boolean {
-  const text = points.join('\n');
-  const [words, inPoints] = [plainWords(id), new Set(plainWords(text))];
-  return (
-    holdsLostWord(id, text, rest) && words.filter((word) => inPoints.has(word)).length * 2 > words.length
-  );
-}

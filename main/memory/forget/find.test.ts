@@ -125,6 +125,15 @@ test('of four bullets only the named one goes, from every file, and Undo brings 
   expect(engine.all()).toMatchObject([{ id: 'dev-setup', content: SETUP, pinned: true }]);
 });
 
+test('Undo of a point gives a hand-written file its own bytes back', async () => {
+  const file = `---\nname: Dev environment\ndescription: How to set up\n---\n${SETUP}\n`;
+  const { engine, edits, root, contents } = projectWith({ 'dev.md': file });
+
+  await edits.undo(await edits.forget((await engine.findToForget('the VPN')).candidates));
+
+  expect([readFileSync(join(root, 'project/dev.md'), 'utf8'), await contents()]).toEqual([file, [SETUP]]);
+});
+
 test('a first bullet leaves the file name that was made from it', async () => {
   const { remember, forget, root } = projectWith({});
   await remember('- The mascot is a quokka\n- Prices are in cents');

@@ -23,6 +23,8 @@ export interface Backend {
   replace(current: Memory, next: StoredMemory): Promise<Memory>;
   /** With `erased`, also wipes that text from whatever else it keeps, and the backups of the memory that it is `partOf`. */
   take(memories: readonly Memory[], erased?: ErasedText, partOf?: Memory): Promise<PutBack>;
+  /** Where a memory is a file: a way to write its present bytes again, since `replace` rewrites its front matter. */
+  keepBytes?(memory: Memory): () => Promise<void>;
   /** Drops what is kept beside the memories and their history. Resolves to a way back for the work log. */
   clearState(): Promise<() => Promise<void>>;
 }

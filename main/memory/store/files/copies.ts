@@ -1,7 +1,7 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { readIfPresent } from '../../../platform/files.ts';
+import { readIfPresent, replaceFile } from '../../../platform/files.ts';
 import type { ErasedText } from '../../forget/erased-text.ts';
 import { statIfPresent } from './disk.ts';
 import { FACT_CACHE } from './fact-cache.ts';
@@ -14,6 +14,14 @@ export async function dropCopies(state: StateDir, indexPath: string, erased: Era
   for (const path of [...state.caches(), ...backupsOf(indexPath)]) {
     if (await holdsErasedText(path, erased)) rmSync(path, { force: true });
   }
+}
+
+/** Holds a file's bytes in this process, for Undo. The result writes them back, if there was such a file. */
+export function keepFile(path: string, state: StateDir): () => Promise<void> {
+  const bytes = statIfPresent(path)?.isFile() ? readFileSync(path) : undefined;
+  return async () => {
+    if (bytes) await replaceFile(path, bytes, { sync: true, tempDir: state.path });
+  };
 }
 
 /** The copies that editors leave beside a file by themselves. */

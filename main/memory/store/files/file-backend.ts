@@ -9,7 +9,7 @@ import type { StoredMemory } from '../memory-store.ts';
 import type { MemoryTable } from '../memory-table.ts';
 import { inSlices } from '../pacing.ts';
 import { summaryOf, titleOf } from '../wording.ts';
-import { backupsOf, dropCopies } from './copies.ts';
+import { backupsOf, dropCopies, keepFile } from './copies.ts';
 import { statIfPresent, WORK_LOG_FILE } from './disk.ts';
 import { readText } from './fact-folder.ts';
 import type * as FactWriting from './fact-writing.ts';
@@ -106,15 +106,17 @@ export class FileBackend implements Backend {
     };
   }
 
+  keepBytes({ id, file }: Memory): () => Promise<void> {
+    const writeBack = keepFile(file, this.#state);
+    return async () => void (await writeBack().then(() => this.#directory.load([id])));
+  }
+
   async clearState(): Promise<() => Promise<void>> {
     const path = this.#directory.facts.pathOf(WORK_LOG_FILE);
-    const workLog = statIfPresent(path)?.isFile() ? readFileSync(path) : undefined;
+    const writeBack = keepFile(path, this.#state);
     this.#state.clear();
     rmSync(path, { force: true });
-    return async () => {
-      if (workLog && !statIfPresent(path))
-        await replaceFile(path, workLog, { sync: true, tempDir: this.#state.path });
-    };
+    return async () => (statIfPresent(path) ? undefined : writeBack());
   }
 
   /** Flushing together lets the file system do it in one go. */
