@@ -1,12 +1,7 @@
 // Search words ignore "not", so a memory can hold every word of a phrase and still say the contrary.
-import { NEGATION } from '../text/cues.ts';
-import { sentencesOf } from '../text/sentences.ts';
+import { stanceOf } from '../text/stance.ts';
 import { contentWords, plainWords } from '../text/words.ts';
 
-/** What follows these was turned down or left behind: "Vitest instead of Jest", "moved away from Heroku". */
-const REJECTS =
-  /\b(?:instead of|rather than|in place of|away from|(?:mov|migrat|switch)ed (?:off|from)|(?<!\b(?:is|are|be) )used to|(?<=\bprefer\b.{1,80})(?:over|to(?= \S+$))|replac(?:ed|es)|dropped|except|without)\b|(?<=[,;–—]|\bbut|\band) not\b|而不是|而非|代替|取代/i;
-const CLAUSE_END = /(?<=[,;，；])(?! not\b)|\n(?=\s*[-*+\d#])|\s(?=(?:but(?! not)|because|so)\b)/i;
 /** "We deploy on Fridays" claims something. "The Friday deploys" only names a subject. */
 const CLAIM =
   /^(?:that )?(?:I|we|you|they|always)\b|\b(?:is|are|was|were|has|have|does|do|must|should|can|will)\b|^我/i;
@@ -14,14 +9,6 @@ const CLAIM =
 const CONTRARIES = ['before after', 'on off', 'with without', 'above below', 'up down', 'over under'].map(
   (pair) => pair.split(' '),
 );
-
-interface Stance {
-  affirmed: Set<string>;
-  /** After "never", "not" and the like. */
-  denied: Set<string>;
-  /** After "instead of" and the like. */
-  rejected: Set<string>;
-}
 
 /** Whether the text, which holds the phrase's words, may mean the opposite. When it may, a forget asks. */
 export function saysOpposite(phrase: string, text: string): boolean {
@@ -37,25 +24,6 @@ export function saysOpposite(phrase: string, text: string): boolean {
   return (
     contradicted.length > 0 && (CLAIM.test(phrase) || spansNegation || opensWithDeniedVerb(phrase, text))
   );
-}
-
-function stanceOf(text: string): Stance {
-  const stance: Stance = { affirmed: new Set(), denied: new Set(), rejected: new Set() };
-  for (const clause of sentencesOf(text.replace(/[:：][*_]*\s*\n\s*(?:[-*+] )?/g, ' ')).flatMap((one) =>
-    one.split(CLAUSE_END),
-  )) {
-    const [kept, rejected] = cutAt(clause, REJECTS);
-    const [affirmed, denied] = cutAt(kept, NEGATION);
-    for (const word of contentWords(affirmed)) stance.affirmed.add(word);
-    for (const word of contentWords(denied)) stance.denied.add(word);
-    for (const word of contentWords(rejected)) stance.rejected.add(word);
-  }
-  return stance;
-}
-
-function cutAt(text: string, cue: RegExp): [before: string, after: string] {
-  const found = cue.exec(text);
-  return found ? [text.slice(0, found.index), text.slice(found.index + found[0].length)] : [text, ''];
 }
 
 /** "deploy on Fridays" against "never deploy on Fridays". After "no" stands a noun, which names a subject. */

@@ -1,7 +1,7 @@
 // Tells when two memories say the opposite about the same thing. It goes by words, so it finds "always" against
 // "never" and "A, not B" against "B, not A", and not two different values. A conflict is only ever pointed out.
 import { type Memory, refKey } from '../../../shared/memory.ts';
-import { NEGATION } from '../text/cues.ts';
+import { stanceOf } from '../text/stance.ts';
 import { contentWords } from '../text/words.ts';
 import { COMPARED_LENGTH, overlap, topicWords } from './overlap.ts';
 import type { KeptBoth } from './types.ts';
@@ -9,56 +9,47 @@ import type { KeptBoth } from './types.ts';
 /** The share of words that two memories need in common to be about the same thing. */
 export const SAME_SUBJECT = 0.75;
 
-const AGAINST = new RegExp(
-  `${NEGATION.source}|\\b(?:without|disable[ds]?|disallow\\w*|prohibit\\w*)\\b|而非`,
-  'i',
-);
+/** These say which side a memory takes, not what it is about. */
 const FOR_OR_AGAINST: ReadonlySet<string> = new Set(
-  contentWords(
-    'allow enable avoid ban disable disallow dont forbid forbidden prohibit rather without 禁止 避免',
-  ),
+  contentWords('allow enable avoid ban dont forbid rather without 禁止 避免'),
 );
-const CLAUSE_END = /[,;:，；：。\n]|[.!?]\s|\bbut\b|但/i;
-/** What is turned down in "pnpm instead of npm" or "pnpm not npm", but not in "npm is not used". */
-const ALTERNATIVE =
-  /(?=\b(?:instead of|rather than|without)\b|而不是|而非)|(?<!\b(?:is|are|was|were|do|does|must|should|will|may|can) )(?=\bnot\b)/i;
-/** "tabs over spaces", in a text that says "prefer". */
-const PREFERRED_OVER = /(?<=\b(?:prefers?|favou?rs?) [^,;]{1,80} )over\b/gi;
+/** "Disable strict mode" is read as "no strict mode". */
+const TURNS_OFF = /\b(?:disable|disallow|prohibit)s?\b/gi;
+/** So is "strict mode is not allowed", where the negation comes after its subject. */
+const RULED_OUT =
+  /(?<=^|[,;:.\n])([^,;:.\n]{1,200}) (?:is|are) (?:(?:not|never) (?:allowed|permitted|used)|forbidden|banned|prohibited|disabled)\b/gi;
 /** "Never push without tests" is for tests, and not against pushing. */
 const DOUBLE_NEGATIVE = /\b(?:never|not|no|\w+n['’]t)\b[^.;\n]{0,200}\b(?:without|unless|until|before)\b/i;
 const ORDER = /\b(?:before|after)\b/gi;
 
-interface Stance {
+interface Position {
   subject: Set<string>;
-  /** The subject's words that stand only in clauses that turn something down. */
+  /** The subject's words that the memory only ever turns down. */
   against: Set<string>;
   /** "before" or "after", in a text that has one of them once. */
   order: string | undefined;
 }
 
-const stances = new WeakMap<Memory, Stance>();
+const positions = new WeakMap<Memory, Position>();
 
-function stanceOf(memory: Memory): Stance {
-  const known = stances.get(memory);
+function positionOf(memory: Memory): Position {
+  const known = positions.get(memory);
   if (known) return known;
-  const text = memory.content.slice(0, COMPARED_LENGTH).replace(PREFERRED_OVER, 'instead of');
+  const text = memory.content.slice(0, COMPARED_LENGTH).replace(RULED_OUT, ' no $1').replace(TURNS_OFF, 'no');
   const subject = topicWords(text);
   for (const word of FOR_OR_AGAINST) subject.delete(word);
-  const isPlain = !AGAINST.test(text) || DOUBLE_NEGATIVE.test(text);
-  const clauses = isPlain ? [] : text.split(CLAUSE_END).flatMap((clause) => clause.split(ALTERNATIVE));
-  const wordsWhere = (isAgainst: boolean): string[] =>
-    clauses.filter((clause) => AGAINST.test(clause) === isAgainst).flatMap(contentWords);
-  const affirmed = new Set(wordsWhere(false));
-  const against = new Set(wordsWhere(true).filter((word) => subject.has(word) && !affirmed.has(word)));
-  const orders = AGAINST.test(text) ? null : text.match(ORDER);
-  const stance = { subject, against, order: orders?.length === 1 ? orders[0].toLowerCase() : undefined };
-  stances.set(memory, stance);
-  return stance;
+  const { affirmed, denied, rejected } = stanceOf(text);
+  const turnedDown = DOUBLE_NEGATIVE.test(text) ? [] : [...denied, ...rejected];
+  const against = new Set(turnedDown.filter((word) => subject.has(word) && !affirmed.has(word)));
+  const orders = denied.size > 0 ? null : text.match(ORDER);
+  const position = { subject, against, order: orders?.length === 1 ? orders[0].toLowerCase() : undefined };
+  positions.set(memory, position);
+  return position;
 }
 
 /** What a memory is about, whether it is for or against. */
 export function subjectOf(memory: Memory): Set<string> {
-  return stanceOf(memory).subject;
+  return positionOf(memory).subject;
 }
 
 /** A memory about the same thing must hold one of these words, so no other needs comparing. */
@@ -71,7 +62,7 @@ export function rarestWords(memory: Memory, frequencyOf: (word: string) => numbe
 }
 
 export function inConflict(one: Memory, other: Memory): boolean {
-  const [a, b] = [stanceOf(one), stanceOf(other)];
+  const [a, b] = [positionOf(one), positionOf(other)];
   if (overlap(a.subject, b.subject) < SAME_SUBJECT) return false;
   // "Migrate before deploying" and "deploy after migrating" agree, so the other words must stand in one order.
   if (a.order && b.order && a.order !== b.order) return [...a.subject].join() === [...b.subject].join();

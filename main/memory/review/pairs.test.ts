@@ -44,6 +44,7 @@ test.each([
   ["Don't use default exports", 'Default exports are not allowed'],
   ['No default exports', 'No default exports, except in pages/'],
   ['Never push without running the tests', 'Always run the tests before a push'],
+  ['Mocks are not used in unit tests', 'Do not use mocks in unit tests'],
   ['Migrate before deploying', 'Deploy after migrating'],
   ['We never deploy on Fridays', 'We deploy from staging'],
 ])('"%s" and "%s" are no conflict', async (one, other) => {
