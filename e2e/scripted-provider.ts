@@ -105,7 +105,7 @@ export interface ProviderOptions {
 }
 
 const MODEL = 'scripted';
-const PATHS: Record<Protocol, string> = {
+export const PATHS: Record<Protocol, string> = {
   chat: '/v1/chat/completions',
   responses: '/v1/responses',
   anthropic: '/v1/messages',

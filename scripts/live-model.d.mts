@@ -5,5 +5,5 @@ export interface LiveModel {
   stop(): Promise<void>;
 }
 
-/** Fetches llama.cpp and the model if need be, and resolves once the server answers on a free loopback port. */
+/** Fetches Ollama and the model if need be, and resolves once the server answers on a free loopback port. */
 export function startLiveModel(): Promise<LiveModel>;

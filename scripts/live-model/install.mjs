@@ -1,4 +1,4 @@
-// Fetches llama.cpp and the model into a cache. Each step ends in a rename, so one that is cut off is done again.
+// Fetches the programs and the model into a cache. Each step ends in a rename, so one that is cut off is done again.
 import { execFile } from 'node:child_process';
 import { createWriteStream, existsSync } from 'node:fs';
 import { mkdir, readFile, rename, rm } from 'node:fs/promises';
@@ -10,7 +10,14 @@ import { convertToGguf } from './gguf.mjs';
 const REPOSITORY = 'HuggingFaceTB/SmolLM3-3B';
 const QUANTISATION = 'Q4_0';
 
-const run = (program, args) => promisify(execFile)(program, args, { maxBuffer: 64 * 2 ** 20 });
+/** By program: its conda-forge package, and the cache's folder for it. */
+const PACKAGES = {
+  ollama: { name: 'ollama', folder: 'ollama' },
+  'llama-quantize': { name: 'llama.cpp', folder: 'llama' },
+};
+
+export const run = (program, args, options) =>
+  promisify(execFile)(program, args, { maxBuffer: 64 * 2 ** 20, ...options });
 
 function findProgram(name, folders = []) {
   const file = process.platform === 'win32' ? `${name}.exe` : name;
@@ -19,19 +26,20 @@ function findProgram(name, folders = []) {
     .find((path) => existsSync(path));
 }
 
-/** One of llama.cpp's programs: from the PATH, else from conda-forge. */
-export async function llamaProgram(name, cache) {
-  const prefix = join(cache, 'llama');
-  const find = () => findProgram(name, [join(prefix, 'bin'), join(prefix, 'Library', 'bin')]);
+/** A program's path: from the PATH, else from conda-forge. */
+export async function programOf(program, cache) {
+  const { name, folder } = PACKAGES[program];
+  const prefix = join(cache, folder);
+  const find = () => findProgram(program, [join(prefix, 'bin'), join(prefix, 'Library', 'bin')]);
   if (find()) return find();
   const micromamba = findProgram('micromamba');
   if (!micromamba) {
-    throw new Error(`${name} was not found. Put llama.cpp on the PATH, or micromamba, which can install it.`);
+    throw new Error(`${program} was not found. Put it on the PATH, or micromamba, which can install it.`);
   }
-  console.error(`Installing llama.cpp from conda-forge into ${prefix}`);
+  console.error(`Installing ${name} from conda-forge into ${prefix}`);
   await rm(prefix, { recursive: true, force: true });
-  await run(micromamba, ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', 'llama.cpp=*=cpu*']);
-  if (!find()) throw new Error(`conda-forge's llama.cpp has no ${name}. Put one on the PATH.`);
+  await run(micromamba, ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', `${name}=*=cpu*`]);
+  if (!find()) throw new Error(`conda-forge's ${name} has no ${program}. Put one on the PATH.`);
   return find();
 }
 
@@ -57,7 +65,7 @@ async function download(name, folder) {
 export async function modelFile(cache) {
   const target = join(cache, `${REPOSITORY.split('/')[1]}-${QUANTISATION}.gguf`);
   if (existsSync(target)) return target;
-  const quantize = await llamaProgram('llama-quantize', cache);
+  const quantize = await programOf('llama-quantize', cache);
   const folder = join(cache, 'download');
   await mkdir(folder, { recursive: true });
 
