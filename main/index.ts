@@ -5,6 +5,7 @@ import { createDesktop, openFolder, startBackgroundWork } from './desktop/deskto
 import { appHandlers } from './desktop/handlers/app.ts';
 import { chatHandlers } from './desktop/handlers/chats.ts';
 import { learningHandlers } from './desktop/handlers/learning.ts';
+import { mcpHandlers } from './desktop/handlers/mcp.ts';
 import { memoryHandlers } from './desktop/handlers/memory.ts';
 import { askForFolder, projectHandlers } from './desktop/handlers/projects.ts';
 import { settingsHandlers } from './desktop/handlers/settings.ts';
@@ -41,6 +42,7 @@ async function start(folder: string | undefined): Promise<void> {
   const handlers = {
     ...appHandlers(desktop),
     ...settingsHandlers(desktop),
+    ...mcpHandlers(desktop),
     ...projectHandlers(desktop),
     ...chatHandlers(desktop),
     ...memoryHandlers(desktop),

@@ -1,4 +1,5 @@
 import type { ChatInfo } from './chat.ts';
+import type { ProjectServers, SavedServer } from './mcp.ts';
 import type { SemanticStatus } from './memory.ts';
 import type { KeyStorage, Settings } from './settings.ts';
 
@@ -18,6 +19,7 @@ export interface ProjectInfo {
   /** Memory files that could not be read. */
   unreadable: string[];
   unseenCandidates: number;
+  mcp: ProjectServers;
 }
 
 /** All that the window shows outside a page's own data. Small, so it is sent whole when it changes. */
@@ -28,6 +30,7 @@ export interface AppState {
   /** By profile id. The keys themselves never reach the renderer. */
   keys: Record<string, KeyStorage>;
   keychainAvailable: boolean;
+  savedServers: SavedServer[];
   semantic: SemanticStatus;
   /** Most recently opened first. */
   projects: ProjectInfo[];

@@ -4,6 +4,7 @@ import type { ChatItem } from './chat.ts';
 import type { ErrorCode } from './errors.ts';
 import type { RestoreReport, UndoDoubt } from './file-changes.ts';
 import type { LearningView } from './learning.ts';
+import { savedServerSchema } from './mcp.ts';
 import {
   type ChangeStatus,
   type HistoryEntry,
@@ -53,6 +54,7 @@ const approvalAnswer = z.union([
   z.object({ choice: z.literal('always'), prefixes: z.array(z.string().max(10_000)).optional() }),
   z.object({ choice: z.literal('deny'), reason: z.string().max(4_000).optional() }),
 ]);
+const mcpServer = savedServerSchema.omit({ secretNames: true });
 /** With no `key`, the saved one is used, as long as the profile still points at the same origin. */
 const profileForm = { profile: profileSchema, key: z.string().max(10_000).optional() };
 
@@ -96,6 +98,11 @@ export const requests = {
       .pick({ id: true, baseUrl: true, preset: true, protocol: true })
       .partial({ preset: true }),
   }),
+  /** `secrets` are lines of variables or headers. Without them, the saved ones stay. */
+  'mcp.save': request()({ server: mcpServer, secrets: z.string().max(50_000).optional(), keyStorage }),
+  'mcp.delete': request()({ name: id }),
+  'mcp.decide': request()({ ...project, key: id, allow: z.boolean() }),
+  'mcp.restart': request()({ ...project, name: z.string() }),
   'usage.rows': request<UsageRow[]>()({}),
 
   /** Shows the folder dialog, and selects a chat in the folder that was chosen. */

@@ -5,9 +5,11 @@ export interface TextPart {
   text: string;
 }
 
+export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;
+
 export interface ImagePart {
   type: 'image';
-  mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp';
+  mediaType: (typeof IMAGE_TYPES)[number];
   /** Base64. */
   data: string;
 }

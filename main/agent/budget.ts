@@ -6,7 +6,7 @@ import type { Message, ToolSpec } from '../model/types.ts';
 /** What a chat template adds around each message or call. */
 const FRAME_TOKENS = 6;
 /** About what servers charge for an image at the size that they scale it down to. */
-const IMAGE_TOKENS = 1_600;
+export const IMAGE_TOKENS = 1_600;
 const MIN_ROOM = 400;
 
 export interface Budget {

@@ -1,4 +1,5 @@
 // One request to the model, made to fit its window.
+
 import type { AssistantItem } from '../../shared/chat.ts';
 import { isOverflow } from '../model/errors.ts';
 import type { Message, Model, StepReply, ToolSpec } from '../model/types.ts';
@@ -6,8 +7,10 @@ import { budgetOf, tokensOf } from './budget.ts';
 import { compact } from './compaction.ts';
 import { entriesOf, historyOf, userMessage, type View } from './history.ts';
 import { notice, stamp } from './items.ts';
+import { offeredTools } from './mcp/tools.ts';
 import { toolsFor } from './tools/index.ts';
 import type { AgentHost } from './types.ts';
+import { unlessStopped } from './unless-stopped.ts';
 
 const SHORTENED =
   "Your message is too long for this model's window, so the middle of it was left out. Send less, or use a larger window.";
@@ -30,9 +33,15 @@ interface Request {
   tools: ToolSpec[];
 }
 
-export async function prepare({ host, model, window }: Turn): Promise<Request> {
+export async function prepare({ host, model, signal, window }: Turn): Promise<Request> {
+  const mcp = host.mcp && (await unlessStopped(offeredTools(host.mcp, model.window), signal));
+  for (const text of mcp?.notices ?? []) {
+    const told = host.transcript.items().some((item) => item.kind === 'notice' && item.text === text);
+    if (!told) host.transcript.put(notice('info', text));
+  }
   const { system, memory } = await host.setup();
-  const tools = toolsFor({ memory: memory !== undefined, window: model.window }).map((tool) => tool.spec);
+  const own = toolsFor({ memory: memory !== undefined, window: model.window });
+  const tools = [...own, ...(mcp?.tools ?? [])].map((tool) => tool.spec);
   return { view: { budget: budgetOf(window, system, tools), memory }, system, tools };
 }
 

@@ -1,16 +1,19 @@
 // One tool call, from the model's arguments through approval to its result.
-import type { ApprovalAnswer, ToolItem } from '../../shared/chat.ts';
+
+import type { ToolItem } from '../../shared/chat.ts';
 import { messageOf, TacitError } from '../../shared/errors.ts';
 import { isJsonObject } from '../model/tool-calls.ts';
 import type { ToolCall } from '../model/types.ts';
 import { shorten } from './clip.ts';
 import { stamp } from './items.ts';
+import { toolsOf } from './mcp/tools.ts';
 import { instructionsForCall } from './path-instructions.ts';
 import { chosenPrefixes } from './permissions/prefixes.ts';
 import { type Action, Denial, onlyReads, prefixAllowance, ruleOn } from './permissions/ruling.ts';
 import { toolsFor } from './tools/index.ts';
 import type { ToolContext } from './tools/tool.ts';
 import type { AgentHost, ChangingCall } from './types.ts';
+import { unlessStopped } from './unless-stopped.ts';
 
 interface CallSetting extends Pick<ToolContext, 'workbench' | 'signal' | 'cap'> {
   host: AgentHost;
@@ -76,9 +79,10 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
   }
 
   try {
-    const tool = toolsFor({ memory: true }).find(({ spec }) => spec.name === call.name);
+    const served = host.mcp ? toolsOf(host.mcp).map(({ tool }) => tool) : [];
+    const tool = [...toolsFor({ memory: true }), ...served].find(({ spec }) => spec.name === call.name);
     if (!tool) {
-      const names = toolsFor({ memory: withMemory }).map(({ spec }) => spec.name);
+      const names = [...toolsFor({ memory: withMemory }), ...served].map(({ spec }) => spec.name);
       throw new TacitError(
         'not-found',
         `There is no tool called ${call.name}. The tools are: ${names.join(', ')}.`,
@@ -122,15 +126,7 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
 /** Undefined for an action that changes no file, so that a turn that only reads takes no snapshot. */
 function changeBy(action: Action): ChangingCall | undefined {
   if (onlyReads(action)) return undefined;
+  if (action.kind === 'mcp') return {};
   if (action.kind === 'command') return { command: action.command };
   return action.kind === 'edit' ? { path: action.place.shown } : undefined;
-}
-
-function unlessStopped(answer: Promise<ApprovalAnswer | undefined>, signal: AbortSignal): typeof answer {
-  return new Promise((resolve, reject) => {
-    const stop = (): void => reject(signal.reason);
-    if (signal.aborted) stop();
-    signal.addEventListener('abort', stop);
-    answer.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
-  });
 }

@@ -4,6 +4,7 @@ import type { MemoryRef, MemoryType } from '../../shared/memory.ts';
 import type { ApprovalMode } from '../../shared/settings.ts';
 import type { Model } from '../model/types.ts';
 import type { BackgroundCommands } from './background.ts';
+import type { McpServers } from './mcp/servers.ts';
 
 /** The chat's items. The agent reads its history from here and writes all that it does here. */
 export interface Transcript {
@@ -52,6 +53,7 @@ export interface AgentHost {
   transcript: Transcript;
   allowances: Allowances;
   background: BackgroundCommands;
+  mcp?: McpServers;
   mode(): ApprovalMode;
   setup(): Promise<StepSetup>;
   /** Resolves to the user's answer, or to undefined when there is nobody to ask. */

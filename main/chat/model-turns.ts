@@ -37,6 +37,7 @@ export class ModelTurns {
       protectedDirs: [host.root],
       transcript: chat.transcript,
       background: chat.background,
+      mcp: host.mcp,
       allowances: options.allowances,
       mode: () => options.choices.mode,
       setup: () => this.#prompt.setup(this.#message(), this.#window),

@@ -3,6 +3,7 @@ import type { ExtractionOutcome } from '../../shared/memory.ts';
 import type { ApprovalMode, Settings } from '../../shared/settings.ts';
 import type { TokenUsage, UsagePurpose } from '../../shared/usage.ts';
 import type { BackgroundCommands } from '../agent/background.ts';
+import type { McpServers } from '../agent/mcp/servers.ts';
 import type { Allowances, TurnEnd } from '../agent/types.ts';
 import type { Turn } from '../memory/extraction/types.ts';
 import type { Embedder } from '../memory/recall/types.ts';
@@ -30,6 +31,8 @@ export interface ProjectHost {
   root: string;
   clock: Clock;
   embedder?: Embedder;
+  /** Whoever makes them closes them. */
+  mcp?: McpServers;
   fetch?: typeof fetch;
   settings(): Settings;
   connections(): Connections;

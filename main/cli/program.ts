@@ -107,6 +107,7 @@ function withTurnOptions(command: Command): Command {
     .option('--memory', 'use and update memory')
     .addOption(new Option('--mode <mode>', 'what may be done without asking').choices(APPROVAL_MODES))
     .option('--yes', 'approve edits in the project, and commands')
+    .option('--mcp-config <file>', "start the MCP servers of a file in .mcp.json's shape", filePath)
     .option('--learn', 'learn rules from the work');
 }
 

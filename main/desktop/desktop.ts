@@ -9,6 +9,7 @@ import { systemClock } from '../platform/clock.ts';
 import { activeProfile, environmentModel, systemFetch } from './connections.ts';
 import { Keys, keychainAvailable } from './keys.ts';
 import { Outbox } from './outbox.ts';
+import { SavedServers } from './saved-servers.ts';
 import { SettingsFile } from './settings.ts';
 import { openStored } from './stored.ts';
 import { Attention } from './workspace/attention.ts';
@@ -24,6 +25,7 @@ export interface Desktop extends Services {
 export function createDesktop(dataDir: string, env: NodeJS.ProcessEnv): Desktop {
   const home = homedir();
   const outbox = new Outbox();
+  const keys = new Keys(dataDir, outbox.alert);
   const services: Services = {
     dataDir,
     env,
@@ -34,7 +36,8 @@ export function createDesktop(dataDir: string, env: NodeJS.ProcessEnv): Desktop 
     root: memoriesRoot(env, home),
     clock: systemClock,
     settings: new SettingsFile(dataDir, outbox.alert),
-    keys: new Keys(dataDir, outbox.alert),
+    keys,
+    savedServers: new SavedServers(openStored(dataDir, 'mcp-servers', outbox.alert), keys),
     layout: openStored(dataDir, 'layout', outbox.alert),
     usage: openUsageLog(join(dataDir, 'usage.jsonl'), systemClock, outbox.usageChanged),
     embedder: openEmbedder(env, home, systemFetch),
@@ -51,6 +54,7 @@ export function createDesktop(dataDir: string, env: NodeJS.ProcessEnv): Desktop 
 export function stateOf({
   settings: { current: settings },
   keys,
+  savedServers,
   envModel,
   embedder,
   workspace,
@@ -67,6 +71,7 @@ export function stateOf({
     model: model ? { name: model.model, window: model.window, fromEnvironment: !profile } : null,
     keys: Object.fromEntries(stored),
     keychainAvailable: keychainAvailable(),
+    savedServers: savedServers.list,
     semantic: embedder.status(),
     projects: workspace.projects().map((project) => project.info()),
     selected: workspace.selected,

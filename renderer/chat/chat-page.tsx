@@ -3,6 +3,7 @@ import { lazy, type ReactNode, Suspense, useDeferredValue, useEffect, useState }
 import type { ProjectInfo } from '../../shared/app-state.ts';
 import type { ChatInfo } from '../../shared/chat.ts';
 import { showPage } from '../app/navigation.ts';
+import { McpOffer } from '../settings/mcp-offer.tsx';
 import { Banner, Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { fileName } from '../ui/format.ts';
@@ -43,6 +44,7 @@ export function ChatPage({ project, chat }: { project: ProjectInfo; chat: ChatIn
     }),
     'loading',
   );
+  const offer = project.mcp.offers.find(({ declined }) => !declined);
   const error = useTranscript((open) => open.error);
   useEffect(() => {
     void loadTranscript(chat.id);
@@ -58,6 +60,7 @@ export function ChatPage({ project, chat }: { project: ProjectInfo; chat: ChatIn
       <div className="banners">
         <AutoWarning key={chat.id} chat={chat} />
         <UnreadableFiles files={project.unreadable} />
+        {offer && <McpOffer key={offer.key} projectId={project.id} offer={offer} />}
         <Failure of={{ error, reload: () => loadTranscript(chat.id) }} />
       </div>
       <div className="chat-body">

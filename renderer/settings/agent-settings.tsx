@@ -49,7 +49,7 @@ function Instructions(): ReactNode {
 
 function AlwaysAllowed({ project }: { project: ProjectInfo }): ReactNode {
   const projectId = project.id;
-  const allowed = useQuery('project.allowed', { projectId });
+  const allowed = useQuery('project.allowed', { projectId }, project.mcp.offers.length);
   const action = useAction();
   return (
     <div className="stack">

@@ -58,22 +58,39 @@ export function KeyField({ entry, savedIn, moved, needed, expired, onChange }: K
           </>
         )}
       </Field>
-      {entry.key && !keychain && (
-        <fieldset className="key-storage">
-          <legend>This system has no keychain to protect the key. Keep it:</legend>
-          {(['session', 'file'] as const).map((storage) => (
-            <label key={storage} className="choice">
-              <input
-                type="radio"
-                name="key-storage"
-                checked={entry.storage === storage}
-                onChange={() => onChange({ ...entry, storage })}
-              />
-              {KEPT[storage]}
-            </label>
-          ))}
-        </fieldset>
+      {entry.key && (
+        <KeyStorageChoice
+          what="the key"
+          value={entry.storage}
+          onChange={(storage) => onChange({ ...entry, storage })}
+        />
       )}
     </>
+  );
+}
+
+/** Asks where to keep a secret, on a system that has no keychain. */
+export function KeyStorageChoice(props: {
+  what: string;
+  value: KeyStorage;
+  onChange(storage: KeyStorage): void;
+}): ReactNode {
+  const { what, value, onChange } = props;
+  if (useApp((state) => state.keychainAvailable)) return null;
+  return (
+    <fieldset className="key-storage">
+      <legend>This system has no keychain to protect {what}. Keep it:</legend>
+      {(['session', 'file'] as const).map((storage) => (
+        <label key={storage} className="choice">
+          <input
+            type="radio"
+            name="key-storage"
+            checked={value === storage}
+            onChange={() => onChange(storage)}
+          />
+          {KEPT[storage]}
+        </label>
+      ))}
+    </fieldset>
   );
 }

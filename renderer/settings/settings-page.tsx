@@ -5,6 +5,7 @@ import { PageBody, PageHeader } from '../ui/page.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { AgentSettings, AppearanceSettings } from './agent-settings.tsx';
 import { LearningSettings } from './learning-settings.tsx';
+import { McpSettings } from './mcp-settings.tsx';
 import { MemorySettings } from './memory-settings.tsx';
 import { ModelSettings } from './model-settings.tsx';
 
@@ -22,6 +23,7 @@ export function SettingsPage(): ReactNode {
               <MemorySettings />
               <LearningSettings />
               <AgentSettings />
+              <McpSettings />
               <AppearanceSettings />
             </>
           )}

@@ -15,7 +15,10 @@ import { buildSystemPrompt } from '../system-prompt.ts';
 import type { AgentHost, MemoryAccess } from '../types.ts';
 
 /** An agent in a real project on a scripted provider. The test is its host, and changes `user` as it goes. */
-export async function chatIn(files: Parameters<typeof tempFolder>[0] = {}, { window = 32_000 } = {}) {
+export async function chatIn(
+  files: Parameters<typeof tempFolder>[0] = {},
+  { window = 32_000, mcp = undefined as AgentHost['mcp'] } = {},
+) {
   const { provider, model } = await connected({ window });
   const folder = tempFolder(files);
   const home = tempFolder();
@@ -36,6 +39,7 @@ export async function chatIn(files: Parameters<typeof tempFolder>[0] = {}, { win
 
   const agent = createAgent({
     background,
+    mcp,
     folder,
     home,
     protectedDirs,

@@ -31,7 +31,7 @@ export interface ToolContext extends Pick<AgentHost, 'folder' | 'home' | 'protec
   report(activity: Activity): void;
 }
 
-export type ToolResult = Pick<ToolItem, 'output' | 'memories' | 'plan' | 'durationMs'> & {
+export type ToolResult = Pick<ToolItem, 'output' | 'images' | 'memories' | 'plan' | 'durationMs'> & {
   status?: 'failed' | 'stopped';
 };
 

@@ -20,6 +20,8 @@ const recordSchema = z.looseObject({
   allowed: z.record(z.string(), z.string()),
   /** Old folders whose memory and chats the user did not want here. */
   declined: z.array(z.string()),
+  /** Entries of the folder's `.mcp.json` that the user does not want, by key. */
+  declinedServers: z.array(z.string()).optional(),
 });
 type ProjectRecord = z.infer<typeof recordSchema>;
 

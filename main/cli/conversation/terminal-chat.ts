@@ -6,6 +6,8 @@ import { setTimeout } from 'node:timers/promises';
 import type { ApprovalAnswer, ChatItem, ToolItem } from '../../../shared/chat.ts';
 import type { ExtractionOutcome } from '../../../shared/memory.ts';
 import { type ApprovalMode, DEFAULT_SETTINGS, type Settings } from '../../../shared/settings.ts';
+import { readServerFile } from '../../agent/mcp/config.ts';
+import { McpServers } from '../../agent/mcp/servers.ts';
 import { Snapshots } from '../../chat/changes/snapshots.ts';
 import { Chat } from '../../chat/chat.ts';
 import { Project } from '../../chat/project.ts';
@@ -17,6 +19,8 @@ import { Printer } from './printer.ts';
 
 /** Long enough for extraction's second try. The later ones are minutes away, and are left to the next run. */
 const SECOND_TRY_MS = 2_500;
+/** Longer than in the window, since a run may have no second message for a slow server to be ready by. */
+const SERVER_PATIENCE_MS = 10_000;
 
 export interface ConversationOptions {
   folder: string;
@@ -25,6 +29,8 @@ export interface ConversationOptions {
   yes: boolean;
   learn: boolean;
   json: boolean;
+  /** A file of MCP servers. Naming it is the consent to start them. */
+  mcpConfig?: string;
   /** Keeps snapshots for /diff and /undo, which a single turn has no use for. */
   undoable?: boolean;
 }
@@ -53,6 +59,7 @@ export class TerminalChat {
       home,
       root: memoriesRoot(process.env, home),
       clock: systemClock,
+      mcp: namedServers(options),
       settings: () => settings,
       connections: () => ({ chat: connection, all: connection ? [connection] : [] }),
       onExtraction: ({ turnId }, outcome) => this.#onExtraction(turnId, outcome),
@@ -105,6 +112,7 @@ export class TerminalChat {
     const { project, notes } = this.chat;
     this.#closed = true;
     await this.chat.close();
+    await project.host.mcp?.close();
     if (wait) await Promise.all([this.#extracted(), notes.surveyed()]);
     await this.#printer.drained();
     await project.close(0);
@@ -143,6 +151,13 @@ export class TerminalChat {
     }
     if (this.chat.status().activity === 'needs-approval') this.chat.approve(item.id, answer);
   }
+}
+
+/** The file is read once, so that an edit during the chat, by the agent too, starts nothing. */
+function namedServers({ mcpConfig, folder }: ConversationOptions): McpServers | undefined {
+  if (mcpConfig === undefined) return undefined;
+  const configs = readServerFile(mcpConfig, folder);
+  return new McpServers(() => configs, { folder, patienceMs: SERVER_PATIENCE_MS });
 }
 
 /** They go with the chat, which is not stored. */

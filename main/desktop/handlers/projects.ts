@@ -47,6 +47,8 @@ export function projectHandlers(desktop: Desktop): HandlersOf<'project'> {
       const { saved } = workspace.project(projectId);
       delete saved.record.allowed[key];
       saved.save();
+      // It may have been the consent to an MCP server.
+      desktop.outbox.stateChanged();
     },
   };
 }

@@ -5,6 +5,7 @@ import type { SavedProject } from '../../chat/saved/saved-project.ts';
 import { currentBranch } from '../../platform/git.ts';
 import { connectionsOf, systemFetch } from '../connections.ts';
 import { type ChatHome, ListedChat } from './listed-chat.ts';
+import { ProjectMcp } from './project-mcp.ts';
 import { projectName } from './project-names.ts';
 import type { Neighbours, Services } from './types.ts';
 
@@ -12,6 +13,7 @@ import type { Neighbours, Services } from './types.ts';
 export class ListedProject {
   readonly saved: SavedProject;
   readonly project: Project;
+  readonly mcp: ProjectMcp;
   readonly chats = new Map<string, ListedChat>();
   relinks: ProjectInfo['relinks'] = [];
   readonly #services: Services;
@@ -24,11 +26,13 @@ export class ListedProject {
     this.#services = services;
     this.#neighbours = neighbours;
     const { home, root, clock, embedder, settings, keys, envModel, usage, outbox } = services;
+    this.mcp = new ProjectMcp(saved, services);
     this.project = new Project(saved.record.folder, {
       home,
       root,
       clock,
       embedder,
+      mcp: this.mcp.servers,
       fetch: systemFetch,
       settings: () => settings.current,
       connections: () => connectionsOf(settings.current, keys, envModel),
@@ -114,6 +118,7 @@ export class ListedProject {
       missing: !this.saved.folderExists,
       chats: this.newestChats().map((chat) => chat.info()),
       relinks: this.relinks,
+      mcp: this.mcp.info(),
       unreadable: this.project.openedMemory?.problems().map(({ file }) => file) ?? [],
       unseenCandidates: this.#unseenCandidates,
     };
@@ -121,7 +126,7 @@ export class ListedProject {
 
   async close(timeoutMs: number): Promise<void> {
     await Promise.all([...this.chats.values()].map((chat) => chat.close()));
-    await this.project.close(timeoutMs);
+    await Promise.all([this.mcp.close(), this.project.close(timeoutMs)]);
   }
 
   #list(saved: SavedChat): ListedChat {

@@ -4,6 +4,7 @@ import type { Connection } from '../../model/types.ts';
 import type { openUsageLog } from '../../model/usage-log.ts';
 import type { Keys } from '../keys.ts';
 import type { Outbox } from '../outbox.ts';
+import type { SavedServers } from '../saved-servers.ts';
 import type { SettingsFile } from '../settings.ts';
 import type { Stored } from '../stored.ts';
 import type { Attention } from './attention.ts';
@@ -18,6 +19,7 @@ export interface Services extends Pick<ProjectHost, 'home' | 'root' | 'clock'> {
   attention: Attention;
   settings: SettingsFile;
   keys: Keys;
+  savedServers: SavedServers;
   /** The window's size and the selected chat. */
   layout: Stored;
   usage: ReturnType<typeof openUsageLog>;
