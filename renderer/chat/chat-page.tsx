@@ -1,4 +1,5 @@
 import './chat.css';
+import { GitBranch } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useDeferredValue, useEffect, useState } from 'react';
 import type { ProjectInfo } from '../../shared/app-state.ts';
 import type { ChatInfo } from '../../shared/chat.ts';
@@ -53,6 +54,12 @@ export function ChatPage({ project, chat }: { project: ProjectInfo; chat: ChatIn
   return (
     <>
       <PageHeader title={chat.title} subject={project.name}>
+        {project.branch && (
+          <span className="branch" title={project.branch}>
+            <GitBranch role="img" aria-label="Git branch" />
+            <span className="truncate">{project.branch}</span>
+          </span>
+        )}
         {chat.context && <ContextMeter {...chat.context} />}
         <MemoryControl chat={chat} />
         <ChatMenu chat={chat} />

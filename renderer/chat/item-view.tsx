@@ -15,12 +15,15 @@ import { Markdown } from './markdown/markdown.tsx';
 import { ReceiptView } from './receipts/receipt-view.tsx';
 import { Reply } from './reply.tsx';
 import { SetAside } from './set-aside.tsx';
-import { ToolCall } from './tool-call.tsx';
+import { RunView } from './tools/run-view.tsx';
+import { ToolCall } from './tools/tool-call.tsx';
 import type { Given } from './turns.ts';
 import { UserMessage } from './user-message.tsx';
 
 interface ItemProps {
   item: ChatItem;
+  /** The run of looks that the item begins. */
+  run?: ChatItem[];
   given?: Given;
   canRetry: boolean;
 }
@@ -78,7 +81,8 @@ function Diffs({ item }: { item: NoticeItem }): ReactNode {
   ));
 }
 
-function Content({ item, given, canRetry }: ItemProps): ReactNode {
+function Content({ item, run, given, canRetry }: ItemProps): ReactNode {
+  if (run) return <RunView first={item} run={run} />;
   switch (item.kind) {
     case 'user':
       return <UserMessage item={item} />;

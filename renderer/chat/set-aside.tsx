@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { ChatItem, SetAsideItem } from '../../shared/chat.ts';
 import { Fold } from '../ui/fold.tsx';
 import { Markdown } from './markdown/markdown.tsx';
-import { ToolCall } from './tool-call.tsx';
+import { ToolCall } from './tools/tool-call.tsx';
 import { UserMessage } from './user-message.tsx';
 
 function Earlier({ item }: { item: ChatItem }): ReactNode {

@@ -7,7 +7,9 @@ import { useNavigation } from '../app/navigation.ts';
 import { IconButton } from '../ui/button.tsx';
 import { unfold } from '../ui/fold.tsx';
 import { ChatContext } from './chat-context.ts';
+import { FileViewer } from './files/file-viewer.tsx';
 import { ItemView } from './item-view.tsx';
+import { rowsOf, runFoldId } from './tools/runs.ts';
 import { useTranscript } from './transcript-store.ts';
 import { givenTo, indexOfPlace, retryPoint } from './turns.ts';
 import { useFollowing } from './use-following.ts';
@@ -36,16 +38,17 @@ function withLatest(range: Range): number[] {
 
 export function Transcript({ chat }: { chat: ChatInfo }): ReactNode {
   const items = useTranscript((open) => (open.chatId === chat.id && open.items) || NO_ITEMS);
+  const rows = useMemo(() => rowsOf(items), [items]);
   const scroller = useRef<HTMLDivElement>(null);
   const [foundId, setFoundId] = useState<string>();
   const { following, follow } = useFollowing(scroller);
   const list = useVirtualizer({
-    count: items.length,
+    count: rows.length,
     getScrollElement: () => scroller.current,
-    getItemKey: useCallback((index: number) => items[index]?.id ?? index, [items]),
-    estimateSize: (index) => estimateHeight(items[index]),
-    initialOffset: () => items.reduce((height, item) => height + estimateHeight(item), 0),
-    overscan: items.length <= SHORT_CHAT ? SHORT_CHAT : 3,
+    getItemKey: useCallback((index: number) => rows[index]?.item.id ?? index, [rows]),
+    estimateSize: (index) => estimateHeight(rows[index]?.item),
+    initialOffset: () => rows.reduce((height, { item }) => height + estimateHeight(item), 0),
+    overscan: rows.length <= SHORT_CHAT ? SHORT_CHAT : 3,
     rangeExtractor: withLatest,
     paddingStart: 8,
     paddingEnd: 40,
@@ -59,14 +62,16 @@ export function Transcript({ chat }: { chat: ChatInfo }): ReactNode {
   useEffect(() => {
     if (jump?.chatId !== chat.id || items.length === 0) return;
     useNavigation.setState({ jump: undefined });
-    const index = indexOfPlace(items, jump);
-    const found = items[index];
-    if (!found) return;
+    const place = indexOfPlace(items, jump);
+    const index = rows.findLastIndex((row) => row.index <= place);
+    const [found, row] = [items[place], rows[index]];
+    if (!found || !row) return;
     unfold(found.id);
-    setFoundId(found.id);
+    unfold(runFoldId(row.item));
+    setFoundId(row.item.id);
     follow(false);
     list.scrollToIndex(index, { align: 'start' });
-  }, [jump, chat.id, items, list, follow]);
+  }, [jump, chat.id, items, rows, list, follow]);
 
   const { id: chatId, projectId, memory } = chat;
   const context = useMemo(() => ({ chatId, projectId, memory }), [chatId, projectId, memory]);
@@ -85,17 +90,22 @@ export function Transcript({ chat }: { chat: ChatInfo }): ReactNode {
       >
         <div className="transcript-items" style={{ height: list.getTotalSize() }}>
           {list.getVirtualItems().map(({ index, key, start }) => {
-            const item = items[index];
+            const row = rows[index];
             return (
-              item && (
+              row && (
                 <div
                   key={key}
                   ref={list.measureElement}
                   data-index={index}
-                  className={item.id === foundId ? 'item found' : 'item'}
+                  className={row.item.id === foundId ? 'item found' : 'item'}
                   style={{ transform: `translateY(${start}px)` }}
                 >
-                  <ItemView item={item} given={givenTo(items, index)} canRetry={item.id === retryId} />
+                  <ItemView
+                    item={row.item}
+                    run={row.run}
+                    given={givenTo(items, row.index)}
+                    canRetry={(row.run?.at(-1) ?? row.item).id === retryId}
+                  />
                 </div>
               )
             );
@@ -108,6 +118,7 @@ export function Transcript({ chat }: { chat: ChatInfo }): ReactNode {
           )}
         </div>
       </section>
+      <FileViewer />
       <span className="for-screen-readers" role="status">
         {ANNOUNCEMENTS[chat.activity]}
       </span>

@@ -58,3 +58,21 @@ export function lastDays(length: number, today: Date): string[] {
     return new Date(day).toISOString().slice(0, 10);
   });
 }
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const MOST_BARS = 120;
+
+/** The chart's time axis, oldest first, quiet days included. Over a long time, each bar adds up several days. */
+export function barsOverTime(rows: UsageRow[], days: string[]): Group[] {
+  const all = [...days, ...rows.map(({ day }) => day)].sort();
+  const [first, last] = [Date.parse(all[0] ?? ''), Date.parse(all.at(-1) ?? '')];
+  const length = (last - first) / DAY_MS + 1;
+  const width = Math.ceil(length / MOST_BARS);
+  const dayAt = (offset: number): string =>
+    new Date(Math.min(first + offset * DAY_MS, last)).toISOString().slice(0, 10);
+  return Array.from({ length: Math.ceil(length / width) }, (_, index) => {
+    const [from, to] = [dayAt(index * width), dayAt((index + 1) * width - 1)];
+    const name = from === to ? from : `${from} to ${to}`;
+    return { name, ...totalsOf(rows.filter(({ day }) => day >= from && day <= to)) };
+  });
+}

@@ -4,9 +4,8 @@ import { describeTokens, type Group, type Grouping, tokensOf } from './totals.ts
 
 const LARGEST_GROUPS = 10;
 
-function Bar({ name, group, largest }: { name: string; group?: Group; largest: number }): ReactNode {
-  if (!group) return <div className="bar" title={`${name}: no requests`} />;
-  const { chat, memory } = group;
+function Bar({ group: { name, chat, memory }, largest }: { group: Group; largest: number }): ReactNode {
+  if (chat.requests + memory.requests === 0) return <div className="bar" title={`${name}: no requests`} />;
   const title = `${name}\nChat: ${describeTokens(tokensOf(chat), chat)}\nMemory: ${describeTokens(tokensOf(memory), memory)}`;
   return (
     <div className="bar" title={title}>
@@ -17,14 +16,7 @@ function Bar({ name, group, largest }: { name: string; group?: Group; largest: n
   );
 }
 
-interface UsageChartProps {
-  groups: Group[];
-  by: Grouping;
-  /** The time axis, quiet days included. */
-  days: string[];
-}
-
-export function UsageChart({ groups, by, days }: UsageChartProps): ReactNode {
+export function UsageChart({ groups, by }: { groups: Group[]; by: Grouping }): ReactNode {
   const largest = Math.max(1, ...groups.map(({ chat, memory }) => tokensOf(chat, memory)));
   const unreported = groups.some(({ chat, memory }) => chat.unreported + memory.unreported > 0);
   return (
@@ -45,20 +37,20 @@ export function UsageChart({ groups, by, days }: UsageChartProps): ReactNode {
         {by === 'day' ? (
           <>
             <div className="day-bars">
-              {days.map((day) => (
-                <Bar key={day} name={day} group={groups.find(({ name }) => name === day)} largest={largest} />
+              {groups.map((group) => (
+                <Bar key={group.name} group={group} largest={largest} />
               ))}
             </div>
             <div className="day-axis small muted">
-              <span>{days[0]}</span>
-              <span>{days.at(-1)}</span>
+              <span>{groups[0]?.name}</span>
+              <span>{groups.at(-1)?.name}</span>
             </div>
           </>
         ) : (
           groups.slice(0, LARGEST_GROUPS).map((group) => (
             <div key={group.name} className="named-bar">
               <span className="truncate">{group.name}</span>
-              <Bar name={group.name} group={group} largest={largest} />
+              <Bar group={group} largest={largest} />
             </div>
           ))
         )}

@@ -2,7 +2,7 @@ import './usage.css';
 import { ChartColumn } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { UsageRow } from '../../shared/usage.ts';
-import { useApp } from '../app/app-store.ts';
+import { useApp, useAppStore } from '../app/app-store.ts';
 import { focusComposer, showSettings } from '../app/navigation.ts';
 import { useQuery } from '../app/request.ts';
 import { Failure } from '../ui/banner.tsx';
@@ -11,6 +11,7 @@ import { count, formatNumber } from '../ui/format.ts';
 import { EmptyState, PageBody, PageHeader } from '../ui/page.tsx';
 import { Select } from '../ui/select.tsx';
 import {
+  barsOverTime,
   describeTokens,
   type Group,
   type Grouping,
@@ -22,7 +23,8 @@ import {
 } from './totals.ts';
 import { UsageChart } from './usage-chart.tsx';
 
-const PERIODS = { week: 7, month: 30, quarter: 90, all: 90 };
+/** In days. All time reaches further back if the requests do. */
+const PERIODS = { week: 7, month: 30, quarter: 90, all: 7 };
 type Period = keyof typeof PERIODS;
 
 const HEADINGS: Record<Grouping, string> = { day: 'Day', model: 'Model', project: 'Project' };
@@ -84,7 +86,7 @@ function Report({ rows, by, period }: { rows: UsageRow[]; by: Grouping; period: 
         <Total name="Chat" sum={chat} />
         <Total name="Memory" sum={memory} />
       </div>
-      <UsageChart groups={groups} by={by} days={days} />
+      <UsageChart groups={by === 'day' ? barsOverTime(inPeriod, days) : groups} by={by} />
       <UsageTable groups={groups} by={by} />
       <p className="muted small">
         “Memory” is the requests that pick facts out of your turns. Facts in a chat's prompt count under
@@ -100,11 +102,8 @@ export function UsagePage(): ReactNode {
   const [by, setBy] = useState<Grouping>('day');
   const [period, setPeriod] = useState<Period>('month');
   const connected = useApp((state) => state.model !== null);
-  const atWork = useApp(
-    (state) => state.projects.flatMap(({ chats }) => chats).filter((chat) => chat.activity !== 'idle').length,
-  );
-  // Asked again whenever a turn starts or ends.
-  const usage = useQuery('usage.rows', {}, atWork);
+  const revision = useAppStore((store) => store.usageRevision);
+  const usage = useQuery('usage.rows', {}, revision);
   const rows = usage.data;
   return (
     <>

@@ -5,6 +5,8 @@ import { createElement, Fragment, memo, type ReactNode, useMemo, useState } from
 import { attempt } from '../../app/app-store.ts';
 import { request } from '../../app/request.ts';
 import { LongText } from '../../ui/long-content.tsx';
+import { FileLink, withFileLinks } from '../files/file-link.tsx';
+import { parseReference } from '../files/references.ts';
 import { CodeBlock } from './code-block.tsx';
 import { createSplitter, parseBlock, webAddress } from './parse.ts';
 
@@ -16,8 +18,14 @@ function inOrder(nodes: ReactNode[]): ReactNode {
   return createElement(Fragment, null, ...nodes);
 }
 
-function renderAll(tokens: Token[] = []): ReactNode {
-  return inOrder((tokens as MarkedToken[]).map(render));
+/** `inLink` is for a link's label, which must hold no second link. */
+function renderAll(tokens: Token[] = [], inLink = false): ReactNode {
+  return inOrder((tokens as MarkedToken[]).map((token) => render(token, inLink)));
+}
+
+function linkedToFile(target: string, label: ReactNode): ReactNode {
+  const reference = parseReference(target);
+  return reference ? <FileLink reference={reference}>{label}</FileLink> : label;
 }
 
 /** Images are links too: fetching one would tell its server whatever its address holds. */
@@ -25,8 +33,8 @@ function renderLink(token: Tokens.Link | Tokens.Image): ReactNode {
   const url = webAddress(token);
   let label: ReactNode = token.text;
   if (token.type === 'image') label = `Image: ${decodeHTMLStrict(token.text) || token.href}`;
-  else if (token.raw.startsWith('[')) label = renderAll(token.tokens.map(withoutLink));
-  if (!url) return label;
+  else if (token.raw.startsWith('[')) label = renderAll(token.tokens.map(withoutLink), true);
+  if (!url) return linkedToFile(token.href.replaceAll('%20', ' '), label);
   return (
     <a
       href={url}
@@ -70,7 +78,7 @@ function renderTable({ header, rows }: Tokens.Table): ReactNode {
   );
 }
 
-function render(token: MarkedToken): ReactNode {
+function render(token: MarkedToken, inLink: boolean): ReactNode {
   switch (token.type) {
     case 'paragraph':
       return <p>{renderAll(token.tokens)}</p>;
@@ -81,7 +89,7 @@ function render(token: MarkedToken): ReactNode {
     case 'strong':
     case 'em':
     case 'del':
-      return createElement(token.type, null, renderAll(token.tokens));
+      return createElement(token.type, null, renderAll(token.tokens, inLink));
     case 'list':
       return token.ordered ? (
         <ol start={Number(token.start)}>{renderAll(token.items)}</ol>
@@ -97,12 +105,13 @@ function render(token: MarkedToken): ReactNode {
     case 'code':
       return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0] ?? ''} />;
     case 'codespan':
-      return <code>{token.text}</code>;
+      return <code>{inLink ? token.text : linkedToFile(token.text, token.text)}</code>;
     case 'link':
     case 'image':
       return renderLink(token);
     case 'text':
-      return token.tokens ? renderAll(token.tokens) : decodeHTMLStrict(token.raw);
+      if (token.tokens) return renderAll(token.tokens, inLink);
+      return inLink ? decodeHTMLStrict(token.raw) : withFileLinks(decodeHTMLStrict(token.raw));
     case 'html':
       return token.block ? <p className="prose">{token.text.trimEnd()}</p> : token.text;
     case 'escape':

@@ -1,8 +1,8 @@
 import { Circle, CircleCheck, CircleDot, ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { PlanStep, ToolItem } from '../../shared/chat.ts';
-import { Fold } from '../ui/fold.tsx';
-import { useTranscript } from './transcript-store.ts';
+import type { PlanStep, ToolItem } from '../../../shared/chat.ts';
+import { Fold } from '../../ui/fold.tsx';
+import { useTranscript } from '../transcript-store.ts';
 
 const MARKS = {
   pending: { icon: Circle, label: 'To do' },

@@ -1,0 +1,142 @@
+import {
+  BookOpen,
+  Brain,
+  Eraser,
+  FilePen,
+  FilePlus,
+  FileText,
+  Globe,
+  List,
+  ListChecks,
+  LoaderCircle,
+  type LucideIcon,
+  Search,
+  SquareArrowOutUpRight,
+  SquareTerminal,
+  Wrench,
+} from 'lucide-react';
+import { memo, type ReactNode, useLayoutEffect, useRef } from 'react';
+import type { ToolItem } from '../../../shared/chat.ts';
+import { IconButton } from '../../ui/button.tsx';
+import { Diff, LineCounts } from '../../ui/code/diff.tsx';
+import { type DiffLine, parseDiff } from '../../ui/code/diff-lines.ts';
+import { CodeBox } from '../../ui/code-box.tsx';
+import { Fold } from '../../ui/fold.tsx';
+import { revealHidden } from '../../ui/format.ts';
+import { LongText } from '../../ui/long-content.tsx';
+import { Approval } from '../approval.tsx';
+import { useFileOpener, withFileLinks } from '../files/file-link.tsx';
+import { MemoryList } from '../receipts/memory-list.tsx';
+import { formatDuration, outcomeOf } from './outcome.ts';
+import { Plan } from './plan.tsx';
+
+const TOOLS = new Map<string, { verb: string; icon: LucideIcon; question: string }>([
+  ['read_file', { verb: 'Read', icon: FileText, question: 'Read this file?' }],
+  ['list_files', { verb: 'List', icon: List, question: 'List this folder?' }],
+  ['search_files', { verb: 'Search', icon: Search, question: 'Run this search?' }],
+  ['write_file', { verb: 'Write', icon: FilePlus, question: 'Write this file?' }],
+  ['edit_file', { verb: 'Edit', icon: FilePen, question: 'Make this edit?' }],
+  ['run_command', { verb: 'Run', icon: SquareTerminal, question: 'Run this command?' }],
+  ['read_command', { verb: 'Check', icon: SquareTerminal, question: 'Read this output?' }],
+  ['stop_command', { verb: 'End', icon: SquareTerminal, question: 'Stop this command?' }],
+  ['fetch_url', { verb: 'Fetch', icon: Globe, question: 'Fetch this page?' }],
+  ['update_plan', { verb: 'Plan', icon: ListChecks, question: 'Show this plan?' }],
+  ['use_skill', { verb: 'Skill', icon: BookOpen, question: 'Use this skill?' }],
+  ['remember', { verb: 'Remember', icon: Brain, question: 'Remember this?' }],
+  ['forget', { verb: 'Forget', icon: Eraser, question: 'Forget this?' }],
+  ['recall', { verb: 'Recall', icon: Brain, question: 'Search memory for this?' }],
+]);
+
+const FILE_TOOLS = new Set(['read_file', 'write_file', 'edit_file']);
+const LIVE_TAIL = 8_000;
+const SHOWN_OUTPUT = 30_000;
+const LINE_LENGTH = 300;
+
+/** While a command runs, its newest lines stay in view. */
+function Output({ item: { name, status, output } }: { item: ToolItem }): ReactNode {
+  const box = useRef<HTMLPreElement>(null);
+  const live = status === 'running';
+  useLayoutEffect(() => {
+    if (live && output) box.current?.scrollTo({ top: box.current.scrollHeight });
+  }, [live, output]);
+  if (live) return <CodeBox ref={box}>{output.slice(-LIVE_TAIL)}</CodeBox>;
+  // The paths in a file's own text start from that file, not from the project.
+  const linked = !FILE_TOOLS.has(name) && output.length <= SHOWN_OUTPUT;
+  return (
+    <CodeBox ref={box}>
+      {linked ? withFileLinks(output) : <LongText text={output} limit={SHOWN_OUTPUT} />}
+    </CodeBox>
+  );
+}
+
+function Result({ item }: { item: ToolItem }): ReactNode {
+  const { tag, detail } = outcomeOf(item);
+  const duration = formatDuration(item.durationMs);
+  const lines = item.status === 'done' && item.diff ? parseDiff(item.diff).lines : undefined;
+  const countOf = (wanted: DiffLine['kind']): number =>
+    lines?.filter(({ kind }) => kind === wanted).length ?? 0;
+  return (
+    <>
+      {lines && <LineCounts added={countOf('added')} removed={countOf('removed')} />}
+      {tag && <span className={item.status === 'failed' ? 'tag removed' : 'tag'}>{tag}</span>}
+      {detail && <span className="tool-detail truncate">{revealHidden(detail.slice(0, LINE_LENGTH))}</span>}
+      {duration && <span className="small">{detail ? `· ${duration}` : duration}</span>}
+    </>
+  );
+}
+
+/** An edit opens at its first changed line, and a read where it began. */
+function lineOf({ diff, output }: ToolItem): number | undefined {
+  if (!diff) return Number(/^\[Lines (\d+) to .*\]$/m.exec(output)?.[1]) || undefined;
+  const { lines } = parseDiff(diff);
+  const first = lines.findIndex(({ kind }) => kind === 'added' || kind === 'removed');
+  return lines.slice(first).find(({ newNumber }) => newNumber)?.newNumber;
+}
+
+/** Beside the line and not in it, since a click on the line unfolds it. */
+function OpenFile({ item }: { item: ToolItem }): ReactNode {
+  const open = useFileOpener({ path: item.subject, line: lineOf(item) });
+  return open && <IconButton icon={SquareArrowOutUpRight} label={`Open ${item.subject}`} onClick={open} />;
+}
+
+export const ToolCall = memo(function ToolCall({ item }: { item: ToolItem }): ReactNode {
+  const tool = TOOLS.get(item.name) ?? { verb: item.name, icon: Wrench, question: `Use ${item.name}?` };
+  const subject = revealHidden(item.subject);
+  if (item.status === 'waiting' && item.approval) {
+    return (
+      <Approval itemId={item.id} question={tool.question} approval={item.approval}>
+        {item.diff ? <p className="tool-subject prose">{subject}</p> : <CodeBox>{subject}</CodeBox>}
+        {item.diff && <Diff diff={item.diff} />}
+      </Approval>
+    );
+  }
+
+  if (item.plan) return <Plan item={item} steps={item.plan} />;
+
+  const running = item.status === 'running';
+  return (
+    <div className="tool-row">
+      <Fold
+        id={item.id}
+        startsOpen={running && item.output !== ''}
+        summary={
+          <>
+            {running ? <LoaderCircle className="spin" role="img" aria-label="Running" /> : <tool.icon />}
+            {tool.verb}
+            <span className="tool-subject truncate">{subject.slice(0, LINE_LENGTH)}</span>
+            <Result item={item} />
+          </>
+        }
+      >
+        {(subject.length > 60 || subject.includes('\n')) && <CodeBox>{subject}</CodeBox>}
+        {item.diff && <Diff diff={item.diff} />}
+        {item.output && <Output item={item} />}
+        {item.memories && <MemoryList refs={item.memories} />}
+        {!item.diff && !item.output && !item.memories && (
+          <p className="muted">No output{running && ' yet'}.</p>
+        )}
+      </Fold>
+      {FILE_TOOLS.has(item.name) && item.status === 'done' && <OpenFile item={item} />}
+    </div>
+  );
+});
