@@ -31,7 +31,7 @@ async function start(folder: string | undefined): Promise<void> {
   process.on('uncaughtException', outbox.alertError);
   process.on('unhandledRejection', outbox.alertError);
   confinePages();
-  servePage();
+  servePage((chatId, id) => desktop.workspace.chat(chatId).images.read(id));
   holdQuit(desktop);
   connectNotifications(desktop, showWindow);
   installMenu({

@@ -10,6 +10,14 @@ import { ErrorBoundary } from './ui/error-boundary.tsx';
 window.tacit.listen(handleEvent);
 void loadAppState();
 
+// Left to the browser, a dropped file would be opened in place of the page. The composer takes it, where there is one.
+for (const type of ['dragover', 'drop'] as const) {
+  window.addEventListener(
+    type,
+    (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault(),
+  );
+}
+
 const root = document.getElementById('root');
 if (root) {
   createRoot(root).render(

@@ -1,7 +1,7 @@
 import type { ChatInfo } from './chat.ts';
 import type { ProjectServers, SavedServer } from './mcp.ts';
 import type { SemanticStatus } from './memory.ts';
-import type { KeyStorage, Settings } from './settings.ts';
+import type { KeyStorage, Profile, Settings } from './settings.ts';
 
 export interface ProjectInfo {
   id: string;
@@ -25,8 +25,10 @@ export interface ProjectInfo {
 /** All that the window shows outside a page's own data. Small, so it is sent whole when it changes. */
 export interface AppState {
   settings: Settings;
-  /** The model that the next turn goes to. */
+  /** The model of the chats that have no choice of their own. */
   model: { name: string; window: number; fromEnvironment: boolean } | null;
+  /** The model that `OPENAI_MODEL` names, as a chat can choose it. */
+  environmentProfile?: Profile;
   /** By profile id. The keys themselves never reach the renderer. */
   keys: Record<string, KeyStorage>;
   keychainAvailable: boolean;

@@ -1,14 +1,23 @@
 import type { BackgroundInfo } from './background.ts';
 import type { TurnChanges } from './file-changes.ts';
 import type { ExtractionOutcome, MemoryChange, MemoryRef } from './memory.ts';
-import type { ImagePart, StatePart } from './parts.ts';
-import type { ApprovalMode } from './settings.ts';
+import type { StatePart } from './parts.ts';
+import type { ApprovalMode, ModelChoice } from './settings.ts';
 
 export const MAX_MESSAGE_BYTES = 1024 * 1024;
 
 interface ItemBase {
   id: string;
   at: string;
+}
+
+export interface Attachment {
+  path: string;
+  text: string;
+  /** The id of the image that the file is. */
+  image?: string;
+  /** Why the file could not be read. */
+  failure?: string;
 }
 
 export interface UserItem extends ItemBase {
@@ -24,8 +33,9 @@ export interface UserItem extends ItemBase {
   /** Files whose changes the user undid since the message before. The model is told of them. */
   reverted?: string[];
   /** Files mentioned with `@`, as they were when it was sent. */
-  attachments?: { path: string; text: string }[];
-  images?: ImagePart[];
+  attachments?: Attachment[];
+  /** The ids of the images that were pasted or dropped. */
+  images?: string[];
   /** The date, branch and mode when it was sent. If `changed`, they go to the model with it. */
   situation?: { text: string; changed: boolean };
   /** The memories recalled for it, and those that the standing block held. */
@@ -76,8 +86,8 @@ export interface ToolItem extends ItemBase {
   output: string;
   /** How long a command ran, without the wait for approval. */
   durationMs?: number;
-  /** Images that belong to the result. */
-  images?: ImagePart[];
+  /** The ids of the images that belong to the result. */
+  images?: string[];
   /** A unified diff, for a write or an edit. */
   diff?: string;
   /** Present while `waiting`. */
@@ -158,6 +168,7 @@ export type ChatItem =
 export interface WaitingMessage {
   id: string;
   text: string;
+  images?: string[];
 }
 
 /** What a chat that is out of sight has to tell. */
@@ -173,6 +184,10 @@ export interface ChatInfo {
   unseen?: Exclude<ChatNews, 'needs-approval'>;
   memory: 'on' | 'paused' | 'off';
   mode: ApprovalMode;
+  /** Absent while the chat follows the default. */
+  model?: ModelChoice;
+  /** The default profile at its last turn, by which it notices that this one has been deleted. */
+  lastProfileId?: string;
   /** Each cut to a preview. */
   waiting: WaitingMessage[];
   /** Tokens in the last request, against the model's window. */
@@ -208,6 +223,10 @@ export const SLASH_COMMANDS = [
   { name: '/init', hint: 'Draft an AGENTS.md for this project' },
   { name: '/compact', hint: 'Summarise the chat so far, with a focus if you add one' },
 ] as const;
+
+export function imagesOfMessage({ images = [], attachments = [] }: UserItem): string[] {
+  return [...new Set([...images, ...attachments.flatMap(({ image }) => image ?? [])])];
+}
 
 /** Replaces the item with this id. A new one goes before `beforeId`, or else at the end. */
 export function placeItem(items: ChatItem[], item: ChatItem, beforeId?: string): void {

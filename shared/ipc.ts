@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { AppState, MenuCommand } from './app-state.ts';
-import type { ChatItem } from './chat.ts';
+import type { ChatItem, WaitingMessage } from './chat.ts';
 import type { ErrorCode } from './errors.ts';
 import type { RestoreReport, UndoDoubt } from './file-changes.ts';
 import type { LearningView } from './learning.ts';
@@ -17,7 +17,8 @@ import {
   type MemoryOverview,
   type MemoryRow,
 } from './memory.ts';
-import { approvalMode, keyStorage, profileSchema, settingsSchema } from './settings.ts';
+import { IMAGE_ID } from './parts.ts';
+import { approvalMode, keyStorage, modelChoice, profileSchema, settingsSchema } from './settings.ts';
 import type { UsageRow } from './usage.ts';
 
 /** A channel: the schema of its payload, and the type of its result, which exists for the compiler only. */
@@ -33,6 +34,7 @@ const chat = { chatId: id };
 const turnChanges = { ...chat, itemId: id };
 /** A path that a chat names. Only a regular file inside the project is answered for. */
 const projectFile = { ...project, path: z.string().min(1).max(4_096) };
+const message = { ...chat, text: z.string(), images: z.array(z.string().regex(IMAGE_ID)).optional() };
 const scope = z.enum(MEMORY_SCOPES);
 const type = z.enum(MEMORY_TYPES);
 const ref = z.object({ scope, id });
@@ -103,6 +105,8 @@ export const requests = {
   'mcp.delete': request()({ name: id }),
   'mcp.decide': request()({ ...project, key: id, allow: z.boolean() }),
   'mcp.restart': request()({ ...project, name: z.string() }),
+  /** The same for a saved profile, or the environment's. */
+  'profile.listedModels': request<string[]>()({ profileId: id }),
   'usage.rows': request<UsageRow[]>()({}),
 
   /** Shows the folder dialog, and selects a chat in the folder that was chosen. */
@@ -119,21 +123,25 @@ export const requests = {
   'project.readFile': request<string>()(projectFile),
   /** Selects it in the file manager. It is never opened, which could run it. */
   'project.revealFile': request()(projectFile),
+  /** A dropped file's path from the project's root, or null if it lies outside. */
+  'project.pathInside': request<string | null>()({ ...project, path: z.string() }),
   'project.allowed': request<{ key: string; text: string }[]>()(project),
   'project.revoke': request()({ ...project, key: z.string() }),
 
   'chat.create': request()(project),
   'chat.select': request()(chat),
-  'chat.load': request<{ items: ChatItem[]; draft: string }>()(chat),
+  'chat.load': request<{ items: ChatItem[]; draft: string; draftImages?: string[] }>()(chat),
   'chat.rename': request()({ ...chat, title: z.string().trim().min(1).max(200) }),
   'chat.delete': request()(chat),
-  'chat.draft': request()({ ...chat, text: z.string() }),
+  'chat.draft': request()(message),
+  /** Stores an image with the chat. The result is its id, for a draft or a message. */
+  'chat.addImage': request<string>()({ ...chat, name: z.string(), bytes: z.instanceof(Uint8Array) }),
   /** Resolves once the message is in the transcript, or waits for the next step. On an error, the composer keeps it. */
-  'chat.send': request()({ ...chat, text: z.string() }),
-  /** Withdraws a waiting message, or all of them. The result has the text of those that still waited. */
-  'chat.takeBack': request<string[]>()({ ...chat, messageId: id.optional() }),
+  'chat.send': request()(message),
+  /** Withdraws a waiting message, or all of them. The result has those that still waited. */
+  'chat.takeBack': request<WaitingMessage[]>()({ ...chat, messageId: id.optional() }),
   /** Sets a message and what follows it aside, and sends this text in its place. */
-  'chat.edit': request()({ ...chat, itemId: id, text: z.string() }),
+  'chat.edit': request()({ ...message, itemId: id }),
   'chat.diff': request<string>()({ ...turnChanges, path: z.string() }),
   /** With doubts, nothing was reverted. */
   'chat.undo': request<RestoreReport & { doubts: UndoDoubt[] }>()({
@@ -152,6 +160,8 @@ export const requests = {
   /** Pauses or resumes. In a chat whose memory is off, `on` also turns on the switch in Settings. */
   'chat.setMemory': request()({ ...chat, on: z.boolean() }),
   'chat.setMode': request()({ ...chat, mode: approvalMode }),
+  /** It counts from the next turn, and new chats start with it. */
+  'chat.setModel': request()({ ...chat, choice: modelChoice }),
   'chat.approve': request()({ ...chat, itemId: id, answer: approvalAnswer }),
   'chat.act': request()({ ...chat, itemId: id, action: receiptAction }),
   'chat.search': request<ChatMatch[]>()({ query: z.string().max(500) }),
@@ -246,5 +256,7 @@ export type AppEvent =
 /** `window.tacit` in the renderer. */
 export interface Bridge {
   request<C extends Channel>(channel: C, payload: Payload<C>): Promise<Reply<Result<C>>>;
+  /** Empty for a file that is not on disk, such as a pasted screenshot. */
+  pathOf(file: File): string;
   listen(listener: (event: AppEvent) => void): () => void;
 }

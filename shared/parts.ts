@@ -14,6 +14,9 @@ export interface ImagePart {
   data: string;
 }
 
+/** How a chat's items name an image: the SHA-256 of its bytes. */
+export const IMAGE_ID = /^[\da-f]{64}$/;
+
 /** What a server wants back with its reply, such as signed thinking. Only that protocol's adapter reads `data`. */
 export interface StatePart {
   type: 'state';

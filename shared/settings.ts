@@ -25,6 +25,14 @@ export const profileSchema = z.object({
 });
 export type Profile = z.infer<typeof profileSchema>;
 
+/** A chat's own model. What is absent is the profile's, and a null effort is the server's. */
+export const modelChoice = z.object({
+  profileId: z.string().min(1),
+  model: profileSchema.shape.model.optional(),
+  effort: z.enum(EFFORTS).nullish(),
+});
+export type ModelChoice = z.infer<typeof modelChoice>;
+
 export const settingsSchema = z.object({
   memory: z.boolean(),
   saveMode: z.enum(['automatically', 'ask-first', 'when-told']),
@@ -44,6 +52,8 @@ export const settingsSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']),
   profiles: z.array(profileSchema),
   activeProfileId: z.string().nullable(),
+  /** What new chats start with. Null for the active profile. */
+  lastModelChoice: modelChoice.nullable(),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 
@@ -64,6 +74,7 @@ export const DEFAULT_SETTINGS: Settings = {
   theme: 'system',
   profiles: [],
   activeProfileId: null,
+  lastModelChoice: null,
 };
 
 /** The window that is assumed when nothing names one. */

@@ -1,5 +1,5 @@
 // How a window is shared out.
-import { imagesIn, textIn } from '../../shared/parts.ts';
+import { contentOf, imagesIn, textIn } from '../../shared/parts.ts';
 import { estimateTokens } from '../../shared/tokens.ts';
 import type { Message, ToolSpec } from '../model/types.ts';
 
@@ -8,6 +8,10 @@ const FRAME_TOKENS = 6;
 /** About what servers charge for an image at the size that they scale it down to. */
 export const IMAGE_TOKENS = 1_600;
 const MIN_ROOM = 400;
+/** Anthropic takes only small images in a request with more than 20, and Gemini takes a request of 20 MB. */
+const MAX_IMAGES = 20;
+const MAX_IMAGE_CHARACTERS = 16_000_000;
+const IMAGE_LEFT_OUT = '[An image was left out here, to make room.]';
 
 export interface Budget {
   window: number;
@@ -34,6 +38,24 @@ export function tokensOf(messages: readonly Message[]): number {
     for (const call of message.calls) tokens += FRAME_TOKENS + estimateTokens(call.name + call.arguments);
   }
   return tokens;
+}
+
+/** Keeps the newest images that fit in a request and in half the room, and always one. */
+export function withImagesThatFit(messages: Message[], { room }: Budget): Message[] {
+  let places = Math.max(1, Math.min(MAX_IMAGES, Math.floor(room / 2 / IMAGE_TOKENS)));
+  let characters = MAX_IMAGE_CHARACTERS;
+  const fitted = messages.toReversed().map((message) => {
+    if (message.role !== 'user' && message.role !== 'tool') return message;
+    const images = imagesIn(message.content);
+    const kept = images.filter(({ data }) => {
+      places -= 1;
+      characters -= data.length;
+      return places >= 0 && characters >= 0;
+    });
+    if (kept.length === images.length) return message;
+    return { ...message, content: contentOf(`${textIn(message.content)}\n\n${IMAGE_LEFT_OUT}`.trim(), kept) };
+  });
+  return fitted.reverse();
 }
 
 /** The results of one step share half the room, or compaction would take them before the model had read them. */

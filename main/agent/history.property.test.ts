@@ -6,6 +6,7 @@ import { propertyOptions } from '../platform/testing/property.ts';
 import { budgetOf } from './budget.ts';
 import { shorten } from './clip.ts';
 import { historyOf } from './history.ts';
+import { ChatImages } from './images.ts';
 import { memoryOf } from './testing/chat.ts';
 
 const text = fc.constantFrom('', ' ', 'Some words');
@@ -33,7 +34,11 @@ test('any transcript gives a history in which the roles take turns and nothing d
         (draft, n) => ({ ...draft, id: `${n}`, callId: `${n}`, arguments: '{}' }) as ChatItem,
       );
       const memory = memoryOn ? memoryOf({ text: 'A fact' }) : undefined;
-      const messages = historyOf(items, { budget: budgetOf(8_000, '', []), memory });
+      const messages = historyOf(items, {
+        budget: budgetOf(8_000, '', []),
+        memory,
+        images: new ChatImages(),
+      });
 
       const shape = messages
         .map((message) => ('calls' in message ? `c${message.calls?.length}` : message.role[0]))

@@ -1,11 +1,19 @@
 // The transcript as the model reads it. A pure function of the items, so earlier messages stay byte-identical.
-import type { AssistantItem, ChatItem, SummaryItem, ToolItem, UserItem } from '../../shared/chat.ts';
+import {
+  type AssistantItem,
+  type ChatItem,
+  imagesOfMessage,
+  type SummaryItem,
+  type ToolItem,
+  type UserItem,
+} from '../../shared/chat.ts';
 import { refKey } from '../../shared/memory.ts';
-import { contentOf, imagesIn, textIn } from '../../shared/parts.ts';
+import { type Content, contentOf, type ImagePart, imagesIn, textIn } from '../../shared/parts.ts';
 import { estimateTokens } from '../../shared/tokens.ts';
 import type { Message } from '../model/types.ts';
-import { type Budget, messageCap, summaryCap } from './budget.ts';
+import { type Budget, messageCap, summaryCap, withImagesThatFit } from './budget.ts';
 import { fairShare, shorten } from './clip.ts';
+import type { ChatImages } from './images.ts';
 import { isMemoryTool, MEMORY_IS_OFF } from './tools/memory.ts';
 import type { MemoryAccess } from './types.ts';
 
@@ -18,6 +26,7 @@ export type Entry = { lastId: string } & ({ user: UserItem } | { reply: Assistan
 export interface View {
   budget: Budget;
   memory?: MemoryAccess;
+  images: ChatImages;
 }
 
 export function entriesOf(items: readonly ChatItem[]): Entry[] {
@@ -63,10 +72,13 @@ export function entriesAfter(entries: readonly Entry[], covered: number): Entry[
 
 export function messagesOf(entries: readonly Entry[], view: View): Message[] {
   const carried = new Set<string>();
-  return entries.flatMap((entry, position): Message[] => {
+  const messages = entries.flatMap((entry, position): Message[] => {
     if ('user' in entry) {
       const words = userMessage(withoutRepeats(entry.user, carried), view).content;
-      const message: Message = { role: 'user', content: contentOf(words, entry.user.images) };
+      const message: Message = {
+        role: 'user',
+        content: withImages(words, imagesOfMessage(entry.user), view),
+      };
       const before = entries[position - 1];
       const interrupts = entry.user.steering && before && 'calls' in before && before.calls.length > 0;
       return interrupts ? [{ role: 'assistant', content: PAUSED_FOR_MESSAGE }, message] : [message];
@@ -92,11 +104,22 @@ export function messagesOf(entries: readonly Entry[], view: View): Message[] {
         (call): Message => ({
           role: 'tool',
           callId: call.callId,
-          content: contentOf(resultOf(call, view.memory), call.images),
+          content: withImages(
+            resultOf(call, view.memory),
+            call.fromStore && !view.memory ? [] : call.images,
+            view,
+          ),
         }),
       ),
     ];
   });
+  return withImagesThatFit(messages, view.budget);
+}
+
+function withImages(text: string, ids: string[] | undefined, { images }: View): Content<ImagePart> {
+  const parts = (ids ?? []).flatMap((id) => images.part(id) ?? []);
+  const lost = parts.length < (ids?.length ?? 0);
+  return contentOf(lost ? `${text}\n\n[An image that was here is no longer available.]`.trim() : text, parts);
 }
 
 /** A memory goes with the first message that needs it. When a summary takes that one away, the next carries it. */
@@ -150,7 +173,10 @@ function alternating(messages: Message[]): Message[] {
     const previous = result.at(-1);
     if (message.role === 'user' && previous?.role === 'user') {
       const images = [...imagesIn(previous.content), ...imagesIn(message.content)];
-      previous.content = contentOf(`${textIn(previous.content)}\n\n${textIn(message.content)}`, images);
+      previous.content = contentOf(
+        [previous.content, message.content].map(textIn).filter(Boolean).join('\n\n'),
+        images,
+      );
       continue;
     }
     if (message.role === 'user' && previous?.role === 'tool') {

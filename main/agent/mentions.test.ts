@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { estimateTokens } from '../../shared/tokens.ts';
 import { tempFolder } from '../platform/testing/folders.ts';
+import { ChatImages } from './images.ts';
 import { findFiles, readMentions } from './mentions.ts';
 
 const FILES = {
@@ -34,7 +35,9 @@ test.each([
   ['me@src/cart.ts, @types/node, @src/cart.ts.bak, @src/absent.ts, @src/[gone].tsx, @src/没有.ts', []],
   ['It printed:\n```\n@src/cart.ts\n```', []],
 ])('%j attaches %j', async (text, paths) => {
-  expect((await readMentions(tempFolder(FILES), text, 8_000)).map(({ path }) => path)).toEqual(paths);
+  expect(
+    (await readMentions(tempFolder(FILES), text, 8_000, new ChatImages())).map(({ path }) => path),
+  ).toEqual(paths);
 });
 
 test('nothing outside the project or inside .git is attached', async () => {
@@ -42,7 +45,7 @@ test('nothing outside the project or inside .git is attached', async () => {
   const outside = tempFolder({ private: 'x' });
   symlinkSync(outside, join(folder, 'link'));
   const text = `@../${basename(outside)}/private @${outside}/private @link/private @.git/config`;
-  expect(await readMentions(folder, text, 8_000)).toEqual([]);
+  expect(await readMentions(folder, text, 8_000, new ChatImages())).toEqual([]);
 });
 
 test('attachments share a quarter of the window, and a binary one says so', async () => {
@@ -51,7 +54,7 @@ test('attachments share a quarter of the window, and a binary one says so', asyn
     small: 'whole',
     image: Uint8Array.of(1, 0, 0, 2, 0),
   });
-  const [big, small, image] = await readMentions(folder, '@big @small @image', 8_000);
+  const [big, small, image] = await readMentions(folder, '@big @small @image', 8_000, new ChatImages());
 
   expect(big?.text).toMatch(/Cut to fit/);
   expect(estimateTokens(big?.text ?? '')).toBeLessThanOrEqual(2_020);

@@ -1,11 +1,13 @@
 // `@` in the composer: finding a file, and attaching the ones that a message names.
 import { posix } from 'node:path';
+import type { Attachment } from '../../shared/chat.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { typedText } from '../memory/open.ts';
 import { fairShare, headOf } from './clip.ts';
+import type { ChatImages } from './images.ts';
 import { locate } from './paths.ts';
 import { listFiles } from './ripgrep.ts';
-import { readTextFile, statIfPresent, withUnixLines } from './text-file.ts';
+import { readTextOrImage, statIfPresent, withUnixLines } from './text-file.ts';
 
 const MAX_FILES = 100_000;
 const MAX_SUGGESTIONS = 30;
@@ -17,11 +19,6 @@ const WINDOW_SHARE = 0.25;
 const MENTION = /(?<![\w.@/-])@(?:"([^"\n]+)"|([^\s@"]+))/g;
 /** Where a path can end and the sentence go on: at punctuation that starts no extension, or where Chinese resumes. */
 const BREAK = /(?<=.)(?:[,;:!?)\]}>'`#，。、；：！？）]|\.(?!\w))|(?<=\w)\P{ASCII}/gu;
-
-interface Attachment {
-  path: string;
-  text: string;
-}
 
 /** The project's files that match, best first: by name, then by path, then by letters in order. */
 export async function findFiles(folder: string, query: string): Promise<string[]> {
@@ -48,26 +45,39 @@ function rankOf(path: string, wanted: string): number {
 }
 
 /** Only what the user typed counts, and only inside the project: pasted text could name any file. */
-export async function readMentions(folder: string, text: string, window: number): Promise<Attachment[]> {
+export async function readMentions(
+  folder: string,
+  text: string,
+  window: number,
+  images: ChatImages,
+): Promise<Attachment[]> {
   const written = new Set<string>();
   for (const [, quoted, bare] of typedText(text).matchAll(MENTION)) written.add(quoted ?? bare ?? '');
 
-  const found = new Map<string, string>();
+  const found = new Map<string, Attachment>();
   for (const mention of [...written].slice(0, MAX_ATTACHMENTS * 10)) {
-    const attachment = await attachmentFor(folder, mention.slice(0, MAX_PATH_LENGTH));
-    if (attachment && found.set(attachment.path, attachment.text).size === MAX_ATTACHMENTS) break;
+    const attachment = await attachmentFor(folder, mention.slice(0, MAX_PATH_LENGTH), images);
+    if (attachment && found.set(attachment.path, attachment).size === MAX_ATTACHMENTS) break;
   }
 
-  const share = fairShare([...found.values()], Math.floor(window * WINDOW_SHARE));
-  return [...found].map(([path, whole]) => {
+  const attachments = [...found.values()];
+  const share = fairShare(
+    attachments.map(({ text }) => text),
+    Math.floor(window * WINDOW_SHARE),
+  );
+  return attachments.map(({ text: whole, ...attachment }) => {
     const head = headOf(whole, share);
     const cut = head === whole ? '' : `\n[Cut to fit, in line ${head.split('\n').length}.]`;
-    return { path, text: head + cut };
+    return { ...attachment, text: head + cut };
   });
 }
 
 /** Tries the longest reading first, so "see @a.ts." finds `a.ts`. A folder gives the list of its files. */
-async function attachmentFor(folder: string, mention: string): Promise<Attachment | undefined> {
+async function attachmentFor(
+  folder: string,
+  mention: string,
+  images: ChatImages,
+): Promise<Attachment | undefined> {
   const breaks = [...mention.matchAll(BREAK)].map(({ index }) => index).reverse();
   for (const end of [mention.length, ...breaks]) {
     const place = await locate(folder, mention.slice(0, end)).catch(() => undefined);
@@ -75,12 +85,14 @@ async function attachmentFor(folder: string, mention: string): Promise<Attachmen
     const stats = await statIfPresent(place.real).catch(() => undefined);
     if (!stats) continue;
     try {
-      const text = stats.isDirectory()
-        ? (await listFiles(place.real, { limit: MAX_FILES })).join('\n')
-        : withUnixLines((await readTextFile(place))?.text ?? '');
-      return { path: place.shown, text };
+      const file = stats.isDirectory()
+        ? { text: (await listFiles(place.real, { limit: MAX_FILES })).join('\n') }
+        : await readTextOrImage(place, images);
+      return file && 'image' in file
+        ? { path: place.shown, text: '[An image, sent with this message.]', image: file.image }
+        : { path: place.shown, text: withUnixLines(file?.text ?? '') };
     } catch (error) {
-      return { path: place.shown, text: `[Not attached: ${messageOf(error)}]` };
+      return { path: place.shown, text: `[Not attached: ${messageOf(error)}]`, failure: messageOf(error) };
     }
   }
   return undefined;

@@ -1,12 +1,11 @@
 // Whole chats against a server that enforces each provider's rules.
 import { describe, expect, test } from 'vitest';
 import { httpError } from '../../e2e/scripted-provider.ts';
-import type { ImagePart } from '../../shared/parts.ts';
 import { PRESETS, PROTOCOLS, presetById } from '../../shared/presets.ts';
 import { connected } from '../model/testing/connected.ts';
 import { chatIn } from './testing/chat.ts';
+import { png } from './testing/images.ts';
 
-const IMAGE: ImagePart = { type: 'image', mediaType: 'image/png', data: 'iVBORw0KGgo=' };
 const READ = { name: 'read_file', args: { path: 'a.txt' } };
 const presets = PRESETS.map(({ id }) => id);
 
@@ -143,11 +142,14 @@ describe('images', () => {
       const server = await serverOf(preset);
       const chat = await chatWith(server);
       server.provider.chat.reply({ calls: [READ, READ] }, httpError(402, 'Spent'));
-      await chat.send('', { images: [IMAGE] });
-      Object.assign(chat.ofKind('tool')[0] ?? {}, { images: [{ ...IMAGE, data: 'fromTool' }] });
+      await chat.send('', { images: [await chat.images.keep(png(), 'pasted')] });
+      Object.assign(chat.ofKind('tool')[0] ?? {}, { images: [await chat.images.keep(png(9), 'read')] });
 
       expect(await chat.retry()).toBe('completed');
-      expect(server.provider.chat.last().images).toEqual([IMAGE.data, 'fromTool']);
+      expect(server.provider.chat.last().images).toEqual([
+        png().toString('base64'),
+        png(9).toString('base64'),
+      ]);
       expect(server.provider.complaints).toEqual([]);
     },
   );
@@ -161,7 +163,8 @@ describe('images', () => {
         images.length > 0 ? httpError(500, 'image input is not supported') : 'OK.',
       );
 
-      expect(await chat.send('What is this?', { images: [IMAGE] })).toBe('completed');
+      const images = [await chat.images.keep(png(), 'pasted')];
+      expect(await chat.send('What is this?', { images })).toBe('completed');
       expect(await chat.send('Never mind.')).toBe('completed');
       expect(chat.ofKind('notice')).toMatchObject([
         { text: expect.stringContaining('cannot take the images') },

@@ -1,11 +1,12 @@
 // One request to the model, made to fit its window.
 
-import type { AssistantItem } from '../../shared/chat.ts';
+import { type AssistantItem, imagesOfMessage } from '../../shared/chat.ts';
+import { imagesIn } from '../../shared/parts.ts';
 import { isOverflow } from '../model/errors.ts';
 import type { Message, Model, StepReply, ToolSpec } from '../model/types.ts';
 import { budgetOf, tokensOf } from './budget.ts';
 import { compact } from './compaction.ts';
-import { entriesOf, historyOf, userMessage, type View } from './history.ts';
+import { entriesOf, historyOf, messagesOf, userMessage, type View } from './history.ts';
 import { notice, stamp } from './items.ts';
 import { offeredTools } from './mcp/tools.ts';
 import { toolsFor } from './tools/index.ts';
@@ -14,6 +15,8 @@ import { unlessStopped } from './unless-stopped.ts';
 
 const SHORTENED =
   "Your message is too long for this model's window, so the middle of it was left out. Send less, or use a larger window.";
+const TOO_MANY_IMAGES =
+  'Not all of your images fit in one request to this model, so it sees only some. Send fewer at a time.';
 
 /** Showing a reply costs time in step with its length, so the pause between two showings grows with it too. */
 const CHARACTERS_PER_PAUSE_MS = 500;
@@ -42,7 +45,7 @@ export async function prepare({ host, model, signal, window }: Turn): Promise<Re
   const { system, memory } = await host.setup();
   const own = toolsFor({ memory: memory !== undefined, window: model.window });
   const tools = [...own, ...(mcp?.tools ?? [])].map((tool) => tool.spec);
-  return { view: { budget: budgetOf(window, system, tools), memory }, system, tools };
+  return { view: { budget: budgetOf(window, system, tools), memory, images: host.images }, system, tools };
 }
 
 export async function takeStep(turn: Turn): Promise<{ reply: StepReply; view: View }> {
@@ -124,9 +127,16 @@ async function stream(
 function tellIfShortened({ transcript }: AgentHost, view: View): void {
   const items = transcript.items();
   const task = entriesOf(items).findLast((entry) => 'user' in entry)?.user;
-  if (!task || !userMessage(task, view).shortened) return;
-  const told = items
-    .slice(items.indexOf(task))
-    .some((item) => item.kind === 'notice' && item.text === SHORTENED);
-  if (!told) transcript.put(notice('info', SHORTENED, ['open-models']));
+  if (!task) return;
+  const tellOnce = (text: string): void => {
+    const told = items
+      .slice(items.indexOf(task))
+      .some((item) => item.kind === 'notice' && item.text === text);
+    if (!told) transcript.put(notice('info', text, ['open-models']));
+  };
+  if (userMessage(task, view).shortened) tellOnce(SHORTENED);
+  const sent = messagesOf([{ lastId: task.id, user: task }], view).flatMap(({ content }) =>
+    imagesIn(content),
+  );
+  if (sent.length < imagesOfMessage(task).length) tellOnce(TOO_MANY_IMAGES);
 }

@@ -4,7 +4,9 @@ import { constants, type Stats } from 'node:fs';
 import { access, mkdir, open, readFile, rename, rm, stat, truncate, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { TacitError } from '../../shared/errors.ts';
+import { imageHeader } from '../../shared/images.ts';
 import { type DecodedText, decodeText } from '../platform/text.ts';
+import type { ChatImages } from './images.ts';
 import type { Place } from './paths.ts';
 
 const MAX_FILE_MB = 16;
@@ -12,7 +14,23 @@ const MAX_FILE_MB = 16;
 export type TextFile = DecodedText & { bytes: Buffer };
 
 /** Undefined when nothing is there. Throws for what is there but is not a text file. */
-export async function readTextFile({ real, shown }: Place): Promise<TextFile | undefined> {
+export async function readTextFile(place: Place): Promise<TextFile | undefined> {
+  const bytes = await readBytes(place);
+  return bytes && asText(bytes, place);
+}
+
+/** The same, except that an image is kept with the chat, and its id returned. */
+export async function readTextOrImage(
+  place: Place,
+  images: ChatImages,
+): Promise<TextFile | { image: string } | undefined> {
+  const bytes = await readBytes(place);
+  if (bytes && imageHeader(bytes) && !decodeText(bytes))
+    return { image: await images.keep(bytes, place.shown) };
+  return bytes && asText(bytes, place);
+}
+
+async function readBytes({ real, shown }: Place): Promise<Buffer | undefined> {
   const stats = await statIfPresent(real);
   if (!stats) return undefined;
   if (stats.isDirectory()) throw new TacitError('invalid-argument', `${shown} is a folder, not a file.`);
@@ -21,7 +39,10 @@ export async function readTextFile({ real, shown }: Place): Promise<TextFile | u
   if (stats.size > MAX_FILE_MB * 1024 * 1024) {
     throw new TacitError('limit', `${shown} is larger than ${MAX_FILE_MB} MB. Search it, or use a command.`);
   }
-  const bytes = await readFile(real);
+  return readFile(real);
+}
+
+function asText(bytes: Buffer, { shown }: Place): TextFile {
   const decoded = decodeText(bytes);
   if (!decoded) throw new TacitError('invalid-argument', `${shown} is a binary file.`);
   return { ...decoded, bytes };

@@ -97,6 +97,7 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
       ...shared,
       folder: host.folder,
       home: host.home,
+      images: host.images,
       protectedDirs: host.protectedDirs,
       items: () => host.transcript.items(),
       // Asked again, since the user may have paused memory while the model was writing the call.

@@ -4,6 +4,7 @@ import type { MemoryRef, MemoryType } from '../../shared/memory.ts';
 import type { ApprovalMode } from '../../shared/settings.ts';
 import type { Model } from '../model/types.ts';
 import type { BackgroundCommands } from './background.ts';
+import type { ChatImages } from './images.ts';
 import type { McpServers } from './mcp/servers.ts';
 
 /** The chat's items. The agent reads its history from here and writes all that it does here. */
@@ -53,6 +54,7 @@ export interface AgentHost {
   transcript: Transcript;
   allowances: Allowances;
   background: BackgroundCommands;
+  images: ChatImages;
   mcp?: McpServers;
   mode(): ApprovalMode;
   setup(): Promise<StepSetup>;

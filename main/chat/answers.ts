@@ -32,14 +32,21 @@ export class Answers {
   }
 
   /** Throws if the message cannot be stored. */
-  accept(text: string, fields: Pick<UserItem, 'steering'> = {}): Accepted {
+  accept(text: string, { images, ...fields }: Pick<UserItem, 'steering' | 'images'> = {}): Accepted {
     const { transcript } = this.#chat;
     const command = parseCommand(text);
     const init = initRequest(text);
     const request = command || init ? undefined : readRequest(this.#chat, text);
+    // The app cannot read an image, so a message with one is more than a memory request.
+    if (request && images?.length) request.alsoForModel = true;
     const forModel = command || (request && !request.alsoForModel) ? '' : init;
     const secret = request?.intent.kind === 'remember' ? findSecret(request.intent.content) : undefined;
-    const message = transcript.addUser({ ...fields, text: secret ? redactSecrets(text) : text, forModel });
+    const message = transcript.addUser({
+      ...fields,
+      ...(images?.length && { images }),
+      text: secret ? redactSecrets(text) : text,
+      forModel,
+    });
 
     const answerByApp = async (signal: AbortSignal): Promise<void> => {
       if (command) return this.#obey(command, message, signal);
@@ -52,8 +59,9 @@ export class Answers {
 
   /** The model's turn for this message, and what follows a turn: the summary of changes, and extraction. */
   async converse(message: UserItem, signal: AbortSignal): Promise<TurnEnd> {
-    const { project, transcript, changes, notes } = this.#chat;
-    const model = project.models.chat();
+    const { transcript, changes, notes } = this.#chat;
+    const model = this.#chat.model.forRequest();
+    if (model === 'refused') return 'failed';
     const memoryWasOn = this.#chat.memoryState() === 'on';
     const end = model ? await this.#turns.answer(model, signal) : await this.#answerWithoutModel(message);
     await changes?.endTurn();
@@ -70,7 +78,8 @@ export class Answers {
     if (command.name === 'learn') return learn(chat, command.words, message);
     if (command.name === 'instructions') return showInstructions(chat);
     if (command.name !== 'compact') return obeyChangesCommand(command, chat.changes, chat.transcript);
-    const model = chat.project.models.chat();
+    const model = chat.model.forRequest();
+    if (model === 'refused') return;
     if (model) await this.#turns.compact(model, signal, command.focus);
     else chat.transcript.addNotice('info', 'Summarising needs a model.', ['open-models']);
   }
@@ -82,7 +91,7 @@ export class Answers {
       if (!receipt) return;
       transcript.addReceipt(message.id, receipt);
       // When it resembles a stored memory, a model can settle whether it replaces that one.
-      const model = project.models.chat();
+      const model = this.#chat.model.current;
       const unsettled = receipt.type === 'changes' && receipt.similar?.length && !request.alsoForModel;
       if (unsettled && project.models.extractorFor(model)) await this.#extract(message, model);
     } catch (error) {
@@ -110,7 +119,7 @@ export class Answers {
   async #extract(message: UserItem, model: Model | undefined): Promise<void> {
     // A message that went to a model has its attachments, and `given` only if memory was on then.
     const sentWithoutMemory = message.attachments !== undefined && message.given === undefined;
-    if (sentWithoutMemory || this.#chat.pausedSince(message)) return;
+    if (!message.text.trim() || sentWithoutMemory || this.#chat.pausedSince(message)) return;
     await queueExtraction(this.#chat, message, model).catch((error: unknown) =>
       this.#chat.transcript.showExtraction(message.id, { state: 'failed', reason: messageOf(error) }),
     );

@@ -7,12 +7,14 @@ import {
   type UserItem,
 } from '../../shared/chat.ts';
 import { messageOf, TacitError } from '../../shared/errors.ts';
-import type { ApprovalMode } from '../../shared/settings.ts';
+import type { ApprovalMode, ModelChoice } from '../../shared/settings.ts';
 import { BackgroundCommands } from '../agent/background.ts';
+import { ChatImages } from '../agent/images.ts';
 import type { TurnEnd } from '../agent/types.ts';
 import type { Model } from '../model/types.ts';
 import { type Accepted, Answers } from './answers.ts';
 import { ChatChanges } from './changes/chat-changes.ts';
+import { ChatModel } from './chat-model.ts';
 import { fitsInsideTurn } from './commands.ts';
 import { actOnReceipt, typedAnswer } from './memory/receipt-actions.ts';
 import { ModelTurns } from './model-turns.ts';
@@ -27,6 +29,8 @@ export class Chat implements ChatContext {
   readonly id: string;
   readonly project: Project;
   readonly transcript: ChatTranscript;
+  readonly images: ChatImages;
+  readonly model: ChatModel;
   readonly notes: WorkNotes;
   readonly background: BackgroundCommands;
   readonly changes?: ChatChanges;
@@ -45,6 +49,8 @@ export class Chat implements ChatContext {
     this.#options = options;
     this.transcript = new ChatTranscript(options.items, options.project.host.clock, options.onItem);
     this.background = new BackgroundCommands(options.onBackground);
+    this.images = options.images ?? new ChatImages();
+    this.model = new ChatModel(options.project.models, options.choices, this.transcript);
     this.notes = new WorkNotes(this);
     this.changes = options.snapshots && new ChatChanges(options.snapshots, this.id, this.transcript);
     this.waiting = new WaitingMessages(options.choices, options.onStatus);
@@ -92,22 +98,31 @@ export class Chat implements ChatContext {
     this.#options.onStatus();
   }
 
+  /** A turn that is under way ends with the model that it began with. */
+  setModel(choice: ModelChoice): void {
+    const model = this.project.models.chat(choice);
+    if (!model) throw new TacitError('not-found', 'That profile no longer exists. Choose another.');
+    this.#options.choices.model = choice;
+    this.#turns.context &&= { ...this.#turns.context, window: model.window };
+    this.#options.onStatus();
+  }
+
   /** Returns once the message is in the transcript, or waits for the next step. `idle` tells when it has been answered. */
-  send(text: string): void {
-    this.#requireSendable(text);
+  send(text: string, images?: string[]): void {
+    this.#requireSendable(text, images);
     const question = this.transcript.items().at(-1);
-    const answer = typedAnswer(question, text);
-    if (this.#running) this.waiting.add(text);
+    const answer = images?.length ? undefined : typedAnswer(question, text);
+    if (this.#running) this.waiting.add(text, images);
     else if (question && answer) this.#start(() => this.act(question.id, answer).then(() => 'completed'));
-    else this.#answer(this.#answers.accept(text));
+    else this.#answer(this.#answers.accept(text, { images }));
   }
 
   /** Goes on from an earlier message, with this text in its place. */
-  edit(messageId: string, text: string): void {
+  edit(messageId: string, text: string, images?: string[]): void {
     this.requireReady();
-    this.#requireSendable(text);
+    this.#requireSendable(text, images);
     this.transcript.setAsideFrom(messageId);
-    this.#answer(this.#answers.accept(text));
+    this.#answer(this.#answers.accept(text, { images }));
   }
 
   retry(): void {
@@ -153,9 +168,10 @@ export class Chat implements ChatContext {
     throw new TacitError('not-found', `${folder} is gone. Open the folder where it is now, and relink it.`);
   }
 
-  #requireSendable(text: string): void {
+  #requireSendable(text: string, images: string[] = []): void {
     this.#requireFolder();
-    if (!text.trim()) throw new TacitError('invalid-argument', 'The message is empty.');
+    if (!text.trim() && images.length === 0)
+      throw new TacitError('invalid-argument', 'The message is empty.');
     if (Buffer.byteLength(text) > MAX_MESSAGE_BYTES) {
       throw new TacitError(
         'limit',
@@ -175,7 +191,10 @@ export class Chat implements ChatContext {
   #acceptWaiting(steering: boolean): Accepted | undefined {
     const { first } = this.waiting;
     if (!first || (steering && !fitsInsideTurn(first.text))) return undefined;
-    const accepted = this.#answers.accept(first.text, steering ? { steering } : {});
+    const accepted = this.#answers.accept(first.text, {
+      images: first.images,
+      ...(steering && { steering }),
+    });
     this.waiting.take(first.id);
     return accepted;
   }

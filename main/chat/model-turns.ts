@@ -37,6 +37,7 @@ export class ModelTurns {
       protectedDirs: [host.root],
       transcript: chat.transcript,
       background: chat.background,
+      images: chat.images,
       mcp: host.mcp,
       allowances: options.allowances,
       mode: () => options.choices.mode,
@@ -68,7 +69,7 @@ export class ModelTurns {
     if (message.attachments) return;
     const { project, transcript } = this.#chat;
     const [attachments, given] = await Promise.all([
-      readMentions(project.folder, message.forModel ?? message.text, model.window),
+      readMentions(project.folder, message.forModel ?? message.text, model.window, this.#chat.images),
       this.#prompt.give(message, model.window),
     ]);
     const reverted = transcript.revertedUnseen();
@@ -78,6 +79,8 @@ export class ModelTurns {
       mode: this.#options.choices.mode,
     });
     transcript.put({ ...message, attachments, given, situation, ...(reverted.length > 0 && { reverted }) });
+    for (const { failure } of attachments)
+      if (failure) transcript.addNotice('info', `Not attached: ${failure}`);
   }
 
   async compact(model: Model, signal: AbortSignal, focus: string): Promise<TurnEnd> {
@@ -115,7 +118,7 @@ export class ModelTurns {
   }
 
   #holdExtraction(): void {
-    if (!this.#chat.project.models.chatMayQueue()) return;
+    if (!this.#chat.project.models.chatMayQueue(this.#options.choices.model)) return;
     let release: (() => void) | undefined;
     const grace = setTimeout(() => {
       release = this.#options.holdExtraction();

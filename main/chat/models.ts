@@ -1,8 +1,10 @@
+import { withChoice } from '../../shared/model-choice.ts';
 import { presetById } from '../../shared/presets.ts';
+import type { ModelChoice } from '../../shared/settings.ts';
 import type { Complete } from '../memory/extraction/types.ts';
 import { connectModel } from '../model/client.ts';
 import type { Connection, Model } from '../model/types.ts';
-import type { ProjectHost } from './types.ts';
+import type { ProfileConnection, ProjectHost } from './types.ts';
 
 /** Which model serves what, by the settings of the moment. */
 export class Models {
@@ -14,15 +16,21 @@ export class Models {
     this.#host = host;
   }
 
-  chat(): Model | undefined {
-    const { chat } = this.#host.connections();
-    return chat && this.#connect(chat);
+  /** With no id, the default. */
+  profile(id?: string): ProfileConnection | undefined {
+    const { chat, all } = this.#host.connections();
+    return id === undefined ? chat : all.find((connection) => connection.id === id);
+  }
+
+  chat(choice?: ModelChoice): Model | undefined {
+    const profile = this.profile(choice?.profileId);
+    return profile && this.#connect(withChoice(profile, choice));
   }
 
   /** Hosted services answer many requests at once. Any other server may have a single slot. */
-  chatMayQueue(): boolean {
-    const { chat } = this.#host.connections();
-    return chat !== undefined && !presetById(chat.preset).needsKey;
+  chatMayQueue(choice?: ModelChoice): boolean {
+    const profile = this.profile(choice?.profileId);
+    return profile !== undefined && !presetById(profile.preset).needsKey;
   }
 
   /** The provider that may extract from a turn which `chatModel` answered. None means the on-device rules. */
@@ -34,8 +42,12 @@ export class Models {
   }
 
   completer(provider: string): Complete | undefined {
-    const models = this.#host.connections().all.map((connection) => this.#connect(connection));
-    const model = models.find((candidate) => candidate.provider === provider);
+    const { all } = this.#host.connections();
+    // A chat may have chosen a model that no profile names. Any profile of the same server can reach it.
+    const name = provider.slice(0, provider.lastIndexOf(' at '));
+    const model = [...all, ...all.map((profile) => withChoice(profile, { model: name }))]
+      .map((connection) => this.#connect(connection))
+      .find((candidate) => candidate.provider === provider);
     return (
       model && ((prompt, { signal }) => model.complete(prompt, { signal, purpose: 'memory', json: true }))
     );

@@ -46,7 +46,7 @@ test('a message that is taken back is never sent, and one that was sent cannot b
   chat.send('Wrong idea');
   chat.send('Right idea');
   const [wrong, right] = chat.status().waiting;
-  expect(chat.waiting.take(wrong.id)).toEqual(['Wrong idea']);
+  expect(chat.waiting.take(wrong.id)).toMatchObject([{ text: 'Wrong idea' }]);
   expect(chat.waiting.take(wrong.id)).toEqual([]);
   release();
   await chat.idle();
@@ -68,7 +68,7 @@ test('after Stop a waiting message is kept for the user, and is not sent', async
   chat.send('Not like that');
   await chat.stop();
   expect(provider.chat.requests).toHaveLength(1);
-  expect(chat.waiting.take()).toEqual(['Not like that']);
+  expect(chat.waiting.take()).toMatchObject([{ text: 'Not like that' }]);
 });
 
 test('memory requests and a pause act before the next step, and /compact waits for the end', async () => {

@@ -53,7 +53,7 @@ export class ChatTranscript implements Transcript {
       .flatMap(({ path, undone }) => (undone ? path : []));
   }
 
-  addUser(fields: Pick<UserItem, 'text' | 'forModel' | 'steering'>): UserItem {
+  addUser(fields: Pick<UserItem, 'text' | 'forModel' | 'steering' | 'images'>): UserItem {
     const item: UserItem = { ...this.#stamp(), kind: 'user', ...fields };
     this.put(item);
     return item;

@@ -3,6 +3,7 @@ import type { ExtractionOutcome } from '../../shared/memory.ts';
 import type { ApprovalMode, Settings } from '../../shared/settings.ts';
 import type { TokenUsage, UsagePurpose } from '../../shared/usage.ts';
 import type { BackgroundCommands } from '../agent/background.ts';
+import type { ChatImages } from '../agent/images.ts';
 import type { McpServers } from '../agent/mcp/servers.ts';
 import type { Allowances, TurnEnd } from '../agent/types.ts';
 import type { Turn } from '../memory/extraction/types.ts';
@@ -11,17 +12,21 @@ import type { Connection } from '../model/types.ts';
 import type { Clock } from '../platform/clock.ts';
 import type { ChatChanges } from './changes/chat-changes.ts';
 import type { Snapshots } from './changes/snapshots.ts';
+import type { ChatModel } from './chat-model.ts';
 import type { Project } from './project.ts';
 import type { ChatTranscript } from './transcript.ts';
 import type { WorkNotes } from './work-notes.ts';
 
+/** With its profile's id, where a chat can choose among several. */
+export type ProfileConnection = Connection & { id?: string };
+
 export interface Connections {
-  /** The one that the next turn goes to. */
-  chat?: Connection;
+  /** The default, for a chat with no choice of its own. */
+  chat?: ProfileConnection;
   /** The one that the user picked for extraction. */
   extractor?: Connection;
   /** Every one that is set up, since a queued turn waits for the provider that it was meant for. */
-  all: Connection[];
+  all: ProfileConnection[];
 }
 
 /** What a project needs from the program around it, which is the window or the terminal. */
@@ -43,7 +48,7 @@ export interface ProjectHost {
 }
 
 /** What the user has set for one chat. It outlasts a restart. */
-interface ChatChoices {
+export interface ChatChoices extends Pick<ChatInfo, 'model' | 'lastProfileId'> {
   paused: boolean;
   mode: ApprovalMode;
   waiting?: WaitingMessage[];
@@ -57,6 +62,8 @@ export interface ChatOptions {
   allowances: Allowances;
   /** Without them, changes to files are not summed up and cannot be undone. */
   snapshots?: Snapshots;
+  /** Without them, images are held in memory. */
+  images?: ChatImages;
   turnMemoryOn(): void;
   /** Holds back the extraction of every open project, until the release. */
   holdExtraction(): () => void;
@@ -80,6 +87,8 @@ export interface ChatContext {
   project: Project;
   transcript: ChatTranscript;
   background: BackgroundCommands;
+  images: ChatImages;
+  model: ChatModel;
   notes: WorkNotes;
   changes?: ChatChanges;
   memoryState(): ChatInfo['memory'];

@@ -21,24 +21,24 @@ export class WaitingMessages {
   }
 
   previews(): WaitingMessage[] {
-    return this.#all.map(({ id, text }) => ({ id, text: text.slice(0, PREVIEW_LENGTH) }));
+    return this.#all.map(({ text, ...rest }) => ({ ...rest, text: text.slice(0, PREVIEW_LENGTH) }));
   }
 
-  add(text: string): void {
+  add(text: string, images?: string[]): void {
     if (this.#all.length >= MAX_WAITING) {
       throw new TacitError(
         'limit',
         `${MAX_WAITING} messages already wait for the next step. Wait, or stop the turn.`,
       );
     }
-    this.#set([...this.#all, { id: randomUUID(), text }]);
+    this.#set([...this.#all, { id: randomUUID(), text, images }]);
   }
 
-  /** Removes that message, or all of them, and returns the text. One that the model already has is not returned. */
-  take(id?: string): string[] {
+  /** Removes that message, or all of them, and returns them. One that the model already has is not returned. */
+  take(id?: string): WaitingMessage[] {
     const taken = this.#all.filter((message) => id === undefined || message.id === id);
     this.#set(this.#all.filter((message) => !taken.includes(message)));
-    return taken.map(({ text }) => text);
+    return taken;
   }
 
   get #all(): WaitingMessage[] {

@@ -6,7 +6,7 @@ import type { Settings } from '../../shared/settings.ts';
 import { memoriesRoot, openEmbedder } from '../memory/open.ts';
 import { openUsageLog } from '../model/usage-log.ts';
 import { systemClock } from '../platform/clock.ts';
-import { activeProfile, environmentModel, systemFetch } from './connections.ts';
+import { activeProfile, environmentModel, environmentProfile, systemFetch } from './connections.ts';
 import { Keys, keychainAvailable } from './keys.ts';
 import { Outbox } from './outbox.ts';
 import { SavedServers } from './saved-servers.ts';
@@ -69,6 +69,7 @@ export function stateOf({
   return {
     settings,
     model: model ? { name: model.model, window: model.window, fromEnvironment: !profile } : null,
+    environmentProfile: envModel && environmentProfile(envModel),
     keys: Object.fromEntries(stored),
     keychainAvailable: keychainAvailable(),
     savedServers: savedServers.list,

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { extname, join, sep } from 'node:path';
 import { app, protocol, session } from 'electron';
+import { imageHeader } from '../../shared/images.ts';
 import { distPath } from '../platform/dist-path.ts';
 
 const SCHEME = 'tacit';
@@ -18,16 +19,29 @@ export function declarePageScheme(): void {
   protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }]);
 }
 
-export function servePage(): void {
+/** `/images/<chat>/<id>` is a chat's image, so the content policy need allow no other source than the page's own. */
+export function servePage(readImage: (chatId: string, id: string) => Buffer | undefined): void {
   const dir = distPath('renderer');
   protocol.handle(SCHEME, async ({ url }) => {
-    const file = join(dir, new URL(url).pathname);
+    const { pathname } = new URL(url);
+    const [, folder, chatId = '', id = ''] = pathname.split('/');
+    if (folder === 'images') {
+      const image = readImage(chatId, id);
+      return respond(image, image && imageHeader(image)?.mediaType);
+    }
+    const file = join(dir, pathname);
     const type = CONTENT_TYPES[extname(file)];
-    const body = type && file.startsWith(dir + sep) ? await readFile(file).catch(() => undefined) : undefined;
-    return type && body
-      ? new Response(body, { headers: { 'content-type': type } })
-      : new Response(null, { status: 404 });
+    return respond(
+      type && file.startsWith(dir + sep) ? await readFile(file).catch(() => undefined) : undefined,
+      type,
+    );
   });
+}
+
+function respond(body: Buffer | undefined, type: string | undefined): Response {
+  return type && body
+    ? new Response(body as Buffer<ArrayBuffer>, { headers: { 'content-type': type } })
+    : new Response(null, { status: 404 });
 }
 
 /** Script in this page could approve a command, so it goes nowhere, opens nothing and is granted nothing. */

@@ -1,9 +1,8 @@
-import { Brain, Pause, Plug, Power } from 'lucide-react';
+import { Brain, Pause, Power } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ChatInfo } from '../../shared/chat.ts';
-import { attempt, changeSettings, useApp } from '../app/app-store.ts';
+import { attempt } from '../app/app-store.ts';
 import { AUTO_WARNING, MODE_LABELS } from '../app/labels.ts';
-import { showSettings } from '../app/navigation.ts';
 import { request } from '../app/request.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
@@ -75,28 +74,6 @@ export function ModePicker({ chat }: { chat: ChatInfo }): ReactNode {
       value={chat.mode}
       options={MODE_LABELS}
       onChange={(mode) => attempt(request('chat.setMode', { chatId: chat.id, mode }))}
-    />
-  );
-}
-
-export function ModelPicker(): ReactNode {
-  const model = useApp((state) => state.model);
-  const { profiles, activeProfileId } = useApp((state) => state.settings);
-  if (profiles.length === 0) {
-    return (
-      <Button look="quiet" icon={Plug} title="Choose a model" onClick={() => showSettings('Models')}>
-        <span className="truncate">{model?.name ?? 'No model'}</span>
-      </Button>
-    );
-  }
-  const options = Object.fromEntries(profiles.map(({ id, name, model }) => [id, `${model} · ${name}`]));
-  const active = activeProfileId !== null && activeProfileId in options ? activeProfileId : '';
-  return (
-    <Select
-      aria-label="Model"
-      value={active}
-      options={active ? options : { '': model?.name ?? 'No model', ...options }}
-      onChange={(id) => attempt(changeSettings({ activeProfileId: id }))}
     />
   );
 }

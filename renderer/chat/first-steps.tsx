@@ -2,12 +2,12 @@ import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ProjectInfo } from '../../shared/app-state.ts';
 import type { ChatInfo } from '../../shared/chat.ts';
-import { useApp } from '../app/app-store.ts';
 import { focusComposer, showSettings } from '../app/navigation.ts';
 import { request, useAction } from '../app/request.ts';
 import { Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { editDraft, useDrafts } from './composer/drafts.ts';
+import { useChatProfile } from './composer/model-picker.tsx';
 
 interface StepProps {
   number: number;
@@ -32,7 +32,7 @@ function Step({ number, title, done, action, children }: StepProps): ReactNode {
 
 /** An empty chat: the way to a first remembered fact, and for those who are set up, a short reminder. */
 export function FirstSteps({ project, chat }: { project: ProjectInfo; chat: ChatInfo }): ReactNode {
-  const model = useApp((state) => state.model);
+  const model = useChatProfile(chat).chosen?.model;
   const action = useAction();
   const memoryOn = chat.memory === 'on';
 
@@ -88,10 +88,12 @@ export function FirstSteps({ project, chat }: { project: ProjectInfo; chat: Chat
         <Step
           number={3}
           title="Connect a model"
-          done={model !== null}
+          done={model !== undefined}
           action={<Button onClick={() => showSettings('Models')}>Connect</Button>}
         >
-          {model ? `Chats go to ${model.name}.` : 'Needed for chatting and coding. Memory works without one.'}
+          {model
+            ? `This chat goes to ${model}.`
+            : 'Needed for chatting and coding. Memory works without one.'}
         </Step>
       </ol>
       <Failure of={action} />

@@ -33,7 +33,7 @@ export async function loadTranscript(chatId: string): Promise<void> {
   useTranscript.setState({ chatId, early: [] }, true);
   try {
     const loaded = await request('chat.load', { chatId });
-    restoreDraft(chatId, loaded.draft);
+    restoreDraft(chatId, loaded.draft, loaded.draftImages);
     const open = useTranscript.getState();
     if (open.chatId !== chatId || open.items) return;
     useTranscript.setState({ items: open.early.reduce(withItem, loaded.items), early: [] });

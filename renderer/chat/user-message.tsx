@@ -1,7 +1,7 @@
 import { Paperclip, Pencil } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import { create } from 'zustand';
-import type { UserItem } from '../../shared/chat.ts';
+import { imagesOfMessage, type UserItem } from '../../shared/chat.ts';
 import { focusComposer } from '../app/navigation.ts';
 import { request, useAction } from '../app/request.ts';
 import { isComposing } from '../ui/arrow-keys.ts';
@@ -9,11 +9,18 @@ import { Failure } from '../ui/banner.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { LongText } from '../ui/long-content.tsx';
 import { useChat } from './chat-context.ts';
+import { Thumbnails } from './images.tsx';
 
-/** The text of each message that is being edited, by its id. It outlasts scrolling away and switching chats. */
-const useEdits = create<Record<string, string | undefined>>(() => ({}));
+interface Edit {
+  text: string;
+  images?: string[];
+}
 
-function MessageEditor({ item, text }: { item: UserItem; text: string }): ReactNode {
+/** Each message that is being edited, by its id. It outlasts scrolling away and switching chats. */
+const useEdits = create<Record<string, Edit | undefined>>(() => ({}));
+
+function MessageEditor({ item, text, images }: Edit & { item: UserItem }): ReactNode {
+  const empty = !text.trim() && !images?.length;
   const { chatId } = useChat();
   const action = useAction();
   const field = useRef<HTMLTextAreaElement>(null);
@@ -28,8 +35,8 @@ function MessageEditor({ item, text }: { item: UserItem; text: string }): ReactN
   }
 
   function send(): void {
-    if (action.busy || !text.trim()) return;
-    void action.run(() => request('chat.edit', { chatId, itemId: item.id, text }).then(close));
+    if (action.busy || empty) return;
+    void action.run(() => request('chat.edit', { chatId, itemId: item.id, text, images }).then(close));
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -42,12 +49,19 @@ function MessageEditor({ item, text }: { item: UserItem; text: string }): ReactN
 
   return (
     <div className="message-editor stack">
+      <Thumbnails
+        chatId={chatId}
+        ids={images}
+        onRemove={(id) =>
+          useEdits.setState({ [item.id]: { text, images: images?.filter((other) => other !== id) } })
+        }
+      />
       <textarea
         ref={field}
         aria-label="Edited text"
         value={text}
         spellCheck={false}
-        onChange={({ target }) => useEdits.setState({ [item.id]: target.value })}
+        onChange={({ target }) => useEdits.setState({ [item.id]: { text: target.value, images } })}
         onKeyDown={onKeyDown}
       />
       <Failure of={action} />
@@ -56,7 +70,7 @@ function MessageEditor({ item, text }: { item: UserItem; text: string }): ReactN
           What follows is set aside. Files and memories stay as they are.
         </span>
         <Button onClick={close}>Cancel</Button>
-        <Button look="primary" busy={action.busy} disabled={!text.trim()} onClick={send}>
+        <Button look="primary" busy={action.busy} disabled={empty} onClick={send}>
           Go on from here
         </Button>
       </div>
@@ -65,18 +79,20 @@ function MessageEditor({ item, text }: { item: UserItem; text: string }): ReactN
 }
 
 export function UserMessage({ item, editable = true }: { item: UserItem; editable?: boolean }): ReactNode {
+  const { chatId } = useChat();
   const edited = useEdits((edits) => edits[item.id]);
-  if (editable && edited !== undefined) return <MessageEditor item={item} text={edited} />;
+  if (editable && edited !== undefined) return <MessageEditor item={item} {...edited} />;
   return (
     <div className="user-row">
       {editable && (
         <IconButton
           icon={Pencil}
           label="Edit and resend"
-          onClick={() => useEdits.setState({ [item.id]: item.text })}
+          onClick={() => useEdits.setState({ [item.id]: { text: item.text, images: item.images } })}
         />
       )}
       <article className="user-message" aria-label="You">
+        <Thumbnails chatId={chatId} ids={imagesOfMessage(item)} />
         <p className="prose">
           <LongText text={item.text} />
         </p>

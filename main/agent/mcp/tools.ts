@@ -1,21 +1,20 @@
 // The servers' tools as the model sees them: their names, which of them fit, and their results.
 import { createHash } from 'node:crypto';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { TacitError } from '../../../shared/errors.ts';
+import { messageOf, TacitError } from '../../../shared/errors.ts';
 import { groupBy } from '../../../shared/group-by.ts';
-import { IMAGE_TYPES, type ImagePart } from '../../../shared/parts.ts';
+import { IMAGE_TYPES } from '../../../shared/parts.ts';
 import { estimateTokens } from '../../../shared/tokens.ts';
 import { IMAGE_TOKENS } from '../budget.ts';
 import { headOf, shorten } from '../clip.ts';
-import type { Tool, ToolResult } from '../tools/tool.ts';
+import type { Tool, ToolContext, ToolResult } from '../tools/tool.ts';
 import type { ServerTool } from './connection.ts';
 import type { McpServer } from './server.ts';
 import type { McpServers } from './servers.ts';
 
-/** OpenAI takes names of 64 characters, and 128 tools in all. Anthropic takes images of 5 MB. */
+/** OpenAI takes names of 64 characters, and 128 tools in all. */
 const MAX_NAME_LENGTH = 64;
 const MAX_TOOLS = 100;
-const MAX_IMAGE_CHARACTERS = 5 * 1024 * 1024;
 const SHARE_OF_WINDOW = 0.2;
 const DESCRIPTION_TOKENS = 600;
 const LEAST_TEXT_TOKENS = 150;
@@ -87,30 +86,36 @@ function asTool(name: string, tool: ServerTool, server: McpServer, mcp: McpServe
     spec: { name, description: headOf(tool.description, DESCRIPTION_TOKENS), parameters },
     prepare: (args) => ({
       subject: JSON.stringify(args, null, JSON.stringify(args).length > ONE_LINE_LENGTH ? 2 : 0),
-      async run({ permit, signal, cap }) {
+      async run({ permit, signal, cap, images }) {
         await permit({ kind: 'mcp', server: server.config.name, tool: tool.name });
         if (!mcp.current().includes(server))
           throw new TacitError(
             'closed',
             `The MCP server ${server.config.name} was changed or removed meanwhile.`,
           );
-        return resultOf(await server.call(tool.name, args, signal), cap);
+        return resultOf(await server.call(tool.name, args, signal), { cap, images });
       },
     }),
   };
 }
 
-function resultOf({ content, structuredContent, isError }: CallToolResult, cap: number): ToolResult {
-  const images: ImagePart[] = [];
-  function attach(data: string, mimeType = 'unknown type'): string {
-    const mediaType = IMAGE_TYPES.find((type) => type === mimeType);
-    if (!mediaType) return `[Left out: data of ${mimeType}, which a model cannot read.]`;
-    if (data.length > MAX_IMAGE_CHARACTERS || (images.length + 1) * IMAGE_TOKENS > cap - LEAST_TEXT_TOKENS)
+async function resultOf(
+  { content, structuredContent, isError }: CallToolResult,
+  { cap, images: chatImages }: Pick<ToolContext, 'cap' | 'images'>,
+): Promise<ToolResult> {
+  const images: string[] = [];
+  async function attach(data: string, mimeType = 'unknown type'): Promise<string> {
+    if (!IMAGE_TYPES.some((type) => type === mimeType))
+      return `[Left out: data of ${mimeType}, which a model cannot read.]`;
+    if ((images.length + 1) * IMAGE_TOKENS > cap - LEAST_TEXT_TOKENS)
       return '[Left out: an image that does not fit in the result.]';
-    return `[Image ${images.push({ type: 'image', mediaType, data })}]`;
+    return chatImages.keep(Buffer.from(data, 'base64'), 'The data').then(
+      (id) => `[Image ${images.push(id)}]`,
+      (error: unknown) => `[Left out: ${messageOf(error)}]`,
+    );
   }
 
-  const texts = content.map((part) => {
+  async function textOf(part: (typeof content)[number]): Promise<string> {
     if (part.type === 'text') return part.text;
     if (part.type === 'resource_link') return `[Resource ${part.uri}] ${part.description ?? part.name}`;
     if (part.type !== 'resource') return attach(part.data, part.mimeType);
@@ -119,8 +124,11 @@ function resultOf({ content, structuredContent, isError }: CallToolResult, cap: 
     if ('text' in resource) return heading + resource.text;
     if (resource.mimeType?.startsWith('text/'))
       return heading + Buffer.from(resource.blob, 'base64').toString();
-    return heading + attach(resource.blob, resource.mimeType);
-  });
+    return heading + (await attach(resource.blob, resource.mimeType));
+  }
+
+  const texts: string[] = [];
+  for (const part of content) texts.push(await textOf(part));
   // A server that gives both is meant to repeat the structure in the text.
   if (structuredContent && !content.some(({ type }) => type === 'text'))
     texts.push(JSON.stringify(structuredContent));

@@ -10,6 +10,7 @@ import type { Model } from '../../model/types.ts';
 import { tempFolder } from '../../platform/testing/folders.ts';
 import { createAgent } from '../agent.ts';
 import { BackgroundCommands } from '../background.ts';
+import { ChatImages } from '../images.ts';
 import { stamp } from '../items.ts';
 import { buildSystemPrompt } from '../system-prompt.ts';
 import type { AgentHost, MemoryAccess } from '../types.ts';
@@ -37,7 +38,9 @@ export async function chatIn(
   const background = new BackgroundCommands();
   onTestFinished(() => background.stopAll());
 
+  const images = new ChatImages();
   const agent = createAgent({
+    images,
     background,
     mcp,
     folder,
@@ -78,7 +81,7 @@ export async function chatIn(
 
   return {
     ...{ provider, folder, home, items, asked, activities, contexts, allowed, protectedDirs, user },
-    ...{ send, retry, ofKind, background },
+    ...{ send, retry, ofKind, background, images },
     stop: () => running.abort(),
     compact: () => agent.compact(user.model, new AbortController().signal),
     read: (path: string) => readFileSync(join(folder, path), 'utf8'),

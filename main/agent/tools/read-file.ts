@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { readTextFile, withUnixLines } from '../text-file.ts';
+import { readTextOrImage, withUnixLines } from '../text-file.ts';
 import { hashOf, placeToRead } from './access.ts';
 import { numbered, pageOf } from './lines.ts';
 import { missingPath } from './missing-path.ts';
@@ -7,7 +7,8 @@ import { defineTool } from './tool.ts';
 
 export const readFileTool = defineTool({
   name: 'read_file',
-  description: 'Read a text file, with line numbers. offset is the first line; limit is a number of lines.',
+  description:
+    'Read an image, or a text file with line numbers. offset is the first line; limit is a number of lines.',
   schema: z.object({
     path: z.string().min(1),
     offset: z.coerce.number().int().min(0).optional(),
@@ -16,8 +17,9 @@ export const readFileTool = defineTool({
   subject: ({ path }) => path,
   async run({ path, offset, limit }, context) {
     const place = await placeToRead(path, context);
-    const file = await readTextFile(place);
+    const file = await readTextOrImage(place, context.images);
     if (!file) throw await missingPath(place, 'Find the path with list_files.');
+    if ('image' in file) return { output: `[The image ${place.shown}]`, images: [file.image] };
 
     context.workbench.seen.set(place.real, hashOf(file.bytes));
     if (!place.warning) context.report({ kind: 'read', path: place.shown, text: file.text });

@@ -15,7 +15,7 @@ export interface Workbench {
   environment?: Promise<NodeJS.ProcessEnv>;
 }
 
-export interface ToolContext extends Pick<AgentHost, 'folder' | 'home' | 'protectedDirs'> {
+export interface ToolContext extends Pick<AgentHost, 'folder' | 'home' | 'protectedDirs' | 'images'> {
   workbench: Workbench;
   /** The chat so far. */
   items(): readonly ChatItem[];

@@ -40,6 +40,6 @@ export function readRequest(chat: ChatContext, text: string): MemoryRequest | un
   const intent = parseIntent(text);
   if (!intent) return undefined;
   // With no model, words that only might be meant for one need no answer beside the receipt.
-  const unanswerable = !intent.rest && !chat.project.models.chat();
+  const unanswerable = !intent.rest && !chat.model.current;
   return { intent, alsoForModel: !isOnlyRequest(intent) && !unanswerable };
 }

@@ -10,7 +10,7 @@ function fenced(text: string, language = ''): string {
 function blocksOf(item: ChatItem): string[] {
   switch (item.kind) {
     case 'user':
-      return ['## You', item.text];
+      return ['## You', `${'[Image] '.repeat(item.images?.length ?? 0)}${item.text}`];
     case 'assistant':
       return item.text ? ['## Assistant', item.text] : [];
     case 'tool':

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { AssistantItem, ChatItem } from '../../../shared/chat.ts';
 import { placeItem } from '../../../shared/chat.ts';
-import { type ApprovalMode, approvalMode } from '../../../shared/settings.ts';
+import { type ApprovalMode, approvalMode, modelChoice } from '../../../shared/settings.ts';
 import { storageError } from '../../platform/files.ts';
 import { parseJsonAs } from '../../platform/json.ts';
 import { isLive } from '../item-batch.ts';
@@ -18,10 +18,15 @@ const detailsSchema = z.looseObject({
   updatedAt: z.string(),
   paused: z.boolean(),
   mode: approvalMode,
+  model: modelChoice.optional(),
+  lastProfileId: z.string().optional(),
+  draftImages: z.array(z.string()).optional(),
   /** How a turn ended while the user was elsewhere. */
   unseen: z.enum(['finished', 'failed']).optional(),
   /** Messages sent during a turn that no step has taken yet. */
-  waiting: z.array(z.object({ id: z.string(), text: z.string() })).optional(),
+  waiting: z
+    .array(z.object({ id: z.string(), text: z.string(), images: z.array(z.string()).optional() }))
+    .optional(),
 });
 type Details = z.infer<typeof detailsSchema>;
 
@@ -49,7 +54,7 @@ function grow(items: ChatItem[], { grown, text, reasoning }: z.infer<typeof grow
   reply.reasoning += reasoning;
 }
 
-/** A chat on disk: `chat.json`, `items.jsonl` and `draft.txt` in a directory of its own. */
+/** A chat on disk: `chat.json`, `items.jsonl`, `draft.txt` and `images/` in a directory of its own. */
 export class SavedChat {
   readonly id: string;
   readonly details: Details;
@@ -145,8 +150,14 @@ export class SavedChat {
     return readText(join(this.#dir, 'draft.txt')) ?? '';
   }
 
-  saveDraft(text: string): void {
+  saveDraft(text: string, images: string[] = []): void {
     replaceFile(join(this.#dir, 'draft.txt'), text);
+    this.details.draftImages = images.length > 0 ? images : undefined;
+    this.saveDetails();
+  }
+
+  get imagesDir(): string {
+    return join(this.#dir, 'images');
   }
 
   delete(): void {

@@ -64,8 +64,8 @@ export async function scene({ facts = [], files = {}, model = true, window = 32_
     return Object.assign(chat, {
       last,
       click: (action) => chat.act(last('receipt').id, action),
-      async say(text) {
-        chat.send(text);
+      async say(text, images) {
+        chat.send(text, images);
         await chat.idle();
       },
     });

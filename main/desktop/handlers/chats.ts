@@ -7,7 +7,7 @@ import type { Desktop } from '../desktop.ts';
 import { pickSaveFile } from '../dialogs.ts';
 import type { HandlersOf } from '../ipc.ts';
 
-export function chatHandlers({ workspace }: Desktop): HandlersOf<'chat'> {
+export function chatHandlers({ settings, workspace }: Desktop): HandlersOf<'chat'> {
   function changesOf(chatId: string, use: 'read' | 'write'): ChatChanges {
     const { chat } = workspace.chat(chatId);
     if (use === 'write') chat.requireReady();
@@ -20,18 +20,24 @@ export function chatHandlers({ workspace }: Desktop): HandlersOf<'chat'> {
     'chat.select': ({ chatId }) => workspace.select(workspace.chat(chatId)),
     'chat.load'({ chatId }) {
       const { chat, saved } = workspace.chat(chatId);
-      return { items: [...chat.transcript.items()], draft: saved.readDraft() };
+      return {
+        items: [...chat.transcript.items()],
+        draft: saved.readDraft(),
+        draftImages: saved.details.draftImages,
+      };
     },
     'chat.rename': ({ chatId, title }) => workspace.chat(chatId).rename(title),
     'chat.delete': ({ chatId }) => workspace.deleteChat(chatId),
-    'chat.draft': ({ chatId, text }) => workspace.chat(chatId).saved.saveDraft(text),
-    'chat.send'({ chatId, text }) {
+    'chat.draft': ({ chatId, text, images }) => workspace.chat(chatId).saved.saveDraft(text, images),
+    'chat.addImage': ({ chatId, name, bytes }) =>
+      workspace.chat(chatId).chat.images.keep(Buffer.from(bytes), name),
+    'chat.send'({ chatId, text, images }) {
       const { chat, saved } = workspace.chat(chatId);
-      chat.send(text);
+      chat.send(text, images);
       if (saved.readDraft() === text) saved.saveDraft('');
     },
     'chat.takeBack': ({ chatId, messageId }) => workspace.chat(chatId).chat.waiting.take(messageId),
-    'chat.edit': ({ chatId, itemId, text }) => workspace.chat(chatId).chat.edit(itemId, text),
+    'chat.edit': ({ chatId, itemId, text, images }) => workspace.chat(chatId).chat.edit(itemId, text, images),
     'chat.diff': ({ chatId, itemId, path }) => changesOf(chatId, 'read').diff(itemId, path),
     'chat.undo': ({ chatId, itemId, paths, confirmed }) =>
       changesOf(chatId, 'write').undo(itemId, paths, confirmed),
@@ -43,6 +49,10 @@ export function chatHandlers({ workspace }: Desktop): HandlersOf<'chat'> {
     'chat.dismissCommand': ({ chatId, id }) => workspace.chat(chatId).chat.background.dismiss(id),
     'chat.setMemory': ({ chatId, on }) => workspace.chat(chatId).chat.setMemory(on),
     'chat.setMode': ({ chatId, mode }) => workspace.chat(chatId).chat.setMode(mode),
+    'chat.setModel'({ chatId, choice }) {
+      workspace.chat(chatId).chat.setModel(choice);
+      settings.change({ lastModelChoice: choice });
+    },
     'chat.approve': ({ chatId, itemId, answer }) => workspace.chat(chatId).chat.approve(itemId, answer),
     'chat.act': ({ chatId, itemId, action }) => workspace.chat(chatId).chat.act(itemId, action),
     'chat.search'({ query }) {

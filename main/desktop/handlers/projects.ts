@@ -1,6 +1,7 @@
 import { shell } from 'electron';
 import { TacitError } from '../../../shared/errors.ts';
 import { findFiles } from '../../agent/mentions.ts';
+import { locate } from '../../agent/paths.ts';
 import { type Desktop, openFolder } from '../desktop.ts';
 import { pickFolder } from '../dialogs.ts';
 import type { HandlersOf } from '../ipc.ts';
@@ -41,6 +42,10 @@ export function projectHandlers(desktop: Desktop): HandlersOf<'project'> {
     'project.readFile': ({ projectId, path }) => readProjectFile(folderOf(projectId), path),
     'project.revealFile': async ({ projectId, path }) =>
       shell.showItemInFolder((await requireProjectFile(folderOf(projectId), path)).real),
+    async 'project.pathInside'({ projectId, path }) {
+      const { shown, warning } = await locate(workspace.project(projectId).project.folder, path);
+      return warning || shown === '.' ? null : shown;
+    },
     'project.allowed': ({ projectId }) =>
       Object.entries(workspace.project(projectId).saved.record.allowed).map(([key, text]) => ({ key, text })),
     'project.revoke'({ projectId, key }) {

@@ -1,5 +1,5 @@
 import { listModels, testConnection } from '../../model/probe.ts';
-import { connectionOf, systemFetch } from '../connections.ts';
+import { connectionOf, connectionsOf, systemFetch } from '../connections.ts';
 import { type Desktop, restartEmbedder } from '../desktop.ts';
 import { pickFolder } from '../dialogs.ts';
 import type { HandlersOf } from '../ipc.ts';
@@ -11,7 +11,9 @@ export function settingsHandlers(desktop: Desktop): HandlersOf<'settings' | 'pro
   const { settings, keys, outbox, usage } = desktop;
   const host = { fetch: systemFetch };
   return {
-    'settings.change': ({ patch }) => settings.change(patch),
+    // Putting a profile in use is a choice too, and the latest one.
+    'settings.change': ({ patch }) =>
+      settings.change(patch.activeProfileId ? { ...patch, lastModelChoice: null } : patch),
     async 'settings.semanticFolder'({ pick }) {
       const folder = pick ? await pickFolder('Choose the folder of an embedding model') : null;
       if (folder) settings.change({ semantic: true, semanticFolder: folder });
@@ -52,6 +54,12 @@ export function settingsHandlers(desktop: Desktop): HandlersOf<'settings' | 'pro
             .catch(outbox.alertError);
         },
       }),
+    'profile.listedModels'({ profileId }) {
+      const server = connectionsOf(settings.current, keys, desktop.envModel).all.find(
+        ({ id }) => id === profileId,
+      );
+      return server ? listModels(server, host) : [];
+    },
     'profile.models': ({ profile, key }) =>
       listModels({ ...profile, key: key?.trim() ?? keys.get(profile) }, host),
   };

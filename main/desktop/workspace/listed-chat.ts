@@ -1,8 +1,10 @@
 import type { ChatInfo, ChatItem, ChatNews } from '../../../shared/chat.ts';
+import { ChatImages } from '../../agent/images.ts';
 import { Chat } from '../../chat/chat.ts';
 import { batchItems, type ItemBatch } from '../../chat/item-batch.ts';
 import type { SavedChat } from '../../chat/saved/saved-chat.ts';
 import type { ChatOptions } from '../../chat/types.ts';
+import { scaleDown } from '../scale-image.ts';
 import { titleFrom } from './title.ts';
 import type { Services } from './types.ts';
 
@@ -18,6 +20,7 @@ export type ChatHome = Pick<ChatOptions, 'project' | 'allowances' | 'snapshots' 
 export class ListedChat {
   readonly saved: SavedChat;
   readonly home: ChatHome;
+  readonly images: ChatImages;
   readonly #services: Services;
   readonly #toDisk: ItemBatch;
   readonly #toWindow: ItemBatch;
@@ -26,6 +29,7 @@ export class ListedChat {
   constructor(saved: SavedChat, home: ChatHome, services: Services) {
     this.saved = saved;
     this.home = home;
+    this.images = new ChatImages({ dir: saved.imagesDir, scaleDown });
     this.#services = services;
     const { outbox } = services;
     this.#toDisk = batchItems(SAVE_EVERY_MS, (item, beforeId) =>
@@ -44,6 +48,7 @@ export class ListedChat {
       id: this.saved.id,
       items: this.saved.loadItems(clock()),
       choices: this.saved.details,
+      images: this.images,
       turnMemoryOn: () => settings.change({ memory: true }),
       onItem: (item, beforeId) => this.#onItem(item, beforeId),
       onIdle: (end) => end !== 'stopped' && this.#report(end === 'failed' ? 'failed' : 'finished'),
@@ -53,7 +58,11 @@ export class ListedChat {
         outbox.stateChanged();
       },
     });
-    if (opening) outbox.stateChanged();
+    if (opening) {
+      const items = this.#chat.transcript.items();
+      this.#orAlert(() => this.images.deleteUnused([items, this.saved.details]));
+      outbox.stateChanged();
+    }
     return this.#chat;
   }
 
@@ -67,7 +76,7 @@ export class ListedChat {
   }
 
   info(): ChatInfo {
-    const { updatedAt, paused, mode, unseen } = this.saved.details;
+    const { updatedAt, paused, mode, model, lastProfileId, unseen } = this.saved.details;
     const memory = !this.#services.settings.current.memory ? 'off' : paused ? 'paused' : 'on';
     const status = this.#chat?.status() ?? { activity: 'idle', memory, mode, waiting: [] };
     return {
@@ -76,6 +85,8 @@ export class ListedChat {
       title: this.title,
       updatedAt,
       unseen,
+      model,
+      lastProfileId,
       ...status,
     };
   }
@@ -108,7 +119,7 @@ export class ListedChat {
     if (item.kind === 'user' && !this.#chat?.transcript.get(item.id)) {
       // Not caught: if the message cannot be stored, sending fails and the composer keeps it.
       this.saved.append(item);
-      this.saved.details.title ||= titleFrom(item.text);
+      this.saved.details.title ||= titleFrom(item.text.trim() || 'Image');
       this.saved.details.updatedAt = item.at;
     } else {
       this.#toDisk.put(item, beforeId);

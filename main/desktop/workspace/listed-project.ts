@@ -86,12 +86,15 @@ export class ListedProject {
   /** Reuses a chat that was never used, so that empty ones do not pile up. */
   newChat(): ListedChat {
     const { settings, clock, outbox } = this.#services;
-    const mode = settings.current.approvalMode;
-    const unused = this.newestChats().find((chat) => chat.blank && !chat.saved.readDraft());
-    if (!unused) return this.#list(SavedChat.create(this.saved.dir, mode, clock(), outbox.alert));
-    Object.assign(unused.saved.details, { mode, paused: false, updatedAt: clock().toISOString() });
-    unused.saved.saveDetails();
-    return unused;
+    const { approvalMode: mode, lastModelChoice: last } = settings.current;
+    const model = last && this.project.models.profile(last.profileId) ? last : undefined;
+    const unused = this.newestChats().find(
+      ({ blank, saved }) => blank && !saved.readDraft() && !saved.details.draftImages,
+    );
+    const chat = unused ?? this.#list(SavedChat.create(this.saved.dir, mode, clock(), outbox.alert));
+    Object.assign(chat.saved.details, { mode, model, paused: false, updatedAt: clock().toISOString() });
+    chat.saved.saveDetails();
+    return chat;
   }
 
   /** Takes up the queue, the index and the candidates, as far as the switches allow. */

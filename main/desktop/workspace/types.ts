@@ -1,6 +1,5 @@
-import type { ProjectHost } from '../../chat/types.ts';
+import type { ProfileConnection, ProjectHost } from '../../chat/types.ts';
 import type { Embedder } from '../../memory/recall/types.ts';
-import type { Connection } from '../../model/types.ts';
 import type { openUsageLog } from '../../model/usage-log.ts';
 import type { Keys } from '../keys.ts';
 import type { Outbox } from '../outbox.ts';
@@ -14,7 +13,7 @@ import type { SnapshotFolders } from './snapshot-folders.ts';
 export interface Services extends Pick<ProjectHost, 'home' | 'root' | 'clock'> {
   dataDir: string;
   env: NodeJS.ProcessEnv;
-  envModel: Connection | undefined;
+  envModel: ProfileConnection | undefined;
   outbox: Outbox;
   attention: Attention;
   settings: SettingsFile;

@@ -1,4 +1,3 @@
-import { WaitingMessages } from './waiting-messages.tsx';
 import './composer.css';
 import { ArrowUp, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
@@ -10,8 +9,11 @@ import { isComposing, stepFor } from '../../ui/arrow-keys.ts';
 import { Failure } from '../../ui/banner.tsx';
 import { IconButton } from '../../ui/button.tsx';
 import { OptionList, optionId } from '../../ui/option-list.tsx';
-import { ModelPicker, ModePicker } from '../chat-controls.tsx';
-import { editDraft, saveDraft, sendDraft, useDrafts } from './drafts.ts';
+import { ModePicker } from '../chat-controls.tsx';
+import { Thumbnails } from '../images.tsx';
+import { editDraft, removeDraftImage, saveDraft, sendDraft, useDraftImages, useDrafts } from './drafts.ts';
+import { addFiles, pastedFiles } from './files.ts';
+import { ModelPicker } from './model-picker.tsx';
 import {
   applySuggestion,
   commandSuggestions,
@@ -19,6 +21,7 @@ import {
   mentionAt,
   type Suggestion,
 } from './suggestions.ts';
+import { WaitingMessages } from './waiting-messages.tsx';
 
 const SAVE_DELAY_MS = 200;
 
@@ -64,6 +67,10 @@ export function Composer({ chat }: { chat: ChatInfo }): ReactNode {
   const suggestions = useSuggestions(chat.projectId, suggesting ? draft : '', caret);
   const active = Math.min(chosen, suggestions.length - 1);
   const running = chat.activity !== 'idle';
+  const images = useDraftImages((drafts) => drafts[chatId]);
+  const [adding, setAdding] = useState(0);
+  // A message must not leave without an image that is still being scaled.
+  const sendable = adding === 0 && Boolean(draft.trim() || images?.length);
 
   const composerCalls = useNavigation((navigation) => navigation.composerCalls);
   useEffect(() => {
@@ -71,8 +78,23 @@ export function Composer({ chat }: { chat: ChatInfo }): ReactNode {
     field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
   }, [composerCalls]);
 
+  function add(files: File[]): void {
+    if (files.length === 0) return;
+    setAdding((count) => count + 1);
+    void action
+      .run(() => addFiles(chatId, chat.projectId, files))
+      .then(() => setAdding((count) => count - 1));
+    field.current?.focus();
+  }
+
+  useEffect(() => {
+    const onDrop = ({ dataTransfer }: DragEvent): void => add([...(dataTransfer?.files ?? [])]);
+    window.addEventListener('drop', onDrop);
+    return () => window.removeEventListener('drop', onDrop);
+  });
+
   function send(): void {
-    if (!draft.trim()) return;
+    if (!sendable) return;
     setSuggesting(false);
     void action.run(() => sendDraft(chatId));
     field.current?.focus();
@@ -132,6 +154,14 @@ export function Composer({ chat }: { chat: ChatInfo }): ReactNode {
             }))}
           />
         )}
+        <Thumbnails
+          chatId={chatId}
+          ids={images}
+          onRemove={(id) => {
+            removeDraftImage(chatId, id);
+            field.current?.focus();
+          }}
+        />
         <textarea
           ref={field}
           aria-label="Message"
@@ -155,18 +185,23 @@ export function Composer({ chat }: { chat: ChatInfo }): ReactNode {
           onSelect={({ currentTarget }) => setCaret(currentTarget.selectionStart)}
           onBlur={() => setSuggesting(false)}
           onKeyDown={onKeyDown}
+          onPaste={(event) => {
+            const files = pastedFiles(event.clipboardData);
+            if (files.length > 0) event.preventDefault();
+            add(files);
+          }}
         />
         <div className="composer-bar">
           <ModePicker chat={chat} />
-          <ModelPicker />
+          <ModelPicker chat={chat} />
           <div className="row">
-            {(!running || draft.trim()) && (
+            {(!running || sendable) && (
               <IconButton
                 once
                 look="primary"
                 icon={ArrowUp}
                 label="Send"
-                disabled={!draft.trim()}
+                disabled={!sendable}
                 onClick={send}
               />
             )}

@@ -4,6 +4,7 @@ import type { ChatInfo } from '../../../shared/chat.ts';
 import { attempt } from '../../app/app-store.ts';
 import { focusComposer } from '../../app/navigation.ts';
 import { Button } from '../../ui/button.tsx';
+import { Thumbnails } from '../images.tsx';
 import { takeBack, useRestored } from './drafts.ts';
 
 /** Messages sent during a turn, until the model's next step takes them. */
@@ -18,9 +19,10 @@ export function WaitingMessages({ chat }: { chat: ChatInfo }): ReactNode {
 
   return (
     <ul className="waiting-messages" aria-label="Waiting for the next step">
-      {chat.waiting.map(({ id, text }) => (
+      {chat.waiting.map(({ id, text, images }) => (
         <li key={id} className="row">
           <CornerDownRight />
+          <Thumbnails chatId={chat.id} ids={images} />
           <span className="grow truncate">{text}</span>
           <span className="muted small">Goes with the next step</span>
           <Button look="quiet" once onClick={() => attempt(takeBack(chat.id, id).then(focusComposer))}>

@@ -25,7 +25,9 @@ import { Fold } from '../../ui/fold.tsx';
 import { revealHidden } from '../../ui/format.ts';
 import { LongText } from '../../ui/long-content.tsx';
 import { Approval } from '../approval.tsx';
+import { useChat } from '../chat-context.ts';
 import { useFileOpener, withFileLinks } from '../files/file-link.tsx';
+import { Thumbnails } from '../images.tsx';
 import { MemoryList } from '../receipts/memory-list.tsx';
 import { formatDuration, outcomeOf } from './outcome.ts';
 import { Plan } from './plan.tsx';
@@ -101,6 +103,7 @@ function OpenFile({ item }: { item: ToolItem }): ReactNode {
 
 export const ToolCall = memo(function ToolCall({ item }: { item: ToolItem }): ReactNode {
   const tool = TOOLS.get(item.name) ?? { verb: item.name, icon: Wrench, question: `Use ${item.name}?` };
+  const { chatId } = useChat();
   const subject = revealHidden(item.subject);
   if (item.status === 'waiting' && item.approval) {
     return (
@@ -118,7 +121,7 @@ export const ToolCall = memo(function ToolCall({ item }: { item: ToolItem }): Re
     <div className="tool-row">
       <Fold
         id={item.id}
-        startsOpen={running && item.output !== ''}
+        startsOpen={(running && item.output !== '') || item.images !== undefined}
         summary={
           <>
             {running ? <LoaderCircle className="spin" role="img" aria-label="Running" /> : <tool.icon />}
@@ -130,13 +133,14 @@ export const ToolCall = memo(function ToolCall({ item }: { item: ToolItem }): Re
       >
         {(subject.length > 60 || subject.includes('\n')) && <CodeBox>{subject}</CodeBox>}
         {item.diff && <Diff diff={item.diff} />}
+        <Thumbnails chatId={chatId} ids={item.images} />
         {item.output && <Output item={item} />}
         {item.memories && <MemoryList refs={item.memories} />}
         {!item.diff && !item.output && !item.memories && (
           <p className="muted">No output{running && ' yet'}.</p>
         )}
       </Fold>
-      {FILE_TOOLS.has(item.name) && item.status === 'done' && <OpenFile item={item} />}
+      {FILE_TOOLS.has(item.name) && item.status === 'done' && !item.images && <OpenFile item={item} />}
     </div>
   );
 });
