@@ -1,16 +1,20 @@
 // `npm run eval`: scores the on-device rules, and a model if one is given, through the product's own pipeline.
-import { cpus } from 'node:os';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import * as z from 'zod';
 import type { Complete } from '../main/memory/extraction/types.ts';
-import { connectModel } from '../main/model/client.ts';
 import { connectionFromEnv } from '../main/model/environment.ts';
-import type { Connection } from '../main/model/types.ts';
 import { startLiveModel } from '../scripts/live-model.mjs';
 import { messageOf } from '../shared/errors.ts';
 import { CUSTOM_PRESET } from '../shared/presets.ts';
 import { type MemoryCodeScore, readDialogues, scoreMemoryCode } from './eval/memorycode.ts';
+import { readMessages, sample, scoreMessages, scoreWithoutModel } from './eval/messages.ts';
+import { recordedModel } from './eval/recorded-model.ts';
+import type { Column } from './eval/trial.ts';
 import { LABELLED_TURNS, readTurns, scoreTurns, spread, type TurnsScore } from './eval/turns.ts';
+
+const SAMPLED_MESSAGES = 100;
 
 function wholeNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a number of turns, such as 20.');
@@ -20,19 +24,28 @@ function wholeNumber(text: string): number {
 const options = new Command('npm run eval --')
   .description('Scores extraction: the on-device rules, and the model in OPENAI_MODEL if that is set.')
   .option('--live', 'score the local model, which is fetched and started')
+  .option('--messages', 'score on the messy messages only')
   .option('--turns <file>', 'other labelled turns')
   .option('--memorycode <file>', 'score on MemoryCode instead')
   .option('--limit <turns>', 'about this many turns, for slow models', wholeNumber)
+  .option('--replies <folder>', "where the model's replies are kept", join(tmpdir(), 'tacit-eval-replies'))
   .option('--verbose', 'print each reply and what was kept')
   .parse()
-  .opts<{ live?: true; turns?: string; memorycode?: string; limit?: number; verbose?: true }>();
+  .opts<{
+    live?: true;
+    messages?: true;
+    replies: string;
+    turns?: string;
+    memorycode?: string;
+    limit?: number;
+    verbose?: true;
+  }>();
 
 const log = (line: string): void => (options.verbose ? console.error(line) : undefined);
 
-type Column = Record<string, string | number>;
-
 function turnsColumn(score: TurnsScore): Column {
   return {
+    Turns: score.turns,
     'Facts found': `${score.found} of ${score.facts}`,
     'with the right type': score.foundWithType,
     'Facts left waiting for approval': score.onlyProposed,
@@ -43,61 +56,50 @@ function turnsColumn(score: TurnsScore): Column {
     'held for approval': score.junkProposed,
     saved: score.junkSaved,
     'Turns that left a replaced fact or a secret live': score.staleLeft,
+    'Failed requests or replies': score.failures,
   };
 }
 
 function memoryCodeColumn(score: MemoryCodeScore): Column {
   return {
+    Turns: score.turns,
     'Current rules held': `${score.currentHeld} of ${score.current}`,
     'Replaced rules still live': `${score.replacedLive} of ${score.replaced}`,
     'Live facts that state no taught rule': `${score.junk} of ${score.live}`,
     'Changes suggested': score.suggested,
     'held for approval': score.proposed,
+    'Failed requests or replies': score.failures,
   };
 }
 
-type Scorer = (complete?: Complete) => Promise<{ turns: number; failures: number; column: Column }>;
+/** One table. `score` gives the column of a model, or without one of the on-device rules on the same turns. */
+interface Benchmark {
+  score(complete?: Complete): Promise<Column>;
+  otherColumns?(): Promise<Record<string, Column>>;
+}
 
 /** Reads the data first, so that a wrong path fails before a model is started. */
-async function loadScorer(): Promise<Scorer> {
+async function loadBenchmarks(): Promise<Benchmark[]> {
   const limit = options.limit ?? Number.POSITIVE_INFINITY;
   if (options.memorycode) {
     const dialogues = await readDialogues(options.memorycode);
-    return async (complete) => {
-      const score = await scoreMemoryCode(dialogues, limit, complete, log);
-      return { ...score, column: memoryCodeColumn(score) };
-    };
+    return [{ score: (complete) => scoreMemoryCode(dialogues, limit, complete, log).then(memoryCodeColumn) }];
   }
   const turns = spread(await readTurns(options.turns ?? LABELLED_TURNS), limit);
-  return async (complete) => {
-    const score = await scoreTurns(turns, complete, log);
-    return { ...score, column: turnsColumn(score) };
+  const onTurns: Benchmark = { score: (complete) => scoreTurns(turns, complete, log).then(turnsColumn) };
+  if (options.turns) return [onTurns];
+  const messages = await readMessages();
+  const sampled = sample(messages, options.limit ?? SAMPLED_MESSAGES);
+  const onMessages: Benchmark = {
+    score: (complete) =>
+      scoreMessages(
+        sampled.map((one) => [one]),
+        complete,
+        log,
+      ),
+    otherColumns: () => scoreWithoutModel(messages),
   };
-}
-
-async function measure(scorer: Scorer, connection?: Connection): Promise<Column> {
-  let tokens: number | undefined = 0;
-  const model =
-    connection &&
-    connectModel(connection, {
-      onUsage(_purpose, usage) {
-        tokens = usage && tokens !== undefined ? tokens + usage.input + usage.output : undefined;
-      },
-    });
-  const complete: Complete | undefined =
-    model &&
-    (async (prompt, { signal }) => {
-      const reply = await model.complete(prompt, { signal, purpose: 'memory', json: true });
-      log(reply);
-      return reply;
-    });
-  const { turns, failures, column } = await scorer(complete);
-  return {
-    Turns: turns,
-    ...column,
-    'Failed requests or replies': failures,
-    'Tokens a turn': tokens === undefined ? 'not reported' : Math.round(tokens / Math.max(1, turns)),
-  };
+  return options.messages ? [onMessages] : [onMessages, onTurns];
 }
 
 function printTable(columns: Record<string, Column>): void {
@@ -105,22 +107,33 @@ function printTable(columns: Record<string, Column>): void {
   const values = Object.values(columns);
   row(['', ...Object.keys(columns)]);
   row(['---', ...values.map(() => '---')]);
-  for (const label of Object.keys(values[0] ?? {})) row([label, ...values.map((column) => column[label])]);
-  console.log(`\nNode ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
+  for (const label of new Set(values.flatMap(Object.keys)))
+    row([label, ...values.map((column) => column[label])]);
+  console.log();
 }
 
 async function main(): Promise<void> {
-  const scorer = await loadScorer();
-  const columns: Record<string, Column> = { 'On-device rules': await measure(scorer) };
+  const benchmarks = await loadBenchmarks();
   const live = options.live && (await startLiveModel());
   try {
     const connection = live ? { ...live, preset: CUSTOM_PRESET.id } : connectionFromEnv(process.env);
-    if (connection) columns[connection.model] = await measure(scorer, connection);
-    else console.error('No model was scored. Set OPENAI_MODEL and OPENAI_BASE_URL, or pass --live.');
+    if (!connection)
+      console.error('No model is scored. Set OPENAI_MODEL and OPENAI_BASE_URL, or pass --live.');
+    for (const { score, otherColumns } of benchmarks) {
+      const columns: Record<string, Column> = {
+        ...(await otherColumns?.()),
+        'On-device rules': await score(),
+      };
+      if (connection) {
+        const { complete, tokensEach } = recordedModel(connection, options.replies, log);
+        columns[connection.model] = { ...(await score(complete)), 'Tokens a request': tokensEach() };
+      }
+      printTable(columns);
+    }
   } finally {
     await live?.stop();
   }
-  printTable(columns);
+  console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
 }
 
 await main().catch((error) => {

@@ -10,17 +10,23 @@ import type { ExtractionOutcome, Memory, Proposal } from '../../shared/memory.ts
 
 const TIMEOUT_MS = 1_800_000;
 
+/** An extractor's figures, by the label of their row. */
+export type Column = Record<string, string | number>;
+
 interface TurnResult {
   /** The changes that the extractor put forward, before any check. */
   suggested: number;
   failure?: string;
+  /** Whether the chat would show a receipt. */
+  hasReceipt: boolean;
 }
 
 /** One empty project, with the product's own queue, prompt, parser and checks. */
 interface Trial {
   observe(turn: Pick<Turn, 'user' | 'assistant' | 'previous'>): Promise<TurnResult>;
+  held(): Promise<{ memories: readonly Memory[]; proposals: Proposal[] }>;
   /** Closes the project, and returns what it held. */
-  end(): Promise<{ memories: readonly Memory[]; proposals: Proposal[] }>;
+  end: Trial['held'];
 }
 
 /** Without `complete`, the on-device rules extract. A turn gets one try, so that failures are counted. */
@@ -60,6 +66,11 @@ export async function startTrial(
     for (const content of known) await writer.add({ content, type: 'project', source: 'user' });
   });
 
+  const held: Trial['held'] = async () => ({
+    memories: collection.all(),
+    proposals: await extraction.proposals(),
+  });
+
   return {
     async observe(turn) {
       last = { suggested: complete ? 0 : extractByRules(turn, collection.all()).length };
@@ -68,13 +79,16 @@ export async function startTrial(
       await extraction.idle();
       await extraction.discard('trial');
       const { outcome, suggested } = last;
-      return { suggested, failure: outcome && outcome.state !== 'done' ? outcome.reason : undefined };
+      if (outcome && outcome.state !== 'done')
+        return { suggested, failure: outcome.reason, hasReceipt: true };
+      return { suggested, hasReceipt: (outcome?.changes.length ?? 0) > 0 };
     },
+    held,
     async end() {
-      const held = { memories: collection.all(), proposals: await extraction.proposals() };
+      const atEnd = await held();
       await extraction.close(0);
       await recall.close();
-      return held;
+      return atEnd;
     },
   };
 }

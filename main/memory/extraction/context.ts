@@ -25,6 +25,11 @@ export interface ExtractionContext extends ExtractionOptions {
   jobs: Records<Job>;
   proposals: Records<z.infer<typeof proposalSchema>>;
   forgotten: ForgetRecords;
+  /**
+   * What the user typed earlier, by chat. It is not queued on disk, since it can hold a secret or a fact
+   * that was forgotten since. After a restart, a name that only it would vouch for waits for approval.
+   */
+  earlier: Map<string | undefined, string>;
 }
 
 export function openContext(options: ExtractionOptions): ExtractionContext {
@@ -34,5 +39,6 @@ export function openContext(options: ExtractionOptions): ExtractionContext {
     jobs: openRecords(collection.state, 'queue', jobSchema),
     proposals: openRecords(collection.state, 'proposals', proposalSchema),
     forgotten: openForgetRecords({ project: collection, personal }, options.clock, options.forgetSecretFile),
+    earlier: new Map(),
   };
 }

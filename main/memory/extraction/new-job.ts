@@ -1,13 +1,15 @@
 import { REDACTED } from '../../platform/secrets.ts';
 import { parseIntent } from '../intents/parse.ts';
 import { anchorDates } from '../text/dates.ts';
+import { typedText } from '../text/typed-text.ts';
 import type { ExtractionContext } from './context.ts';
-import { exchangeOf } from './exchange.ts';
+import { exchangeOf, MAX_EXCHANGE_LENGTH } from './exchange.ts';
 import type { Job } from './job.ts';
 import type { Turn } from './types.ts';
 import { hasSomethingToLearn } from './worth-reading.ts';
 
-export function jobOf({ host }: ExtractionContext, turn: Turn): Job {
+export function jobOf({ host, earlier }: ExtractionContext, turn: Turn): Job {
+  earlier.set(turn.chatId, (turn.earlier ?? []).map(typedText).join('\n').slice(-MAX_EXCHANGE_LENGTH));
   const exchange = exchangeOf(turn);
   return {
     exchange,

@@ -17,6 +17,8 @@ export interface Turn {
   assistant: string;
   /** The assistant's message before the user's, which the user may be confirming. */
   previous?: string;
+  /** The user's earlier, unpaused messages in the chat, oldest first. They can vouch for a name, never for a quote. */
+  earlier?: string[];
   /** When the user sent it. It cannot bring back what was forgotten after that. */
   startedAt: string;
   /** Names the one provider that may receive it. Absent, the on-device rules take it. */
