@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { everythingIn } from '../main/platform/testing/folders.ts';
+import { isRunning } from '../main/platform/testing/processes.ts';
 import { expect, test } from './fixtures.ts';
 import { inspect } from './inspect.ts';
 import { callTool } from './scripted-provider.ts';
@@ -65,6 +66,7 @@ test('a long task is easy to scan, its files open, and the header follows the br
   await links.first().dblclick();
   await expect(viewer.locator('[aria-current] .hljs-keyword')).toHaveText('return');
   await expect(viewer.locator('[aria-current]')).toBeInViewport();
+  await expect(viewer.locator('pre')).toBeFocused();
   await inspect(app, 'file', viewer);
   await page.keyboard.press('Escape');
 
@@ -101,17 +103,22 @@ test('after a crash, Retry tells the model that a command or a waiting edit was 
   provider,
 }) => {
   await app.start();
-  provider.chat.reply(run(`node -e "console.log(6 * 7 + ' rows'); setTimeout(() => {}, 60000)"`));
+  provider.chat.reply(
+    run(`node -e "console.log(6 * 7 + ' rows, pid', process.pid); setTimeout(() => {}, 60000)"`),
+  );
   await app.send('Migrate');
   await app.button('Allow').click();
   await expect.poll(() => everythingIn(join(app.dataDir, 'projects'))).toContain('42 rows');
+  const pid = /42 rows, pid (\d+)/.exec(everythingIn(join(app.dataDir, 'projects')))?.[1];
+  expect(isRunning(pid)).toBe(true);
   await app.crash();
+  await expect.poll(() => isRunning(pid)).toBe(false);
 
   await app.start();
   provider.chat.reply(callTool('write_file', { path: 'notes.md', content: 'Done' }));
   await app.button('Retry').click();
   await expect(app.button('Allow')).toBeVisible();
-  expect(provider.chat.last().latest).toMatch(/^42 rows\s+\[Cut off/);
+  expect(provider.chat.last().latest).toMatch(/^42 rows.*\s+\[Cut off/);
   await app.crash();
 
   await app.start();
@@ -119,4 +126,15 @@ test('after a crash, Retry tells the model that a command or a waiting edit was 
   await expect(app.page.getByText('OK.', { exact: true })).toBeVisible();
   expect(provider.chat.last().latest).toMatch(/^\[Cut off/);
   expect(existsSync(join(app.folder, 'notes.md'))).toBe(false);
+});
+
+test('Retry outlasts /memory, and is refused once the folder has been renamed', async ({ app, provider }) => {
+  await app.start();
+  provider.chat.reply({ status: 401, body: { error: { message: 'Incorrect API key' } } });
+  await app.say('Write the notes');
+  await app.say('/memory');
+  renameSync(app.folder, app.path('store'));
+  await app.button('Retry').click();
+  await expect(app.page.getByText(/is gone\. Open the folder/)).toBeVisible();
+  expect(existsSync(app.folder)).toBe(false);
 });

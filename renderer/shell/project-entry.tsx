@@ -50,7 +50,7 @@ const ChatEntry = memo(function ChatEntry({ chat }: { chat: ChatInfo }): ReactNo
         <ChatMark chat={chat} />
         <span className="truncate">{chat.title}</span>
       </a>
-      <ChatDate iso={chat.updatedAt} />
+      {chat.activity === 'idle' && !chat.unseen && <ChatDate iso={chat.updatedAt} />}
       <ChatMenu chat={chat} />
     </li>
   );

@@ -30,6 +30,8 @@ function Lines({ text, path, line }: FileReference & { text: string }): ReactNod
   const [to, setTo] = useState(centre + REACH);
   const target = useRef<HTMLSpanElement>(null);
   useLayoutEffect(() => {
+    // So that the arrow keys scroll the file at once.
+    target.current?.parentElement?.focus();
     target.current?.scrollIntoView({ block: 'center' });
   }, []);
 
@@ -88,7 +90,9 @@ function FileDialog({ path, line }: FileReference): ReactNode {
         </Button>
         <CopyButton text={title} label="Copy the path" />
         <span className="grow" />
-        <Button onClick={close}>Close</Button>
+        <Button once onClick={close}>
+          Close
+        </Button>
       </div>
     </Dialog>
   );

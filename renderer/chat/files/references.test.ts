@@ -18,12 +18,13 @@ test.each([
 
 test('references in prose are found without their punctuation, and the text stays whole', () => {
   const text =
-    'Node.js runs it (see src/cart.ts:12), tax.ts:3. Or docs/größe.md, not https://example.com/a.ts.';
+    'Node.js runs it (see src/cart.ts:12), tax.ts:3. Or docs/größe.md, not https://example.com/a.ts.\npackage.json';
   const pieces = splitAtReferences(text);
   expect(pieces.flatMap((piece) => (piece.reference ? piece.text : []))).toEqual([
     'src/cart.ts:12',
     'tax.ts:3',
     'docs/größe.md',
+    'package.json',
   ]);
   expect(pieces.map((piece) => piece.text).join('')).toBe(text);
 });

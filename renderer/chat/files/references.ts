@@ -23,13 +23,14 @@ export function parseReference(text: string): FileReference | undefined {
   return { path, line: line ? Number(line) : undefined };
 }
 
-/** The text in pieces. A bare word such as "Node.js" is no reference: it takes a folder or a line. */
+/** The text in pieces. A bare word such as "Node.js" is no reference: it takes a folder, a line number, or a line to itself. */
 export function splitAtReferences(text: string): { text: string; reference?: FileReference }[] {
   const pieces: ReturnType<typeof splitAtReferences> = [];
   let from = 0;
   for (const { 0: found, index } of text.matchAll(REFERENCE_IN_TEXT)) {
     const reference = parseReference(found);
-    if (!reference || (reference.line === undefined && !/[/\\]/.test(found))) continue;
+    const alone = (text[index - 1] ?? '\n') === '\n' && (text[index + found.length] ?? '\n') === '\n';
+    if (!reference || !(alone || reference.line || /[/\\]/.test(found))) continue;
     pieces.push({ text: text.slice(from, index) }, { text: found, reference });
     from = index + found.length;
     if (pieces.length >= MOST_IN_ONE_TEXT * 2) break;
