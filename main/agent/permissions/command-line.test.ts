@@ -87,11 +87,31 @@ test("a program of the project's that stands in for the system's is not harmless
 
 test.each([
   ['posix', '/bin/sh'],
-  ['git-bash', 'C:/Git/bin/bash'],
   ['cmd', 'cmd.exe'],
 ])('a line for the %s shell %s is not judged as bash', async (kind, path) => {
   const surroundings = { folder: tempFolder(), protectedDirs: [], env: process.env };
   expect(await inspectLine('ls', surroundings, { kind, path, name: path })).toEqual({ toRun: 'ls' });
+});
+
+test('under Git Bash reading is harmless, unless Windows could take a path or a program for another', async () => {
+  const folder = tempFolder({ 'src/a.ts': '', 'bin/cat.exe': '' });
+  const surroundings = { folder, protectedDirs: [], env: { Path: join(folder, 'bin') } };
+  const shell = { kind: 'git-bash', path: 'C:\\Git\\bin\\bash.exe', name: 'Git Bash' } as const;
+  const harmless = async (line) =>
+    (await inspectLine(line, surroundings, shell)).parts?.every((part) => part.harmless) ?? false;
+  for (const line of ['ls', 'grep -rn total . | head', 'wc ./src/a.ts'])
+    expect(await harmless(line), line).toBe(true);
+  for (const line of [
+    "ls '..\\x'",
+    'ls C:/x',
+    'ls D:x',
+    'grep /c/x',
+    'ls src/..',
+    "ls '.. '",
+    'ls src./a',
+    'cat src/a.ts',
+  ])
+    expect(await harmless(line), line).toBe(false);
 });
 
 test('a search that would walk into the memory store is not harmless', async () => {

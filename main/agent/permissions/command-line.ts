@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { parseBashLine, quoteForBash } from '../../platform/bash-line.ts';
 import { currentShell } from '../../platform/process-shell.ts';
+import { thisMachine, windowsVariable } from '../../platform/programs.ts';
 import { contains, followLinks, locate } from '../paths.ts';
 import { readingGit } from './reading-git.ts';
 import { operandsOf, readerOf } from './reading-programs.ts';
@@ -34,6 +35,8 @@ type Position = Surroundings & { folders: string[] };
 
 const MAX_LINE_LENGTH = 10_000;
 const MAX_FOLDERS = 8;
+/** Paths that Git Bash, Windows and Node do not read alike: `a\b`, `/c/a`, `C:a`, `link/..`, and `a.` for `a`. */
+const UNCLEAR_ON_WINDOWS = /\\|(^|=|^-\w)\/|(^|[=/]|^-\w)[a-z]:|[^/][. ](\/|$)/i;
 
 /** Never rejects: a line that could not be inspected is one that is not understood, and so asks. */
 export async function inspectLine(
@@ -42,10 +45,11 @@ export async function inspectLine(
   shell = currentShell(),
 ): Promise<InspectedLine> {
   const unknown = { toRun: line };
-  // Git Bash is left out too: Windows has other rules for paths, and for finding a program.
-  if (shell.kind !== 'posix' || !shell.path.endsWith('/bash') || line.length > MAX_LINE_LENGTH)
-    return unknown;
-  return (await inspect(line, surroundings).catch(() => undefined)) ?? unknown;
+  const isGitBash = shell.kind === 'git-bash';
+  if (!(isGitBash || shell.path.endsWith('/bash')) || line.length > MAX_LINE_LENGTH) return unknown;
+  const inspected = await inspect(line, surroundings).catch(() => undefined);
+  const words = isGitBash ? inspected?.parts?.flatMap((part) => part.words) : [];
+  return inspected && !words?.some((word) => UNCLEAR_ON_WINDOWS.test(word)) ? inspected : unknown;
 }
 
 async function inspect(line: string, surroundings: Surroundings): Promise<InspectedLine | undefined> {
@@ -116,10 +120,12 @@ async function foldersAfter(path: string, { folders }: Position): Promise<string
 /** Whether the name could run something of the project's, or a function, in place of the system's program. */
 async function isShadowed(program: string, { env, folder, folders }: Position): Promise<boolean> {
   if (Object.keys(env).some((name) => name.startsWith(`BASH_FUNC_${program}`))) return true;
-  const dirs = (env.PATH ?? '').split(delimiter).flatMap((dir) => folders.map((from) => resolve(from, dir)));
+  const path = env.PATH ?? windowsVariable('PATH', { ...thisMachine, env }) ?? '';
+  const dirs = path.split(delimiter).flatMap((dir) => folders.map((from) => resolve(from, dir)));
   // Bash runs this file before every line.
   const startUp = env.BASH_ENV ? [resolve(folder, env.BASH_ENV)] : [];
-  for (const file of [...dirs.map((dir) => join(dir, program)), ...startUp].filter(existsSync)) {
+  const copies = dirs.flatMap((dir) => [join(dir, program), join(dir, `${program}.exe`)]);
+  for (const file of [...copies, ...startUp].filter(existsSync)) {
     const places = await Promise.all([followLinks(dirname(file)), followLinks(file)]);
     if (places.some((place) => contains(folder, place))) return true;
   }
