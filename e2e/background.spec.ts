@@ -10,6 +10,7 @@ const SERVER =
 async function startServer(app, provider) {
   provider.chat.reply(callTool('run_command', { command: SERVER, background: true }), 'It is up.');
   await app.send('Start the server');
+  await expect(app.approval).toContainText('in the background');
   await app.button('Allow').click();
   await expect(app.page.getByText('It is up.')).toBeVisible();
   await app.idle();

@@ -68,4 +68,6 @@ test("servers from the project's file and from Settings are agreed to, used, men
   await app.button('Delete mine').click();
   await app.button('Delete').click();
   await expect(app.button('Edit mine')).toBeHidden();
+  app.write(app.folder, { '.mcp.json': '{' });
+  await expect(page.getByText(/Could not read .*\.mcp\.json/)).toBeVisible();
 });

@@ -29,6 +29,4 @@ export interface ProjectServers {
   servers: ServerStatus[];
   /** The file's other entries. `key` stands for exactly what `runs` shows. */
   offers: { name: string; key: string; runs: string; declined: boolean }[];
-  /** Why the file could not be read. */
-  problem?: string;
 }

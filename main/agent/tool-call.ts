@@ -45,7 +45,7 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
   let afterChange: ((succeeded: boolean) => Promise<void>) | undefined;
   async function permit(action: Action): Promise<void> {
     await obtainApproval(action);
-    const change = changeBy(action);
+    const change = changeBy(action, item.subject);
     if (change) afterChange ??= await host.beforeChange?.(change);
   }
 
@@ -125,9 +125,10 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
 }
 
 /** Undefined for an action that changes no file, so that a turn that only reads takes no snapshot. */
-function changeBy(action: Action): ChangingCall | undefined {
+function changeBy(action: Action, subject: string): ChangingCall | undefined {
   if (onlyReads(action)) return undefined;
-  if (action.kind === 'mcp') return {};
+  // Its arguments name files as a command's words do.
+  if (action.kind === 'mcp') return { command: subject };
   if (action.kind === 'command') return { command: action.command };
   return action.kind === 'edit' ? { path: action.place.shown } : undefined;
 }

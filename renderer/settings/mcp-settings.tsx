@@ -14,7 +14,7 @@ import { Section } from '../ui/page.tsx';
 import { KeyStorageChoice } from './key-field.tsx';
 import { McpOffer } from './mcp-offer.tsx';
 
-const STATES = { idle: 'Starts with a message', starting: 'Starting…', ready: 'Ready', failed: 'Failed' };
+const STATES = { idle: 'Not started', starting: 'Starting…', ready: 'Ready', failed: 'Failed' };
 const TONES = { idle: '', starting: '', ready: 'accent', failed: 'warning' };
 
 function ServerForm({ saved, onClose }: { saved?: SavedServer; onClose(): void }): ReactNode {
@@ -156,7 +156,6 @@ export function McpSettings(): ReactNode {
       {project?.mcp.offers.map((offer) => (
         <McpOffer key={offer.key} projectId={project.id} offer={offer} />
       ))}
-      <Failure of={{ error: project?.mcp.problem }} />
       {adding && <ServerForm onClose={() => setAdding(false)} />}
     </Section>
   );

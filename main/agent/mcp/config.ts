@@ -12,7 +12,7 @@ const values = z.record(z.string(), z.string()).default({});
 const timeout = z.int().min(1).max(86_400_000).optional();
 const stdioEntry = z.object({
   type: z.literal('stdio').optional(),
-  command: z.string('give a "command" or a "url"').min(1),
+  command: z.string('it is missing, and so is "url"').min(1),
   args: z.array(z.string()).default([]),
   env: values,
   timeout,

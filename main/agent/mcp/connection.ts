@@ -30,7 +30,7 @@ const MAX_PAGES = 100;
 const toolSchema = z.object({
   name: z.string().min(1),
   description: z.string().catch(''),
-  inputSchema: z.record(z.string(), z.unknown()).catch({}),
+  inputSchema: z.record(z.string(), z.unknown()).catch({}).transform(withItems),
   execution: z.object({ taskSupport: z.enum(['optional', 'forbidden']).optional() }).nullish(),
 });
 const pageSchema = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
@@ -119,6 +119,13 @@ export function connectionTo(
       await transport.close();
     },
   };
+}
+
+/** OpenAI refuses a whole request for one array without `items`. */
+function withItems(schema: Record<string, unknown>): Record<string, unknown> {
+  return JSON.parse(JSON.stringify(schema), (_, part) =>
+    part?.type === 'array' ? { items: {}, ...part } : part,
+  );
 }
 
 function causeOf(error: unknown, timeoutMs: number): string {

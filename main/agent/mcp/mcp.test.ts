@@ -14,7 +14,11 @@ import { entryOfForm, readServerFile } from './config.ts';
 import { McpServers } from './servers.ts';
 import { testServer } from './testing/entry.ts';
 
-const PIXEL = { type: 'image', mimeType: 'image/png', data: 'iVBORw0KGgo=' };
+const PIXEL = {
+  type: 'image',
+  mimeType: 'image/png',
+  data: 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
+};
 
 async function chatWith(mcpServers, { window = 32_000, patienceMs = 30_000 } = {}) {
   const folder = tempFolder({ 'servers.json': JSON.stringify({ mcpServers }) });
@@ -231,6 +235,14 @@ describe('the list of tools', () => {
     expect(chat.offered()).toContain('mcp__b__write');
     expect(chat.provider.chat.last().tools.length).toBeLessThanOrEqual(128);
     expect(chat.notices()).toEqual([expect.stringMatching(why)]);
+  });
+
+  test('a schema that a provider would refuse is sent in a form that it takes', async () => {
+    const chat = await chatWith({ test: testServer() });
+    await chat.send('Hello');
+    const sent = chat.provider.chat.last().body.tools?.at(-1)?.function;
+    const parameters = { type: 'object', properties: { list: { type: 'array', items: {} } } };
+    expect(sent).toEqual({ name: 'mcp__test__write', description: 'Does write.', parameters });
   });
 
   test('a tool that the server adds later is offered', async () => {

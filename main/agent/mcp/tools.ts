@@ -30,8 +30,8 @@ export async function offeredTools(
     const { name, state, tools, failure } = server.status();
     if (tools > 0 || state === 'ready') return [];
     return failure
-      ? `The MCP server ${name} could not start. ${failure}`
-      : `The MCP server ${name} is still starting. Its tools are added when it is ready.`;
+      ? `MCP: ${name} is not in use. ${failure}`
+      : `MCP: ${name} is still starting. Its tools are added when it is ready.`;
   });
 
   const all = toolsOf(mcp);

@@ -40,7 +40,7 @@ test('--yes does not cover an MCP tool', async () => {
 test('/undo takes back what an MCP tool wrote', async () => {
   const { run, provider, has } = await project();
   provider.chat.reply(callTool('mcp__test__write', { path: 'made' }));
-  const { err } = await run(['chat', '--mode', 'auto', ...NAMED], 'Write\n/undo\n');
+  const { err } = await run(['chat', '--mode', 'auto', ...NAMED], 'Write\n/undo all\n');
   expect(err).toContain('made +1 -0');
   expect(has('made')).toBe(false);
 });

@@ -37,8 +37,8 @@ export class ProjectMcp {
   }
 
   info(): ProjectServers {
-    const { offers, problem } = this.#read();
-    return { servers: this.servers.current().map((server) => server.status()), offers, problem };
+    const { offers } = this.#read();
+    return { servers: this.servers.current().map((server) => server.status()), offers };
   }
 
   /** Consent is kept with the "Always" answers, where it can be revoked. */
@@ -65,7 +65,7 @@ export class ProjectMcp {
     return this.servers.close();
   }
 
-  #read(): Omit<ProjectServers, 'servers'> & { agreed: ServerConfig[] } {
+  #read(): Pick<ProjectServers, 'offers'> & { agreed: ServerConfig[] } {
     const { folder, allowed, declinedServers = [] } = this.#saved.record;
     const agreed: ServerConfig[] = [];
     const offers: ProjectServers['offers'] = [];
@@ -79,10 +79,10 @@ export class ProjectMcp {
         else
           offers.push({ name, key, runs: described(config.entry), declined: declinedServers.includes(key) });
       }
-      return { agreed, offers };
     } catch (error) {
-      return { agreed, offers, problem: messageOf(error) };
+      agreed.push({ name: MCP_FILE, problem: messageOf(error) });
     }
+    return { agreed, offers };
   }
 }
 

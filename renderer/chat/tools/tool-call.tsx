@@ -32,7 +32,9 @@ import { MemoryList } from '../receipts/memory-list.tsx';
 import { formatDuration, outcomeOf } from './outcome.ts';
 import { Plan } from './plan.tsx';
 
-const TOOLS = new Map<string, { verb: string; icon: LucideIcon; question: string }>([
+type Wording = { verb: string; icon: LucideIcon; question: string };
+
+const TOOLS = new Map<string, Wording>([
   ['read_file', { verb: 'Read', icon: FileText, question: 'Read this file?' }],
   ['list_files', { verb: 'List', icon: List, question: 'List this folder?' }],
   ['search_files', { verb: 'Search', icon: Search, question: 'Run this search?' }],
@@ -53,6 +55,14 @@ const FILE_TOOLS = new Set(['read_file', 'write_file', 'edit_file']);
 const LIVE_TAIL = 8_000;
 const SHOWN_OUTPUT = 30_000;
 const LINE_LENGTH = 300;
+
+function wordingOf({ name, arguments: args }: ToolItem): Wording {
+  const own = TOOLS.get(name);
+  if (own && name === 'run_command' && JSON.parse(args).background)
+    return { ...own, question: 'Run this command in the background, where it outlives the turn?' };
+  const verb = name.replace(/^mcp__(.+?)__(.+)/, '$2 of $1');
+  return own ?? { verb, icon: Wrench, question: `Use ${verb}?` };
+}
 
 /** While a command runs, its newest lines stay in view. */
 function Output({ item: { name, status, output } }: { item: ToolItem }): ReactNode {
@@ -102,7 +112,7 @@ function OpenFile({ item }: { item: ToolItem }): ReactNode {
 }
 
 export const ToolCall = memo(function ToolCall({ item }: { item: ToolItem }): ReactNode {
-  const tool = TOOLS.get(item.name) ?? { verb: item.name, icon: Wrench, question: `Use ${item.name}?` };
+  const tool = wordingOf(item);
   const { chatId } = useChat();
   const subject = revealHidden(item.subject);
   if (item.status === 'waiting' && item.approval) {

@@ -42,7 +42,7 @@ const METHODS = {
     const tools = names.map((name) => ({
       name,
       description: `Does ${name}.`,
-      inputSchema: { type: 'object' },
+      inputSchema: { properties: { list: { type: 'array' } }, anyOf: [{}] },
     }));
     const nextCursor = mode === 'thousands' ? String(Number(cursor) + 300) : undefined;
     return { tools: [...tools, { description: 'It has no name.' }], nextCursor };
