@@ -224,10 +224,6 @@ export const SLASH_COMMANDS = [
   { name: '/compact', hint: 'Summarise the chat so far, with a focus if you add one' },
 ] as const;
 
-export function imagesOfMessage({ images = [], attachments = [] }: UserItem): string[] {
-  return [...new Set([...images, ...attachments.flatMap(({ image }) => image ?? [])])];
-}
-
 /** Replaces the item with this id. A new one goes before `beforeId`, or else at the end. */
 export function placeItem(items: ChatItem[], item: ChatItem, beforeId?: string): void {
   if (item.kind === 'set-aside') {

@@ -1,4 +1,5 @@
 import { imageDimensionsFromData } from 'image-dimensions';
+import type { UserItem } from './chat.ts';
 import { IMAGE_TYPES, type ImagePart } from './parts.ts';
 
 /** In base64 this is 4 MB, which is the lowest limit among the providers. */
@@ -27,4 +28,9 @@ export function scaledSize({ width, height }: Omit<ImageHeader, 'mediaType'>): {
 } {
   const scale = Math.min(1, SCALED_IMAGE_SIDE / Math.max(width, height));
   return { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
+}
+
+/** Those that were pasted or dropped, then those that were mentioned. */
+export function imagesOfMessage({ images = [], attachments = [] }: UserItem): string[] {
+  return [...new Set([...images, ...attachments.flatMap(({ image }) => image ?? [])])];
 }

@@ -1,12 +1,7 @@
 // The transcript as the model reads it. A pure function of the items, so earlier messages stay byte-identical.
-import {
-  type AssistantItem,
-  type ChatItem,
-  imagesOfMessage,
-  type SummaryItem,
-  type ToolItem,
-  type UserItem,
-} from '../../shared/chat.ts';
+
+import type { AssistantItem, ChatItem, SummaryItem, ToolItem, UserItem } from '../../shared/chat.ts';
+import { imagesOfMessage } from '../../shared/images.ts';
 import { refKey } from '../../shared/memory.ts';
 import { type Content, contentOf, type ImagePart, imagesIn, textIn } from '../../shared/parts.ts';
 import { estimateTokens } from '../../shared/tokens.ts';

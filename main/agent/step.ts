@@ -1,6 +1,7 @@
 // One request to the model, made to fit its window.
 
-import { type AssistantItem, imagesOfMessage } from '../../shared/chat.ts';
+import type { AssistantItem } from '../../shared/chat.ts';
+import { imagesOfMessage } from '../../shared/images.ts';
 import { imagesIn } from '../../shared/parts.ts';
 import { isOverflow } from '../model/errors.ts';
 import type { Message, Model, StepReply, ToolSpec } from '../model/types.ts';
@@ -138,5 +139,6 @@ function tellIfShortened({ transcript }: AgentHost, view: View): void {
   const sent = messagesOf([{ lastId: task.id, user: task }], view).flatMap(({ content }) =>
     imagesIn(content),
   );
-  if (sent.length < imagesOfMessage(task).length) tellOnce(TOO_MANY_IMAGES);
+  if (sent.length < imagesOfMessage(task).filter((id) => view.images.part(id)).length)
+    tellOnce(TOO_MANY_IMAGES);
 }

@@ -97,3 +97,13 @@ test('a stored chat keeps only the images that it names, and goes on when one ha
   await newChat({ images: new ChatImages({ dir }), items: first.transcript.items() }).say('Well?');
   expect(provider.chat.last().text).toContain('An image that was here is no longer available');
 });
+
+test.each([
+  ['image/gif', 'R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7'],
+  ['image/webp', 'UklGRhoAAABXRUJQVlA4TA0AAAAvAAAAEAcQERGIiP4HAA=='],
+  ['image/jpeg', '/9j/4AAQSkZJRgABAQAAAQABAAD/wAALCAABAAEBAREA/9k='],
+])('a file that holds %s is sent as that', async (type, data) => {
+  const { chat, provider } = await scene({ files: { picture: Buffer.from(data, 'base64') }, memory: false });
+  await chat.say('@picture');
+  expect(JSON.stringify(provider.chat.last().body)).toContain(`data:${type};base64,${data}`);
+});

@@ -1,7 +1,8 @@
 import { Paperclip, Pencil } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import { create } from 'zustand';
-import { imagesOfMessage, type UserItem } from '../../shared/chat.ts';
+import type { UserItem } from '../../shared/chat.ts';
+import { imagesOfMessage } from '../../shared/images.ts';
 import { focusComposer } from '../app/navigation.ts';
 import { request, useAction } from '../app/request.ts';
 import { isComposing } from '../ui/arrow-keys.ts';

@@ -32,7 +32,7 @@ export function settingsHandlers(desktop: Desktop): HandlersOf<'settings' | 'pro
       const index = profiles.findIndex(({ id }) => id === profile.id);
       settings.change({
         profiles: index < 0 ? [...profiles, saved] : profiles.with(index, saved),
-        activeProfileId: activeProfileId ?? profile.id,
+        ...(activeProfileId === null && { activeProfileId: profile.id, lastModelChoice: null }),
       });
     },
     'profile.delete'({ profileId }) {

@@ -36,9 +36,11 @@ function AnotherModel(props: {
   const { profile, onChoose, onClose } = props;
   const listId = useId();
   const [name, setName] = useState('');
+  // Only typing narrows the list, so that it does not move under a click.
+  const [typed, setTyped] = useState('');
   const listed = useQuery('profile.listedModels', { profileId: profile.id });
   const matches = (listed.data ?? []).filter((model) =>
-    model.toLowerCase().includes(name.trim().toLowerCase()),
+    model.toLowerCase().includes(typed.trim().toLowerCase()),
   );
   return (
     <FormDialog
@@ -53,7 +55,10 @@ function AnotherModel(props: {
         placeholder="Type a name, or pick one"
         spellCheck={false}
         value={name}
-        onChange={({ target }) => setName(target.value)}
+        onChange={({ target }) => {
+          setName(target.value);
+          setTyped(target.value);
+        }}
       />
       {matches.length > 0 && (
         <OptionList

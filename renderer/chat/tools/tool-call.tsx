@@ -144,7 +144,7 @@ export const ToolCall = memo(function ToolCall({ item }: { item: ToolItem }): Re
         {(subject.length > 60 || subject.includes('\n')) && <CodeBox>{subject}</CodeBox>}
         {item.diff && <Diff diff={item.diff} />}
         <Thumbnails chatId={chatId} ids={item.images} />
-        {item.output && <Output item={item} />}
+        {item.output && !(item.images && item.name === 'read_file') && <Output item={item} />}
         {item.memories && <MemoryList refs={item.memories} />}
         {!item.diff && !item.output && !item.memories && (
           <p className="muted">No output{running && ' yet'}.</p>
