@@ -98,6 +98,8 @@ export interface Proposal {
   target?: MemoryRef;
   quote?: string;
   chatId?: string;
+  /** Each time that it was said, oldest first, when it rests on earlier chats. */
+  places?: { chatId: string; turnId?: string; at: string }[];
   /** Why it waits, as a sentence. */
   reason: string;
 }

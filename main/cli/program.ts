@@ -74,6 +74,12 @@ export function createProgram(onExitCode: (code: number) => void): Command {
     .argument('[decision...]', 'accept or reject rules by number; all accepts every candidate')
     .action(run(async () => (await import('./commands/learn.ts')).learn));
   program
+    .command('proposals')
+    .description('show the changes to memory that wait for approval, or decide on them')
+    .usage('[options] [accept <n> | all | reject <n>]')
+    .argument('[decision...]', 'accept or reject proposals by number; all accepts every one')
+    .action(run(async () => (await import('./commands/proposals.ts')).proposals));
+  program
     .command('import')
     .description('bring in memories from another tool, a list or an export')
     .argument('<path>', 'a file or a folder', filePath)

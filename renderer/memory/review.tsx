@@ -1,8 +1,7 @@
 import { CircleCheck } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import { type Memory, type MemoryOverview, type Proposal, refKey } from '../../shared/memory.ts';
-import { useMemoryRevision } from '../app/app-store.ts';
-import { request, useQuery } from '../app/request.ts';
+import type { ReactNode } from 'react';
+import { type Memory, type MemoryOverview, refKey } from '../../shared/memory.ts';
+import { request } from '../app/request.ts';
 import { Button } from '../ui/button.tsx';
 import { formatMoment } from '../ui/format.ts';
 import { LongList, LongText } from '../ui/long-content.tsx';
@@ -10,9 +9,7 @@ import { EmptyState, PageBody, Section } from '../ui/page.tsx';
 import { useFactActions } from './fact-actions.ts';
 import { Origin, sourceOf } from './fact-detail.tsx';
 import { usePage } from './page-store.ts';
-import { WordDiff } from './word-diff.tsx';
-
-const PROPOSALS: Record<Proposal['action'], string> = { add: 'Add', update: 'Change', delete: 'Remove' };
+import { Proposals } from './proposals.tsx';
 
 export function reviewCount({
   proposals,
@@ -22,43 +19,6 @@ export function reviewCount({
   problems,
 }: MemoryOverview): number {
   return proposals.length + conflicts.length + outdated.length + duplicates.length + problems.length;
-}
-
-function ProposalEntry({ proposal }: { proposal: Proposal }): ReactNode {
-  const { projectId, perform } = usePage();
-  const { key, action, target, content } = proposal;
-  const before = useQuery('memory.lookup', target ? { projectId, refs: [target] } : null, useMemoryRevision())
-    .data?.[0];
-  // The entry stays on screen for a moment after it is decided, and must not be decided twice.
-  const [decided, setDecided] = useState(false);
-  function decide(accept: boolean): Promise<void> {
-    setDecided(true);
-    const deciding = request('memory.decide', { projectId, key, accept });
-    deciding.catch(() => setDecided(false));
-    return perform(deciding, accept ? 'Accepted.' : 'Rejected.');
-  }
-  return (
-    <li className="stack">
-      <div className="row">
-        <span className="tag">{PROPOSALS[action]}</span>
-        <div className="grow">
-          {before ? (
-            <WordDiff before={before.content} after={action === 'delete' ? '' : content} />
-          ) : (
-            <p className="prose">{content}</p>
-          )}
-        </div>
-        <Button look="primary" once busy={decided} onClick={() => decide(true)}>
-          Accept
-        </Button>
-        <Button once busy={decided} onClick={() => decide(false)}>
-          Reject
-        </Button>
-      </div>
-      <p className="muted small">{proposal.reason}</p>
-      <Origin quote={proposal.quote} chatId={proposal.chatId} />
-    </li>
-  );
 }
 
 function Text({ memory }: { memory: Memory }): ReactNode {
@@ -159,16 +119,10 @@ export function Review({ overview }: { overview: MemoryOverview }): ReactNode {
   }
   return (
     <PageBody>
-      {proposals.length > 0 && (
-        <Section title="Waiting for approval" hint="These reach no prompt until you accept them.">
-          <LongList items={proposals} className="card">
-            {(proposal) => <ProposalEntry key={proposal.key} proposal={proposal} />}
-          </LongList>
-        </Section>
-      )}
+      {proposals.length > 0 && <Proposals proposals={proposals} />}
       <PairSection
         title="Conflicts"
-        hint="These seem to say the opposite. Until you settle it, the model gets both and is told which is newer."
+        hint="These seem to disagree. Until you settle it, the model gets both and is told which is newer."
         pairs={conflicts}
       />
       {problems.length > 0 && (

@@ -1,16 +1,12 @@
 import { TacitError } from '../../../shared/errors.ts';
 import type { LearningView, Rule } from '../../../shared/learning.ts';
-import { EXIT, type Invocation, UsageError } from '../invocation.ts';
+import { type Decision, parseDecision } from '../decision.ts';
+import { EXIT, type Invocation } from '../invocation.ts';
 import { item, printResult, tell } from '../output.ts';
 import { withLearning } from '../project-learning.ts';
 
-interface Decision {
-  verb: 'accept' | 'reject';
-  numbers: number[] | 'all';
-}
-
 export async function learn(call: Invocation, words: string[]): Promise<number> {
-  const decision = parseDecision(words);
+  const decision = parseDecision('learn', words);
   const view = await withLearning(call.folder, async (learning) => {
     const before = await learning.view();
     const rules = decision ? chosenRules(before, decision.numbers) : [];
@@ -31,20 +27,6 @@ export async function learn(call: Invocation, words: string[]): Promise<number> 
     ].join('\n'),
   );
   return EXIT.success;
-}
-
-function parseDecision(words: string[]): Decision | undefined {
-  const [verb, ...rest] = words;
-  if (verb === undefined) return undefined;
-  if (/^(accept )?all$/.test(words.join(' '))) return { verb: 'accept', numbers: 'all' };
-  if (
-    (verb === 'accept' || verb === 'reject') &&
-    rest.length > 0 &&
-    rest.every((word) => /^\d+$/.test(word))
-  ) {
-    return { verb, numbers: [...new Set(rest.map(Number))] };
-  }
-  throw new UsageError('Use tacit learn, tacit learn accept <n>, tacit learn all or tacit learn reject <n>.');
 }
 
 function chosenRules({ candidates, accepted }: LearningView, numbers: Decision['numbers']): Rule[] {

@@ -5,6 +5,7 @@ import type { Recall } from '../recall/types.ts';
 import type { Collection } from '../store/collection.ts';
 import { checkedChangeSchema, type Job, jobSchema } from './job.ts';
 import { openRecords, type Records } from './records.ts';
+import { type Tally, tallySchema } from './repetition/tally.ts';
 import type { ExtractionHost } from './types.ts';
 
 export interface ExtractionOptions {
@@ -25,6 +26,9 @@ export interface ExtractionContext extends ExtractionOptions {
   jobs: Records<Job>;
   proposals: Records<z.infer<typeof proposalSchema>>;
   forgotten: ForgetRecords;
+  repeated: Records<Tally>;
+  /** Turns that name no chat, as the library's do, count as one chat for as long as the memory is open. */
+  ownChatId: string;
   /**
    * What the user typed earlier, by chat. It is not queued on disk, since it can hold a secret or a fact
    * that was forgotten since. After a restart, a name that only it would vouch for waits for approval.
@@ -38,6 +42,8 @@ export function openContext(options: ExtractionOptions): ExtractionContext {
     ...options,
     jobs: openRecords(collection.state, 'queue', jobSchema),
     proposals: openRecords(collection.state, 'proposals', proposalSchema),
+    repeated: openRecords(collection.state, 'repeated', tallySchema),
+    ownChatId: crypto.randomUUID(),
     forgotten: openForgetRecords({ project: collection, personal }, options.clock, options.forgetSecretFile),
     earlier: new Map(),
   };

@@ -2,6 +2,13 @@ import * as z from 'zod';
 import { MEMORY_TYPES } from '../../../shared/memory.ts';
 import { exchangeSchema } from './exchange.ts';
 
+/** Where and when the user typed something. */
+export const placeSchema = z.object({
+  chatId: z.string(),
+  turnId: z.string().optional(),
+  at: z.iso.datetime(),
+});
+
 /** A change that passed the checks. It is written, or with a `doubt` proposed. */
 export const checkedChangeSchema = z.object({
   action: z.enum(['add', 'update', 'delete']),
@@ -14,6 +21,8 @@ export const checkedChangeSchema = z.object({
   doubt: z.string().optional(),
   source: z.enum(['extracted', 'agent']),
   chatId: z.string().optional(),
+  /** Each time that it was said, oldest first, for a proposal that rests on earlier chats. */
+  places: z.array(placeSchema).optional(),
 });
 export type CheckedChange = z.infer<typeof checkedChangeSchema>;
 

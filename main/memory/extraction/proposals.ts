@@ -37,6 +37,13 @@ async function write(writer: Writer, change: CheckedChange): Promise<MemoryChang
   return { action: action === 'delete' ? 'removed' : 'updated', ref: refOf(memory), key };
 }
 
+/** A proposal that rests on earlier chats is made only once, so it is neither counted nor dropped. */
+async function makeRoom({ proposals }: ExtractionContext): Promise<void> {
+  if ((await proposals.keys()).length <= MAX_PROPOSALS) return;
+  const capped = (await proposals.all()).filter(([, { places }]) => !places);
+  for (const [oldest] of capped.slice(0, -MAX_PROPOSALS)) await proposals.remove(oldest);
+}
+
 /** Writes a change, or proposes it if it has a doubt. Past the limit, the oldest proposals make room. */
 export async function writeOrPropose(
   context: ExtractionContext,
@@ -49,7 +56,7 @@ export async function writeOrPropose(
     if (waiting) return { action: 'proposed', key: waiting };
     const key = newKey(clock());
     await proposals.write(key, { ...change, doubt: change.doubt, at: clock().toISOString() });
-    for (const oldest of (await proposals.keys()).slice(0, -MAX_PROPOSALS)) await proposals.remove(oldest);
+    await makeRoom(context);
     onProposalsChange();
     return { action: 'proposed', key };
   }
@@ -65,7 +72,7 @@ export async function writeOrPropose(
 export async function listProposals({ proposals, collection }: ExtractionContext): Promise<Proposal[]> {
   return (await proposals.all())
     .reverse()
-    .map(([key, { at, action, type, content, target, quote, chatId, doubt }]) => ({
+    .map(([key, { at, action, type, content, target, quote, chatId, places, doubt }]) => ({
       key,
       at,
       action,
@@ -74,6 +81,7 @@ export async function listProposals({ proposals, collection }: ExtractionContext
       target: target && { scope: collection.scope, id: target.id },
       quote,
       chatId,
+      places,
       reason: doubt,
     }));
 }

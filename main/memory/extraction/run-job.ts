@@ -7,6 +7,7 @@ import type { CheckedChange, Job } from './job.ts';
 import { judge, type Snapshot, toCheckedChange } from './judge.ts';
 import { buildPrompt, shownId } from './prompt.ts';
 import { findProposal, isTargetUnchanged, writeOrPropose } from './proposals.ts';
+import { noticeRepetition } from './repetition/notice.ts';
 import { parseReply } from './reply.ts';
 import { extractByRules } from './rules/index.ts';
 import type { SuggestedChange } from './types.ts';
@@ -146,6 +147,8 @@ export async function runJob(
       else if (isTargetUnchanged(context, change))
         changes.push(await writeOrPropose(context, writer, change));
     }
+    for (const wish of await noticeRepetition(context, job, current.forgets, plan.changes))
+      changes.push(await writeOrPropose(context, writer, wish));
     await tellEarlierJobs(context, key, changes);
     await jobs.remove(key);
     return { state: 'done', changes, secretSkipped: job.heldSecret };

@@ -32,6 +32,8 @@ export interface ForgetRecords {
   add(scope: MemoryScope, texts: readonly string[]): Promise<{ forget: Forgets; remove(): Promise<void> }>;
   /** Also keys, on disk, any record that the first release left. */
   read(): Promise<Forgets>;
+  /** Hashes a word with the same secret, for other records that must not give their words away. */
+  keyedHash(): Promise<(word: string) => string>;
 }
 
 /** Without `secretFile`, and for a store that has no files, the secret lasts as long as the process. */
@@ -74,6 +76,10 @@ export function openForgetRecords(
         forget: forgetsOf([forgetOf(record, secret)], clock),
         remove: () => folderOf(scope).remove(key),
       };
+    },
+    async keyedHash() {
+      const secret = await secretOf('project');
+      return (word) => keyedHash(secret, word).toString(36);
     },
     async read() {
       const forgets: Forget[] = [];

@@ -19,6 +19,7 @@ export const expected = {
   anyText: z.string(),
   error: z.union([z.string(), z.instanceof(Error)], 'Expected a string or an Error'),
   tags,
+  flag: z.boolean(),
   limit: z.union([z.int().min(0), z.literal(Infinity)], 'Expected a whole number, 0 or more'),
   rememberOptions,
   forgetOptions: z.object({ all: z.boolean().optional() }),

@@ -125,6 +125,21 @@ export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine
       queueing = queued.catch((error) => report({ state: 'failed', reason: messageOf(error) }));
       return queued;
     },
+    proposals: track(async () => {
+      const waiting = (await engine.extraction.proposals()).reverse();
+      return waiting.map(({ key, action, content, quote = '', reason }) => ({
+        key,
+        action,
+        content,
+        quote,
+        reason,
+      }));
+    }),
+    decide: track(async (key, accept) => {
+      check('decide: key', expected.text, key);
+      check('decide: accept', expected.flag, accept);
+      await engine.review.decide(key, accept);
+    }),
     close() {
       closing ??= close();
       return closing;

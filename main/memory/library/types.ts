@@ -71,6 +71,18 @@ export interface ForgetResult {
   candidates: Memory[];
 }
 
+/** A change to memory that waits for approval. It reaches no prompt until it is accepted. */
+export interface Proposal {
+  key: string;
+  action: 'add' | 'update' | 'delete';
+  /** For a deletion, the text that would go. */
+  content: string;
+  /** The user's words that it rests on. Empty if there are none. */
+  quote: string;
+  /** Why it waits, as a sentence. */
+  reason: string;
+}
+
 export interface ObservedTurn {
   user: string;
   assistant: string;
@@ -114,6 +126,10 @@ export interface MemoryHandle {
   context(message?: string, options?: { window?: number }): Promise<string>;
   /** Queues extraction and returns at once. Awaiting it is optional: it resolves when the turn is on disk. */
   observeTurn(turn: ObservedTurn): Promise<void>;
+  /** What waits for approval, oldest first. */
+  proposals(): Promise<Proposal[]>;
+  /** Accepts or rejects one proposal. Fails with `not-found` if it no longer waits. */
+  decide(key: string, accept: boolean): Promise<void>;
   /** Waits for running extraction. What is cut off runs at the next opening. */
   close(): Promise<void>;
 }

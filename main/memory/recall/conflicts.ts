@@ -1,10 +1,12 @@
 // Tells when two memories say the opposite about the same thing. It goes by words, so it finds "always" against
-// "never" and "A, not B" against "B, not A", and not two different values. A conflict is only ever pointed out.
+// "never" and "A, not B" against "B, not A", and, with values.ts, two values for one thing. A conflict is only ever pointed out.
+
 import { type Memory, refKey } from '../../../shared/memory.ts';
 import { stanceOf } from '../text/stance.ts';
 import { contentWords } from '../text/words.ts';
 import { COMPARED_LENGTH, overlap, topicWords } from './overlap.ts';
 import type { KeptBoth } from './types.ts';
+import { otherValues } from './values.ts';
 
 /** The share of words that two memories need in common to be about the same thing. */
 export const SAME_SUBJECT = 0.75;
@@ -87,11 +89,14 @@ export function conflictWarnings(
       else holders.set(word, [other]);
     }
   }
+  const withOtherValue = otherValues(others);
   return (memory) => {
     const words = rarestWords(memory, (word) => holders.get(word)?.length ?? 0);
-    const dates = [...new Set(words.flatMap((word) => holders.get(word) ?? []))]
-      .filter((other) => other !== memory && inConflict(memory, other) && refKey(other) !== refKey(memory))
-      .filter((other) => !keptBoth?.(memory, other))
+    const opposite = [...new Set(words.flatMap((word) => holders.get(word) ?? []))].filter(
+      (other) => other !== memory && inConflict(memory, other),
+    );
+    const dates = [...opposite, ...withOtherValue(memory)]
+      .filter((other) => refKey(other) !== refKey(memory) && !keptBoth?.(memory, other))
       .map(({ updatedAt }) => updatedAt);
     if (dates.length === 0) return undefined;
     if (dates.some((date) => date > memory.updatedAt)) return 'conflicts with a newer memory';

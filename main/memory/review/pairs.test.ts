@@ -50,3 +50,24 @@ test.each([
 ])('"%s" and "%s" are no conflict', async (one, other) => {
   expect((await pairsOf(one, other)).conflicts).toEqual([]);
 });
+
+test.each([
+  ['The dev port is 4100', 'The dev port is 4200.'],
+  ['We deploy from staging', 'We deploy from release now'],
+  ['We use Node 20 everywhere', 'We use Node 22 everywhere'],
+  ['Use pnpm for installs', 'Always use yarn for installs'],
+  ['Indent with tabs', 'Indent with spaces'],
+  ['The default branch is main', 'The default branch is develop'],
+])('"%s" and "%s" give two values for one thing', async (one, other) => {
+  expect(await pairsOf(one, other)).toMatchObject({ conflicts: { length: 1 }, duplicates: [] });
+});
+
+test.each([
+  ['We deploy from staging', 'Docs deploy from gh-pages'],
+  ['Service 1 keeps its data in Postgres', 'Service 2 keeps its data in Postgres'],
+  ['Never push to main', 'Never push to release'],
+  ['The API is slow', 'The API is internal'],
+  ['We use pnpm', 'We use Vitest'],
+])('"%s" and "%s" can both be true', async (one, other) => {
+  expect((await pairsOf(one, other)).conflicts).toEqual([]);
+});

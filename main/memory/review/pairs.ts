@@ -1,6 +1,7 @@
 import type { Memory, MemoryOverview } from '../../../shared/memory.ts';
 import { inConflict, rarestWords, SAME_SUBJECT, subjectOf } from '../recall/conflicts.ts';
 import { overlap } from '../recall/overlap.ts';
+import { otherValues, statementIn } from '../recall/values.ts';
 import { inSlices } from '../store/pacing.ts';
 
 /** Bounds the work for each memory, so that the whole stays linear in a store of lookalikes. */
@@ -13,7 +14,11 @@ export async function findPairs(memories: readonly Memory[]): Promise<Pairs> {
   const frequency = new Map<string, number>();
   await inSlices(memories, (memory) => {
     for (const word of subjectOf(memory)) frequency.set(word, (frequency.get(word) ?? 0) + 1);
+    // Read here, in slices, so that grouping them below is quick.
+    statementIn(memory);
   });
+  const withOtherValue = otherValues(memories);
+  const passed = new Set<Memory>();
 
   const holders = new Map<string, Memory[]>();
   const found: { pair: [Memory, Memory]; closeness: number; conflicts: boolean }[] = [];
@@ -23,6 +28,12 @@ export async function findPairs(memories: readonly Memory[]): Promise<Pairs> {
       const earlier = holders.get(word) ?? [];
       for (const other of earlier) others.add(other);
       holders.set(word, [...earlier.slice(1 - COMPARED_PER_WORD), memory]);
+    }
+    const disagreeing = withOtherValue(memory).filter((other) => passed.has(other));
+    passed.add(memory);
+    for (const other of disagreeing) {
+      others.delete(other);
+      found.push({ pair: olderFirst(other, memory), closeness: 1, conflicts: true });
     }
     const close = [...others]
       .map((other) => ({
