@@ -153,7 +153,8 @@ export function userMessage(
 }
 
 function resultOf(call: ToolItem, memory: MemoryAccess | undefined): string {
-  if (call.status === 'waiting' || call.status === 'running') {
+  // The first release stored a call that a crash cut off as stopped, with no word of why.
+  if (call.status === 'waiting' || call.status === 'running' || (call.status === 'stopped' && !call.output)) {
     return 'The app closed during this call, so it may not have been done.';
   }
   if (call.fromStore && !memory) return 'This result is no longer available.';

@@ -10,6 +10,7 @@ import { Failure } from '../ui/banner.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { LongText } from '../ui/long-content.tsx';
 import { useChat } from './chat-context.ts';
+import { FileLink } from './files/file-link.tsx';
 import { Thumbnails } from './images.tsx';
 
 interface Edit {
@@ -100,7 +101,9 @@ export function UserMessage({ item, editable = true }: { item: UserItem; editabl
         {item.attachments?.map(({ path }) => (
           <p key={path} className="line small">
             <Paperclip />
-            <span className="truncate">{path}</span>
+            <span className="truncate">
+              <FileLink reference={{ path }}>{path}</FileLink>
+            </span>
           </p>
         ))}
       </article>

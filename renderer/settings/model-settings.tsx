@@ -79,7 +79,7 @@ export function ModelSettings(): ReactNode {
       {profiles.length > 0 && (
         <Section
           title="Profiles"
-          hint="A chat goes to the profile in use, unless a model is chosen for it in the composer."
+          hint="A chat goes to the profile that you pick here, unless a model is chosen for it in the composer."
           action={
             <Button icon={Plus} onClick={() => setEditing('new')}>
               Add a model

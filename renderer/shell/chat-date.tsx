@@ -9,12 +9,15 @@ function everyMinute(tick: () => void): () => void {
   return () => clearInterval(timer);
 }
 
-/** An age for a week, and after that the day. */
+/** An age for a week, then the day, then the year. */
 function shortDate(iso: string): string {
   const date = new Date(iso);
   if (!(Date.now() - date.getTime() >= WEEK)) return formatAge(iso);
   const thisYear = date.getFullYear() === new Date().getFullYear();
-  return date.toLocaleDateString(undefined, { month: 'short', [thisYear ? 'day' : 'year']: 'numeric' });
+  return date.toLocaleDateString(
+    undefined,
+    thisYear ? { month: 'short', day: 'numeric' } : { year: 'numeric' },
+  );
 }
 
 export function ChatDate({ iso }: { iso: string }): ReactNode {

@@ -132,7 +132,7 @@ export const ProjectEntry = memo(function ProjectEntry(props: {
           onClose={() => setStopping('')}
           onSubmit={close}
         >
-          <p>This stops {stopping}. Its chats return when you open the folder again.</p>
+          <p>This stops {stopping}. All that the project holds returns when you open the folder again.</p>
         </FormDialog>
       )}
     </li>

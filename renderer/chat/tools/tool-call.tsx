@@ -54,7 +54,8 @@ const TOOLS = new Map<string, Wording>([
 const FILE_TOOLS = new Set(['read_file', 'write_file', 'edit_file']);
 const LIVE_TAIL = 8_000;
 const SHOWN_OUTPUT = 30_000;
-const LINE_LENGTH = 300;
+const LINE_LENGTH = 160;
+const NEVER_CUT = 22;
 
 function wordingOf({ name, arguments: args }: ToolItem): Wording {
   const own = TOOLS.get(name);
@@ -81,6 +82,15 @@ function Output({ item: { name, status, output } }: { item: ToolItem }): ReactNo
   );
 }
 
+/** Text on a call's line. When the line is too narrow, only long texts give way. */
+function Brief({ text, className }: { text: string; className: string }): ReactNode {
+  return (
+    <span className={text.length > NEVER_CUT ? `${className} truncate` : className}>
+      <bdi dir="ltr">{text.slice(0, LINE_LENGTH)}</bdi>
+    </span>
+  );
+}
+
 function Result({ item }: { item: ToolItem }): ReactNode {
   const { tag, detail } = outcomeOf(item);
   const duration = formatDuration(item.durationMs);
@@ -91,7 +101,7 @@ function Result({ item }: { item: ToolItem }): ReactNode {
     <>
       {lines && <LineCounts added={countOf('added')} removed={countOf('removed')} />}
       {tag && <span className={item.status === 'failed' ? 'tag removed' : 'tag'}>{tag}</span>}
-      {detail && <span className="tool-detail truncate">{revealHidden(detail.slice(0, LINE_LENGTH))}</span>}
+      {detail && <Brief className="small" text={revealHidden(detail)} />}
       {duration && <span className="small">{detail ? `· ${duration}` : duration}</span>}
     </>
   );
@@ -136,7 +146,10 @@ export const ToolCall = memo(function ToolCall({ item }: { item: ToolItem }): Re
           <>
             {running ? <LoaderCircle className="spin" role="img" aria-label="Running" /> : <tool.icon />}
             {tool.verb}
-            <span className="tool-subject truncate">{subject.slice(0, LINE_LENGTH)}</span>
+            <Brief
+              className={FILE_TOOLS.has(item.name) ? 'tool-subject path' : 'tool-subject'}
+              text={subject}
+            />
             <Result item={item} />
           </>
         }
