@@ -36,6 +36,15 @@ test.each([
   expect(model.window).toBe(50_000);
 });
 
+test("Ollama's window is found for a model whose name was typed in another case", async () => {
+  const { model } = await connected(
+    { preset: 'ollama', model: 'Scripted', autoWindow: true },
+    { pages: ollama },
+  );
+  await model.learnWindow(signal);
+  expect(model.window).toBe(50_000);
+});
+
 test("the user's own figure wins", async () => {
   const { model } = await connected({ window: 16_000 }, { pages: ollama });
   await model.learnWindow(signal);

@@ -43,12 +43,15 @@ const lmStudioModels = z.object({
 });
 const llamaProps = z.object({ default_generation_settings: z.object({ n_ctx: tokens }) });
 
+/** Ollama takes a model's name in any case, and without its default tag. */
+const ollamaName = (name: string): string => name.toLowerCase().replace(/:latest$/, '');
+
 /** By preset: where a local server tells the window that it runs with, which is often less than the model allows. */
 const OWN_ROUTES: Record<string, { path: string; read(body: unknown, model: string): number | undefined }> = {
   ollama: {
     path: '/api/ps',
     read: (body, model) =>
-      ollamaLoaded.parse(body).models.find(({ name }) => name === model || name === `${model}:latest`)
+      ollamaLoaded.parse(body).models.find(({ name }) => ollamaName(name) === ollamaName(model))
         ?.context_length,
   },
   'lm-studio': {
