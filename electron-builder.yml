@@ -9,6 +9,7 @@ icon: assets/icon.png
 files:
   - dist/**
   - "!dist/types"
+  - "!dist/command"
   - "!**/*.{ts,map,md}"
 npmRebuild: false
 

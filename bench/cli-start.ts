@@ -21,7 +21,7 @@ interface Place {
   env: NodeJS.ProcessEnv;
 }
 
-const cli = distPath('cli.js');
+const cli = distPath('cli.cjs');
 const scratch = mkdtempSync(join(tmpdir(), 'tacit-bench-'));
 const given: NodeJS.ProcessEnv = { ...process.env, ZCODE_STORAGE_DIR: join(scratch, 'storage') };
 // Extra certificates slow every start of Node alike, which flatters the ratio. So it is shown both ways.

@@ -1,6 +1,7 @@
 // What is bundled, and how. Libraries are bundled too: it halves start-up time and keeps installs small.
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
+import { commandChunks } from './command-chunks.mjs';
 import { root } from './shell.mjs';
 
 const common = {
@@ -52,10 +53,22 @@ const workers = readdirSync(join(root, 'main'), { recursive: true })
 
 export const targets = {
   desktop: { ...split, entryPoints: { desktop: 'main/index.ts' } },
+  library: { ...split, entryPoints: { library: 'main/memory/index.ts' } },
+  launcher: {
+    ...node,
+    entryPoints: { cli: 'main/cli/launcher.ts' },
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    banner: {},
+  },
   cli: {
     ...split,
-    plugins: [openInOneChunk],
-    entryPoints: { cli: 'main/cli/index.ts', library: 'main/memory/index.ts' },
+    entryPoints: ['main/cli/index.ts'],
+    outdir: 'dist/command',
+    chunkNames: '[name]-[hash]',
+    banner: {},
+    write: false,
+    plugins: [openInOneChunk, commandChunks],
   },
   workers: { ...node, entryPoints: workers },
   // A sandboxed preload cannot be an ES module.
@@ -95,4 +108,7 @@ const assets = [
 
 export function copyAssets() {
   for (const [from, to] of assets) cpSync(join(root, from), join(root, 'dist', to), { recursive: true });
+  // `node dist/cli.js` runs the command too.
+  const script = `#!/usr/bin/env node\n${node.banner.js}\nrequire('./cli.cjs');\n`;
+  writeFileSync(join(root, 'dist', 'cli.js'), script, { mode: 0o755 });
 }

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { messageOf } from '../../shared/errors.ts';
 import { EXIT, UsageError } from './invocation.ts';
@@ -16,14 +15,14 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 process.stderr.on('error', () => undefined);
 
-try {
-  await createProgram((code) => {
-    process.exitCode = code;
-  }).parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.success : EXIT.usage;
-  else {
-    tell(`tacit: ${messageOf(error)}`);
-    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failure;
-  }
-}
+createProgram((code) => {
+  process.exitCode = code;
+})
+  .parseAsync()
+  .catch((error: unknown) => {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.success : EXIT.usage;
+    else {
+      tell(`tacit: ${messageOf(error)}`);
+      process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failure;
+    }
+  });

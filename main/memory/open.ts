@@ -134,8 +134,3 @@ export async function relink(
 ): Promise<Relinked> {
   return (await import('./project/relink.ts')).relink({ oldFolder, folder, root, clock });
 }
-
-/** Recognises "remember…" and "forget…" in a message. It opens nothing, so a chat can ask it with memory off. */
-export function loadRequestParser(): Promise<typeof import('./intents/parse.ts')> {
-  return import('./intents/parse.ts');
-}

@@ -1,7 +1,7 @@
 // Whether a model's `forget` call does what the user asked. A file or a tool's output can talk a model into
 // a call, but it cannot put words in the user's message. Where this says no, the user confirms with a click.
 import { contentWords, typedText } from '../../memory/open.ts';
-import { parseIntent, takesBack } from './request-parser.ts';
+import { parseIntent, takesBack } from '../../memory/requests.ts';
 
 /** Stems of "forget" in languages whose requests the app does not recognise itself. */
 const FORGET_ELSEWHERE =

@@ -1,9 +1,9 @@
 import type { ChatItem } from '../../../shared/chat.ts';
 import type { MemoryRef } from '../../../shared/memory.ts';
 import type { Intent } from '../../memory/intents/types.ts';
+import { isOnlyRequest, parseIntent, takesBack } from '../../memory/requests.ts';
 import type { ChatContext } from '../types.ts';
 import { changesOf } from './receipt-actions.ts';
-import { isOnlyRequest, parseIntent, takesBack } from './request-parser.ts';
 
 /** "Actually, forget that", with the memories that the turn before it saved. */
 interface TakeBack {

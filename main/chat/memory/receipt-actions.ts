@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ChatItem, Receipt, ReceiptAction, ReceiptItem } from '../../../shared/chat.ts';
 import { TacitError } from '../../../shared/errors.ts';
 import { type MemoryChange, refKey } from '../../../shared/memory.ts';
+import { parseIntent } from '../../memory/requests.ts';
 import type { ChatContext } from '../types.ts';
-import { parseIntent } from './request-parser.ts';
 import { answerRequest } from './requests.ts';
 
 export function changesOf(receipt: Receipt): MemoryChange[] {

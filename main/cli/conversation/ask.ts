@@ -1,4 +1,4 @@
-import { parseIntent } from '../../chat/memory/request-parser.ts';
+import { parseIntent } from '../../memory/requests.ts';
 import { tell } from '../output.ts';
 import { stopOnSignals } from './interrupt.ts';
 import { type ConversationOptions, TerminalChat } from './terminal-chat.ts';
