@@ -39,12 +39,17 @@ export const NOT_WISHES = [
   {
     name: 'about the matter at hand',
     example: 'Use the second one',
-    shape: pattern`^\w+(?: \w+)? (?:it|this|that|these|those|them)\W*$|\b(?:the (?:first|second|third|last|other|same) (?:one|option)|option \w|this time|for now|again)\b|这个|那个|这次`,
+    shape: pattern`^\w+(?: \w+)? (?:it|this|that|these|those|them)\W*$|\b(?:the (?:first|second|third|last|other|same) (?:one|option)|option \w|this time|for now|again|yet)\b|这个|那个|这次`,
   },
   {
     name: 'a report',
     example: 'No errors are shown when I click',
     shape: pattern`^(?:no|only|never)\b.*\b(?:is|are|was|were|found|luck|idea|problem|worries)\b|\b(?:i|it|they) (?:get|got|see|shows?|fails?|crash(?:es)?|breaks?)\b|\b(?:errors?|not working)\b|报错`,
+  },
+  {
+    name: 'a description',
+    example: 'The list jumps after saving',
+    shape: pattern`^(?:the|an?|it|this|that|there|my|our)\b`,
   },
   {
     name: 'a nudge',
@@ -88,7 +93,7 @@ export function wishesIn(typed: string): string[] {
       const opening = OPENING.exec(plainApostrophes(sentence))?.[0] ?? '';
       const wish = sentence.slice(opening.length);
       const plain = plainApostrophes(wish);
-      if (wish.length > MAX_WISH_LENGTH || contentWords(wish).length === 0) return [];
+      if (wish.length > MAX_WISH_LENGTH || !contentWords(wish).some((word) => /\p{L}/u.test(word))) return [];
       if (isQuestion(wish) && !/\byou\b/i.test(opening)) return [];
       const fits = ({ shape }: { shape: RegExp }): boolean => shape.test(plain);
       return WISHES.some(fits) && !NOT_WISHES.some(fits) ? wish.replace(/\s*[?？]+$/, '') : [];
