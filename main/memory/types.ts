@@ -17,7 +17,7 @@ import type {
 import type { Clock } from '../platform/clock.ts';
 import type { Extraction, ExtractionHost } from './extraction/types.ts';
 import type * as Library from './library/types.ts';
-import type { Embedder, OutdatedCheck, Recall, StandingBlock } from './recall/types.ts';
+import type { Embedder, OutdatedCheck, Recall, StandingBlock, Touch } from './recall/types.ts';
 import type { Collection, NewMemory, Patch } from './store/collection.ts';
 import type { ImportTarget } from './transfer/types.ts';
 import type { WorkLog } from './work-log/work-log.ts';
@@ -135,6 +135,8 @@ export interface PromptMemory {
   standing(window: number): Promise<StandingBlock>;
   /** Picks what to add to a message, after `standing`, and records it all as given. */
   recall(message: string, window: number): Promise<MemoryRef[]>;
+  /** The few memories that name what a tool call touched, less those that the chat was `given` before. */
+  touchedBy(touch: Touch, given: readonly MemoryRef[], window: number): Promise<MemoryRef[]>;
   /** The block for these memories as they are now. Those that are gone are left out. */
   render(refs: MemoryRef[], window: number): string;
 }

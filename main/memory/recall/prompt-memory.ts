@@ -7,6 +7,7 @@ import { isSmallTalk, startAndEndOf } from './query.ts';
 import { buildRecallBlock, recallLimit } from './recall-block.ts';
 import { buildStandingBlock } from './standing-block.ts';
 import { topItems } from './top-items.ts';
+import { memoriesNaming } from './touched.ts';
 import type { OutdatedCheck, Recall, RecallBlock, StandingBlock } from './types.ts';
 
 interface PromptMemoryOptions {
@@ -99,6 +100,17 @@ export function createPromptMemory({
       current.unsent = current.unsent.filter((memory) => !delivered.has(refKey(memory)));
       const given = [...current.block.full, ...current.block.lines, ...refs];
       onGiven([...new Map(given.map((ref) => [refKey(ref), refOf(ref)])).values()]);
+      return refs;
+    },
+
+    async touchedBy(touch, given, window) {
+      const { block } = standing?.window === window ? standing : currentStanding(window);
+      const known = new Set([...block.full, ...given].map(refKey));
+      const all = collections.flatMap((collection) => collection.all());
+      const found = await memoriesNaming(touch, all, (memory) => !known.has(refKey(memory)));
+      for (const memory of found) focus.set(refKey(memory), Object.values(touch).join('\n'));
+      const { refs } = blockOf(found, window);
+      if (refs.length > 0) onGiven(refs);
       return refs;
     },
 

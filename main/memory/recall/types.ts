@@ -55,3 +55,12 @@ export interface Warnings {
   outdated: OutdatedCheck;
   keptBoth?: KeptBoth;
 }
+
+/** What one tool call met. */
+export interface Touch {
+  /** The file that it opened, relative to the project. */
+  path?: string;
+  command?: string;
+  /** The end of its output, if it failed. */
+  error?: string;
+}
