@@ -40,6 +40,19 @@ export interface UserItem extends ItemBase {
   situation?: { text: string; changed: boolean };
   /** The memories recalled for it, and those that the standing block held. */
   given?: { recalled: MemoryRef[]; standing: MemoryRef[]; leftOut: number };
+  /** Memory was off or paused for some of its turn, so neither extraction nor a model's search gets that turn. */
+  withoutMemory?: boolean;
+  /** Extraction is still to get it, or the denials after it. Only this provider may, or with none the on-device rules. */
+  unheard?: { provider?: string };
+  /** How many of those texts extraction has been given, so that Retry gives none twice. */
+  heard?: number;
+}
+
+/** A place in a stored chat, and when that was said. */
+export interface ChatPassageRef {
+  chatId: string;
+  itemId: string;
+  at: string;
 }
 
 /** One step's reply. The tool items that follow it are its calls. */
@@ -98,6 +111,8 @@ export interface ToolItem extends ItemBase {
   plan?: PlanStep[];
   /** Memories that belong to the result. Their text is looked up for each request and never stored here. */
   memories?: MemoryRef[];
+  /** What `search_chats` found. Like a memory's, the text is looked up for each request. */
+  passages?: ChatPassageRef[];
   /** A file tool read the memory store, so the output is kept from summaries, and from the model while memory is off. */
   fromStore?: boolean;
   /** Instruction files that came into force with this call's path. The model reads `text` after the output. */

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { AppState, MenuCommand } from './app-state.ts';
-import type { ChatItem, WaitingMessage } from './chat.ts';
+import type { ChatItem, ChatPassageRef, WaitingMessage } from './chat.ts';
 import type { ErrorCode } from './errors.ts';
 import type { RestoreReport, UndoDoubt } from './file-changes.ts';
 import type { LearningView } from './learning.ts';
@@ -68,9 +68,7 @@ export interface ImportOffer {
   preview: ImportReport;
 }
 
-export interface ChatMatch {
-  chatId: string;
-  itemId: string;
+export interface ChatMatch extends ChatPassageRef {
   title: string;
   project: string;
   excerpt: string;

@@ -50,4 +50,4 @@ export const FULL_GUIDANCE = `You are Tacit, a coding agent working in the user'
 /** Added while the memory tools are offered. */
 export const MEMORY_GUIDANCE = `# When to recall
 
-The user expects to tell you things once. Saved facts that seem to bear on a message come with it, but not all do. Call recall when they refer to something earlier ("as usual", "like last time"), before you choose a tool, a convention or a way to release, and before you ask what they may have told you already. Use remember and forget only when they ask.`;
+The user expects to tell you things once. Saved facts that seem to bear on a message come with it, but not all do. Call recall when they refer to something earlier ("as usual", "like last time"), before you choose a tool, a convention or a way to release, and before you ask what they may have told you already. Use remember and forget only when they ask, or to propose something that cost you effort to find and that the next chat will need.`;

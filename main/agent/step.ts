@@ -44,7 +44,11 @@ export async function prepare({ host, model, signal, window }: Turn): Promise<Re
     if (!told) host.transcript.put(notice('info', text));
   }
   const { system, memory } = await host.setup();
-  const own = toolsFor({ memory: memory !== undefined, window: model.window });
+  const own = toolsFor({
+    memory: memory !== undefined,
+    chats: memory?.searchChats !== undefined,
+    window: model.window,
+  });
   const tools = [...own, ...(mcp?.tools ?? [])].map((tool) => tool.spec);
   return { view: { budget: budgetOf(window, system, tools), memory, images: host.images }, system, tools };
 }

@@ -80,7 +80,9 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
 
   try {
     const served = host.mcp ? toolsOf(host.mcp).map(({ tool }) => tool) : [];
-    const tool = [...toolsFor({ memory: true }), ...served].find(({ spec }) => spec.name === call.name);
+    const tool = [...toolsFor({ memory: true, chats: true }), ...served].find(
+      ({ spec }) => spec.name === call.name,
+    );
     if (!tool) {
       const names = [...toolsFor({ memory: withMemory }), ...served].map(({ spec }) => spec.name);
       throw new TacitError(
@@ -121,6 +123,8 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
       });
   }
   await afterChange?.(item.status === 'done');
+  const memories = await host.memoriesFor?.(item);
+  if (memories?.length) update({ memories });
   return item;
 }
 

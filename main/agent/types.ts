@@ -20,12 +20,21 @@ export interface MemoryAccess {
   recalledFor(item: UserItem): string;
   /** The text that goes with a tool result's `memories`. */
   textOf(refs: MemoryRef[]): string;
-  remember(call: { content: string; type: MemoryType; quote: string }): Promise<MemoryToolResult>;
+  /** The text that goes with a tool result's `passages`. */
+  excerptsFor?(call: ToolItem): string;
+  /** Absent where chats are not stored. */
+  searchChats?(query: string): Promise<MemoryToolResult>;
+  remember(call: {
+    content: string;
+    type: MemoryType;
+    quote: string;
+    evidence?: string;
+  }): Promise<MemoryToolResult>;
   forget(query: string): Promise<MemoryToolResult>;
   recall(query: string): Promise<MemoryToolResult>;
 }
 
-export type MemoryToolResult = Pick<ToolItem, 'output' | 'memories'>;
+export type MemoryToolResult = Pick<ToolItem, 'output' | 'memories' | 'passages'>;
 
 /** The "Always for this project" answers. */
 export interface Allowances {
@@ -64,6 +73,8 @@ export interface AgentHost {
   steer?(model: Model, signal: AbortSignal): Promise<void>;
   /** Awaited before such a call runs. What it resolves to is awaited after the call. */
   beforeChange?(call: ChangingCall): Promise<(succeeded: boolean) => Promise<void>>;
+  /** The memories that name the file, the command or the error of a call that has ended. */
+  memoriesFor?(call: ToolItem): Promise<MemoryRef[]>;
   onActivity(activity: Activity): void;
   onContext(context: { used: number; window: number }): void;
 }

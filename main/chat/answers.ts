@@ -2,12 +2,10 @@ import type { UserItem } from '../../shared/chat.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { refOf } from '../../shared/memory.ts';
 import type { TurnEnd } from '../agent/types.ts';
-import type { Model } from '../model/types.ts';
 import { findSecret, redactSecrets } from '../platform/secrets.ts';
 import { obeyChangesCommand } from './changes/commands.ts';
 import { type Command, learn, parseCommand, switchMemory } from './commands.ts';
 import { initRequest, showInstructions } from './instruction-commands.ts';
-import { queueExtraction } from './memory/exchange.ts';
 import { type MemoryRequest, readRequest } from './memory/read-request.ts';
 import { answerRequest } from './memory/requests.ts';
 import type { ModelTurns } from './model-turns.ts';
@@ -50,6 +48,8 @@ export class Answers {
 
     const answerByApp = async (signal: AbortSignal): Promise<void> => {
       if (command) return this.#obey(command, message, signal);
+      // The chat goes on, so a turn that was stopped or failed will not be retried.
+      if (!message.steering && this.#chat.hearing.isOwed) await this.#chat.hearing.take();
       if (secret)
         transcript.addNotice('error', `Not saved: that holds ${secret}. Say where it is kept instead.`);
       else if (request) await this.#answerRequest(request, message);
@@ -59,15 +59,13 @@ export class Answers {
 
   /** The model's turn for this message, and what follows a turn: the summary of changes, and extraction. */
   async converse(message: UserItem, signal: AbortSignal): Promise<TurnEnd> {
-    const { transcript, changes, notes } = this.#chat;
+    const { transcript, changes, notes, hearing } = this.#chat;
     const model = this.#chat.model.forRequest();
     if (model === 'refused') return 'failed';
-    const memoryWasOn = this.#chat.memoryState() === 'on';
+    hearing.expect(model ? transcript.lastTurn() : [message], model);
     const end = model ? await this.#turns.answer(model, signal) : await this.#answerWithoutModel(message);
     await changes?.endTurn();
-    if (end === 'completed' && memoryWasOn) {
-      for (const said of model ? transcript.lastTurn() : [message]) await this.#extract(said, model);
-    }
+    if (end === 'completed') await hearing.take();
     await notes.endTurn();
     return end;
   }
@@ -93,7 +91,8 @@ export class Answers {
       // When it resembles a stored memory, a model can settle whether it replaces that one.
       const model = this.#chat.model.current;
       const unsettled = receipt.type === 'changes' && receipt.similar?.length && !request.alsoForModel;
-      if (unsettled && project.models.extractorFor(model)) await this.#extract(message, model);
+      if (unsettled && project.models.extractorFor(model))
+        await this.#chat.hearing.takeRequest(message, model);
     } catch (error) {
       const verdict = request.intent.kind === 'remember' ? 'Not saved. ' : '';
       transcript.addNotice('error', verdict + messageOf(error));
@@ -107,21 +106,12 @@ export class Answers {
     const found =
       (await engine?.recall.search(message.forModel ?? message.text, MAX_SHOWN_WITHOUT_MODEL)) ?? [];
     // It has had its answer, so a model that is connected later is not asked to give another.
-    transcript.put({ ...message, forModel: '' });
+    transcript.amend(message.id, { forModel: '' });
     transcript.addReceipt(message.id, {
       type: 'no-model',
       refs: found.map(refOf),
       memoryOn: Boolean(engine),
     });
     return 'completed';
-  }
-
-  async #extract(message: UserItem, model: Model | undefined): Promise<void> {
-    // A message that went to a model has its attachments, and `given` only if memory was on then.
-    const sentWithoutMemory = message.attachments !== undefined && message.given === undefined;
-    if (!message.text.trim() || sentWithoutMemory || this.#chat.pausedSince(message)) return;
-    await queueExtraction(this.#chat, message, model).catch((error: unknown) =>
-      this.#chat.transcript.showExtraction(message.id, { state: 'failed', reason: messageOf(error) }),
-    );
   }
 }

@@ -16,6 +16,7 @@ import { type Accepted, Answers } from './answers.ts';
 import { ChatChanges } from './changes/chat-changes.ts';
 import { ChatModel } from './chat-model.ts';
 import { fitsInsideTurn } from './commands.ts';
+import { Hearing } from './memory/hearing.ts';
 import { actOnReceipt, typedAnswer } from './memory/receipt-actions.ts';
 import { ModelTurns } from './model-turns.ts';
 import type { Project } from './project.ts';
@@ -32,6 +33,7 @@ export class Chat implements ChatContext {
   readonly images: ChatImages;
   readonly model: ChatModel;
   readonly notes: WorkNotes;
+  readonly hearing: Hearing;
   readonly background: BackgroundCommands;
   readonly changes?: ChatChanges;
   readonly waiting: WaitingMessages;
@@ -52,6 +54,7 @@ export class Chat implements ChatContext {
     this.images = options.images ?? new ChatImages();
     this.model = new ChatModel(options.project.models, options.choices, this.transcript);
     this.notes = new WorkNotes(this);
+    this.hearing = new Hearing(this, options);
     this.changes = options.snapshots && new ChatChanges(options.snapshots, this.id, this.transcript);
     this.waiting = new WaitingMessages(options.choices, options.onStatus);
     this.#turns = new ModelTurns(this, options, (model, signal) => this.#steer(model, signal));
@@ -85,6 +88,7 @@ export class Chat implements ChatContext {
     this.#options.onStatus();
     if (on) return;
     this.#pausedAt = this.project.host.clock().toISOString();
+    this.hearing.drop();
     await (await this.project.memory()).extraction.discard(this.id);
   }
 
@@ -137,9 +141,10 @@ export class Chat implements ChatContext {
     await this.idle();
   }
 
-  /** Stops the turn, and also the commands that outlive one. */
+  /** Stops the turn, and also the commands that outlive one. What the user said in it goes to extraction. */
   async close(): Promise<void> {
     await this.stop();
+    await this.hearing.take();
     await this.background.stopAll();
   }
 
@@ -202,7 +207,9 @@ export class Chat implements ChatContext {
   async #steer(model: Model, signal: AbortSignal): Promise<void> {
     for (let next = this.#acceptWaiting(true); next; next = this.#acceptWaiting(true)) {
       await next.answerByApp(signal).catch((error: unknown) => this.#showFailure(error));
-      if (next.message.forModel !== '') await this.#turns.attach(next.message, model);
+      if (next.message.forModel === '') continue;
+      this.hearing.expect([next.message], model);
+      await this.#turns.attach(next.message, model);
     }
   }
 

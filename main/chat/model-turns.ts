@@ -45,6 +45,7 @@ export class ModelTurns {
       approve: (item, signal) => this.#ask(item, signal),
       steer,
       beforeChange: chat.changes?.beforeChange,
+      memoriesFor: (call) => this.#prompt.memoriesFor(call, this.#window),
       onActivity: (activity) => notes.record(activity),
       onContext: (context) => {
         this.context = context;
@@ -78,7 +79,7 @@ export class ModelTurns {
       branch: currentBranch(project.folder),
       mode: this.#options.choices.mode,
     });
-    transcript.put({ ...message, attachments, given, situation, ...(reverted.length > 0 && { reverted }) });
+    transcript.amend(message.id, { attachments, given, situation, ...(reverted.length > 0 && { reverted }) });
     for (const { failure } of attachments)
       if (failure) transcript.addNotice('info', `Not attached: ${failure}`);
   }

@@ -1,10 +1,12 @@
-import type { UserItem } from '../../shared/chat.ts';
-import { refOf } from '../../shared/memory.ts';
+import type { ToolItem, UserItem } from '../../shared/chat.ts';
+import { type MemoryRef, refOf } from '../../shared/memory.ts';
 import { firstSituation } from '../agent/situation.ts';
 import { buildSystemPrompt } from '../agent/system-prompt.ts';
 import type { StepSetup } from '../agent/types.ts';
 import type { Engine, PromptMemory } from '../memory/types.ts';
+import { chatSearch } from './memory/chat-search.ts';
 import { memoryTools } from './memory/tools.ts';
+import { givenIn, touchOf } from './memory/touch.ts';
 import type { ChatContext } from './types.ts';
 import type { WorkNotes } from './work-notes.ts';
 
@@ -27,6 +29,14 @@ export class ChatPrompt {
     const { full, lines, leftOut } = await view.standing(window);
     const recalled = await view.recall(message.forModel ?? message.text, window);
     return { recalled, standing: [...full, ...lines].map(refOf), leftOut };
+  }
+
+  /** Picks the memories for a tool's result. */
+  async memoriesFor(call: ToolItem, window: number): Promise<MemoryRef[]> {
+    const { project, transcript } = this.#chat;
+    const [touch, engine] = [touchOf(call, project.folder), project.openedMemory];
+    if (!touch || !engine || this.#chat.memoryState() !== 'on') return [];
+    return this.#viewOf(engine).touchedBy(touch, givenIn(transcript.items()), window);
   }
 
   async setup(message: UserItem, window: number): Promise<StepSetup> {
@@ -55,6 +65,7 @@ export class ChatPrompt {
         recalledFor: (item) => view.render(item.given?.recalled ?? [], window),
         textOf: (refs) => view.render(refs, window),
         ...memoryTools(this.#chat, engine, message),
+        ...(await chatSearch(this.#chat, engine, window)),
       },
     };
   }

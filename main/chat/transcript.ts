@@ -32,6 +32,12 @@ export class ChatTranscript implements Transcript {
     placeItem(this.#items, item, beforeId);
   }
 
+  /** Changes a message as it is now, which a copy from before an `await` may no longer be. */
+  amend(messageId: string, change: Partial<UserItem>): void {
+    const message = this.get(messageId);
+    if (message?.kind === 'user') this.put({ ...message, ...change });
+  }
+
   /** The latest turn's messages for the model: the one that began it, then those that steered it. */
   lastTurn(): UserItem[] {
     const messages = this.#items

@@ -43,7 +43,7 @@ test('on a server with one slot, the message goes first and the extraction runs 
   await expect.poll(contents).toEqual(['The dev port is 4100']);
 });
 
-test('a stopped or failed turn is not extracted, and a retry that completes is', async () => {
+test('a stopped turn is extracted when the chat goes on, and a failed one once, after its retry', async () => {
   const { chat, provider, extracted } = await scene();
   provider.chat.hold('Noted, and more', { after: 'Noted' });
   chat.send('we always use pnpm here');
@@ -52,12 +52,13 @@ test('a stopped or failed turn is not extracted, and a retry that completes is',
   provider.chat.reply(httpError(401, 'Bad key'));
   await chat.say('and we always use Vitest');
   await extracted();
-  expect(provider.extraction.requests).toEqual([]);
+  expect(provider.extraction.requests).toHaveLength(1);
+  expect(provider.extraction.last().text).not.toContain('Vitest');
 
   chat.retry();
   await chat.idle();
   await extracted();
-  expect(provider.extraction.requests).toHaveLength(1);
+  expect(provider.extraction.requests).toHaveLength(2);
 });
 
 test('a pending turn never reaches the provider that the user switches to', async () => {

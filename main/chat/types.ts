@@ -6,6 +6,7 @@ import type { BackgroundCommands } from '../agent/background.ts';
 import type { ChatImages } from '../agent/images.ts';
 import type { McpServers } from '../agent/mcp/servers.ts';
 import type { Allowances, TurnEnd } from '../agent/types.ts';
+import type { ChatIndex } from '../memory/chats/types.ts';
 import type { Turn } from '../memory/extraction/types.ts';
 import type { Embedder } from '../memory/recall/types.ts';
 import type { Connection } from '../model/types.ts';
@@ -13,6 +14,7 @@ import type { Clock } from '../platform/clock.ts';
 import type { ChatChanges } from './changes/chat-changes.ts';
 import type { Snapshots } from './changes/snapshots.ts';
 import type { ChatModel } from './chat-model.ts';
+import type { Hearing } from './memory/hearing.ts';
 import type { Project } from './project.ts';
 import type { ChatTranscript } from './transcript.ts';
 import type { WorkNotes } from './work-notes.ts';
@@ -38,6 +40,8 @@ export interface ProjectHost {
   embedder?: Embedder;
   /** Whoever makes them closes them. */
   mcp?: McpServers;
+  /** Absent where chats are not stored. */
+  chats?(): Promise<ChatIndex>;
   fetch?: typeof fetch;
   settings(): Settings;
   connections(): Connections;
@@ -52,6 +56,8 @@ export interface ChatChoices extends Pick<ChatInfo, 'model' | 'lastProfileId'> {
   paused: boolean;
   mode: ApprovalMode;
   waiting?: WaitingMessage[];
+  /** Some message is still to go to extraction. After a crash, this finds the chat without reading them all. */
+  unheard?: boolean;
 }
 
 export interface ChatOptions {
@@ -90,6 +96,7 @@ export interface ChatContext {
   images: ChatImages;
   model: ChatModel;
   notes: WorkNotes;
+  hearing: Hearing;
   changes?: ChatChanges;
   memoryState(): ChatInfo['memory'];
   setMemory(on: boolean): Promise<void>;

@@ -6,6 +6,7 @@ import { join, resolve } from 'node:path';
 import { MEMORY_SCOPES, type MemoryScope } from '../../shared/memory.ts';
 import { type Clock, systemClock } from '../platform/clock.ts';
 import { ensureDir } from '../platform/files.ts';
+import type { ChatIndex, ChatSource } from './chats/types.ts';
 import { listOf } from './library/copy.ts';
 import { locateProject, memoriesRoot, personalDir } from './project/location.ts';
 import { readRecord, recordProject } from './project/project-record.ts';
@@ -14,11 +15,11 @@ import { openFileCollection } from './store/file-collection.ts';
 import { refreshAll } from './store/scopes.ts';
 import type { ProjectMemory, Relinked, RelinkOffer } from './types.ts';
 
-// What needs no open project: the process's storage root and embedder, and three pure functions on text.
+// What needs no open project: the process's storage root and embedder, and pure functions on text.
 export { openEmbedder } from './recall/semantic/embedder.ts';
 export { withoutSecrets } from './recall/without-secrets.ts';
 export { typedText } from './text/typed-text.ts';
-export { contentWords } from './text/words.ts';
+export { contentWords, holdsPhrase } from './text/words.ts';
 export { memoriesRoot };
 
 interface OpenProjectOptions {
@@ -119,6 +120,11 @@ export function openPersonal({
   watch = false,
 }: OpenProjectOptions): Collection {
   return openFileCollection({ dir: personalDir(root), scope: 'personal', clock, watch });
+}
+
+/** Search over one project's stored chats. It reads no memory, so it also works with memory off. */
+export async function openChatIndex(source: ChatSource): Promise<ChatIndex> {
+  return new (await import('./chats/chat-index.ts')).LiveChatIndex(source);
 }
 
 /** The memory that this project left under paths where it no longer is. */

@@ -6,6 +6,7 @@ import { Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { OptionList, optionId } from '../ui/option-list.tsx';
+import { ChatDate } from './chat-date.tsx';
 
 function close(): void {
   useNavigation.setState({ searching: false });
@@ -57,12 +58,14 @@ export function ChatSearch(): ReactNode {
             label="Matches"
             active={active}
             onPick={open}
-            options={matches.map((match) => ({
-              key: `${match.chatId} ${match.itemId}`,
+            options={matches.map((match, index) => ({
+              key: `${index} ${match.itemId}`,
               content: (
                 <>
                   <strong className="truncate">{match.title}</strong>
-                  <span className="muted small">{match.project}</span>
+                  <span className="muted small">
+                    {match.project} · <ChatDate iso={match.at} />
+                  </span>
                   <span className="excerpt truncate muted">{match.excerpt}</span>
                 </>
               ),

@@ -2,7 +2,7 @@ import { readCommandTool, stopCommandTool } from './background.ts';
 import { editFileTool, writeFileTool } from './change-file.ts';
 import { fetchUrlTool } from './fetch-url.ts';
 import { listFilesTool, searchFilesTool } from './find.ts';
-import { MEMORY_TOOLS } from './memory.ts';
+import { MEMORY_TOOLS, searchChatsTool } from './memory.ts';
 import { readFileTool } from './read-file.ts';
 import { runCommandTool } from './run-command.ts';
 import type { Tool } from './tool.ts';
@@ -28,10 +28,18 @@ const ROOMY_TOOLS = [fetchUrlTool, updatePlanTool];
 /** Always in this order: providers cache only a prefix that is identical. */
 export function toolsFor({
   memory,
+  chats = false,
   window = ROOMY_WINDOW,
 }: {
   memory: boolean;
+  /** Whether there are stored chats for the model to search. */
+  chats?: boolean;
   window?: number;
 }): readonly Tool[] {
-  return [...WORK_TOOLS, ...(window >= ROOMY_WINDOW ? ROOMY_TOOLS : []), ...(memory ? MEMORY_TOOLS : [])];
+  return [
+    ...WORK_TOOLS,
+    ...(window >= ROOMY_WINDOW ? ROOMY_TOOLS : []),
+    ...(memory ? MEMORY_TOOLS : []),
+    ...(chats ? [searchChatsTool] : []),
+  ];
 }

@@ -31,7 +31,10 @@ export interface ToolContext extends Pick<AgentHost, 'folder' | 'home' | 'protec
   report(activity: Activity): void;
 }
 
-export type ToolResult = Pick<ToolItem, 'output' | 'images' | 'memories' | 'plan' | 'durationMs'> & {
+export type ToolResult = Pick<
+  ToolItem,
+  'output' | 'images' | 'memories' | 'passages' | 'plan' | 'durationMs'
+> & {
   status?: 'failed' | 'stopped';
 };
 

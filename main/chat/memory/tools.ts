@@ -2,10 +2,12 @@ import type { UserItem } from '../../../shared/chat.ts';
 import { TacitError } from '../../../shared/errors.ts';
 import { refOf } from '../../../shared/memory.ts';
 import type { MemoryAccess } from '../../agent/types.ts';
+import { holdsPhrase, typedText } from '../../memory/open.ts';
 import type { Engine } from '../../memory/types.ts';
 import type { ChatContext } from '../types.ts';
 import { userAskedToForget } from './asked-to-forget.ts';
-import { exchangeOf } from './exchange.ts';
+import { exchangesOf } from './exchange.ts';
+import { evidenceFor } from './finding.ts';
 import { forget } from './requests.ts';
 
 const MAX_RECALLED = 8;
@@ -20,10 +22,18 @@ export function memoryTools(
   const requireOn = (): void => {
     if (chat.memoryState() !== 'on') throw new TacitError('closed', 'Memory is paused in this chat.');
   };
+  const turn = chat.transcript.lastTurn().filter(({ withoutMemory }) => !withoutMemory);
   return {
-    async remember(call) {
+    async remember({ evidence, ...call }) {
       requireOn();
-      const change = await engine.extraction.suggest({ action: 'add', ...call }, exchangeOf(chat, message));
+      const quoted = turn
+        .flatMap((said) => exchangesOf(chat, said))
+        .findLast(({ user }) => holdsPhrase(typedText(user), call.quote));
+      const change = await engine.extraction.suggest(
+        { action: 'add', ...call },
+        quoted ?? exchangesOf(chat, message)[0],
+        evidenceFor(evidence ?? call.quote, chat.transcript.items()),
+      );
       chat.transcript.addReceipt(message.id, { type: 'changes', changes: [change] });
       if (change.action === 'proposed') return { output: 'Not saved: it waits for the user to approve it.' };
       return { output: change.action === 'merged' ? 'Already in memory.' : 'Saved.' };

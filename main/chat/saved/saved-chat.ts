@@ -23,6 +23,7 @@ const detailsSchema = z.looseObject({
   draftImages: z.array(z.string()).optional(),
   /** How a turn ended while the user was elsewhere. */
   unseen: z.enum(['finished', 'failed']).optional(),
+  unheard: z.boolean().optional(),
   /** Messages sent during a turn that no step has taken yet. */
   waiting: z
     .array(z.object({ id: z.string(), text: z.string(), images: z.array(z.string()).optional() }))
@@ -96,6 +97,20 @@ export class SavedChat {
     replaceFile(file, JSON.stringify(recovered));
     alert(`${file} was damaged. The messages are kept under "Recovered chat", with memory paused.`);
     return new SavedChat(parent, id, recovered, alert);
+  }
+
+  /** For reading only: a damaged chat is not mended. */
+  static peek(parent: string, id: string): SavedChat | undefined {
+    const details = parseJsonAs(readText(join(parent, id, 'chat.json')) ?? '', detailsSchema);
+    return details && new SavedChat(parent, id, details, () => {});
+  }
+
+  /** Differs whenever the details or the items do. */
+  static versionOf(parent: string, id: string): string {
+    return ['chat.json', 'items.jsonl']
+      .map((name) => statSync(join(parent, id, name), { throwIfNoEntry: false }))
+      .map((file) => `${file?.ino} ${file?.size} ${file?.mtimeMs}`)
+      .join();
   }
 
   /** Writes `details`, if they have changed. */

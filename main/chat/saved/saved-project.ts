@@ -3,11 +3,14 @@ import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
+import type { ChatIndex } from '../../memory/chats/types.ts';
+import { openChatIndex } from '../../memory/open.ts';
 import { renamePatientlySync } from '../../platform/files.ts';
 import { type Fingerprint, isFingerprint } from '../../platform/fingerprint.ts';
 import { parseJsonAs } from '../../platform/json.ts';
 import { type Alert, keepDamaged, readText, replaceFile } from './json-file.ts';
 import { SavedChat } from './saved-chat.ts';
+import { chatsIn } from './search.ts';
 
 const recordSchema = z.looseObject({
   format: z.literal(1),
@@ -31,6 +34,7 @@ export class SavedProject {
   readonly record: ProjectRecord;
   readonly dir: string;
   readonly #parent: string;
+  #chatIndex?: Promise<ChatIndex>;
 
   private constructor(parent: string, id: string, record: ProjectRecord) {
     this.id = id;
@@ -98,6 +102,11 @@ export class SavedProject {
     Object.assign(this.record.allowed, old.record.allowed);
     this.save();
     rmSync(old.dir, { recursive: true, force: true });
+  }
+
+  chatIndex(): Promise<ChatIndex> {
+    this.#chatIndex ??= openChatIndex(chatsIn(this.dir));
+    return this.#chatIndex;
   }
 
   get folderExists(): boolean {

@@ -1,41 +1,57 @@
-import { setImmediate } from 'node:timers/promises';
+// The stored chats of one project, as search reads them.
 import type { ChatItem } from '../../../shared/chat.ts';
-import type { ChatMatch } from '../../../shared/ipc.ts';
+import { isMemoryTool } from '../../agent/tools/memory.ts';
+import type { ChatSource, ChatText, Passage } from '../../memory/chats/types.ts';
+import { hadMemory } from '../memory/exchange.ts';
+import { SavedChat } from './saved-chat.ts';
 
-const MAX_MATCHES = 50;
-const MAX_PER_CHAT = 5;
-
-interface SearchableChat {
-  id: string;
-  title: string;
-  project: string;
-  items(): readonly ChatItem[];
-}
-
-function excerptAround(text: string, word: string): string {
-  const start = Math.max(0, text.toLowerCase().indexOf(word) - 40);
-  return (start > 0 ? '…' : '') + text.slice(start, start + 160).replace(/\s+/g, ' ');
-}
-
-/** Messages that hold every word of the query, and chats whose title does. */
-export async function searchChats(chats: SearchableChat[], query: string): Promise<ChatMatch[]> {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const [first] = words;
-  if (!first) return [];
-  const holdsAll = (text: string): boolean => {
-    const lower = text.toLowerCase();
-    return words.every((word) => lower.includes(word));
+/** No tool output, which is long and may be anyone's text, and no call that holds a memory's words. */
+function wordsOf(item: ChatItem): Pick<Passage, 'speaker' | 'text'> | undefined {
+  if (item.kind === 'user') return { speaker: 'User', text: item.text };
+  if (item.kind === 'assistant' && item.text) return { speaker: 'Assistant', text: item.text };
+  if (item.kind !== 'tool' || isMemoryTool(item.name)) return undefined;
+  const reason = item.denialReason ? `: ${item.denialReason}` : '';
+  return {
+    speaker: 'Tool call',
+    text: item.subject + (item.status === 'denied' ? ` (denied${reason})` : ''),
   };
+}
 
-  const matches: ChatMatch[] = [];
-  for (const { id, title, project, items } of chats) {
-    const messages = items().filter((item) => item.kind === 'user' || item.kind === 'assistant');
-    const hits = messages.filter((item) => holdsAll(item.text)).slice(-MAX_PER_CHAT);
-    for (const item of hits.length === 0 && holdsAll(title) ? messages.slice(0, 1) : hits) {
-      matches.push({ chatId: id, itemId: item.id, title, project, excerpt: excerptAround(item.text, first) });
-    }
-    if (matches.length >= MAX_MATCHES) break;
-    await setImmediate();
+function textOf(chat: SavedChat): ChatText {
+  const { title, paused } = chat.details;
+  const passages: Passage[] = [];
+  let turn = { turnId: '', withMemory: false };
+  for (const item of chat.readItems().items) {
+    const words = wordsOf(item);
+    if (!words) continue;
+    const own = item.kind === 'user' ? { turnId: item.id, withMemory: !paused && hadMemory(item) } : turn;
+    // A command that is sent during a turn does not end it.
+    if (item.kind === 'user' && !(item.steering && item.forModel === '')) turn = own;
+    passages.push({ chatId: chat.id, itemId: item.id, at: item.at, ...words, ...own });
   }
-  return matches;
+  const [first] = passages;
+  const isRenamed = first && !first.text.toLowerCase().includes(title.replace(/…$/, '').toLowerCase());
+  if (isRenamed) passages.push({ ...first, text: title, turnId: '', withMemory: false });
+  return { title, passages };
+}
+
+/** One chat that cannot be read must not hide the others. Opening it says what is wrong. */
+function unlessUnreadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+export function chatsIn(dir: string): ChatSource {
+  return {
+    ids: () => SavedChat.idsIn(dir),
+    version: (id) => unlessUnreadable(() => SavedChat.versionOf(dir, id)) ?? '',
+    read: (id) =>
+      unlessUnreadable(() => {
+        const chat = SavedChat.peek(dir, id);
+        return chat && textOf(chat);
+      }),
+  };
 }

@@ -3,11 +3,14 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { startProvider } from '../../../e2e/scripted-provider.ts';
 import { DEFAULT_SETTINGS } from '../../../shared/settings.ts';
+import { openChatIndex } from '../../memory/open.ts';
 import { systemClock } from '../../platform/clock.ts';
 import { tempFolder } from '../../platform/testing/folders.ts';
 import { Snapshots } from '../changes/snapshots.ts';
 import { Chat } from '../chat.ts';
 import { Project } from '../project.ts';
+import { SavedChat } from '../saved/saved-chat.ts';
+import { chatsIn } from '../saved/search.ts';
 
 export const connectionTo = (provider, window = 32_000) => ({
   preset: 'custom',
@@ -30,11 +33,14 @@ export async function scene({ facts = [], files = {}, model = true, window = 32_
   const connection = connectionTo(provider, window);
   const connections = model ? { chat: connection, all: [connection] } : { all: [] };
   const chats = new Map();
+  const chatsDir = tempFolder();
+  const chatIndex = await openChatIndex(chatsIn(chatsDir));
   const project = new Project(folder, {
     home,
     root: join(home, '.zcode', 'cli', 'memories'),
     clock: systemClock,
     settings: () => settings,
+    chats: async () => chatIndex,
     connections: () => connections,
     onExtraction: ({ chatId, turnId }, outcome) =>
       chats.get(chatId).transcript.showExtraction(turnId, outcome),
@@ -71,6 +77,19 @@ export async function scene({ facts = [], files = {}, model = true, window = 32_
     });
   }
 
+  /** A chat that is stored as the window stores it, so that search finds it. */
+  function storedChat() {
+    const saved = SavedChat.create(chatsDir, 'ask', new Date(), () => {});
+    const chat = newChat({
+      id: saved.id,
+      choices: saved.details,
+      allowances: { has: () => false, add() {} },
+      onItem: (item, beforeId) => saved.append(item, beforeId),
+      onStatus: () => saved.saveDetails(),
+    });
+    return Object.assign(chat, { saved });
+  }
+
   async function contents() {
     const engine = await project.memory();
     await engine.refresh();
@@ -92,6 +111,8 @@ export async function scene({ facts = [], files = {}, model = true, window = 32_
     project,
     chat: newChat(),
     newChat,
+    storedChat,
+    chatIndex,
     snapshots,
     contents,
     extracted,

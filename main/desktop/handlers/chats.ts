@@ -1,13 +1,16 @@
 import { TacitError } from '../../../shared/errors.ts';
 import type { ChatChanges } from '../../chat/changes/chat-changes.ts';
 import { chatAsMarkdown } from '../../chat/saved/markdown.ts';
-import { searchChats } from '../../chat/saved/search.ts';
+import { SavedChat } from '../../chat/saved/saved-chat.ts';
 import { writeAtomic } from '../../platform/files.ts';
-import type { Desktop } from '../desktop.ts';
+import { type Desktop, openFolder } from '../desktop.ts';
 import { pickSaveFile } from '../dialogs.ts';
 import type { HandlersOf } from '../ipc.ts';
 
-export function chatHandlers({ settings, workspace }: Desktop): HandlersOf<'chat'> {
+const MAX_MATCHES = 50;
+
+export function chatHandlers(desktop: Desktop): HandlersOf<'chat'> {
+  const { settings, workspace } = desktop;
   function changesOf(chatId: string, use: 'read' | 'write'): ChatChanges {
     const { chat } = workspace.chat(chatId);
     if (use === 'write') chat.requireReady();
@@ -17,7 +20,12 @@ export function chatHandlers({ settings, workspace }: Desktop): HandlersOf<'chat
 
   return {
     'chat.create': ({ projectId }) => workspace.select(workspace.project(projectId).newChat()),
-    'chat.select': ({ chatId }) => workspace.select(workspace.chat(chatId)),
+    async 'chat.select'({ chatId }) {
+      // Search also finds the chats of a closed project.
+      const closed = workspace.closedProjects().find(({ dir }) => SavedChat.idsIn(dir).includes(chatId));
+      if (closed) await openFolder(desktop, closed.record.folder);
+      workspace.select(workspace.chat(chatId));
+    },
     'chat.load'({ chatId }) {
       const { chat, saved } = workspace.chat(chatId);
       return {
@@ -55,16 +63,16 @@ export function chatHandlers({ settings, workspace }: Desktop): HandlersOf<'chat
     },
     'chat.approve': ({ chatId, itemId, answer }) => workspace.chat(chatId).chat.approve(itemId, answer),
     'chat.act': ({ chatId, itemId, action }) => workspace.chat(chatId).chat.act(itemId, action),
-    'chat.search'({ query }) {
-      const chats = workspace.projects().flatMap((project) =>
-        project.newestChats().map((chat) => ({
-          id: chat.saved.id,
-          title: chat.title,
-          project: project.name,
-          items: () => chat.items(),
-        })),
-      );
-      return searchChats(chats, query);
+    async 'chat.search'({ query }) {
+      const matches = [];
+      for (const saved of [
+        ...workspace.projects().map(({ saved }) => saved),
+        ...workspace.closedProjects(),
+      ]) {
+        const project = `${workspace.nameOf(saved.record.folder)}${saved.record.listed ? '' : ' (closed)'}`;
+        for (const hit of await (await saved.chatIndex()).find(query)) matches.push({ ...hit, project });
+      }
+      return matches.sort((a, b) => b.score - a.score).slice(0, MAX_MATCHES);
     },
     async 'chat.export'({ chatId }) {
       const chat = workspace.chat(chatId);

@@ -25,10 +25,12 @@ export class ListedChat {
   readonly #toDisk: ItemBatch;
   readonly #toWindow: ItemBatch;
   #chat?: Chat;
+  #cutOff: boolean;
 
   constructor(saved: SavedChat, home: ChatHome, services: Services) {
     this.saved = saved;
     this.home = home;
+    this.#cutOff = saved.details.unheard === true;
     this.images = new ChatImages({ dir: saved.imagesDir, scaleDown });
     this.#services = services;
     const { outbox } = services;
@@ -109,7 +111,14 @@ export class ListedChat {
     this.#services.outbox.stateChanged();
   }
 
-  async close(): Promise<void> {
+  /** Gives extraction the words of a turn that the last run did not live to finish. */
+  async hearAfterCrash(): Promise<void> {
+    if (this.#cutOff && this.chat.status().activity === 'idle') await this.chat.hearing.take();
+    this.#cutOff = false;
+  }
+
+  async close({ deleting = false } = {}): Promise<void> {
+    if (deleting) this.#chat?.hearing.drop();
     await this.#chat?.close();
     this.#services.attention.withdraw(this);
     this.#toDisk.flush();

@@ -33,6 +33,7 @@ export class ListedProject {
       clock,
       embedder,
       mcp: this.mcp.servers,
+      chats: () => saved.chatIndex(),
       fetch: systemFetch,
       settings: () => settings.current,
       connections: () => connectionsOf(settings.current, keys, envModel),
@@ -103,6 +104,7 @@ export class ListedProject {
     if (this.#services.settings.current.memory) {
       const engine = await this.project.memory();
       engine.extraction.resume();
+      for (const chat of this.chats.values()) await chat.hearAfterCrash();
       // So that the first message does not wait for a cold index. That message reports a failure.
       engine
         .refresh()

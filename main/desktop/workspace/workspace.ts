@@ -46,6 +46,14 @@ export class Workspace implements Neighbours {
     );
   }
 
+  /** Those that were taken off the sidebar, and that opening their folder would bring back. */
+  closedProjects(): SavedProject[] {
+    return [...this.saved.values()].filter(
+      (saved) =>
+        !saved.record.listed && saved.folderExists && SavedProject.idOf(saved.record.folder) === saved.id,
+    );
+  }
+
   project(id: string): ListedProject {
     const project = this.#listed.get(id);
     if (!project) throw new TacitError('not-found', 'That project is no longer open.');
@@ -110,7 +118,7 @@ export class Workspace implements Neighbours {
   async deleteChat(id: string): Promise<void> {
     const chat = this.chat(id);
     const project = this.project(chat.home.projectId);
-    await chat.close();
+    await chat.close({ deleting: true });
     await project.project.openedMemory?.extraction.discard(id);
     chat.saved.delete();
     project.chats.delete(id);

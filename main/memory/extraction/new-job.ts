@@ -10,7 +10,8 @@ import { hasSomethingToLearn } from './worth-reading.ts';
 
 export function jobOf({ host, earlier }: ExtractionContext, turn: Turn): Job {
   earlier.set(turn.chatId, (turn.earlier ?? []).map(typedText).join('\n').slice(-MAX_EXCHANGE_LENGTH));
-  const exchange = exchangeOf(turn);
+  const denial = turn.denied && `[The user wrote this as their reason for denying my call: ${turn.denied}]`;
+  const exchange = exchangeOf({ ...turn, assistant: denial ?? turn.assistant });
   return {
     exchange,
     startedAt: new Date(turn.startedAt).toISOString(),
@@ -39,7 +40,8 @@ async function savedBesideSimilar(
 
 /** The job for a turn, or undefined if it has nothing to learn. The app has answered any memory request in it. */
 export async function jobFor(context: ExtractionContext, turn: Turn): Promise<Job | undefined> {
-  const intent = parseIntent(turn.user);
+  // "Forget pip, we use uv" as a denial's reason is no request.
+  const intent = turn.denied ? undefined : parseIntent(turn.user);
   if (intent?.kind === 'remember' && turn.provider !== undefined) {
     const saved = await savedBesideSimilar(context, intent.content, turn);
     if (saved) return { ...jobOf(context, turn), saved };

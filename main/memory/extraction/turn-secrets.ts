@@ -13,21 +13,27 @@ interface Speakers {
   previous: string;
 }
 
+export function withoutSecrets(turn: Speakers): Speakers {
+  const [user = '', assistant = '', previous = ''] = redactTogether(
+    [turn.user, turn.assistant, turn.previous],
+    answeredSecrets(turn.previous, turn.user),
+  );
+  return { user, assistant, previous };
+}
+
 /** A value that one sentence shows to be a secret is one in every other, where nothing may mark it. */
-export function withoutSecrets({ user, assistant, previous }: Speakers): Speakers {
-  const values = new Set(answeredSecrets(previous, user));
+export function redactTogether(texts: readonly string[], knownValues: readonly string[]): string[] {
+  const values = new Set(knownValues);
   const redact = (text: string): string => {
     const redacted = redactSecrets(text);
     for (const value of valuesTaken(text, redacted)) if (values.size < MAX_VALUES) values.add(value);
     return redacted;
   };
-  const turn = { user: redact(user), assistant: redact(assistant), previous: redact(previous) };
+  const redacted = texts.map(redact);
   const longestFirst = [...values]
     .filter((value) => value.length >= MIN_VALUE_LENGTH && !REDACTED.includes(value))
     .sort((a, b) => b.length - a.length);
-  const strike = (text: string): string =>
-    longestFirst.reduce((rest, value) => rest.replaceAll(value, REDACTED), text);
-  return { user: strike(turn.user), assistant: strike(turn.assistant), previous: strike(turn.previous) };
+  return redacted.map((text) => longestFirst.reduce((rest, value) => rest.replaceAll(value, REDACTED), text));
 }
 
 function* valuesTaken(text: string, redacted: string): Generator<string> {
@@ -42,7 +48,7 @@ function* valuesTaken(text: string, redacted: string): Generator<string> {
 }
 
 /** "hunter2", after "What is the password?" */
-function answeredSecrets(previous: string, user: string): string[] {
+export function answeredSecrets(previous: string, user: string): string[] {
   const question = previous.slice(-ANSWER_LENGTH);
   if (user.length > ANSWER_LENGTH || !ASKS_FOR_SECRET.test(question) || !ASKS.test(question)) return [];
   const words = (user.match(/[!-~]+/g) ?? []).map((word) => word.replace(/^["'`]|["'`]?[.,;]?$/g, ''));

@@ -19,6 +19,8 @@ export interface Turn {
   previous?: string;
   /** The user's earlier, unpaused messages in the chat, oldest first. They can vouch for a name, never for a quote. */
   earlier?: string[];
+  /** The tool call that the user denied, if `user` is their reason. It is context, and never a quote. */
+  denied?: string;
   /** When the user sent it. It cannot bring back what was forgotten after that. */
   startedAt: string;
   /** Names the one provider that may receive it. Absent, the on-device rules take it. */
@@ -62,8 +64,11 @@ export interface Extraction {
   hold(): () => void;
   /** Drops a chat's jobs, also one in flight. */
   discard(chatId: string): Promise<void>;
-  /** Puts the agent's own `remember` call through the same checks. Throws with the reason if it is refused. */
-  suggest(change: SuggestedChange, turn: Turn): Promise<MemoryChange>;
+  /**
+   * Puts the agent's own `remember` call through the same checks. Throws with the reason if it is refused.
+   * One that quotes nothing is proposed: as the agent's finding, if there is `evidence` to show for it.
+   */
+  suggest(change: SuggestedChange, turn: Turn, evidence?: string): Promise<MemoryChange>;
   proposals(): Promise<Proposal[]>;
   decide(key: string, accept: boolean): Promise<MemoryChange[]>;
   /** Scrubs these from jobs and proposals, and bars earlier turns from saving them again. Call it inside `write`. */

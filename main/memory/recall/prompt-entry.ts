@@ -11,10 +11,10 @@ const CODE_SPAN_OR_COMMENT = /(`[^`\n]+`)|<!--(?:(?!<!--)[\s\S])*?-->/g;
 const INVISIBLE = /(?![\n\t])[\p{Cc}\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
 /** Printable ASCII without `<`, as most facts are. */
 const PLAIN = /^[ -;=-~]*$/;
-const BLOCK_TAG = /<(?=[\s/]*(?:recalled-)?memory\b)/gi;
+const BLOCK_TAG = /<(?=[\s/]*(?:(?:recalled-)?memory|earlier-chats)\b)/gi;
 
 /** A memory's text as the model may see it: nothing hidden, and nothing that opens or closes a block. */
-function visibleText(text: string): string {
+export function visibleText(text: string): string {
   if (PLAIN.test(text)) return text.trim();
   return text
     .replace(/\r\n?|[\u2028\u2029]/g, '\n')

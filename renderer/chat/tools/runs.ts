@@ -12,9 +12,9 @@ export interface Row {
 
 const LOOKING_TOOLS = new Set(['read_file', 'list_files', 'search_files']);
 
-/** A question, a denial, a stop or an image needs a line of its own. */
+/** A question, a denial, a stop, an image or a memory needs a line of its own. */
 function isLook(item: ChatItem): boolean {
-  if (item.kind !== 'tool' || !LOOKING_TOOLS.has(item.name) || item.images) return false;
+  if (item.kind !== 'tool' || !LOOKING_TOOLS.has(item.name) || item.images || item.memories) return false;
   return item.status === 'running' || item.status === 'done' || item.status === 'failed';
 }
 

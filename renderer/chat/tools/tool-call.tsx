@@ -10,6 +10,7 @@ import {
   ListChecks,
   LoaderCircle,
   type LucideIcon,
+  MessagesSquare,
   Search,
   SquareArrowOutUpRight,
   SquareTerminal,
@@ -22,13 +23,14 @@ import { Diff, LineCounts } from '../../ui/code/diff.tsx';
 import { type DiffLine, parseDiff } from '../../ui/code/diff-lines.ts';
 import { CodeBox } from '../../ui/code-box.tsx';
 import { Fold } from '../../ui/fold.tsx';
-import { revealHidden } from '../../ui/format.ts';
+import { count, revealHidden } from '../../ui/format.ts';
 import { LongText } from '../../ui/long-content.tsx';
 import { Approval } from '../approval.tsx';
 import { useChat } from '../chat-context.ts';
 import { useFileOpener, withFileLinks } from '../files/file-link.tsx';
 import { Thumbnails } from '../images.tsx';
 import { MemoryList } from '../receipts/memory-list.tsx';
+import { ChatLinks } from './chat-links.tsx';
 import { formatDuration, outcomeOf } from './outcome.ts';
 import { Plan } from './plan.tsx';
 
@@ -48,6 +50,7 @@ const TOOLS = new Map<string, Wording>([
   ['use_skill', { verb: 'Skill', icon: BookOpen, question: 'Use this skill?' }],
   ['remember', { verb: 'Remember', icon: Brain, question: 'Remember this?' }],
   ['forget', { verb: 'Forget', icon: Eraser, question: 'Forget this?' }],
+  ['search_chats', { verb: 'Search chats', icon: MessagesSquare, question: 'Search earlier chats?' }],
   ['recall', { verb: 'Recall', icon: Brain, question: 'Search memory for this?' }],
 ]);
 
@@ -103,6 +106,9 @@ function Result({ item }: { item: ToolItem }): ReactNode {
       {tag && <span className={item.status === 'failed' ? 'tag removed' : 'tag'}>{tag}</span>}
       {detail && <Brief className="small" text={revealHidden(detail)} />}
       {duration && <span className="small">{detail ? `· ${duration}` : duration}</span>}
+      {!!item.memories?.length && (
+        <span className="tag">{count(item.memories.length, 'memory', 'memories')}</span>
+      )}
     </>
   );
 }
@@ -164,6 +170,7 @@ export const ToolCall = memo(function ToolCall({ item }: { item: ToolItem }): Re
         )}
       </Fold>
       {FILE_TOOLS.has(item.name) && item.status === 'done' && !item.images && <OpenFile item={item} />}
+      {!!item.passages?.length && <ChatLinks passages={item.passages} />}
     </div>
   );
 });
