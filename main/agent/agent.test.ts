@@ -129,10 +129,10 @@ describe('after a failure', () => {
     },
   );
 
-  test('a call that a crash left running gets a result', async () => {
+  test.each(['running', 'stopped'])('a call that a crash left %s gets a result', async (status) => {
     const chat = await chatIn();
     const item = await chat.call('list_files');
-    chat.items.splice(2, 2, { ...item, status: 'running', output: '' });
+    chat.items.splice(2, 2, { ...item, status, output: '' });
     await chat.retry();
     expect(chat.provider.chat.last().latest).toMatch(/may not have been done/);
   });
