@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { callTool, httpError, memoryChanges, startProvider } from '../../../e2e/scripted-provider.ts';
+import { png } from '../../agent/testing/images.ts';
 import { everythingIn, writeFiles } from '../../platform/testing/folders.ts';
 import { commandIn } from '../testing/command.ts';
 
@@ -34,6 +35,14 @@ async function connected(options = {}) {
 }
 
 describe('tacit ask', () => {
+  test('a mentioned image is sent, and one that is too large is named', async () => {
+    const { tacit, provider, folder } = await connected();
+    writeFiles(folder, { 'shot.png': png(), 'wide.png': png(8_001, 1) });
+    const { err } = await tacit('ask', 'Compare @shot.png with @wide.png');
+    expect(provider.chat.last().images).toEqual([png().toString('base64')]);
+    expect(err).toContain('Not attached: wide.png is larger than models take');
+  });
+
   test('a request with a task reaches the model whole, also with memory off', async () => {
     const { tacit, provider } = await connected();
     const message = 'Keep in mind that qty can be zero. Fix total().';
