@@ -1,7 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
 /** The tests that `npm test` leaves out, by the mode that runs them. */
-const APART: Record<string, string> = { live: 'main/**/*.live.ts', wine: 'e2e/wine/*.wine.ts' };
+const APART: Record<string, string> = {
+  live: 'main/**/*.live.ts',
+  wine: 'e2e/wine/*.wine.ts',
+  agents: 'e2e/agents/*.agents.ts',
+};
 
 export default defineConfig(({ mode }) => ({
   test: {

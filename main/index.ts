@@ -12,6 +12,7 @@ import { settingsHandlers } from './desktop/handlers/settings.ts';
 import { serveRequests } from './desktop/ipc.ts';
 import { installMenu } from './desktop/menu.ts';
 import { connectNotifications } from './desktop/notifications.ts';
+import { agentHandlers, serveOtherAgents } from './desktop/other-agents.ts';
 import { confinePages, declarePageScheme, servePage } from './desktop/page.ts';
 import { holdQuit } from './desktop/quitting.ts';
 import { openWindow } from './desktop/window.ts';
@@ -33,6 +34,7 @@ async function start(folder: string | undefined): Promise<void> {
   confinePages();
   servePage((chatId, id) => desktop.workspace.chat(chatId).images.read(id));
   holdQuit(desktop);
+  serveOtherAgents(desktop);
   connectNotifications(desktop, showWindow);
   installMenu({
     command: (command) => showWindow() && outbox.send({ type: 'menu', command }),
@@ -43,6 +45,7 @@ async function start(folder: string | undefined): Promise<void> {
     ...appHandlers(desktop),
     ...settingsHandlers(desktop),
     ...mcpHandlers(desktop),
+    ...agentHandlers(desktop),
     ...projectHandlers(desktop),
     ...chatHandlers(desktop),
     ...memoryHandlers(desktop),

@@ -8,8 +8,9 @@ const ENGINES = ['main/model', 'main/memory', 'main/learning', ...BASE];
 /** What each folder may import beside itself. */
 const ALLOWED = {
   'main/index.ts': ['main/desktop', 'shared'],
-  'main/desktop': ['main/chat', 'main/agent', ...ENGINES],
-  'main/cli': ['package.json', 'main/chat', 'main/agent', ...ENGINES],
+  'main/desktop': ['main/other-agents', 'main/chat', 'main/agent', ...ENGINES],
+  'main/cli': ['package.json', 'main/other-agents', 'main/chat', 'main/agent', ...ENGINES],
+  'main/other-agents': ['main/chat', 'main/agent', ...ENGINES],
   'main/chat': ['main/agent', ...ENGINES],
   'main/agent': ENGINES,
   'main/model': BASE,
@@ -75,8 +76,8 @@ test('the renderer and the shared code import nothing of Node', () => {
   expect(layersImporting(/^node:/).filter((layer) => !layer.startsWith('main/'))).toEqual([]);
 });
 
-test('memory is entered through open.ts, requests.ts, the public library and the types, and no other way', () => {
-  const doors = /^main\/memory\/(open|requests|index|(.+\/)?types)\.ts$/;
+test('memory is entered through open.ts, requests.ts, sessions.ts, the public library and the types, and no other way', () => {
+  const doors = /^main\/memory\/(open|requests|sessions|index|(.+\/)?types)\.ts$/;
   const sideEntries = imports.filter(
     ({ layer, name }) => layer !== 'main/memory' && layerOf(name) === 'main/memory' && !doors.test(name),
   );

@@ -6,13 +6,15 @@ import { connectModel } from '../model/client.ts';
 import type { Connection, Model } from '../model/types.ts';
 import type { ProfileConnection, ProjectHost } from './types.ts';
 
+type ModelsHost = Pick<ProjectHost, 'settings' | 'connections' | 'fetch' | 'onUsage'>;
+
 /** Which model serves what, by the settings of the moment. */
 export class Models {
-  readonly #host: ProjectHost;
+  readonly #host: ModelsHost;
   /** Kept, because a model remembers what its server has refused. */
   readonly #connected = new Map<string, Model>();
 
-  constructor(host: ProjectHost) {
+  constructor(host: ModelsHost) {
     this.#host = host;
   }
 

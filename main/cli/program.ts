@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import { APPROVAL_MODES } from '../../shared/approval-modes.ts';
 import { MEMORY_TYPES } from '../../shared/memory.ts';
+import { AGENT_IDS } from '../../shared/other-agents.ts';
 import type { Invocation } from './invocation.ts';
 
 /** Each command's code is imported when it runs, so that `tacit list` pays for nothing else. */
@@ -98,13 +99,40 @@ export function createProgram(onExitCode: (code: number) => void): Command {
     .action(run(async () => (await import('./commands/relink.ts')).relinkProject));
   program
     .command('doctor')
-    .description('report what is wrong with the memory files')
+    .description('report what is wrong with the memory files or a connected agent')
     .option('--fix', 'mend what can be mended without losing anything')
     .action(run(async () => (await import('./commands/doctor.ts')).doctor));
   program
     .command('mcp')
     .description('serve this memory over MCP, on standard input and output')
+    .addOption(
+      new Option('--agent <agent>', 'the connected agent that calls; what it saves needs a quote').choices(
+        AGENT_IDS,
+      ),
+    )
     .action(run(async () => (await import('./mcp/serve.ts')).serve));
+  const agent = new Argument('<agent>').choices(AGENT_IDS);
+  for (const [name, description] of [
+    ['connect', "add Tacit's hooks and MCP server to another agent's settings"],
+    ['disconnect', 'take them out again'],
+  ] as const) {
+    program
+      .command(name)
+      .description(description)
+      .addArgument(agent)
+      .option('--dry-run', 'show the change, and make none')
+      .action(run(async () => (await import('./commands/connect.ts'))[name]));
+  }
+  program
+    .command('hook')
+    .description("answer one event of a connected agent's hooks, on standard input")
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action(run(async () => (await import('./commands/hook.ts')).hook));
+  program
+    .command('save-turns', { hidden: true })
+    .addArgument(agent)
+    .action(run(async () => (await import('./commands/save-turns.ts')).saveTurns));
   return program;
 }
 

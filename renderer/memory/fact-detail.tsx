@@ -2,6 +2,7 @@ import { Eraser, FileText, Folder, Pencil, Pin, PinOff, User, Users, X } from 'l
 import { type ReactNode, useEffect, useRef } from 'react';
 import { type Memory, type MemoryRow, type MemorySource, refOf } from '../../shared/memory.ts';
 import { ownIndexLine } from '../../shared/memory-labels.ts';
+import { AGENT_NAMES, agentOf } from '../../shared/other-agents.ts';
 import { useApp, useMemoryRevision } from '../app/app-store.ts';
 import { TYPE_LABELS } from '../app/labels.ts';
 import { showChat } from '../app/navigation.ts';
@@ -40,10 +41,15 @@ export function Origin({ quote, chatId }: Pick<Memory, 'quote' | 'chatId'>): Rea
   const chatExists = useApp((state) =>
     state.projects.some(({ chats }) => chats.some(({ id }) => id === chatId)),
   );
+  const agent = agentOf(chatId);
   if (!quote && !chatExists) return null;
   return (
     <blockquote className="origin">
-      {quote && <p className="prose">You said: “{quote}”</p>}
+      {quote && (
+        <p className="prose">
+          You said{agent && ` to ${AGENT_NAMES[agent]}`}: “{quote}”
+        </p>
+      )}
       {chatId && chatExists && (
         <Button look="link" onClick={() => perform(showChat({ chatId, quote }))}>
           Show in the chat

@@ -12,6 +12,7 @@ import {
 } from 'react';
 import { type MemoryRow, refKey } from '../../shared/memory.ts';
 import { ownIndexLine } from '../../shared/memory-labels.ts';
+import { AGENT_NAMES, agentOf } from '../../shared/other-agents.ts';
 import { TYPE_LABELS } from '../app/labels.ts';
 import { formatAge } from '../ui/format.ts';
 import { optionId } from '../ui/option-list.tsx';
@@ -30,6 +31,7 @@ const MOVES: Record<string, number> = {
 };
 
 const RowContent = memo(function RowContent({ row }: { row: MemoryRow }): ReactNode {
+  const agent = agentOf(row.chatId);
   const indexLine = ownIndexLine(row);
   return (
     <>
@@ -43,7 +45,8 @@ const RowContent = memo(function RowContent({ row }: { row: MemoryRow }): ReactN
           {TYPE_LABELS[row.type]} · {formatAge(row.updatedAt)}
         </span>
         {row.scope === 'personal' && <span className="tag accent">personal</span>}
-        {row.byAnotherAgent && <span className="tag">by another agent</span>}
+        {agent && <span className="tag">said to {AGENT_NAMES[agent]}</span>}
+        {row.byAnotherAgent && !agent && <span className="tag">by another agent</span>}
         {row.outdated && <span className="tag warning">may be outdated</span>}
         {row.placement === 'recall' && <span className="tag">left to recall</span>}
         {indexLine && <span className="truncate">Index line: {indexLine.slice(0, LINE_LENGTH)}</span>}

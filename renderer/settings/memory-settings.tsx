@@ -7,6 +7,7 @@ import { Banner, Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { formatMegabytes } from '../ui/format.ts';
 import { Section } from '../ui/page.tsx';
+import { StillConnected } from './other-agents.tsx';
 import { ChoiceSetting, NumberSetting, SwitchSetting } from './setting.tsx';
 
 function ExtractorProfile(): ReactNode {
@@ -65,6 +66,7 @@ function RecallByMeaning(): ReactNode {
 }
 
 export function MemorySettings(): ReactNode {
+  const memory = useApp((state) => state.settings.memory);
   const extractor = useApp((state) => state.settings.extractor);
   return (
     <Section title="What Tacit remembers">
@@ -87,7 +89,9 @@ export function MemorySettings(): ReactNode {
               </ul>
             </>
           }
-        />
+        >
+          {!memory && <StillConnected />}
+        </SwitchSetting>
         <ChoiceSetting
           name="saveMode"
           label="When to save"

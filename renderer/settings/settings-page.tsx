@@ -8,6 +8,7 @@ import { LearningSettings } from './learning-settings.tsx';
 import { McpSettings } from './mcp-settings.tsx';
 import { MemorySettings } from './memory-settings.tsx';
 import { ModelSettings } from './model-settings.tsx';
+import { OtherAgents } from './other-agents.tsx';
 
 export function SettingsPage(): ReactNode {
   const tab = useNavigation((navigation) => navigation.settingsTab);
@@ -21,6 +22,7 @@ export function SettingsPage(): ReactNode {
           ) : (
             <>
               <MemorySettings />
+              <OtherAgents />
               <LearningSettings />
               <AgentSettings />
               <McpSettings />

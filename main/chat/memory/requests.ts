@@ -18,26 +18,34 @@ const MAX_SIMILAR = 3;
 export async function answerRequest(
   chat: ChatContext,
   { intent, alsoForModel }: MemoryRequest,
-  message: UserItem,
+  { text }: UserItem,
 ): Promise<Receipt | undefined> {
   if (intent.kind === 'take-back')
     return { type: 'forget-which', candidates: intent.refs, besideReply: alsoForModel };
-  const mayBeChat = intent.kind === 'forget' && intent.ambiguous && alsoForModel;
-  if (chat.memoryState() !== 'on') {
-    if (mayBeChat) return undefined;
-    return { type: 'memory-off', request: intent.kind === 'forget-everything' ? 'forget' : intent.kind };
-  }
-  const engine = await chat.project.memory();
+  if (chat.memoryState() === 'on')
+    return answerFromStore(await chat.project.memory(), { intent, alsoForModel }, { chatId: chat.id, text });
+  if (intent.kind === 'forget' && intent.ambiguous && alsoForModel) return undefined;
+  return { type: 'memory-off', request: intent.kind === 'forget-everything' ? 'forget' : intent.kind };
+}
+
+/** The part that needs no chat, which another agent's hook uses too. */
+export async function answerFromStore(
+  engine: Engine,
+  { intent, alsoForModel }: { intent: Intent; alsoForModel: boolean },
+  message: { chatId: string; text: string },
+): Promise<Receipt | undefined> {
   await engine.refresh();
   switch (intent.kind) {
     case 'remember':
-      return remember(engine, intent, chat.id, message);
+      return remember(engine, intent, message);
     case 'forget': {
       // In a sentence, "tests" describes memories, though it may also be the id of one.
       const takesId = /^\s*\//.test(message.text);
       const receipt = await forget(engine, intent.phrase, { mayErase: !intent.ambiguous, takesId });
       if (receipt.type !== 'forget-which' || !alsoForModel) return receipt;
-      return mayBeChat && receipt.candidates.length === 0 ? undefined : { ...receipt, besideReply: true };
+      return intent.ambiguous && receipt.candidates.length === 0
+        ? undefined
+        : { ...receipt, besideReply: true };
     }
     case 'forget-everything': {
       const collection = engine.collections[intent.scope];
@@ -58,8 +66,7 @@ export async function answerRequest(
 async function remember(
   engine: Engine,
   { content, type, scope, rest }: Extract<Intent, { kind: 'remember' }>,
-  chatId: string,
-  message: UserItem,
+  { chatId, text }: { chatId: string; text: string },
 ): Promise<Receipt> {
   if (!content.trim()) {
     throw new TacitError(
@@ -68,7 +75,7 @@ async function remember(
     );
   }
   // A message that goes on to ask for something else is more than this memory's source.
-  const quote = rest ? content : message.text;
+  const quote = rest ? content : text;
   const { status, memory, change } = await engine.edits.remember(
     { content, type, source: 'user', quote, chatId },
     scope,

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { MEMORY_TYPES } from '../../../shared/memory.ts';
 import type { Memory, MemoryHandle, RememberResult } from '../../memory/library/types.ts';
 import { withoutSecrets } from '../../memory/open.ts';
+import { type Caller, rememberQuoted } from '../../other-agents/quoted-remember.ts';
 
 const READS = { readOnlyHint: true, openWorldHint: false };
 const ADDS = { destructiveHint: false, idempotentHint: true, openWorldHint: false };
@@ -20,12 +21,12 @@ const task = z.string().describe('What was attempted');
 const tools = optional(names).describe('The tools that were used; they become tags');
 
 /** The SDK turns what a handler throws into a tool error, which the calling model reads. */
-export function registerTools(server: McpServer, memory: MemoryHandle): void {
-  registerChanges(server, memory);
+export function registerTools(server: McpServer, memory: MemoryHandle, caller: Caller): void {
+  registerChanges(server, memory, caller);
   registerQueries(server, memory);
 }
 
-function registerChanges(server: McpServer, memory: MemoryHandle): void {
+function registerChanges(server: McpServer, memory: MemoryHandle, caller: Caller): void {
   server.registerTool(
     'remember',
     {
@@ -36,10 +37,19 @@ function registerChanges(server: McpServer, memory: MemoryHandle): void {
           'Who the user is, how to work, the project, or a pointer elsewhere',
         ),
         tags: optional(names),
+        quote: optional(z.string()).describe("The user's own words that state it, exactly as typed"),
       },
       annotations: ADDS,
     },
-    async ({ content, ...options }) => savedResult(await memory.remember(content, options)),
+    async ({ content, quote, ...options }) => {
+      if (!caller.agent && quote === undefined) return savedResult(await memory.remember(content, options));
+      const { action, saved } = await rememberQuoted(caller, { content, quote, type: options.type });
+      if (action === 'proposed')
+        return objectResult({ status: action, note: 'Not saved: it waits for the user to approve it.' });
+      // The text is stored by now, so this only adds the tags, and gives the memory as the library does.
+      const result = saved && (await memory.remember(saved.content, { ...options, scope: saved.scope }));
+      return objectResult({ status: action, memory: result && withoutSecrets(result.memory) });
+    },
   );
   server.registerTool(
     'forget',

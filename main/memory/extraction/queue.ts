@@ -5,7 +5,7 @@ import { runWithModel } from './ask-model.ts';
 import type { ExtractionContext } from './context.ts';
 import { JOB_LIFETIME_MS, type Job, PROVIDER_WAIT_MS } from './job.ts';
 import { type Entry, release, turnOf } from './queue-entry.ts';
-import { MAX_TRIES, recordFailure } from './retries.ts';
+import { hasWaitedEnough, MAX_TRIES, recordFailure } from './retries.ts';
 import { NOTHING_KEPT, runJob } from './run-job.ts';
 import type { Complete } from './types.ts';
 
@@ -131,9 +131,11 @@ export class ExtractionQueue {
   /** False if the job has to wait: for its provider, for a chat, or for the process that it belongs to. */
   async #start(entry: Entry, job: Job): Promise<boolean> {
     const context = this.#context;
-    const complete = job.provider === undefined ? undefined : context.host.model(job.provider);
-    const isUnconnected = entry.needsModel && !complete;
     const age = context.clock().getTime() - Date.parse(job.startedAt);
+    const model = job.provider === undefined ? undefined : context.host.model(job.provider);
+    const rulesInstead = hasWaitedEnough(job, age, model !== undefined);
+    const complete = rulesInstead ? undefined : model;
+    const isUnconnected = entry.needsModel && !complete && !rulesInstead;
     const isExpired = age > (isUnconnected ? PROVIDER_WAIT_MS : JOB_LIFETIME_MS);
     const waits = isUnconnected && !isExpired;
     // A job that waits here is left free for a process that has its provider.
@@ -151,6 +153,7 @@ export class ExtractionQueue {
       const cutOff = new AbortController();
       this.#request = { entry, cutOff, done: this.#ask(entry, complete, cutOff.signal) };
     } else {
+      if (rulesInstead) context.host.onRulesInstead?.();
       await this.#settle(entry, runJob(context, entry.key, undefined));
     }
     return true;

@@ -1,10 +1,26 @@
 import { type ErrorCode, TacitError } from '../../../shared/errors.ts';
+import { agentOf } from '../../../shared/other-agents.ts';
 import type { ExtractionContext } from './context.ts';
+import type { Job } from './job.ts';
 
 /** The pauses between tries. A new process tries at once, but the count of failures carries over. */
 const RETRY_DELAYS_MS = [2_000, 30_000, 300_000];
 export const MAX_TRIES = RETRY_DELAYS_MS.length + 1;
 const BEYOND_RETRY: ErrorCode[] = ['limit', 'secret', 'newer-format'];
+const DAY_MS = 86_400_000;
+
+/**
+ * Nobody watches a turn of another agent wait, so it is not dropped. The on-device rules read it after a day
+ * with its model out of reach, or in place of the model's last try.
+ */
+export function hasWaitedEnough(
+  { chatId, provider, failures }: Job,
+  ageMs: number,
+  hasModel: boolean,
+): boolean {
+  if (!agentOf(chatId) || provider === undefined) return false;
+  return failures >= MAX_TRIES - 1 || (ageMs > DAY_MS && (!hasModel || failures > 0));
+}
 
 /** Resolves to the pause before the next try, or removes the job and resolves to undefined. */
 export async function recordFailure(

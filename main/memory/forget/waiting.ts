@@ -1,7 +1,8 @@
-// Takes forgotten text out of what is not yet memory: queued turns, and proposals.
+// Takes forgotten text out of what is not yet memory: queued turns, proposals, and what hooks heard.
 import type { Memory } from '../../../shared/memory.ts';
 import type { ExtractionContext } from '../extraction/context.ts';
 import type { CheckedChange, Job } from '../extraction/job.ts';
+import { HEARD_FOLDER } from '../store/collection.ts';
 import { isQuestion } from '../text/cues.ts';
 import { sentencesOf } from '../text/sentences.ts';
 import type { Forgets } from './keep-out.ts';
@@ -26,6 +27,12 @@ export async function purge(
     for (const key of await jobs.keys()) {
       const job = await jobs.read(key);
       await (job ? jobs.write(key, withoutCovered(job, record.forget)) : jobs.remove(key));
+    }
+    const { state } = context.collection;
+    for (const name of await state.list(HEARD_FOLDER)) {
+      const heard = (await state.read(name))?.toString() ?? '';
+      const kept = without(heard, record.forget.covers);
+      if (kept !== heard) await state.write(name, kept);
     }
   }
 

@@ -85,6 +85,9 @@ export interface Writer {
 /** The one folder of the state that a reset keeps, so that what was forgotten stays out. */
 export const FORGOTTEN_FOLDER = 'forgotten';
 
+/** What was lately said in other agents' sessions, a plain text a file. */
+export const HEARD_FOLDER = 'heard';
+
 /** Named blobs beside the memories, in `.tacit/`: the queue, proposals and caches. They go with a reset. */
 export interface StateFiles {
   read(name: string): Promise<Buffer | undefined>;

@@ -8,7 +8,7 @@ const home = mkdtempSync(join(tmpdir(), 'tacit-home-'));
 process.env.HOME = home;
 process.env.USERPROFILE = home;
 for (const name of Object.keys(process.env)) {
-  if (/^(OPENAI_|ZCODE_|CLAUDE_CONFIG_DIR|XDG_)/.test(name)) delete process.env[name];
+  if (/^(OPENAI_|ZCODE_|CLAUDE_CONFIG_DIR|CODEX_HOME|XDG_)/.test(name)) delete process.env[name];
 }
 
 afterAll(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));

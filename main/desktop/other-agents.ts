@@ -1,0 +1,71 @@
+// The window's part for Claude Code and Codex: Settings' requests, and saving the turns that their hooks queue.
+import { AGENT_IDS, type AgentId } from '../../shared/other-agents.ts';
+import { Models } from '../chat/models.ts';
+import { type Plan, planConnect, planDisconnect, savingChoice } from '../other-agents/connect/connect.ts';
+import { agentStatuses } from '../other-agents/connect/status.ts';
+import { readRecord, writeRecord } from '../other-agents/records.ts';
+import { saveQueuedTurns, takeWaitingFolders } from '../other-agents/saving.ts';
+import { connectionsOf, systemFetch } from './connections.ts';
+import type { Desktop } from './desktop.ts';
+import type { HandlersOf } from './ipc.ts';
+import { projectName } from './workspace/project-names.ts';
+
+const POLL_MS = 2_000;
+
+export function agentHandlers(desktop: Desktop): HandlersOf<'agents'> {
+  const { settings, keys, envModel, root } = desktop;
+  function plan({ agent, connect }: { agent: AgentId; connect: boolean }): Promise<Plan> {
+    if (!connect) return planDisconnect(agent, desktop);
+    const { chat, extractor } = connectionsOf(settings.current, keys, envModel);
+    const connection = { 'chat-model': chat, 'other-model': extractor, rules: undefined }[
+      settings.current.extractor
+    ];
+    return planConnect(agent, desktop, savingChoice(connection, settings.current.saveMode));
+  }
+  return {
+    'agents.status': () => agentStatuses(root),
+    'agents.preview': async (request) => (await plan(request)).change,
+    async 'agents.apply'(request) {
+      await (await plan(request)).apply();
+      if (request.connect) settings.change({ memory: true });
+    },
+  };
+}
+
+/** A hook has no key for the model that saves, so it leaves word of its turn, and the open app sends it. */
+export function serveOtherAgents(desktop: Desktop): void {
+  const { settings, outbox, root } = desktop;
+  // A folder that cannot be read is the hooks' problem too, and they report it in Settings.
+  setInterval(() => saveWaitingTurns(desktop).catch(() => undefined), POLL_MS).unref();
+  settings.onChange(({ saveMode }, before) => {
+    for (const agent of saveMode === before.saveMode ? [] : AGENT_IDS) {
+      readRecord(root, agent)
+        .then((record) => record && writeRecord(root, agent, { ...record, saveMode }))
+        .catch(outbox.alertError);
+    }
+  });
+}
+
+async function saveWaitingTurns({
+  settings,
+  keys,
+  envModel,
+  root,
+  usage,
+  outbox,
+  workspace,
+}: Desktop): Promise<void> {
+  if (!settings.current.memory) return;
+  for (const folder of takeWaitingFolders(root)) {
+    const models = new Models({
+      fetch: systemFetch,
+      settings: () => settings.current,
+      connections: () => connectionsOf(settings.current, keys, envModel),
+      onUsage: (request) =>
+        void usage.record({ ...request, project: projectName(folder, []), folder }).catch(outbox.alertError),
+    });
+    await saveQueuedTurns(folder, root, (provider) => models.completer(provider));
+    // The window watches facts on disk, but not proposals.
+    for (const { saved } of workspace.projects()) outbox.projectChanged('memory-changed', saved.id);
+  }
+}

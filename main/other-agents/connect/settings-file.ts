@@ -1,0 +1,90 @@
+// Plans and makes the change to one of another agent's settings files.
+import { accessSync, constants, existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf, TacitError } from '../../../shared/errors.ts';
+import {
+  ensureDir,
+  readIfPresent,
+  replaceFile,
+  requireLinkTarget,
+  storageError,
+} from '../../platform/files.ts';
+import { realPath } from '../../platform/git.ts';
+import type { ChangedFile } from '../records.ts';
+import type { Entries, Launch } from './entries.ts';
+
+/** Null stands for no file. */
+export interface FileEdit {
+  file: ChangedFile;
+  before: string | null;
+  after: string | null;
+}
+
+/** Runs `use` on a file's text, less its byte order mark. What `use` throws becomes a refusal of the file. */
+export async function withSettings<T>(
+  path: string,
+  use: (text: string | null, mark: string) => T,
+): Promise<T> {
+  requireLinkTarget(path);
+  const bytes = await readIfPresent(path);
+  try {
+    const text = bytes?.toString();
+    if (bytes && !bytes.equals(Buffer.from(text ?? ''))) throw new Error('it is not UTF-8');
+    const mark = text?.startsWith('\ufeff') ? '\ufeff' : '';
+    return use(text?.slice(mark.length) ?? null, mark);
+  } catch (cause) {
+    const message = `Tacit cannot use ${path}: ${messageOf(cause)}. Mend it and try again. Nothing was changed.`;
+    throw new TacitError('invalid-argument', message, { cause });
+  }
+}
+
+function without(text: string | null, entries: Entries, { blank, empties }: ChangedFile): string | null {
+  if (!text?.trim() || entries.read(text).length === 0) return text;
+  const rest = entries.remove(text, empties);
+  return blank !== undefined && rest.trim() === entries.empty.trim() ? blank : rest;
+}
+
+/** With `launch` the file gets Tacit's entries, and without it loses them. `known` is from the last connecting. */
+export function planEdit(known: ChangedFile, entries: Entries, launch?: Launch): Promise<FileEdit> {
+  const { path } = known;
+  return withSettings(path, (text, mark) => {
+    const edit = (file: ChangedFile, after: string | null): FileEdit => ({
+      file,
+      before: text === null ? null : mark + text,
+      after: after === null ? null : mark + after,
+    });
+    const bare = without(text, entries, known);
+    if (!launch) return edit(known, bare);
+    const added = entries.add(bare?.trim() ? bare : entries.empty, launch);
+    const isSame = text?.trim() && isDeepStrictEqual(entries.read(text), entries.read(added.text));
+    const madeFolder = known.madeFolder || !existsSync(dirname(path));
+    const file = { path, blank: bare?.trim() ? undefined : bare, madeFolder, empties: added.empties };
+    return edit(file, isSame ? text : added.text);
+  });
+}
+
+/** Writes through a link and keeps the mode. The agent rewrites these files as it runs, so a newer text stops it. */
+export async function applyEdit({ file, before, after }: FileEdit): Promise<void> {
+  if (before === after) return;
+  const path = realPath(file.path);
+  const isUnchanged = (): boolean => (existsSync(path) ? readFileSync(path, 'utf8') : null) === before;
+  const conflict = new TacitError(
+    'conflict',
+    `${file.path} changed just now, so Tacit left it alone. Try again.`,
+  );
+  try {
+    if (before !== null) accessSync(path, constants.W_OK);
+    if (after === null) {
+      if (!isUnchanged()) throw conflict;
+      rmSync(file.path);
+      if (file.madeFolder && readdirSync(dirname(file.path)).length === 0) rmdirSync(dirname(file.path));
+    } else {
+      await ensureDir(dirname(path));
+      if (!(await replaceFile(path, after, { sync: true, tempDir: dirname(path), onlyIf: isUnchanged })))
+        throw conflict;
+    }
+  } catch (error) {
+    throw storageError(file.path, error);
+  }
+}

@@ -1,0 +1,82 @@
+// Answers one hook event. Whatever happens, the result is valid output or none, in time.
+import { statSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { messageOf } from '../../../shared/errors.ts';
+import { AGENT_IDS, type AgentId } from '../../../shared/other-agents.ts';
+import { parseJson } from '../../platform/json.ts';
+import { noteHeard, noteOutcome, readRecord } from '../records.ts';
+import type { HookAnswer, HookHandler } from './types.ts';
+
+const TIME_LIMIT_MS = 4_000;
+const OUT_OF_TIME = `A hook gave up after ${TIME_LIMIT_MS / 1_000} seconds. Another process may be holding the memory's lock.`;
+
+/** Each is loaded for its own event only. */
+const HANDLERS = new Map<string, () => Promise<HookHandler>>([
+  ['SessionStart', async () => (await import('./session-start.ts')).onSessionStart],
+  ['UserPromptSubmit', async () => (await import('./prompt.ts')).onPrompt],
+  ['PreToolUse', async () => (await import('./tool-call.ts')).onToolCall],
+  ['Stop', async () => (await import('./stop.ts')).onStop],
+]);
+
+interface HookRun {
+  root: string;
+  /** The agent that the hook was registered for. Without it, the input tells. */
+  named?: string;
+  readInput(): Promise<string>;
+}
+
+/** Resolves to what to print, and never rejects. Work that ran out of time is left running, so exit after it. */
+export async function runHook({ root, named, readInput }: HookRun): Promise<string> {
+  const answer: HookAnswer = { context: [], receipts: [] };
+  let agent: AgentId | undefined;
+  let event: string | undefined;
+
+  async function work(): Promise<void> {
+    const candidates = AGENT_IDS.filter((id) => id === (named ?? id));
+    const records = new Map(
+      await Promise.all(candidates.map(async (id) => [id, await readRecord(root, id)] as const)),
+    );
+    const connected = candidates.filter((id) => records.get(id));
+    agent = connected[0];
+    const input: Record<string, unknown> = Object(parseJson((await readInput()).trim()));
+    const text = (field: string): string => (typeof input[field] === 'string' ? input[field] : '');
+    const isCodex = text('turn_id') !== '' || /rollout-[^\\/]*$/.test(text('transcript_path'));
+    if (isCodex && connected.includes('codex')) agent = 'codex';
+    const saving = agent && records.get(agent);
+    if (!agent || !saving) return;
+
+    if (!text('hook_event_name'))
+      throw new Error("A hook's input was not a JSON object that names an event.");
+    const load = HANDLERS.get(text('hook_event_name'));
+    if (!load) return;
+    event = text('hook_event_name');
+    const folder = text('cwd');
+    if (!isAbsolute(folder) || !statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+      throw new Error("A hook's input named no existing folder as its cwd.");
+    await (await load())({ agent, saving, root, folder, input, text }, answer);
+  }
+
+  let timer: NodeJS.Timeout | undefined;
+  const timeout = new Promise<string>((resolve) => {
+    timer = setTimeout(resolve, TIME_LIMIT_MS, OUT_OF_TIME);
+  });
+  const error = await Promise.race([work().then(() => undefined, messageOf), timeout]);
+  clearTimeout(timer);
+  // Where even this cannot be written, there is nobody left to tell.
+  if (agent)
+    await Promise.allSettled([
+      noteHeard(root, agent),
+      noteOutcome(root, agent, event, error ?? answer.problem),
+    ]);
+  return outputOf(event, answer);
+}
+
+/** Codex rejects a field that it does not know, and context on `Stop` would make either agent go on. */
+function outputOf(hookEventName: string | undefined, { context, receipts }: HookAnswer): string {
+  const additionalContext = context.filter(Boolean).join('\n\n');
+  if (!additionalContext && receipts.length === 0) return '';
+  return JSON.stringify({
+    ...(receipts.length > 0 && { systemMessage: receipts.map((line) => `Tacit: ${line}`).join('\n') }),
+    ...(additionalContext && { hookSpecificOutput: { hookEventName, additionalContext } }),
+  });
+}
