@@ -17,6 +17,7 @@ import {
   type MemoryOverview,
   type MemoryRow,
 } from './memory.ts';
+import { AGENT_IDS, type AgentStatus, type SettingsChange } from './other-agents.ts';
 import { IMAGE_ID } from './parts.ts';
 import { approvalMode, keyStorage, modelChoice, profileSchema, settingsSchema } from './settings.ts';
 import type { UsageRow } from './usage.ts';
@@ -35,6 +36,7 @@ const turnChanges = { ...chat, itemId: id };
 /** A path that a chat names. Only a regular file inside the project is answered for. */
 const projectFile = { ...project, path: z.string().min(1).max(4_096) };
 const message = { ...chat, text: z.string(), images: z.array(z.string().regex(IMAGE_ID)).optional() };
+const agentWish = { agent: z.enum(AGENT_IDS), connect: z.boolean() };
 const scope = z.enum(MEMORY_SCOPES);
 const type = z.enum(MEMORY_TYPES);
 const ref = z.object({ scope, id });
@@ -105,6 +107,10 @@ export const requests = {
   'mcp.restart': request()({ ...project, name: z.string() }),
   /** The same for a saved profile, or the environment's. */
   'profile.listedModels': request<string[]>()({ profileId: id }),
+  'agents.status': request<AgentStatus[]>()({}),
+  'agents.preview': request<SettingsChange>()(agentWish),
+  /** Connecting also turns Memory on. */
+  'agents.apply': request()(agentWish),
   'usage.rows': request<UsageRow[]>()({}),
 
   /** Shows the folder dialog, and selects a chat in the folder that was chosen. */

@@ -39,6 +39,8 @@ export interface ExtractionHost {
   askFirst(): boolean;
   timeoutMs(): number;
   report(turn: Pick<Turn, 'chatId' | 'turnId'>, outcome: ExtractionOutcome): void;
+  /** The on-device rules take a turn of another agent, because its model was out of reach. */
+  onRulesInstead?(): void;
 }
 
 /**
