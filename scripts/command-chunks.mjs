@@ -11,8 +11,8 @@ const MAX_COMPILED_BYTES = 300 * 1024;
 /** esbuild splits only ES modules, and V8's compiled code can be given only to a script. */
 const AS_FUNCTION = {
   format: 'cjs',
-  define: { 'import.meta.url': '__chunkUrl' },
-  banner: '(function (module, require, __import, __chunkUrl) { "use strict";',
+  define: { 'import.meta': '__meta' },
+  banner: '(function (module, require, __import, __meta) { "use strict";',
   footer: '})',
 };
 

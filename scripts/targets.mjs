@@ -53,7 +53,7 @@ const workers = readdirSync(join(root, 'main'), { recursive: true })
 
 export const targets = {
   desktop: { ...split, entryPoints: { desktop: 'main/index.ts' } },
-  library: { ...split, entryPoints: { library: 'main/memory/index.ts' } },
+  library: { ...split, plugins: [openInOneChunk], entryPoints: { library: 'main/memory/index.ts' } },
   launcher: {
     ...node,
     entryPoints: { cli: 'main/cli/launcher.ts' },

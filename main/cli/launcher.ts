@@ -8,6 +8,8 @@ import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 import { compiledCodeOf } from './compiled-code.ts';
 
+/** The chunks' `import.meta.url`, from which they find the package and its dependencies. */
+const url = pathToFileURL(__filename).href;
 const loaded = new Map<string, unknown>();
 
 /** A chunk's `require`. All that is not a chunk is a module of Node's own. */
@@ -18,7 +20,7 @@ function load(name: string): unknown {
   const source = readFileSync(filename);
   const script = new Script(source.toString(), { filename, cachedData: compiledCodeOf(filename, source) });
   const chunk = { exports: {} };
-  script.runInThisContext()(chunk, load, loadLater, pathToFileURL(filename).href);
+  script.runInThisContext()(chunk, load, loadLater, { url });
   loaded.set(name, chunk.exports);
   return chunk.exports;
 }

@@ -18,6 +18,7 @@ import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TacitError } from '../../shared/errors.ts';
 import { ensureDir, errorCode, OWNER_ONLY_FILE, storageError } from './files.ts';
+import { onFirstUse } from './on-first-use.ts';
 
 const HEARTBEAT_MS = 2_000;
 /** For a holder that cannot be looked up for certain, such as one on another machine. */
@@ -26,11 +27,15 @@ const PATIENCE_MS = 60_000;
 const CLAIM = /\.([0-9a-f]{8})-(\d+)-(\d*)-[0-9a-f]{12}$/;
 
 /** Process ids mean something only within one host and one container. */
-const MACHINE = createHash('sha256')
-  .update(`${hostname()} ${attempt(() => readlinkSync('/proc/self/ns/pid'))}`)
-  .digest('hex')
-  .slice(0, 8);
-const SELF = `${MACHINE}-${process.pid}-${processStatus(process.pid)?.startedAt ?? ''}`;
+const thisMachine = onFirstUse(() =>
+  createHash('sha256')
+    .update(`${hostname()} ${attempt(() => readlinkSync('/proc/self/ns/pid'))}`)
+    .digest('hex')
+    .slice(0, 8),
+);
+const thisProcess = onFirstUse(
+  () => `${thisMachine()}-${process.pid}-${processStatus(process.pid)?.startedAt ?? ''}`,
+);
 
 export interface Lock {
   /** False once someone has deleted the directory that it is in. */
@@ -94,7 +99,7 @@ async function waitFor(lockPath: string): Promise<Lock> {
 /** The lock, or the path of a rival's claim. */
 async function contend(lockPath: string): Promise<Lock | string> {
   const dir = dirname(lockPath);
-  const claim = join(dir, `${basename(lockPath)}.${SELF}-${randomUUID().slice(-12)}`);
+  const claim = join(dir, `${basename(lockPath)}.${thisProcess()}-${randomUUID().slice(-12)}`);
   await ensureDir(dir);
   try {
     // Looking first keeps those who wait from getting in each other's way.
@@ -147,7 +152,7 @@ function clearIfDead(claim: string): boolean {
 
 function isAlive(claim: string): boolean {
   const [, machine, pid, startedAt] = CLAIM.exec(claim) ?? [];
-  if (machine === MACHINE) {
+  if (machine === thisMachine()) {
     if (!isRunning(Number(pid))) return false;
     // The start time tells the holder from a later process that was given the same id.
     const status = processStatus(Number(pid));

@@ -7,8 +7,8 @@ import {
   type MemoryScope,
   refKey,
 } from '../../../shared/memory.ts';
+import { inSlices } from '../../platform/pacing.ts';
 import type { Collection } from '../store/collection.ts';
-import { inSlices } from '../store/pacing.ts';
 import type { Collections } from '../store/scopes.ts';
 
 export interface RecordedChange {

@@ -1,6 +1,6 @@
 import { type HistoryEntry, type Memory, type MemoryRef, refKey } from '../../../shared/memory.ts';
+import { inSlices } from '../../platform/pacing.ts';
 import type { Collection } from '../store/collection.ts';
-import { inSlices } from '../store/pacing.ts';
 import { tokenOf } from '../store/scopes.ts';
 import { formatStateMap, readStateMap } from '../store/state-map.ts';
 

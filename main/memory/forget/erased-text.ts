@@ -1,5 +1,5 @@
+import { inSlices } from '../../platform/pacing.ts';
 import type { StoredMemory } from '../store/memory-store.ts';
-import { inSlices } from '../store/pacing.ts';
 import { STOP_WORDS } from '../text/lexicon.ts';
 import { looseText } from '../text/same-text.ts';
 import { plainWords } from '../text/words.ts';

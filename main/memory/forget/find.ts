@@ -1,8 +1,8 @@
 // Finds what a phrase or an id would forget. Nothing here changes a store.
 import { MEMORY_SCOPES, type Memory, type MemoryRef, refKey } from '../../../shared/memory.ts';
 import { addsTo } from '../../../shared/memory-labels.ts';
+import { inSlices } from '../../platform/pacing.ts';
 import type { Recall } from '../recall/types.ts';
-import { inSlices } from '../store/pacing.ts';
 import { type Collections, refreshAll } from '../store/scopes.ts';
 import type { ForgetMatch } from '../types.ts';
 import { type Candidate, candidatesIn } from './certainty.ts';

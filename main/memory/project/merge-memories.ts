@@ -4,6 +4,7 @@ import { TacitError } from '../../../shared/errors.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { syncPath } from '../../platform/files.ts';
 import { withLock } from '../../platform/lock.ts';
+import { inSlices } from '../../platform/pacing.ts';
 import { isReserved } from '../store/backend.ts';
 import { openFileCollection } from '../store/file-collection.ts';
 import { INDEX_FILE, STATE_DIR } from '../store/files/disk.ts';
@@ -14,7 +15,6 @@ import type { IndexFile } from '../store/files/index-file.ts';
 import { CACHE_DIR, FORMAT_FILE } from '../store/files/state-dir.ts';
 import { renamed } from '../store/history.ts';
 import { freeName } from '../store/names.ts';
-import { inSlices } from '../store/pacing.ts';
 import { moveTree } from './move-tree.ts';
 
 /** Files are moved, not saved afresh, so that those which Tacit would refuse or cannot read arrive too. */

@@ -1,6 +1,6 @@
 import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
-import { inSlices } from '../store/pacing.ts';
+import { inSlices } from '../../platform/pacing.ts';
 import { type Collections, tokenOf } from '../store/scopes.ts';
 import { formatStateMap, readStateMap } from '../store/state-map.ts';
 

@@ -1,10 +1,13 @@
 import { LIGHT_WORDS, SMALL_TALK, SMALL_TALK_IN_PHRASES } from '../text/lexicon.ts';
-import { contentWords, runsOf, spellingsOf, wordOf, wordsOfRun } from '../text/words.ts';
+import { runsOf, spellingsOf, wordOf, wordsOfRun } from '../text/words.ts';
 import { topicsOf } from './keyword/topics.ts';
 
-const FILLERS: ReadonlySet<string> = new Set(contentWords(SMALL_TALK));
-const FILLERS_IN_PHRASES: ReadonlySet<string> = new Set(contentWords(SMALL_TALK_IN_PHRASES));
-const LIGHT: ReadonlySet<string> = new Set(contentWords(LIGHT_WORDS));
+/** Each entry is one run. Finding that out would compile the pattern for all scripts, which few queries need. */
+const wordsIn = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/).flatMap(wordsOfRun));
+
+const FILLERS = wordsIn(SMALL_TALK);
+const FILLERS_IN_PHRASES = wordsIn(SMALL_TALK_IN_PHRASES);
+const LIGHT = wordsIn(LIGHT_WORDS);
 const KEPT_AT_EACH_END = 600;
 
 /** The request in a long message is at its start or its end; what lies between was pasted. */

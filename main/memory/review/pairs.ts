@@ -1,8 +1,8 @@
 import type { Memory, MemoryOverview } from '../../../shared/memory.ts';
+import { inSlices } from '../../platform/pacing.ts';
 import { inConflict, rarestWords, SAME_SUBJECT, subjectOf } from '../recall/conflicts.ts';
 import { overlap } from '../recall/overlap.ts';
 import { otherValues, statementIn } from '../recall/values.ts';
-import { inSlices } from '../store/pacing.ts';
 
 /** Bounds the work for each memory, so that the whole stays linear in a store of lookalikes. */
 const COMPARED_PER_WORD = 12;

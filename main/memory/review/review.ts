@@ -8,12 +8,12 @@ import {
   type MemoryRow,
   refKey,
 } from '../../../shared/memory.ts';
+import { inSlices } from '../../platform/pacing.ts';
 import { createQueue } from '../../platform/queue.ts';
 import type { Extraction } from '../extraction/types.ts';
 import type { LastGiven } from '../recall/last-given.ts';
 import { buildStandingBlock } from '../recall/standing-block.ts';
 import type { Recall, StandingBlock } from '../recall/types.ts';
-import { inSlices } from '../store/pacing.ts';
 import { type Collections, refreshAll, requireMemory } from '../store/scopes.ts';
 import type { Edits, Review, RowQuery } from '../types.ts';
 import type { Decisions } from './decisions.ts';

@@ -1,6 +1,6 @@
 import { type Memory, refKey } from '../../../shared/memory.ts';
+import { inSlices } from '../../platform/pacing.ts';
 import type { Recall } from '../recall/types.ts';
-import { inSlices } from '../store/pacing.ts';
 import type { RowQuery } from '../types.ts';
 
 const RANKED = 200;

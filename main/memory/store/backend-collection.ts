@@ -1,6 +1,7 @@
 import { messageOf, TacitError } from '../../../shared/errors.ts';
 import type { Memory, MemoryScope } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
+import { inSlices } from '../../platform/pacing.ts';
 import type { Backend } from './backend.ts';
 import { checkedStateName } from './checks.ts';
 import { type Collection, FORGOTTEN_FOLDER, type StateFiles } from './collection.ts';
@@ -8,7 +9,6 @@ import { createCollection } from './create-collection.ts';
 import { historyInProcess, storedOf } from './history.ts';
 import type { MemoryStore, StoredMemory } from './memory-store.ts';
 import { MemoryTable } from './memory-table.ts';
-import { inSlices } from './pacing.ts';
 import { checksum } from './wording.ts';
 
 /** Memories in a `MemoryStore`. Their history, the queue and the caches last as long as the process. */

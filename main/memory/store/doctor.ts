@@ -1,11 +1,11 @@
 import type { FileProblem } from '../../../shared/memory.ts';
+import { inSlices } from '../../platform/pacing.ts';
 import { findSecret } from '../../platform/secrets.ts';
 import type { Collection } from './collection.ts';
 import { fileOf } from './files/file-names.ts';
 import { findIndexFaults } from './files/index-edits.ts';
 import { MemoryDirectory } from './files/memory-directory.ts';
 import { StateDir } from './files/state-dir.ts';
-import { inSlices } from './pacing.ts';
 
 interface Finding extends FileProblem {
   fixable: boolean;

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { HistoryEntry, Memory, MemoryScope, MemorySource } from '../../../shared/memory.ts';
+import { inSlices } from '../../platform/pacing.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
 import type { StoredMemory } from './memory-store.ts';
-import { inSlices } from './pacing.ts';
 import { labelsOf } from './wording.ts';
 
 /** One change, with all that is needed to reverse it. A `before` with another id is a reworded note. */

@@ -1,8 +1,8 @@
 import type { Memory } from '../../../shared/memory.ts';
+import { inSlices } from '../../platform/pacing.ts';
 import { sameTextKey } from '../text/same-text.ts';
 import type { Delta } from './collection.ts';
 import { foldName } from './names.ts';
-import { inSlices } from './pacing.ts';
 
 /** A collection's memories in this process, and who is listening for changes to them. */
 export class MemoryTable {

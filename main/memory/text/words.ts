@@ -1,6 +1,7 @@
 // The one tokenizer. `contentWords` says what a text is about, for search and for comparing subjects.
 // `plainWords` keeps every word, for checking quotes and titles.
 import { stemmer } from 'stemmer';
+import { onFirstUse } from '../../platform/on-first-use.ts';
 import { IRREGULAR_FORMS, STOP_WORDS, UNSPACED_STOP_WORDS } from './lexicon.ts';
 
 const UNSPACED_SCRIPTS = [
@@ -14,17 +15,12 @@ const UNSPACED_SCRIPTS = [
 export const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS.join('')}]`, 'u');
 const LETTER = `(?:(?!${UNSPACED.source})[\\p{L}\\p{N}\\p{M}])`;
 const LANGUAGE_NAME = '\\b[A-Za-z](?:\\+\\+|#)';
-const RUN = new RegExp(
-  [
-    LANGUAGE_NAME,
-    ...UNSPACED_SCRIPTS.map((script) => `[${script}]+`),
-    `${LETTER}+(?:['’][a-zA-Z]{1,2}\\b)?`,
-  ].join('|'),
-  'gu',
-);
+const UNSPACED_RUN = UNSPACED_SCRIPTS.map((script) => `[${script}]+`).join('|');
+const SPACED_RUN = `${LETTER}+(?:['’][a-zA-Z]{1,2}\\b)?`;
+const runPattern = onFirstUse(() => new RegExp(`${LANGUAGE_NAME}|${UNSPACED_RUN}|${SPACED_RUN}`, 'gu'));
 /** Finds the same runs in ASCII text, several times faster. */
 const ASCII_RUN = new RegExp(`${LANGUAGE_NAME}|[A-Za-z0-9]+(?:'[a-zA-Z]{1,2}\\b)?`, 'g');
-const PLAIN = new RegExp(`${LANGUAGE_NAME}|${UNSPACED.source}|${LETTER}+`, 'gu');
+const plainPattern = onFirstUse(() => new RegExp(`${LANGUAGE_NAME}|${UNSPACED.source}|${LETTER}+`, 'gu'));
 const ASCII_PLAIN = new RegExp(`${LANGUAGE_NAME}|[a-z0-9]+`, 'g');
 const NOT_ASCII = /[^\0-\x7f]/;
 const IDENTIFIER_PART = /(?<=\p{Ll})(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{3})(?=\d+$)/u;
@@ -36,7 +32,7 @@ const HAS_SUFFIX = /(?:[seyi]|ed|ing|[aul]l|[eo]r|ion|ism|ic|[ae]nt|ou)$/;
 
 /** Stretches of one script, as written: a word, an identifier, or a clause that has no spaces. */
 export function runsOf(text: string): string[] {
-  return (NOT_ASCII.test(text) ? text.normalize('NFKC').match(RUN) : text.match(ASCII_RUN)) ?? [];
+  return (NOT_ASCII.test(text) ? text.normalize('NFKC').match(runPattern()) : text.match(ASCII_RUN)) ?? [];
 }
 
 export function isUnspaced(run: string): boolean {
@@ -78,7 +74,7 @@ export function contentWords(text: string): string[] {
 /** Every word as it is written, in lower case. In a script without spaces, each character counts as a word. */
 export function plainWords(text: string): string[] {
   if (!NOT_ASCII.test(text)) return text.toLowerCase().match(ASCII_PLAIN) ?? [];
-  return text.normalize('NFKC').toLowerCase().match(PLAIN) ?? [];
+  return text.normalize('NFKC').toLowerCase().match(plainPattern()) ?? [];
 }
 
 /** The plain words with one space between them, so that capitals and punctuation make no difference. */

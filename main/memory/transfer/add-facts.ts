@@ -1,10 +1,10 @@
 import { TacitError } from '../../../shared/errors.ts';
 import { type ImportReport, MAX_MEMORY_LENGTH, type Memory } from '../../../shared/memory.ts';
+import { inSlices } from '../../platform/pacing.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
 import { checked, refuseIfFull, refuseIfLong } from '../store/checks.ts';
 import type { Collection, NewMemory, Writer } from '../store/collection.ts';
 import { freeName } from '../store/names.ts';
-import { inSlices } from '../store/pacing.ts';
 import { sameTextKey } from '../text/same-text.ts';
 import type { IncomingFact } from './types.ts';
 

@@ -13,6 +13,8 @@ async function projectWith(files: Record<string, string | Buffer>, content = 'Us
 
 const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le');
 const latin1 = (text: string) => Buffer.from(text, 'latin1');
+const withStrayByte = (rest: string) =>
+  Buffer.concat([Buffer.from('Zürich — Genève — '), latin1('\xff'), Buffer.from(rest)]);
 
 test.each([
   ['no final line break', '# Rules', '# Rules\n\n- Use the café tenant\n'],
@@ -21,6 +23,7 @@ test.each([
   ['bare carriage returns', '# Rules\r- Be brief\r', '# Rules\r- Be brief\r- Use the café tenant\r'],
   ['UTF-16', utf16('Rules\r\n'), utf16('Rules\r\n\r\n- Use the café tenant\r\n')],
   ['Windows-1252', latin1('Zürich\n'), latin1('Zürich\n\n- Use the café tenant\n')],
+  ['a stray byte', withStrayByte('\n'), withStrayByte('\n\n- Use the café tenant\n')],
 ])('a fact moves into an AGENTS.md with %s', async (_name, before, after) => {
   const { engine, folder, memory, contents } = await projectWith({ 'AGENTS.md': before });
 

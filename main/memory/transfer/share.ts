@@ -7,7 +7,7 @@ import type { Memory, MemoryRef } from '../../../shared/memory.ts';
 import { readIfPresent, storageError } from '../../platform/files.ts';
 import { instructionFileIn, isProjectFile, scopeOf } from '../../platform/instructions/scope.ts';
 import { findSecret } from '../../platform/secrets.ts';
-import { decodeText, encodeText } from '../../platform/text.ts';
+import { decodeText, encodeEdit } from '../../platform/text.ts';
 import { requireMemory } from '../store/scopes.ts';
 import type { Engine } from '../types.ts';
 
@@ -53,10 +53,10 @@ async function planShare(folder: string, memory: Memory) {
   if (!decoded)
     throw new TacitError('invalid-argument', `${file} is not a text file, so nothing can be added to it.`);
 
-  const { text: before, encoding } = decoded;
+  const before = decoded.text;
   const after = before + listItemAfter(before, memory.content);
-  const encoded = encodeText(after, encoding);
-  if (decodeText(encoded)?.text !== after || !encoded.subarray(0, bytes.length).equals(bytes)) {
+  const encoded = encodeEdit(bytes, decoded, after);
+  if (!encoded || decodeText(encoded)?.text !== after || !encoded.subarray(0, bytes.length).equals(bytes)) {
     throw new TacitError(
       'invalid-argument',
       `The encoding of ${file} cannot hold this memory. Save the file as UTF-8.`,

@@ -1,6 +1,6 @@
 import { type MemoryRef, refKey } from '../../../../shared/memory.ts';
+import { inSlices } from '../../../platform/pacing.ts';
 import type { Collection } from '../../store/collection.ts';
-import { inSlices } from '../../store/pacing.ts';
 import { KeywordIndex } from './keyword-index.ts';
 
 interface LiveIndex {

@@ -1,5 +1,5 @@
 import type { Memory, MemoryScope } from '../../../../shared/memory.ts';
-import { inSlices } from '../../store/pacing.ts';
+import { inSlices } from '../../../platform/pacing.ts';
 import { byScore } from '../ranking.ts';
 import { TopItems } from '../top-items.ts';
 import type { ModelProfile } from './model-profile.ts';

@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
+import { inSlices } from '../../../platform/pacing.ts';
 import { createQueue } from '../../../platform/queue.ts';
 import type { Collection } from '../../store/collection.ts';
-import { inSlices } from '../../store/pacing.ts';
 import { DIGEST_LENGTH, digestOf, type PackedVector } from './vectors.ts';
 
 /** Holds digests only: neither the text nor the id, which is made from it. */

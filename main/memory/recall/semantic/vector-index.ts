@@ -1,6 +1,6 @@
 import type { Memory } from '../../../../shared/memory.ts';
+import { inSlices } from '../../../platform/pacing.ts';
 import type { Collection } from '../../store/collection.ts';
-import { inSlices } from '../../store/pacing.ts';
 import { searchableText } from '../memory-text.ts';
 import type { Embedder } from '../types.ts';
 import type { ModelProfile } from './model-profile.ts';

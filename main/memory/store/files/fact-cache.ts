@@ -2,9 +2,9 @@
 // fraction of the time that reading and parsing it does, and a file whose size or times differ is always read.
 import { crc32 } from 'node:zlib';
 import type { Memory } from '../../../../shared/memory.ts';
+import { inSlices } from '../../../platform/pacing.ts';
 import { findSecret } from '../../../platform/secrets.ts';
 import { DEFAULT_IMPORTANCE } from '../checks.ts';
-import { inSlices } from '../pacing.ts';
 import type { Stamp } from './disk.ts';
 import type { Fact } from './fact.ts';
 import type { FactFile, FactFolder } from './fact-folder.ts';

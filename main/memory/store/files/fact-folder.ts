@@ -2,7 +2,7 @@ import { readFileSync, type Stats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { sep } from 'node:path';
 import { isMissing } from '../../../platform/files.ts';
-import { inSlices } from '../pacing.ts';
+import { inSlices } from '../../../platform/pacing.ts';
 import {
   isSettled,
   isUnchanged,

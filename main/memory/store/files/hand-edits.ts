@@ -1,8 +1,8 @@
 import type { Memory } from '../../../../shared/memory.ts';
 import type { Clock } from '../../../platform/clock.ts';
+import { inSlices } from '../../../platform/pacing.ts';
 import { type HistoryRecord, historyRecord } from '../history.ts';
 import type { MemoryTable } from '../memory-table.ts';
-import { inSlices } from '../pacing.ts';
 import type { AddedByOthers, HistoryFile } from './history-file.ts';
 
 interface HandEdit {

@@ -3,9 +3,9 @@ import { closeSync, fstatSync, openSync, read, readSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { replaceFile, syncPath } from '../../../platform/files.ts';
+import { inSlices } from '../../../platform/pacing.ts';
 import type { History, HistoryRecord } from '../history.ts';
 import { foldName } from '../names.ts';
-import { inSlices } from '../pacing.ts';
 import { appendWhole, STATE_DIR, statIfPresent } from './disk.ts';
 
 export const HISTORY_FILE = 'history.jsonl';

@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { TacitError } from '../../../../shared/errors.ts';
 import { replaceFile, syncPath } from '../../../platform/files.ts';
+import { inSlices } from '../../../platform/pacing.ts';
 import {
   decodeText,
   encodeText,
@@ -12,7 +13,6 @@ import {
   UNKNOWN_ENCODING,
 } from '../../../platform/text.ts';
 import { MAX_MEMORIES } from '../checks.ts';
-import { inSlices } from '../pacing.ts';
 import {
   appendWhole,
   INDEX_FILE,

@@ -1,4 +1,4 @@
-import { inSlices } from '../pacing.ts';
+import { inSlices } from '../../../platform/pacing.ts';
 import type { Block } from './index-blocks.ts';
 
 export type Span = Pick<Block, 'start' | 'end'>;

@@ -1,7 +1,7 @@
 import type { FileProblem, Memory, MemoryScope } from '../../../../shared/memory.ts';
+import { inSlices } from '../../../platform/pacing.ts';
 import { DEFAULT_IMPORTANCE } from '../checks.ts';
 import { MemoryTable } from '../memory-table.ts';
-import { inSlices } from '../pacing.ts';
 import { checksum, labelsOf } from '../wording.ts';
 import { type Fact, typeIn } from './fact.ts';
 import type { CachedIndex, FactCache } from './fact-cache.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { parseJson } from '../../../platform/json.ts';
-import { inSlices } from '../../store/pacing.ts';
+import { inSlices } from '../../../platform/pacing.ts';
 import { emptySource, linesOf, refuseIfTooMany, tooMany, Unreadable } from '../source.ts';
 import type { Source } from '../types.ts';
 import { addA3sItem, isA3sItem } from './a3s.ts';

@@ -1,6 +1,7 @@
 // A Markdown or text list, and koda's files, which are such lists with sections for the work log and rules.
+
+import { inSlices } from '../../../platform/pacing.ts';
 import { typeIn } from '../../store/files/fact.ts';
-import { inSlices } from '../../store/pacing.ts';
 import { classify } from '../../text/classify.ts';
 import { entriesOf, parseLog } from '../../work-log/log-file.ts';
 import { type Note, notesOf } from '../markdown/notes.ts';

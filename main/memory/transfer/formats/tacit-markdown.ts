@@ -2,8 +2,8 @@
 // reader only takes the indentation off, and no fence, list or comment inside a memory can end it early.
 import { MEMORY_SCOPES, MEMORY_TYPES } from '../../../../shared/memory.ts';
 import { codeSpan } from '../../../platform/command-text.ts';
+import { inSlices } from '../../../platform/pacing.ts';
 import { typeIn } from '../../store/files/fact.ts';
-import { inSlices } from '../../store/pacing.ts';
 import { oneLine } from '../../store/wording.ts';
 import { classify } from '../../text/classify.ts';
 import { emptySource, linesOf, refuseIfTooMany } from '../source.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { MEMORY_SCOPES, MEMORY_TYPES } from '../../../../shared/memory.ts';
-import { inSlices } from '../../store/pacing.ts';
+import { inSlices } from '../../../platform/pacing.ts';
 import { classify } from '../../text/classify.ts';
 import { emptySource, refuseIfTooMany, Unreadable } from '../source.ts';
 import type { Source } from '../types.ts';

@@ -2,17 +2,20 @@ import { setImmediate } from 'node:timers/promises';
 
 const SLICE_MS = 8;
 
+/** The first use of `performance` would load a dozen of Node's modules. */
+const now = (): number => process.uptime() * 1_000;
+
 /** Visits every item in order, and lets the event loop run every few milliseconds. */
 export async function inSlices<T>(items: Iterable<T>, visit: (item: T) => unknown): Promise<void> {
-  let until = performance.now() + SLICE_MS;
+  let until = now() + SLICE_MS;
   let visited = 0;
   for (const item of items) {
     const result = visit(item);
     if (result instanceof Promise) await result;
     else if (++visited % 16 !== 0) continue;
-    if (performance.now() < until) continue;
+    if (now() < until) continue;
     await setImmediate();
-    until = performance.now() + SLICE_MS;
+    until = now() + SLICE_MS;
   }
 }
 
