@@ -1,10 +1,10 @@
 import type { ChatPassageRef } from '../../../shared/chat.ts';
 import { groupBy } from '../../../shared/group-by.ts';
+import { inSlices } from '../../platform/pacing.ts';
 import type { Forgets } from '../forget/keep-out.ts';
 import { TextIndex } from '../recall/keyword/text-index.ts';
 import { parseQuery } from '../recall/query.ts';
 import { topItems } from '../recall/top-items.ts';
-import { inSlices } from '../store/pacing.ts';
 import { blockOf, entryFor, lineAround } from './excerpts.ts';
 import type { ChatHit, ChatIndex, ChatSource, ChatText, Passage } from './types.ts';
 

@@ -1,7 +1,7 @@
 // Finds the memories that name a file, a command or an error. A shared word is not enough: it has to be the name.
 import type { Memory } from '../../../shared/memory.ts';
 import { programIndex, programName, segmentsOf } from '../../platform/command-syntax.ts';
-import { inSlices } from '../store/pacing.ts';
+import { inSlices } from '../../platform/pacing.ts';
 import { contentWords } from '../text/words.ts';
 import { byRecency } from './memory-text.ts';
 import type { Touch } from './types.ts';
