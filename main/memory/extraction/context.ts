@@ -34,6 +34,8 @@ export interface ExtractionContext extends ExtractionOptions {
    * that was forgotten since. After a restart, a name that only it would vouch for waits for approval.
    */
   earlier: Map<string | undefined, string>;
+  /** By chat. See `stemFlood`. */
+  weakTurns: Map<string | undefined, number>;
 }
 
 export function openContext(options: ExtractionOptions): ExtractionContext {
@@ -46,5 +48,6 @@ export function openContext(options: ExtractionOptions): ExtractionContext {
     ownChatId: crypto.randomUUID(),
     forgotten: openForgetRecords({ project: collection, personal }, options.clock, options.forgetSecretFile),
     earlier: new Map(),
+    weakTurns: new Map(),
   };
 }

@@ -19,12 +19,17 @@ export const checkedChangeSchema = z.object({
   quote: z.string().optional(),
   target: z.object({ id: z.string(), version: z.string() }).optional(),
   doubt: z.string().optional(),
+  /** A proposal that gets no line in the chat. */
+  quiet: z.boolean().optional(),
   source: z.enum(['extracted', 'agent']),
   chatId: z.string().optional(),
   /** Each time that it was said, oldest first, for a proposal that rests on earlier chats. */
   places: z.array(placeSchema).optional(),
 });
 export type CheckedChange = z.infer<typeof checkedChangeSchema>;
+
+/** The doubt of a change that passed every check. */
+export const ASKED_FIRST = 'You chose to be asked before anything is saved.';
 
 /** A turn in the queue. */
 export const jobSchema = z.object({

@@ -2,9 +2,10 @@ import type { Memory } from '../../../shared/memory.ts';
 import type { Forgets } from '../forget/keep-out.ts';
 import { bringsBack } from '../forget/waiting.ts';
 import { sameSubject } from '../text/key-words.ts';
+import { sentencesOf } from '../text/sentences.ts';
 import { checkChange, type Verdict } from './checks/check.ts';
 import type { ExtractionContext } from './context.ts';
-import type { CheckedChange, Job } from './job.ts';
+import { ASKED_FIRST, type CheckedChange, type Job } from './job.ts';
 import type { SuggestedChange } from './types.ts';
 
 const NEAREST_FACTS = 10;
@@ -44,7 +45,7 @@ export async function judge(
   snapshot: Snapshot,
 ): Promise<{ verdict: Verdict; target?: Memory }> {
   const { collection, personal, recall, clock } = context;
-  const { job, instructions } = snapshot;
+  const { job, instructions, forgets, source } = snapshot;
   const identical = (text: string): Memory | undefined =>
     collection.findIdentical(text) ?? personal.findIdentical(text);
   const target = targetOf(context, change, snapshot);
@@ -57,8 +58,12 @@ export async function judge(
   if (snapshot.seen.some(({ id, content }) => !collection.get(id) && sameSubject(content, change.content))) {
     return { verdict: { kind: 'drop', why: 'stale' } };
   }
+  const earlier = sentencesOf(context.earlier.get(job.chatId) ?? '');
+  const { covers } = forgets.recent();
   const verdict = checkChange(change, {
     exchange: job.exchange,
+    earlier: earlier.filter((sentence) => !covers(sentence)).join('\n'),
+    hasReadMore: source === 'agent',
     day: new Date(job.startedAt),
     instructions,
     known,
@@ -92,7 +97,7 @@ export function toCheckedChange(
     doubt:
       doubt ??
       (touchesForgotten ? 'You said it before you had something related forgotten.' : undefined) ??
-      (asksFirst ? 'You chose to be asked before anything is saved.' : undefined),
+      (asksFirst ? ASKED_FIRST : undefined),
     source,
     chatId: job.chatId,
   };

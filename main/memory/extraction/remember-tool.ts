@@ -8,7 +8,7 @@ import { jobOf } from './new-job.ts';
 import { writeOrPropose } from './proposals.ts';
 import type { SuggestedChange, Turn } from './types.ts';
 
-const REFUSALS: Record<Exclude<Refusal, 'unquoted' | 'passing'>, [ErrorCode, string]> = {
+const REFUSALS: Record<Exclude<Refusal, 'unquoted'>, [ErrorCode, string]> = {
   secret: [
     'secret',
     'Not saved: it holds a secret, or comes from a sentence that does. Say where the secret is kept instead.',
@@ -23,22 +23,10 @@ const REFUSALS: Record<Exclude<Refusal, 'unquoted' | 'passing'>, [ErrorCode, str
 
 /** The agent asked on purpose, so what extraction would drop without a word is put to the user. */
 function asProposal(change: SuggestedChange, why: Refusal, turn: Turn): Extract<Verdict, { kind: 'keep' }> {
+  if (why !== 'unquoted') throw new TacitError(...REFUSALS[why]);
   const content = anchorDates(change.content, new Date(turn.startedAt));
-  if (why === 'unquoted') {
-    return {
-      kind: 'keep',
-      change: { ...change, content, title: undefined, quote: '' },
-      doubt: 'It does not quote anything that you typed.',
-    };
-  }
-  if (why === 'passing') {
-    return {
-      kind: 'keep',
-      change: { ...change, content, title: undefined },
-      doubt: 'Your words did not sound like something to keep.',
-    };
-  }
-  throw new TacitError(...REFUSALS[why]);
+  const doubt = 'It does not quote anything that you typed.';
+  return { kind: 'keep', change: { ...change, content, title: undefined, quote: '' }, doubt };
 }
 
 /** The agent's `remember` tool. Its change passes the same checks as an extracted one, at once and with no queue. */

@@ -1,6 +1,7 @@
 import { TacitError } from '../../../shared/errors.ts';
 import type { ExtractionOutcome, Memory, MemoryChange } from '../../../shared/memory.ts';
 import { withoutForgotten } from '../forget/waiting.ts';
+import { stemFlood } from './checks/flood.ts';
 import { repeats } from './checks/repeats.ts';
 import type { ExtractionContext } from './context.ts';
 import type { CheckedChange, Job } from './job.ts';
@@ -34,6 +35,7 @@ async function relatedTo({ recall }: ExtractionContext, { exchange, saved }: Job
 async function suggestFor(
   context: ExtractionContext,
   job: Job,
+  seen: readonly Memory[],
   ask: Ask | undefined,
 ): Promise<SuggestedChange[]> {
   const { exchange, startedAt, plan } = job;
@@ -42,7 +44,13 @@ async function suggestFor(
   if (!ask) return extractByRules({ user: exchange.typed, previous: exchange.previous }, related);
   const suggestions = parseReply(await ask(buildPrompt(exchange, related, new Date(startedAt))));
   const ids = new Map(related.map((memory) => [shownId(memory), memory.id]));
-  return suggestions.map((change) => ({ ...change, id: ids.get(change.id ?? '') ?? change.id }));
+  if (suggestions.length === 0) context.weakTurns.delete(job.chatId);
+  return suggestions.map((change) => {
+    const id = ids.get(change.id ?? '') ?? change.id?.replace(/\.md$/, '');
+    // An update of a fact that the model made up can replace nothing, but what it says may be worth keeping.
+    const isMadeUp = change.action === 'update' && !seen.some((memory) => memory.id === id);
+    return isMadeUp ? { ...change, action: 'add' } : { ...change, id };
+  });
 }
 
 async function planFor(
@@ -61,7 +69,12 @@ async function planFor(
     if (!change.doubt || !(await findProposal(context, change))) plan.push(change);
   }
   // Doubtful changes must not crowd out those that rest on the user's words.
-  return plan.sort((a, b) => Number(!!a.doubt) - Number(!!b.doubt)).slice(0, MAX_CHANGES);
+  const kept = plan.sort((a, b) => Number(!!a.doubt) - Number(!!b.doubt)).slice(0, MAX_CHANGES);
+  const { chatId, provider } = snapshot.job;
+  if (provider === undefined) return kept;
+  const [changes, weakTurns] = stemFlood(kept, context.weakTurns.get(chatId) ?? 0);
+  context.weakTurns.set(chatId, weakTurns);
+  return changes;
 }
 
 /** The receipt for a change that a run which was cut off had written already. */
@@ -117,7 +130,7 @@ export async function runJob(
   const seen = collection.all();
   const asked = await currentJob(context, key);
   if (!asked) return NOTHING_KEPT;
-  const suggestions = await suggestFor(context, asked.job, ask);
+  const suggestions = await suggestFor(context, asked.job, seen, ask);
   const deletions = suggestions.filter(({ action }) => action === 'delete').length;
   if (deletions > MAX_DELETIONS) {
     throw new TacitError(
@@ -144,8 +157,10 @@ export async function runJob(
     for (const change of plan.changes) {
       const written = job.plan && (await alreadyWritten(context, change, plan.at));
       if (written) changes.push(written);
-      else if (isTargetUnchanged(context, change))
-        changes.push(await writeOrPropose(context, writer, change));
+      else if (isTargetUnchanged(context, change)) {
+        const receipt = await writeOrPropose(context, writer, change);
+        if (!change.quiet) changes.push(receipt);
+      }
     }
     for (const wish of await noticeRepetition(context, job, current.forgets, plan.changes))
       changes.push(await writeOrPropose(context, writer, wish));

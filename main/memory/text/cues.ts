@@ -9,9 +9,12 @@ const ONE_OFF =
 const UNSURE =
   /\b(?:not sure|unsure|maybe|perhaps|what if|suppose|hypothetically|i wonder|(?:thinks|suggests|claims|argues) (?:that )?(?:we|i|you)|(?:have not|haven['’]t) decided)\b|不确定|也许|或许|假如|假设/i;
 
-/** Words that the user only cites, or a world that they only imagine. */
-const NOT_THEIRS =
-  /^(?:the|this|that|their) [^"“]{0,30}\b(?:readme|file|page|site|comment|article|post|output|log|email)(?:\.md)? (?:says|said|reads)[:,]? ["“]|^if (?:we|i) (?:\w+ed|were|had|went)\b.{0,200}\bwould\b/i;
+/** A world that the user only imagines. */
+const IMAGINED = /^if (?:we|i) (?:\w+ed|were|had|went)\b.{0,200}\bwould\b/i;
+
+/** 'The README says: "…"', up to the closing quotation mark or the next blank line. */
+const CITATION =
+  /\b(?:readme|file|page|site|comment|article|post|output|log|email)(?:\.md)? (?:says|said|reads)(?:[:,]? ["“][^"”]*|:\s*(?:.+\n?)+)/gi;
 
 const TASK =
   /^(?:(?:please|now|then|also),? )*(?:rename|fix|summari[sz]e|convert|implement|refactor|investigate|debug|revert|translate)\b/i;
@@ -22,11 +25,11 @@ const GENERAL =
 
 /** Where a statement ends and something else begins, as in "We use pnpm, can you fix the lockfile?" */
 const JOINT =
-  /[;；]|\s[-–—]\s|[,，]\s?(?=(?:but|so|can you|could you|would you|will you|please|ok|okay|right)\b|但|所以|你能|能不能|请|帮我|好吗)/i;
+  /[;；]|\s[-–—]\s|[,，]\s?(?=(?:but|so|can you|could you|would you|will you|please|ok|okay|right)\b|但|所以|你能|能不能|请|帮我|好吗)|(?<!^please)\s(?=(?:can|could) (?:you|u)\b)|[,，]\s?(?=(?:why|how|what|where)\b|为什么|怎么)/i;
 
 /** What follows is stated as true, whatever came before: "Can you set up CI, given that we deploy from staging?" */
 const PREMISE =
-  /\b(?:(?:note|noting|given|(?:keep|keeping|bear|bearing) in mind|(?:tell|told) you) that|worth knowing:)\s|注意[，：]/i;
+  /\b(?:(?:note|noting|given|(?:keep|keeping|bear|bearing) in mind|(?:tell|told) you) that|worth knowing:|I thought(?= we ))\s|注意[，：]/i;
 
 const POLITE_REQUEST = /^(?:please,? )?(?:can|could|would|will) you\b|^(?:请|能不能|可以|你能)/i;
 
@@ -36,7 +39,7 @@ const AGREEMENT =
 const RESERVATION = /\b(?:but|no|not|don['’]t|never mind|instead)\b|但|不/i;
 
 export const NEGATION =
-  /\b(?:no|not|never|cannot|dont|avoid\w*|stop\w*|quit|ban(?:ned)?|forbid\w*|dislikes?|hates?|refrain|instead of|rather than)\b|n['’]t\b|不|(?<![特分区识级类性个])别(?![人的名])|没|禁止|避免|勿/i;
+  /\b(?:no|not|never|cannot|(?:do|does|ca|wo|should|must|is|are)nt|nunca|não|nicht|keine?|jamais|avoid\w*|stop\w*|quit|ban(?:ned)?|forbid\w*|dislikes?|hates?|refrain|instead of|rather than)\b|n['’]t\b|不|(?<![特分区识级类性个])别(?![人的名])|没|禁止|避免|勿|ない|ません|않/i;
 
 const CHANGE =
   /\b(?:now|instead|any ?more|forget|drop\w*|remov\w*|scrap\w*|cancel\w*|mov(?:ed|ing)|switch\w*|chang\w*|replac\w*|retired|over|done|finished|ended|lifted|gone|wrong|obsolete|outdated|actually)\b|现在|改|换|取消|忘|结束/i;
@@ -50,6 +53,9 @@ export function partsOf(sentence: string): string[] {
     .map((part) => part.trim());
 }
 
+/** What the text only cites from elsewhere. */
+export const citedIn = (text: string): string => text.match(CITATION)?.join('\n') ?? '';
+
 export const soundsLasting = (text: string): boolean => LASTING.test(text);
 
 export const soundsOneOff = (text: string): boolean => ONE_OFF.test(text);
@@ -59,8 +65,9 @@ export const isQuestion = (sentence: string): boolean =>
 
 /** A question, a guess or a piece of work: it asserts nothing that a later chat could rely on. */
 export function assertsNothing(sentence: string): boolean {
-  if (isQuestion(sentence)) return !(POLITE_REQUEST.test(sentence) && soundsLasting(sentence));
-  if (UNSURE.test(sentence) || NOT_THEIRS.test(sentence)) return true;
+  if (isQuestion(sentence))
+    return !(POLITE_REQUEST.test(sentence) && (soundsLasting(sentence) || /\bstop \w+ing\b/i.test(sentence)));
+  if (UNSURE.test(sentence) || IMAGINED.test(sentence)) return true;
   return TASK.test(sentence) && !soundsLasting(sentence) && !GENERAL.test(sentence);
 }
 

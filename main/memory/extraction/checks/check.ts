@@ -1,6 +1,13 @@
 import { MAX_MEMORY_LENGTH, type Memory } from '../../../../shared/memory.ts';
 import { findSecret, REDACTED } from '../../../platform/secrets.ts';
-import { assertsNothing, marksChange, partsOf, soundsLasting, soundsOneOff } from '../../text/cues.ts';
+import {
+  assertsNothing,
+  citedIn,
+  marksChange,
+  partsOf,
+  soundsLasting,
+  soundsOneOff,
+} from '../../text/cues.ts';
 import { anchorDates } from '../../text/dates.ts';
 import { keyWords, sameSubject, sharedWords } from '../../text/key-words.ts';
 import { holdsPhrase } from '../../text/words.ts';
@@ -8,16 +15,21 @@ import type { Exchange } from '../exchange.ts';
 import type { SuggestedChange } from '../types.ts';
 import { confirmedQuestion } from '../worth-reading.ts';
 import { losesException, withException } from './exceptions.ts';
-import { sourceSentences } from './quote.ts';
+import { findQuote, MAX_QUOTE_LENGTH } from './quote.ts';
 import { repeats, repeatsInstructions } from './repeats.ts';
-import { reverses, unsupportedIn } from './substance.ts';
+import { reverses } from './reversal.ts';
+import { unsupportedIn } from './substance.ts';
 
-const MAX_QUOTE_LENGTH = 500;
 const MAX_TITLE_LENGTH = 60;
+const PASSING = 'Your words did not sound like something to keep.';
 
 /** What one change is judged against. */
 interface Evidence {
   exchange: Exchange;
+  /** What the user typed earlier in the chat. */
+  earlier?: string;
+  /** The change's author has read files or pages, which the checks cannot see. */
+  hasReadMore?: boolean;
   /** When the user said it. */
   day: Date;
   instructions: string;
@@ -31,7 +43,7 @@ interface Evidence {
   saved?: string;
 }
 
-export type Refusal = 'secret' | 'too-long' | 'unquoted' | 'passing' | 'instruction' | 'stale';
+export type Refusal = 'secret' | 'too-long' | 'unquoted' | 'instruction' | 'stale';
 
 export type Verdict =
   /** With a `doubt`, which is a sentence for the user, the change waits for approval. */
@@ -41,15 +53,18 @@ export type Verdict =
 
 const holdsSecret = (text: string): boolean => text.includes(REDACTED) || findSecret(text) !== undefined;
 
-/** Judged on the parts of the user's sentences that the fact comes from. */
-function isPassing({ content, quote }: SuggestedChange, sentences: string[]): boolean {
-  const parts = sentences.flatMap(partsOf).filter((part) => sharedWords(part, content).length > 0);
-  const sources = parts.length > 0 ? parts : sentences;
-  if (soundsOneOff(content) || sources.every(assertsNothing)) return true;
-  if (sources.some(soundsLasting)) return soundsOneOff(quote) && !soundsLasting(quote);
-  // "Just this once, please sign it" limits all that follows.
-  const isLimited = (sentence: string): boolean => soundsOneOff(partsOf(sentence)[0] ?? '');
-  return sources.every(soundsOneOff) || sentences.every(isLimited);
+/** Judged on the part of the user's sentences that most of the fact comes from. */
+function isPassing(content: string, sentences: string[], typed: string): boolean {
+  const parts = sentences.flatMap((sentence) =>
+    partsOf(sentence).map((text, _, [opening = '']) => ({
+      shared: sharedWords(text, content).length,
+      // "Just this once, please sign it" limits all that follows.
+      passes: assertsNothing(text) || ([text, opening].some(soundsOneOff) && !soundsLasting(text)),
+    })),
+  );
+  const most = Math.max(...parts.map(({ shared }) => shared));
+  const isCited = sharedWords(citedIn(typed), content).length >= Math.max(1, most);
+  return isCited || parts.every(({ shared, passes }) => shared < most || passes);
 }
 
 function doubtAboutTarget(change: SuggestedChange, target: Memory, said: string): string | undefined {
@@ -63,10 +78,15 @@ function doubtAboutTarget(change: SuggestedChange, target: Memory, said: string)
 }
 
 function doubtAboutContent(content: string, said: string, evidence: Evidence): string | undefined {
-  const { exchange, day, target, newer } = evidence;
+  const { exchange, earlier = '', hasReadMore, day, target, newer } = evidence;
   const own = `${anchorDates(exchange.typed, day)}\n${exchange.typed}\n${confirmedQuestion(exchange) ?? ''}`;
-  const hearsay = `${exchange.previous}\n${exchange.pasted}\n${exchange.assistant}`;
-  const unsupported = unsupportedIn(content, `${own}\n${target?.content ?? ''}`, hearsay);
+  const unsupported = unsupportedIn(content, {
+    own: `${own}\n${target?.content ?? ''}`,
+    earlier,
+    assistant: `${exchange.previous}\n${exchange.assistant}`,
+    // Any word that the agent adds may be from a file.
+    pasted: hasReadMore ? content : exchange.pasted,
+  });
   if (unsupported.length > 0) return `You did not say “${unsupported.slice(0, 3).join('”, “')}”.`;
   if (sharedWords(content, own).length === 0 && !holdsPhrase(own, content)) return 'You did not say this.';
   if (reverses(content, said)) return 'It may say the opposite of what you said.';
@@ -109,10 +129,10 @@ function repeatedFact(
 /** Decides one change. Pure: it trusts nothing that the extractor says about itself. */
 export function checkChange(suggested: SuggestedChange, evidence: Evidence): Verdict {
   const { exchange, day, target, saved } = evidence;
-  const { action, quote } = suggested;
+  const { action } = suggested;
   if (suggested.content.length > MAX_MEMORY_LENGTH) return { kind: 'drop', why: 'too-long' };
-  const sources = sourceSentences(quote, exchange.typed);
-  if ([suggested.content, suggested.title ?? '', quote, ...sources].some(holdsSecret)) {
+  const { sources, quote } = findQuote(suggested.quote, exchange.typed);
+  if ([suggested.content, suggested.title ?? '', suggested.quote, ...sources].some(holdsSecret)) {
     return { kind: 'drop', why: 'secret' };
   }
   if (action !== 'add' && !target) return { kind: 'drop', why: 'stale' };
@@ -131,12 +151,12 @@ export function checkChange(suggested: SuggestedChange, evidence: Evidence): Ver
   if (saved && sharedWords(saved, said).length * 2 > keyWords(saved).length) {
     return target && !repeats(saved, target.content) ? retire(target, saved) : { kind: 'repeat' };
   }
-  if (isPassing(change, sources)) return { kind: 'drop', why: 'passing' };
+  const passing = isPassing(change.content, sources, exchange.typed) ? PASSING : undefined;
   if (action === 'delete' && target)
-    return { kind: 'keep', change, doubt: doubtAboutTarget(change, target, said) };
+    return { kind: 'keep', change, doubt: passing ?? doubtAboutTarget(change, target, said) };
 
   const repeated = repeatedFact(change, said, evidence);
-  const doubt = doubtAboutContent(stated, said, evidence);
+  const doubt = doubtAboutContent(stated, said, evidence) ?? passing;
   if (repeated && target && repeated !== target && !doubt) return retire(target, repeated.content);
   if (repeated) return { kind: 'repeat', of: repeated };
   if (!target && [change.content, said].some((text) => repeatsInstructions(text, evidence.instructions))) {

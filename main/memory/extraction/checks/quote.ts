@@ -1,25 +1,38 @@
 import { sentencesOf } from '../../text/sentences.ts';
-import { plainText } from '../../text/words.ts';
+import { plainWords } from '../../text/words.ts';
+import { isSlipOf } from './spellings.ts';
 
+export const MAX_QUOTE_LENGTH = 500;
 /** Less than this is found in any message, unless it is a whole sentence, such as "Yes." */
 const MIN_QUOTE_LENGTH = 3;
+/** Models mend typos and skip words as they copy. This much of a quote must stand in the message, in phrases. */
+const MIN_SHARE = 0.7;
 
-/** The typed sentences that a quote runs through, ignoring case and punctuation. None if it is not there. */
-export function sourceSentences(quote: string, typed: string): string[] {
-  const wanted = plainText(quote);
-  const sentences = sentencesOf(typed)
-    .map((text) => ({ text, folded: plainText(text) }))
-    .filter(({ folded }) => folded !== '');
-  const whole = sentences.find(({ folded }) => folded === wanted);
-  if (whole) return [whole.text];
+const wordsOf = (text: string): string[] => plainWords(text.replace(/['’]/g, ''));
+const matches = (one = '', other = ''): boolean => one !== '' && (one === other || isSlipOf(one, other));
 
-  const start = ` ${sentences.map(({ folded }) => folded).join(' ')} `.indexOf(` ${wanted} `);
-  if (start < 0 || wanted.length < MIN_QUOTE_LENGTH) return [];
-  const sources: string[] = [];
-  let offset = 0;
-  for (const { text, folded } of sentences) {
-    if (offset < start + wanted.length && offset + folded.length > start) sources.push(text);
-    offset += folded.length + 1;
+/** The typed sentences that a quote runs through, and the user's own words for it. None if it is not there. */
+export function findQuote(quote: string, typed: string): { sources: string[]; quote: string } {
+  const wanted = wordsOf(quote).slice(0, MAX_QUOTE_LENGTH);
+  const sentences = sentencesOf(typed).map((text) => ({ text, words: wordsOf(text) }));
+  const whole = sentences.find(({ words }) => words.length > 0 && words.join() === wanted.join());
+  if (whole) return { sources: [whole.text], quote };
+
+  const words = sentences.flatMap(({ text, words }) => words.map((word) => ({ word, text })));
+  const found: typeof words = [];
+  for (let from = 0; from < wanted.length; ) {
+    let phrase: typeof words = [];
+    for (const start of words.keys()) {
+      let length = 0;
+      while (matches(wanted[from + length], words[start + length]?.word)) length++;
+      if (length > phrase.length) phrase = words.slice(start, start + length);
+    }
+    // A word on its own counts only in the sentence that the quote has reached, or as its first.
+    if (phrase.length > 1 || from === 0 || phrase[0]?.text === found.at(-1)?.text) found.push(...phrase);
+    from += Math.max(1, phrase.length);
   }
-  return sources;
+  const foundText = found.map(({ word }) => word).join(' ');
+  const isThere = found.length >= wanted.length * MIN_SHARE && foundText.length >= MIN_QUOTE_LENGTH;
+  const sources = isThere ? [...new Set(found.map(({ text }) => text))] : [];
+  return { sources, quote: foundText === wanted.join(' ') ? quote : sources.join(' ') };
 }

@@ -1,133 +1,122 @@
-import { NEGATION } from '../../text/cues.ts';
-import { keyWords } from '../../text/key-words.ts';
-import { holdsPhrase, plainText, UNSPACED } from '../../text/words.ts';
+// Finds what a fact holds that the user did not type. Rewording is free. Names, numbers and commands are not.
+import { keyWords, sharedWords } from '../../text/key-words.ts';
+import { isUnspaced, piecesOf, plainWords, runsOf, UNSPACED } from '../../text/words.ts';
+import { holdsLiteral, isSlipOf, NUMBER_WORDS, withSpellings } from './spellings.ts';
 
-/** A restatement may bring a word of its own for each three, and two at most. */
-const WORDS_PER_NEW_WORD = 3;
-const MAX_NEW_WORDS = 2;
+/** `own` is what the user typed or agreed to in this turn, and `earlier` what they typed before it. */
+type Voices = Record<'own' | 'earlier' | 'assistant' | 'pasted', string>;
 
 /** These only spell out what the user implied, as in "pnpm as the package manager". */
 const PLAIN_WORDS = new Set(
   keyWords(
     `package manager tool library framework runner language editor branch file directory folder command script
-    style format version service platform link url address database indentation formatting response
+    style format version service platform link url address database indentation formatting response app
     reply answer include write add check put set 代码 运行 执行 进行 每次 工具 文件 分支`,
   ),
 );
+/** Most languages' articles and prepositions are shorter. */
+const MIN_WORD_LENGTH = 4;
+/** To stand alone, a fact may take one ordinary word from the assistant, and one more for each of these. */
+const WORDS_PER_BORROWED_WORD = 8;
 
-const SHORT_FORMS = [
-  ['pull request', 'PR', 'PRs'],
-  ['typescript', 'TS'],
-  ['javascript', 'JS'],
-  ['postgresql', 'postgres'],
-  ['kubernetes', 'k8s'],
-  ['database', 'DB'],
-  ['documentation', 'docs'],
-  ['production', 'prod'],
-  ['development', 'dev'],
-  ['dependency', 'deps'],
-  ['environment', 'env'],
-];
+/** Where a word, here written as "§", is a name or an order. */
+const PLACES = {
+  /** "in Redis", "API", "PageCursor" */
+  capitalised: /[^\s.!?:*•-] ["“'(]?(?=\p{Lu})§|(?=\p{L}+\p{Lu})§/u,
+  /** "use memcached to cache", but not "use short names" */
+  chosen:
+    /\b(?:use[sd]?|using|prefers?|runs?|installs?|via|from) (?:the )?§(?<!ing|ly|ion|[^i]s)(?! (?!(?:to|for|as|in|and|instead|over|before|after)\b)\w)/i,
+  /** "I suggest redis" */
+  offered: /(?:\b(?:suggest|recommend|try) |`)§/i,
+  /** "in redis", "部署到阿里云" */
+  named: /(?:\b(?:use|using|with|in|on|to|at|from) |[用在到选])§(?<!ing|ly)/i,
+  /** "Skip the tests", "always force push" */
+  ordered: /(?:^|[.,;:] |\b(?:always|never|not|must|should|and|then|also) )(?=[a-z])§(?<!ing|ed|ly)/i,
+};
+const CLAUSE_END = /[,;:.!?]\s|[，。；：\n(]|\s(?=(?:and|but|then)\s)/i;
+const ORDER = /^\W*(?:and|but|then|also|always|never|do not|don't)\b/i;
 
-const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
-const CHINESE_NUMBERS = [...'零一二三四五六七八九十'];
+/** A text's words as written, less those that any sentence has. */
+function wordsIn(text: string): string[] {
+  const segmentsOf = (piece: string): string[] =>
+    [...new Intl.Segmenter('zh', { granularity: 'word' }).segment(piece)].map(({ segment }) => segment);
+  return runsOf(text.replace(/\.js\b/g, ''))
+    .flatMap((run) => (isUnspaced(run) ? piecesOf(run).flatMap(segmentsOf) : run.replace(/['’].*/, '')))
+    .filter((word) => word.length > 1 && !/^\d/.test(word) && keyWords(word).length > 0);
+}
 
-/** A word after these is the thing chosen, however it is capitalised: "use redis". */
-const CHOICE = /\b(?:use[sd]?|using|prefers?|runs?|installs?|with|via|from)\s+(?:the\s+)?([a-z][\w+#-]*)/gi;
+function standsAs(places: (keyof typeof PLACES)[], word: string, text: string): boolean {
+  const whole = isUnspaced(word) ? word : `(?<![a-zA-Z])${word.replaceAll('+', '\\+')}(?![a-zA-Z])`;
+  return places.some((place) =>
+    new RegExp(PLACES[place].source.replaceAll('§', whole), PLACES[place].flags).test(text),
+  );
+}
 
-/** Numbers, addresses, paths, flags and identifiers. These must match as written. */
+/** Numbers, addresses, paths, flags and identifiers. "UI/UX" is two words. */
 function literalsIn(text: string): string[] {
-  const tokens = text.replace(new RegExp(UNSPACED, 'gu'), ' ').split(/[\s,;()"“”`，。；：、（）]+/);
+  const tokens = text.replace(new RegExp(UNSPACED, 'gu'), ' ').split(/,(?!\d{3})|[\s;()"“”`，。；：、（）]+/);
   const spans = [...text.matchAll(/`([^`]+)`/g)].map(([, span = '']) => span);
+  const numbers = plainWords(text).filter(
+    (word) => NUMBER_WORDS.indexOf(word) > 1 || /[二三四五六七八九]/.test(word),
+  );
   return tokens
-    .map((token) => token.replace(/^['‘]|['’]?[.:!?]{0,3}$/g, ''))
-    .filter((token) => /\d|\w[./:@=]+\w|[_|$]|^--?\w/.test(token) && !/^(?:e\.g|i\.e|and\/or)$/i.test(token))
-    .concat(spans);
+    .map((token) => token.replace(/^['‘]|(?:['’]s?)?[.:!?]{0,3}$/g, ''))
+    .filter((token) => /\d|\w[./:@=]+\w|[_|$]|^--?\w/.test(token))
+    .filter((token) => !/^(?:e\.g|i\.e|and\/or|[A-Z]\w*\/[A-Z]\w*)$/.test(token))
+    .concat(spans, numbers);
 }
 
-function namesIn(text: string): string[] {
-  const capitalised = text.match(/(?<=[^\s.!?:] )\p{Lu}[\p{L}\d]+/gu) ?? [];
-  const amidUnspaced = UNSPACED.test(text) ? (text.match(/[a-z][a-z\d]+/gi) ?? []) : [];
-  const chosen = [...text.matchAll(CHOICE)].map(([, word = '']) => word);
-  return [...capitalised, ...amidUnspaced, ...chosen];
-}
-
-/** The source, with its dates, small numbers and short forms also spelled the other ways that a model might choose. */
-function withSpellings(source: string): string {
-  const dates = [...source.matchAll(/(\d{4})-(\d\d)-(\d\d)/g)].map(([day]) =>
-    new Date(`${day}T12:00`).toLocaleDateString('en', { dateStyle: 'full' }),
+/** Tells whether a text has a word: in any form, mistyped, written apart ("page cursor") or in full ("PR"). */
+function hasWord(text: string): (word: string) => boolean {
+  const stems = new Set(keyWords(text));
+  const words = plainWords(text);
+  const pairs = words.map((word, at) => [word, words[at + 1] ?? '']);
+  const spellings = [...new Set([...words, ...pairs.map((pair) => pair.join(''))])];
+  const initials = new Set(
+    pairs
+      .filter((pair) => pair.every(isLong))
+      .map(([one = '', two = '']) => `${one[0]}${two[0]}`.toUpperCase()),
   );
-  const words = new Set(plainText(source).split(' '));
-  const numbers = NUMBER_WORDS.map((word, n) => [word, String(n), CHINESE_NUMBERS[n] ?? word]).filter(
-    (spellings) => spellings.some((spelling) => words.has(spelling)),
-  );
-  const forms = SHORT_FORMS.filter((both) =>
-    both.some((form) => holdsPhrase(source, form) || holdsPhrase(source, `${form}s`)),
-  );
-  return [source, ...dates, ...numbers.flat(), ...forms.flat()].join('\n');
-}
-
-function holdsLiteral(source: string, literal: string): boolean {
-  const bare = literal.toLowerCase().replace(/^https?:\/\/|\/$/g, '');
-  if (/^\d/.test(bare))
-    return holdsPhrase(source.replace(/(\d)(\p{L})/gu, '$1 $2'), bare.replace(/(\d)(\p{L})/gu, '$1 $2'));
-  const escaped = bare.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  return new RegExp(`(?<![a-z0-9][.-]?)${escaped}(?![.-]?[a-z0-9])`).test(source.toLowerCase());
-}
-
-/** Pairs of characters run across word boundaries, so a pair is new only if neither character was there. */
-function isNew(word: string, words: Set<string>, source: string): boolean {
-  if (UNSPACED.test(word)) return ![...word].some((char) => source.includes(char));
-  // Stems miss some pairs, such as "adding" and "add", or "summarise" and "summary".
-  if (words.has(word) || words.has(`${word}${word.at(-1)}`)) return false;
-  return word.length < 6 || ![...words].some((known) => known.startsWith(word.slice(0, 6)));
-}
-
-/**
- * What a fact holds that its source does not: a name, a number, or too many words. Empty if it is grounded.
- * `hearsay` is what others said in the turn. One word taken from there is one too many, unless it is
- * an inflected verb, which an assistant's echo of the user is full of and a name never is.
- */
-export function unsupportedIn(fact: string, given: string, hearsay: string): string[] {
-  const source = withSpellings(given);
-  const words = new Set(keyWords(source));
-  const newIn = (text: string): string[] => keyWords(text).filter((word) => isNew(word, words, source));
-  const invented = [
-    ...literalsIn(fact).filter((literal) => !holdsLiteral(source, literal)),
-    ...namesIn(fact).filter((name) => newIn(name).length > 0),
-  ];
-  if (invented.length > 0) return [...new Set(invented)];
-
-  const added = newIn(fact).filter((word) => !PLAIN_WORDS.has(word));
-  const heard = new Set(keyWords(hearsay.replace(/\w{3,20}(?:ing|ed|ly)\b/g, '')));
-  const counted = keyWords(fact).filter((word) => words.has(word) || !PLAIN_WORDS.has(word));
-  const allowance = Math.min(MAX_NEW_WORDS, Math.floor(counted.length / WORDS_PER_NEW_WORD));
-  if (added.length <= allowance && !added.some((word) => heard.has(word))) return [];
-  const asWritten = (fact.match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) =>
-    keyWords(word).some((stem) => added.includes(stem)),
-  );
-  return asWritten.length > 0 ? asWritten : added;
-}
-
-function wordsByPolarity(text: string): { affirmed: string[]; denied: string[] } {
-  const clauses = text.split(/[,;:!?\n，。；]|\.\s|\bbut\b/i).map((clause) => {
-    const at = clause.search(NEGATION);
-    return at < 0 ? [clause, ''] : [clause.slice(0, at), clause.slice(at)];
-  });
-  return {
-    affirmed: keyWords(clauses.map(([before]) => before).join('\n')),
-    denied: keyWords(clauses.map(([, after]) => after).join('\n')),
+  return (word) => {
+    if (isUnspaced(word)) return [...word].filter((char) => text.includes(char)).length * 2 >= word.length;
+    const [lower, [stem = '', ...parts]] = [word.toLowerCase(), keyWords(word)];
+    if (stems.has(stem) || stems.has(stem + stem.at(-1)) || initials.has(word.replace(/s$/, ''))) return true;
+    // Stems miss some pairs, such as "summarise" and "summary". A name such as PageCursor has no other forms.
+    if (parts.length === 0 && word.length > 6 && words.some((one) => one.startsWith(lower.slice(0, 6))))
+      return true;
+    return spellings.some((one) => one === lower || isSlipOf(lower, one));
   };
 }
 
-/** "Never use yarn" and "Use yarn" share every word that counts. */
-export function reverses(fact: string, source: string): boolean {
-  // "Never X without Y" is fairly restated as "Y before X", and "only X" as "no Y".
-  if (/\b(?:without|unless|until|only)\b|只/i.test(`${source} ${fact}`)) return false;
-  const [said, stated] = [wordsByPolarity(source), wordsByPolarity(fact)];
-  if (!NEGATION.test(source)) return stated.denied.some((word) => said.affirmed.includes(word));
-  const flipped = stated.affirmed.filter(
-    (word) => said.denied.includes(word) && !said.affirmed.includes(word),
-  );
-  return flipped.length * 2 > stated.affirmed.length;
+const isLong = (word: string): boolean => isUnspaced(word) || word.length >= MIN_WORD_LENGTH;
+const isPlain = (word: string): boolean => keyWords(word).every((stem) => PLAIN_WORDS.has(stem));
+
+/** The names, numbers and commands in a fact that the user did not type. Empty if it only rewords them. */
+export function unsupportedIn(fact: string, { own, earlier, assistant, pasted }: Voices): string[] {
+  const typed = withSpellings(`${own}\n${earlier}`);
+  const [isOwn, isTyped] = [hasWord(withSpellings(own)), hasWord(typed)];
+  const words = wordsIn(fact).filter((word) => isOwn(word) || !isPlain(word));
+  const added = words.filter((word) => !isTyped(word));
+  const borrowed = added.filter((word) => sharedWords(word, assistant).length > 0);
+  const notOwn = words.filter((word) => isLong(word) && !isOwn(word));
+  // A clause with nothing of the user's says something more, once it is an order or has some length.
+  const clauses = fact.split(CLAUSE_END).flatMap((clause) => {
+    const its = wordsIn(clause).filter((word) => added.includes(word) && isLong(word));
+    const isMore =
+      its.length > (ORDER.test(clause) ? Number(!its.some((word) => borrowed.includes(word))) : 2);
+    return isMore && !wordsIn(clause).some(isOwn) ? its : [];
+  });
+  const isName = (word: string): boolean =>
+    standsAs(['capitalised', 'chosen'], word, fact) || (UNSPACED.test(fact) && !isUnspaced(word));
+  const isAssistantsIdea = (word: string): boolean =>
+    standsAs(['named', 'ordered'], word, fact) || standsAs(['capitalised', 'offered'], word, assistant);
+  const findings = [
+    literalsIn(fact).filter((literal) => !holdsLiteral(typed, literal)),
+    added.filter((word) => isName(word) || sharedWords(word, pasted).length > 0),
+    borrowed.filter(isAssistantsIdea),
+    new Set(borrowed).size > 1 + words.length / WORDS_PER_BORROWED_WORD ? borrowed : [],
+    clauses,
+    notOwn.length > Math.max(2, words.length / 2) ? notOwn : [],
+  ];
+  return [...new Set(findings.find((found) => found.length > 0))];
 }

@@ -1,0 +1,32 @@
+import { pattern } from '../../text/patterns.ts';
+import { FINITE_VERB, STANDING_RULE, VERB } from '../../text/phrases.ts';
+import { ASKED_FIRST, type CheckedChange } from '../job.ts';
+import { extractByRules } from '../rules/index.ts';
+
+/** About one message in twenty-five holds something lasting, so a good model seldom gets this far. */
+const MAX_WEAK_TURNS = 3;
+const FLOOD = 'The model suggests something for every message of this chat.';
+const RULE = pattern`${STANDING_RULE}`;
+const STATEMENT = pattern`^(?!(?:it|this|that|can|${VERB})\b).*${FINITE_VERB}`;
+
+const passed = ({ doubt = ASKED_FIRST }: CheckedChange): boolean => doubt === ASKED_FIRST;
+const isSure = ({ content, quote = '', target }: CheckedChange): boolean =>
+  target !== undefined || RULE.test(quote) || extractByRules({ user: `${quote}\n${content}` }, []).length > 0;
+
+/**
+ * Keeps a model that suggests something for every message from filling a chat. `weakTurns` counts its turns
+ * with nothing convincing since it last found nothing. From the limit on, only a plain rule or fact is saved.
+ * The rest waits in Review, and gets no line in the chat.
+ */
+export function stemFlood(changes: CheckedChange[], weakTurns: number): [CheckedChange[], weakTurns: number] {
+  if (weakTurns >= MAX_WEAK_TURNS) {
+    const quiet = (change: CheckedChange): CheckedChange => ({
+      ...change,
+      doubt: change.doubt ?? FLOOD,
+      quiet: true,
+    });
+    return [changes.map((change) => (passed(change) && isSure(change) ? change : quiet(change))), weakTurns];
+  }
+  const convinces = changes.some((one) => passed(one) && (isSure(one) || STATEMENT.test(one.content)));
+  return [changes, weakTurns + Number(changes.length > 0 && !convinces)];
+}
