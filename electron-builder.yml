@@ -9,7 +9,7 @@ icon: assets/icon.png
 files:
   - dist/**
   - "!dist/types"
-  - "!dist/command"
+  - "!dist/{command,cli.js,cli.cjs}"
   - "!**/*.{ts,map,md}"
 npmRebuild: false
 

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { createEmbedder, modelCacheDir } from '../../main/memory/recall/semantic/embedder.ts';
@@ -83,4 +83,23 @@ test('it remembers, searches, builds the code graph and recalls by meaning', asy
     limit: 1,
   } as const;
   await expect.poll(async () => (await app.request('memory.rows', query)).rows[0]?.content).toContain('CDN');
+});
+
+test('it runs a harmless command unasked, and reads a file in a legacy encoding', async ({
+  app,
+  provider,
+}) => {
+  writeFileSync(
+    join(app.folder, 'notes.txt'),
+    Buffer.from('Gr\xfc\xdfe aus Z\xfcrich, f\xfcr 5 \x80\n', 'latin1'),
+  );
+  await app.start();
+
+  provider.chat.reply(callTool('run_command', { command: 'ls -a | head' }), 'Listed.');
+  await app.say('What is here?');
+  expect(provider.chat.last().latest).toContain('notes.txt');
+
+  provider.chat.reply(callTool('read_file', { path: 'notes.txt' }), 'Read.');
+  await app.say('What does it say?');
+  expect(provider.chat.last().latest).toContain('Grüße aus Zürich, für 5 €');
 });
