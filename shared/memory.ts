@@ -74,6 +74,8 @@ export interface ChangeStatus {
   canUndo: boolean;
   /** For `proposed`: it still waits. */
   waiting: boolean;
+  /** For `proposed`, if it is the agent's own finding: what it rests on. */
+  evidence?: string;
   /** For `proposed`: it was accepted outside its chat. */
   accepted?: boolean;
 }
@@ -100,6 +102,8 @@ export interface Proposal {
   chatId?: string;
   /** Each time that it was said, oldest first, when it rests on earlier chats. */
   places?: { chatId: string; turnId?: string; at: string }[];
+  /** Only for the agent's own finding: what it rests on. */
+  evidence?: string;
   /** Why it waits, as a sentence. */
   reason: string;
 }

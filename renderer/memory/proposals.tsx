@@ -6,6 +6,7 @@ import { showChat } from '../app/navigation.ts';
 import { request, useQuery } from '../app/request.ts';
 import { Button } from '../ui/button.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
+import { Finding } from '../ui/finding.tsx';
 import { count, formatMoment } from '../ui/format.ts';
 import { LongList } from '../ui/long-content.tsx';
 import { Section } from '../ui/page.tsx';
@@ -70,6 +71,7 @@ function ProposalEntry({ proposal, tick, busy, decide }: EntryProps): ReactNode 
         </Button>
       </div>
       <p className="muted small">{proposal.reason}</p>
+      <Finding evidence={proposal.evidence} />
       <Origin quote={proposal.quote} chatId={places ? undefined : proposal.chatId} />
       {places && <Places places={places} />}
     </li>

@@ -44,7 +44,8 @@ async function changeLines(changes: MemoryChange[], project: Project): Promise<s
   const statuses = await (await project.memory()).edits.describe(changes);
   return changes.map(({ action, scope }, index) => {
     const verb = scope === 'personal' ? 'Forgotten from personal memory, for all projects' : VERBS[action];
-    return `${verb}: ${oneLine(statuses[index]?.text ?? 'a memory')}`;
+    const { text = 'a memory', evidence } = statuses[index] ?? {};
+    return `${verb}: ${oneLine(text)}${evidence ? ` (the agent's finding: ${evidence})` : ''}`;
   });
 }
 

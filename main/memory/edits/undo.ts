@@ -135,7 +135,8 @@ export function createUndo({ collections, extraction, eraser }: UndoParts): Undo
     );
     return mapInSlices(changes, (change) => {
       const proposal = proposals.find(({ key }) => key === change.key);
-      if (proposal) return { text: proposal.content, canUndo: false, waiting: true };
+      if (proposal)
+        return { text: proposal.content, evidence: proposal.evidence, canUndo: false, waiting: true };
       return { ...statusOf(change, recorded.get(change.key ?? '')), waiting: false };
     });
   }

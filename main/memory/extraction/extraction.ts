@@ -76,7 +76,7 @@ export function createExtraction(options: ExtractionOptions): Extraction {
       await arrivals;
       await queue.discard(chatId);
     },
-    suggest: (change, turn) => checkAndSave(context, change, turn),
+    suggest: (change, turn, evidence) => checkAndSave(context, change, turn, evidence),
     proposals: () => listProposals(context),
     decide: (key, accept) => decide(context, key, accept),
     purge: (memories, reason) => purge(context, memories, reason),

@@ -19,6 +19,8 @@ export const checkedChangeSchema = z.object({
   quote: z.string().optional(),
   target: z.object({ id: z.string(), version: z.string() }).optional(),
   doubt: z.string().optional(),
+  /** Only for the agent's own finding: what it rests on. */
+  evidence: z.string().optional(),
   /** A proposal that gets no line in the chat. */
   quiet: z.boolean().optional(),
   source: z.enum(['extracted', 'agent']),

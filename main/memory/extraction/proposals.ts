@@ -72,7 +72,7 @@ export async function writeOrPropose(
 export async function listProposals({ proposals, collection }: ExtractionContext): Promise<Proposal[]> {
   return (await proposals.all())
     .reverse()
-    .map(([key, { at, action, type, content, target, quote, chatId, places, doubt }]) => ({
+    .map(([key, { at, action, type, content, target, quote, chatId, places, evidence, doubt }]) => ({
       key,
       at,
       action,
@@ -82,6 +82,7 @@ export async function listProposals({ proposals, collection }: ExtractionContext
       quote,
       chatId,
       places,
+      evidence,
       reason: doubt,
     }));
 }

@@ -3,6 +3,7 @@ import { MAX_MEMORY_LENGTH, type MemoryChange, refOf } from '../../../shared/mem
 import { anchorDates } from '../text/dates.ts';
 import type { Refusal, Verdict } from './checks/check.ts';
 import type { ExtractionContext } from './context.ts';
+import { asFinding } from './findings.ts';
 import { judge, type Snapshot, toCheckedChange } from './judge.ts';
 import { jobOf } from './new-job.ts';
 import { writeOrPropose } from './proposals.ts';
@@ -34,6 +35,7 @@ export async function checkAndSave(
   context: ExtractionContext,
   change: SuggestedChange,
   turn: Turn,
+  evidence?: string,
 ): Promise<MemoryChange> {
   const { collection, personal, host } = context;
   if (change.action !== 'delete' && !change.content.trim()) {
@@ -64,6 +66,7 @@ export async function checkAndSave(
         'Not saved: the user had this forgotten. Only their saying it again brings it back.',
       );
     }
-    return writeOrPropose(context, writer, checked);
+    const isFinding = evidence !== undefined && checked.quote === undefined;
+    return writeOrPropose(context, writer, isFinding ? await asFinding(context, checked, evidence) : checked);
   });
 }

@@ -60,10 +60,12 @@ export async function purge(
 }
 
 export function bringsBack(
-  { content, quote, title }: Pick<CheckedChange, 'content' | 'quote' | 'title'>,
+  { content, quote, title, evidence }: Pick<CheckedChange, 'content' | 'quote' | 'title' | 'evidence'>,
   forgets: Forgets,
 ): boolean {
-  return [`${title ?? ''}\n${content}`, content, quote].some((text) => text && forgets.covers(text));
+  return [`${title ?? ''}\n${content}`, content, quote, evidence].some(
+    (text) => text && forgets.covers(text),
+  );
 }
 
 /**

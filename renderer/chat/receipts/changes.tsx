@@ -7,6 +7,7 @@ import { showSettings } from '../../app/navigation.ts';
 import { useQuery } from '../../app/request.ts';
 import { Failure } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
+import { Finding } from '../../ui/finding.tsx';
 import { count, formatNumber } from '../../ui/format.ts';
 import { LongList, LongText } from '../../ui/long-content.tsx';
 import { useChat } from '../chat-context.ts';
@@ -54,6 +55,7 @@ function Change(props: ChangeProps): ReactNode {
           </span>
         )}
         {gone && (change.action === 'proposed' ? 'and no longer waiting' : 'and no longer stored')}
+        <Finding evidence={status?.evidence} />
         {status?.previous && !undone && (
           <p className="muted small">
             Was: <LongText text={status.previous} limit={400} />
