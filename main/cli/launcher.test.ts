@@ -38,8 +38,8 @@ test('the command starts from the code that the build compiled, and writes nothi
 test.each([
   ['missing', (file) => rmSync(file)],
   ['empty', (file) => writeFileSync(file, '')],
-  ['cut short', (file) => writeFileSync(file, readFileSync(file).subarray(0, 5_000))],
-  ['damaged', (file) => writeFileSync(file, readFileSync(file).fill(0xff, 5_000, 6_000))],
+  ['cut short', (file) => writeFileSync(file, readFileSync(file).subarray(0, 400))],
+  ['damaged', (file) => writeFileSync(file, readFileSync(file).fill(0xff, 200, 400))],
 ])('the command runs from its source when the compiled code is %s', (_state, spoil) => {
   const { start, code } = installed();
   spoil(code);

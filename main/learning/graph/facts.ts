@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import type { Node, Parser } from '@vscode/tree-sitter-wasm';
 import { loadParser } from '../../platform/tree-sitter.ts';
 import { importsIn } from '../source/imports.ts';
@@ -7,6 +8,8 @@ import type { FileFacts } from './types.ts';
 
 /** Error recovery can take very long on a file that is not what its name says. */
 const PARSE_LIMIT_MS = 5_000;
+/** Beside the built worker. In the packaged app that is outside the archive, where `distPath` finds no package. */
+const GRAMMARS = fileURLToPath(new URL('grammars', import.meta.url));
 /** Read from the text where a call begins, because each question to a node is a trip into WebAssembly. */
 const CALLEE =
   /(?:await )?(?:[\w$]+(?:\.|::))*?(?:([\w$]+)(?:\.|::))?([\w$]+)(?:::)?(?:<[^()]{0,200}>)? ?[(`]/y;
@@ -28,7 +31,7 @@ export function createFactReader(): (path: string, text: string) => Promise<File
     const language = languageOf(path);
     if (!language) return undefined;
     const grammar = path.endsWith('.tsx') ? 'tsx' : language.toLowerCase();
-    const parser = parsers.get(grammar) ?? (await loadParser(grammar));
+    const parser = parsers.get(grammar) ?? (await loadParser(grammar, GRAMMARS));
     parsers.set(grammar, parser);
     const deadline = performance.now() + PARSE_LIMIT_MS;
     parser.reset();

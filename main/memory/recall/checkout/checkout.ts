@@ -1,6 +1,5 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import * as z from 'zod';
 
 /** What a project's folder is known not to have. What it cannot tell counts as there. */
 interface Checkout {
@@ -19,7 +18,6 @@ interface Listing {
 const MAX_FOLDERS = 150;
 const LISTING_LIFE_MS = 10_000;
 const SKIPPED = /^(?:node_modules|dist|build|target|vendor|coverage|__pycache__|\.(?!github$).*)$/;
-const manifestSchema = z.object({ scripts: z.record(z.string(), z.unknown()).default({}) });
 
 export function openCheckout(folder: string): Checkout {
   let listing: Listing | undefined;
@@ -38,7 +36,7 @@ export function openCheckout(folder: string): Checkout {
       const stamp = `${stats.size} ${stats.ctimeMs}`;
       if (manifests.get(file)?.stamp !== stamp) {
         const text = stats.isFile() ? readFileSync(file, 'utf8').replace(/^\ufeff/, '') : '';
-        manifests.set(file, { stamp, scripts: Object.keys(manifestSchema.parse(JSON.parse(text)).scripts) });
+        manifests.set(file, { stamp, scripts: scriptNames(JSON.parse(text)) });
       }
       return manifests.get(file)?.scripts;
     } catch {
@@ -64,6 +62,17 @@ export function openCheckout(folder: string): Checkout {
       return packages.size > 0 && [...packages].every((dir) => scriptsIn(dir)?.includes(name) === false);
     },
   };
+}
+
+/** Checked by hand, because a hook comes here before every prompt and loading zod is slow. */
+function scriptNames(manifest: unknown): string[] | undefined {
+  if (!isRecord(manifest)) return undefined;
+  const { scripts = {} } = manifest;
+  return isRecord(scripts) ? Object.keys(scripts) : undefined;
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function listingOf(root: string): Listing {
