@@ -22,7 +22,6 @@ test('Claude Code is connected in Settings, the open app saves its turn, and Mem
     });
   }
   app.write(app.home, { '.claude/settings.json': OWN_SETTINGS, '.codex/config.toml': 'model = ' });
-  Object.assign(app.env, provider.env);
   const page = await app.start();
   const dialog = page.getByRole('dialog');
 

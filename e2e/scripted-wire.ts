@@ -110,12 +110,13 @@ function responses(reply: Reply, request: Record<string, unknown>): Wire {
     arguments: call.json,
   }));
   const whole = {
+    id: `resp_${id}`,
     object: 'response',
     status: finish ? 'incomplete' : 'completed',
     incomplete_details: finish ? { reason: finish === 'length' ? 'max_output_tokens' : finish } : null,
     error: null,
     output: [...thought, ...said, ...calls],
-    usage: usageOf(reply, { input_tokens: 100, output_tokens: 20 }),
+    usage: usageOf(reply, { input_tokens: 100, output_tokens: 20, total_tokens: 120 }),
   };
   const done = (item: unknown): unknown => ({ type: 'response.output_item.done', item });
 
@@ -125,6 +126,7 @@ function responses(reply: Reply, request: Record<string, unknown>): Wire {
       { type: 'response.created', response: { status: 'in_progress', output: [] } },
       ...pieces(reasoning).map((delta) => ({ type: 'response.reasoning_summary_text.delta', delta })),
       ...thought.map(done),
+      ...said.map((item) => ({ type: 'response.output_item.added', item: { ...item, content: [] } })),
     ],
     text: (delta) => ({ type: 'response.output_text.delta', delta }),
     calls: [
