@@ -3,7 +3,7 @@
 
 import { type Memory, refKey } from '../../../shared/memory.ts';
 import { stanceOf } from '../text/stance.ts';
-import { contentWords } from '../text/words.ts';
+import { wordSet } from '../text/words.ts';
 import { COMPARED_LENGTH, overlap, topicWords } from './overlap.ts';
 import type { KeptBoth } from './types.ts';
 import { otherValues } from './values.ts';
@@ -12,9 +12,7 @@ import { otherValues } from './values.ts';
 export const SAME_SUBJECT = 0.75;
 
 /** These say which side a memory takes, not what it is about. */
-const FOR_OR_AGAINST: ReadonlySet<string> = new Set(
-  contentWords('allow enable avoid ban dont forbid rather without 禁止 避免'),
-);
+const FOR_OR_AGAINST = wordSet('allow enable avoid ban dont forbid rather without 禁止 避免');
 /** "Disable strict mode" is read as "no strict mode". */
 const TURNS_OFF = /\b(?:disable|disallow|prohibit)s?\b/gi;
 /** So is "strict mode is not allowed", where the negation comes after its subject. */

@@ -1,10 +1,10 @@
-import { contentWords } from '../text/words.ts';
+import { contentWords, wordSet } from '../text/words.ts';
 
 /** Half the words in common: "We deploy from staging" and "We deploy from release now". */
 export const RESEMBLING_OVERLAP = 0.5;
 export const COMPARED_LENGTH = 4_000;
 /** Two facts that share nothing but these are not about the same thing. */
-const FRAME_WORDS: ReadonlySet<string> = new Set(contentWords('use prefer always never user instead 使用'));
+const FRAME_WORDS = wordSet('use prefer always never user instead 使用');
 
 export function topicWords(content: string): Set<string> {
   return new Set(contentWords(content.slice(0, COMPARED_LENGTH)).filter((word) => !FRAME_WORDS.has(word)));

@@ -1,13 +1,10 @@
 import { LIGHT_WORDS, SMALL_TALK, SMALL_TALK_IN_PHRASES } from '../text/lexicon.ts';
-import { runsOf, spellingsOf, wordOf, wordsOfRun } from '../text/words.ts';
+import { runsOf, spellingsOf, wordOf, wordSet, wordsOfRun } from '../text/words.ts';
 import { topicsOf } from './keyword/topics.ts';
 
-/** Each entry is one run. Finding that out would compile the pattern for all scripts, which few queries need. */
-const wordsIn = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/).flatMap(wordsOfRun));
-
-const FILLERS = wordsIn(SMALL_TALK);
-const FILLERS_IN_PHRASES = wordsIn(SMALL_TALK_IN_PHRASES);
-const LIGHT = wordsIn(LIGHT_WORDS);
+const FILLERS = wordSet(SMALL_TALK);
+const FILLERS_IN_PHRASES = wordSet(SMALL_TALK_IN_PHRASES);
+const LIGHT = wordSet(LIGHT_WORDS);
 const KEPT_AT_EACH_END = 600;
 
 /** The request in a long message is at its start or its end; what lies between was pasted. */

@@ -1,7 +1,7 @@
 import { RESTATING_WORDS } from './lexicon.ts';
-import { contentWords } from './words.ts';
+import { contentWords, wordSet } from './words.ts';
 
-const GLUE: ReadonlySet<string> = new Set(contentWords(RESTATING_WORDS));
+const GLUE = wordSet(RESTATING_WORDS);
 
 /** The stems that carry a text's meaning, each once. */
 export function keyWords(text: string): string[] {

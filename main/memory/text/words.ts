@@ -71,6 +71,11 @@ export function contentWords(text: string): string[] {
   return runsOf(text).flatMap(wordsOfRun);
 }
 
+/** The content words of a list with spaces between its entries. It spares a start the slow pattern for all scripts. */
+export function wordSet(list: string): ReadonlySet<string> {
+  return new Set(list.split(/\s+/).flatMap(wordsOfRun));
+}
+
 /** Every word as it is written, in lower case. In a script without spaces, each character counts as a word. */
 export function plainWords(text: string): string[] {
   if (!NOT_ASCII.test(text)) return text.toLowerCase().match(ASCII_PLAIN) ?? [];
