@@ -1,3 +1,5 @@
+import type { Guard } from './guard.ts';
+
 export const MEMORY_TYPES = ['user', 'feedback', 'project', 'reference'] as const;
 export type MemoryType = (typeof MEMORY_TYPES)[number];
 
@@ -40,6 +42,9 @@ export interface Memory extends MemoryRef {
   note?: true;
   /** Saved over MCP, or written as a file by an agent such as ZCode. */
   byAnotherAgent?: true;
+  guard?: Guard;
+  /** What is wrong with the guard in its file, which then stops nothing. */
+  guardFault?: string;
 }
 
 export interface ScoredMemory extends Memory {
@@ -120,8 +125,12 @@ export type ExtractionOutcome =
   | { state: 'waiting'; reason: string }
   | { state: 'failed'; reason: string };
 
+/** How often a memory went to a model, its guard stopped a call, and the user had to say it again. */
+export type MemoryCounts = Record<'given' | 'caught' | 'repeated', number>;
+
 export interface MemoryRow extends Memory {
   lastGivenAt?: string;
+  counts: MemoryCounts;
   /** Why it may be out of date. */
   outdated?: string;
   /** How the standing block carries it; `recall` means that it is sent only when it bears on a message. */
@@ -138,6 +147,7 @@ export interface MemoryOverview {
   conflicts: [Memory, Memory][];
   duplicates: [Memory, Memory][];
   problems: FileProblem[];
+  damagedGuards: Memory[];
   /** `text` is the standing block, exactly as a new chat would send it. */
   prompt: { text: string; tokens: number; budget: number; leftOut: number };
 }

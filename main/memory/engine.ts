@@ -1,6 +1,7 @@
 import { createEdits } from './edits/edits.ts';
 import { createExtraction } from './extraction/extraction.ts';
 import { createForgetFinder } from './forget/find.ts';
+import { createGuards } from './guards/guards.ts';
 import { trackLastGiven } from './recall/last-given.ts';
 import { createOutdatedCheck } from './recall/outdated.ts';
 import { createPromptMemory } from './recall/prompt-memory.ts';
@@ -39,6 +40,7 @@ export function createEngine({
     host,
     forgetSecretFile,
     onProposalsChange: notify,
+    onRepeated: (memories) => lastGiven.record(memories, 'repeated'),
   });
   const parts = { collections, recall, extraction, lastGiven, decisions, clock };
   const finder = createForgetFinder(parts);
@@ -52,6 +54,7 @@ export function createEngine({
     all,
     edits,
     review: createReview({ ...parts, all, edits, onChange: notify }),
+    guards: createGuards({ folder, collections, lastGiven }),
     refresh: () => refreshAll(collections),
     get: (ref) => collections[ref.scope].get(ref.id) ?? finder.offered(ref),
     problems: () => both.flatMap((collection) => collection.problems()),

@@ -100,6 +100,11 @@ export async function openProject(path: string, options: OpenProjectOptions = {}
       return createHandle({ folder, stores: project, source });
     },
     workLog: async () => (await import('./work-log/work-log.ts')).openWorkLog(location.memoryDir),
+    async guards() {
+      const { createGuards } = await import('./guards/guards.ts');
+      const { trackLastGiven } = await import('./recall/last-given.ts');
+      return createGuards({ folder, collections, lastGiven: trackLastGiven(collections, clock) });
+    },
     async transfer(rules) {
       const { exportTo, findImports, importFrom } = await import('./transfer/index.ts');
       const target = { collections, workLog: await project.workLog(), rules };

@@ -12,10 +12,12 @@ import type {
   MemoryScope,
   MemorySource,
   MemoryType,
+  Proposal,
   SemanticStatus,
 } from '../../shared/memory.ts';
 import type { Clock } from '../platform/clock.ts';
 import type { Extraction, ExtractionHost } from './extraction/types.ts';
+import type { Guards } from './guards/types.ts';
 import type * as Library from './library/types.ts';
 import type { Embedder, OutdatedCheck, Recall, StandingBlock, Touch } from './recall/types.ts';
 import type { Collection, NewMemory, Patch } from './store/collection.ts';
@@ -45,6 +47,8 @@ export interface ProjectMemory {
   /** The public library's calls. The history says that `source` made their changes. */
   startLibrary(source: MemorySource): Promise<{ memory: Library.MemoryHandle; engine: Engine }>;
   workLog(): Promise<WorkLog>;
+  /** For a process that only checks a call, and needs no engine. */
+  guards(): Promise<Guards>;
   /** Learned rules travel with the memories, and the caller keeps those. */
   transfer(rules: ImportTarget['rules']): Promise<Transfer>;
   /** Closing an engine or a library that was started on it does this too. */
@@ -158,6 +162,8 @@ export interface Review {
   history(ref?: MemoryRef): Promise<HistoryEntry[]>;
   /** "Still true" for one memory, "Keep both" for two. Fails with `conflict` if one has changed since it was shown. */
   keep(seen: (MemoryRef & { version: string })[]): Promise<void>;
+  /** What waits for approval: guards, and then changes to memory, newest first. */
+  proposals(): Promise<Proposal[]>;
   /** Settles a proposal from outside its chat, so that the receipt there reads as accepted. */
   decide(key: string, accept: boolean): Promise<MemoryChange[]>;
   /** What the changes of a receipt, however old, are about by now. */
@@ -171,6 +177,7 @@ export interface Engine {
   readonly recall: Recall;
   readonly extraction: Extraction;
   readonly review: Review;
+  readonly guards: Guards;
   readonly outdated: OutdatedCheck;
   refresh(): Promise<void>;
   /** The project's memories, then the personal ones, as of the last refresh. */

@@ -8,6 +8,10 @@ export interface SimpleCommand {
   /** Where the words are in the line. */
   start: number;
   end: number;
+  /** The text of its here-document or here-string, as typed. */
+  input?: string;
+  /** It reads what the command before it prints. */
+  isPipedInto?: true;
 }
 
 export interface BashLine {
@@ -63,9 +67,33 @@ export function quoteForBash(word: string): string {
 }
 
 function simpleCommandOf(command: Node): SimpleCommand {
-  const nodes = present([command.childForFieldName('name'), ...command.childrenForFieldName('argument')]);
-  const words = nodes.map(({ text }) => literalOf(text) ?? text);
-  return { words, start: nodes[0]?.startIndex ?? command.startIndex, end: command.endIndex };
+  const redirects = redirectsOf(command);
+  // The grammar takes the words after a redirection for more of its files. To bash they are arguments.
+  const late = redirects.flatMap((redirect) => redirect.childrenForFieldName('destination').slice(1));
+  const nodes = present([
+    command.childForFieldName('name'),
+    ...command.childrenForFieldName('argument'),
+    ...late,
+  ]);
+  const here = present(
+    redirects.flatMap(({ type, namedChildren }) => (type.startsWith('here') ? namedChildren : [])),
+  );
+  const input = here.find(({ type }) => /^(heredoc_body|string|raw_string)$/.test(type))?.text;
+  return {
+    words: nodes.map(({ text }) => literalOf(text) ?? text),
+    start: nodes[0]?.startIndex ?? command.startIndex,
+    end: command.endIndex,
+    ...(input && { input: literalOf(input) ?? input }),
+    ...(command.previousSibling?.type === '|' && { isPipedInto: true }),
+  };
+}
+
+/** The grammar hangs a redirection at the end of a chain on the whole chain. */
+function redirectsOf(command: Node): Node[] {
+  let whole = command.parent;
+  while (whole?.endIndex === command.endIndex && /^(list|pipeline)$/.test(whole.type)) whole = whole.parent;
+  const owners = whole?.type === 'redirected_statement' ? [command, whole] : [command];
+  return present(owners.flatMap(({ children }) => children)).filter(({ type }) => type.endsWith('_redirect'));
 }
 
 /**

@@ -94,8 +94,8 @@ export function FactDetail({ row, onClose }: { row: MemoryRow; onClose(): void }
   const ref = refOf(row);
   // The list may have scrolled or been filtered away from this row, so the panel follows the file itself.
   const lookup = useQuery('memory.lookup', { projectId, refs: [ref] }, useMemoryRevision());
-  const { lastGivenAt, outdated, placement } = row;
-  const memory = { ...(lookup.data?.[0] ?? row), lastGivenAt, outdated, placement };
+  const { lastGivenAt, counts, outdated, placement } = row;
+  const memory = { ...(lookup.data?.[0] ?? row), lastGivenAt, counts, outdated, placement };
   const actions = useFactActions()([memory]);
   const panel = useRef<HTMLElement>(null);
   const gone = lookup.data?.[0] === null;

@@ -27,6 +27,9 @@ export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
     const content = anchorDates(draft.content, clock());
     const saved = await collections[scope].write((writer) => writer.add({ ...draft, content }));
     const { status, memory } = saved;
+    // Saying it again only to set a guard is no sign that the memory failed.
+    if (status === 'merged' && draft.source === 'user' && !draft.guard)
+      parts.lastGiven.record([memory], 'repeated');
     const key = status === 'saved' ? saved.key : undefined;
     return { status, memory, change: { action: status, ref: refOf(memory), key } };
   }

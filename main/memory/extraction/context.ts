@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Memory } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { type ForgetRecords, openForgetRecords } from '../forget/records.ts';
 import type { Recall } from '../recall/types.ts';
@@ -17,6 +18,8 @@ export interface ExtractionOptions {
   /** Keys the records of what was forgotten. See `openForgetRecords`. */
   forgetSecretFile?: string;
   onProposalsChange(): void;
+  /** Hears of the memories that the user has had to say again. */
+  onRepeated?(memories: Memory[]): void;
 }
 
 const proposalSchema = checkedChangeSchema.extend({ at: z.iso.datetime(), doubt: z.string() });

@@ -9,6 +9,7 @@ import { judge, type Snapshot, toCheckedChange } from './judge.ts';
 import { buildPrompt, shownId } from './prompt.ts';
 import { findProposal, isTargetUnchanged, writeOrPropose } from './proposals.ts';
 import { noticeRepetition } from './repetition/notice.ts';
+import { saidBefore, typedAgain } from './repetition/said-again.ts';
 import { parseReply } from './reply.ts';
 import { extractByRules } from './rules/index.ts';
 import type { SuggestedChange } from './types.ts';
@@ -62,12 +63,15 @@ async function planFor(
   const clashes = (one: CheckedChange, other: CheckedChange): boolean =>
     (one.target !== undefined && one.target.id === other.target?.id) ||
     (one.action !== 'delete' && other.action !== 'delete' && repeats(one.content, other.content));
+  const repeated = await typedAgain(context, snapshot.job);
   for (const suggestion of suggestions.slice(0, MAX_JUDGED)) {
     const { verdict, target } = await judge(context, suggestion, snapshot);
+    if (verdict.kind === 'repeat' && verdict.of) repeated.push(verdict.of);
     const change = verdict.kind === 'keep' && toCheckedChange(context, verdict, target, snapshot);
     if (!change || plan.some((other) => clashes(change, other))) continue;
     if (!change.doubt || !(await findProposal(context, change))) plan.push(change);
   }
+  context.onRepeated?.(saidBefore(repeated, snapshot.job));
   // Doubtful changes must not crowd out those that rest on the user's words.
   const kept = plan.sort((a, b) => Number(!!a.doubt) - Number(!!b.doubt)).slice(0, MAX_CHANGES);
   const { chatId, provider } = snapshot.job;

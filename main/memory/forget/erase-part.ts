@@ -1,3 +1,4 @@
+import { ruleOf } from '../../../shared/guard.ts';
 import type { Memory } from '../../../shared/memory.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
 import { isReserved, newId } from '../store/backend.ts';
@@ -86,6 +87,7 @@ function withoutPoints(memory: Memory, points: readonly string[], rest: string):
     summary: tells(memory.summary) ? fresh.summary : memory.summary,
     tags: memory.tags.filter((tag) => !tells(tag)),
     quote: tells(memory.quote ?? '') ? undefined : memory.quote,
+    guard: tells(Object.values(ruleOf(memory.guard ?? {})).join(' ')) ? undefined : memory.guard,
   };
 }
 

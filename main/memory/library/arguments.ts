@@ -13,6 +13,7 @@ const rememberOptions = z.object({
   importance: z.number().min(0).max(1).optional(),
   scope: z.enum(MEMORY_SCOPES).optional(),
 });
+const guard = z.strictObject({ command: text, text, files: text }).partial();
 
 export const expected = {
   text,
@@ -21,7 +22,7 @@ export const expected = {
   tags,
   flag: z.boolean(),
   limit: z.union([z.int().min(0), z.literal(Infinity)], 'Expected a whole number, 0 or more'),
-  rememberOptions,
+  rememberOptions: rememberOptions.extend({ guard: guard.optional() }),
   forgetOptions: z.object({ all: z.boolean().optional() }),
   contextOptions: z.object({ window: z.int().min(1).optional() }),
   turn: z.object({ user: z.string(), assistant: z.string(), previous: z.string().optional() }),

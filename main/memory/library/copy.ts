@@ -6,7 +6,8 @@ export function copyOf(memory: Memory | StoredMemory): Memory {
   const { id, scope, type, title, content, tags, importance, pinned, source, file } = memory;
   const { createdAt, updatedAt, quote } = memory;
   const copy = { id, scope, type, title, content, tags: [...tags], importance, pinned, source, file };
-  return { ...copy, createdAt, updatedAt, ...(quote === undefined ? {} : { quote }) };
+  const guard = memory.guard && !('proposed' in memory.guard) && { guard: { ...memory.guard } };
+  return { ...copy, createdAt, updatedAt, ...(quote === undefined ? {} : { quote }), ...guard };
 }
 
 export function scoredCopyOf(memory: StoredMemory & { score: number }): ScoredMemory {

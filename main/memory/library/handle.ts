@@ -126,7 +126,7 @@ export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine
       return queued;
     },
     proposals: track(async () => {
-      const waiting = (await engine.extraction.proposals()).reverse();
+      const waiting = (await engine.review.proposals()).reverse();
       return waiting.map(({ key, action, content, quote = '', reason }) => ({
         key,
         action,

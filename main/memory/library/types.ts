@@ -1,3 +1,4 @@
+import type { GuardRule } from '../../../shared/guard.ts';
 import type { MemoryScope, MemorySource, MemoryType, SemanticStatus } from '../../../shared/memory.ts';
 import type { MemoryStore } from '../store/memory-store.ts';
 
@@ -20,6 +21,8 @@ export interface Memory {
   updatedAt: string;
   /** The user's words that it came from. */
   quote?: string;
+  /** What code stops on its account. One that is only proposed is among the proposals, and not here. */
+  guard?: GuardRule & { off?: true };
 }
 
 export interface ScoredMemory extends Memory {
@@ -58,6 +61,8 @@ export interface RememberOptions {
   tags?: readonly string[];
   importance?: number;
   scope?: MemoryScope;
+  /** Stops the commands or edits that break it. It replaces the guard of a memory that holds this text already. */
+  guard?: GuardRule;
 }
 
 export interface RememberResult {

@@ -3,14 +3,17 @@ import {
   type HistoryEntry,
   MEMORY_SCOPES,
   type Memory,
+  type MemoryChange,
   type MemoryOverview,
   type MemoryRef,
   type MemoryRow,
+  type Proposal,
   refKey,
 } from '../../../shared/memory.ts';
 import { inSlices } from '../../platform/pacing.ts';
 import { createQueue } from '../../platform/queue.ts';
 import type { Extraction } from '../extraction/types.ts';
+import { decideOnGuard, guardProposals, isGuardProposal } from '../guards/proposals.ts';
 import type { LastGiven } from '../recall/last-given.ts';
 import { buildStandingBlock } from '../recall/standing-block.ts';
 import type { Recall, StandingBlock } from '../recall/types.ts';
@@ -43,6 +46,7 @@ export function createReview(parts: ReviewParts): Review {
   const foundPairs = new WeakMap<readonly Memory[], Pairs>();
   const listings = new WeakMap<readonly Memory[], { key: string; memories: Memory[] }>();
   const inTurn = createQueue();
+  const receipts = followReceipts(parts);
 
   /** One search at a time, so that those who wait behind it share the next result. */
   function undecidedPairs(): Promise<Pairs> {
@@ -71,17 +75,29 @@ export function createReview(parts: ReviewParts): Review {
 
   async function snapshot(window: number) {
     await Promise.all([refreshAll(collections), decisions.refresh()]);
-    const lastGivenAt = await lastGiven.read();
+    const useOf = await lastGiven.read();
+    const lastGivenAt = (memory: Memory): string | undefined => useOf(memory).lastGivenAt;
     const memories = all();
     const block = buildStandingBlock(memories, { window, outdated, keptBoth });
     const placementOf = placementsIn(block);
     const rowOf = (memory: Memory): MemoryRow => ({
       ...memory,
-      lastGivenAt: lastGivenAt(memory),
+      ...useOf(memory),
       outdated: outdated(memory),
       placement: placementOf(memory),
     });
     return { memories, block, placementOf, lastGivenAt, rowOf };
+  }
+
+  async function proposals(): Promise<Proposal[]> {
+    await refreshAll(collections);
+    return [...guardProposals(all()), ...(await extraction.proposals())];
+  }
+
+  async function decide(key: string, accept: boolean): Promise<MemoryChange[]> {
+    if (!isGuardProposal(key)) return receipts.decide(key, accept);
+    await refreshAll(collections);
+    return decideOnGuard({ memories: all(), edits: parts.edits }, key, accept);
   }
 
   async function overview(window: number): Promise<MemoryOverview> {
@@ -94,7 +110,8 @@ export function createReview(parts: ReviewParts): Review {
     return {
       dir: collections.project.dir,
       counts: { project: collections.project.all().length, personal: collections.personal.all().length },
-      proposals: await extraction.proposals(),
+      proposals: await proposals(),
+      damagedGuards: memories.filter(({ guardFault }) => guardFault).slice(0, REVIEW_LIMIT),
       outdated: flagged,
       ...pairs,
       problems: MEMORY_SCOPES.flatMap((scope) => collections[scope].problems().slice(0, REVIEW_LIMIT)),
@@ -135,7 +152,7 @@ export function createReview(parts: ReviewParts): Review {
       .slice(0, HISTORY_LIMIT);
   }
 
-  return { overview, rows, history, keep, ...followReceipts(parts) };
+  return { overview, rows, history, keep, proposals, decide, describe: receipts.describe };
 }
 
 function placementsIn(block: StandingBlock): (memory: Memory) => MemoryRow['placement'] {

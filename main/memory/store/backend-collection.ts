@@ -2,6 +2,7 @@ import { messageOf, TacitError } from '../../../shared/errors.ts';
 import type { Memory, MemoryScope } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { inSlices } from '../../platform/pacing.ts';
+import { readGuard } from '../guards/fields.ts';
 import type { Backend } from './backend.ts';
 import { checkedStateName } from './checks.ts';
 import { type Collection, FORGOTTEN_FOLDER, type StateFiles } from './collection.ts';
@@ -77,6 +78,7 @@ function memoryOf(stored: StoredMemory, scope: MemoryScope): Memory {
     pinned: Boolean(stored.pinned),
     ...(quote && { quote }),
     ...(chatId && { chatId }),
+    ...readGuard(stored.guard),
   };
   return { ...fields, scope, file: '', version: checksum(JSON.stringify(fields)) };
 }

@@ -1,7 +1,8 @@
 import { TacitError } from '../../../shared/errors.ts';
 import { MAX_MEMORY_LENGTH, MEMORY_TYPES } from '../../../shared/memory.ts';
 import { findSecret } from '../../platform/secrets.ts';
-import type { NewMemory } from './collection.ts';
+import { checkedGuard } from '../guards/fields.ts';
+import type { NewMemory, Patch } from './collection.ts';
 import { oneLine } from './wording.ts';
 
 export const MAX_MEMORIES = 100_000;
@@ -13,7 +14,7 @@ const MAX_LABEL_LENGTH = 200;
 const MAX_SUMMARY_LENGTH = 1_000;
 
 /** The given fields, tidied as they will be stored. Throws for a secret, a wrong value or one past a limit. */
-export function checked<T extends Partial<NewMemory>>(fields: T): T {
+export function checked<T extends Partial<Omit<NewMemory, 'guard'>> & Pick<Patch, 'guard'>>(fields: T): T {
   const { type, importance } = fields;
   const content = fields.content?.toWellFormed().trim();
   if (content === '') throw invalid('A memory needs some text.');
@@ -48,6 +49,7 @@ export function checked<T extends Partial<NewMemory>>(fields: T): T {
     chatId: label(fields.chatId, MAX_LABEL_LENGTH),
     quote: fields.quote?.trim().slice(0, MAX_MEMORY_LENGTH).trimEnd().toWellFormed(),
     tags: fields.tags && checkedTags(fields.tags),
+    guard: fields.guard && checkedGuard(fields.guard),
     createdAt: isoTime(fields.createdAt),
     updatedAt: isoTime(fields.updatedAt),
   };

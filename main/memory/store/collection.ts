@@ -1,3 +1,4 @@
+import type { Guard } from '../../../shared/guard.ts';
 import type {
   FileProblem,
   HistoryEntry,
@@ -19,6 +20,7 @@ export interface NewMemory {
   pinned?: boolean;
   quote?: string;
   chatId?: string;
+  guard?: Guard;
   /** For an import or a move, which keep these. The id is a wish: it is made safe and unique. */
   id?: string;
   summary?: string;
@@ -28,7 +30,10 @@ export interface NewMemory {
 
 export type Patch = Partial<
   Pick<Memory, 'content' | 'type' | 'title' | 'tags' | 'importance' | 'pinned' | 'quote' | 'chatId'>
->;
+> & {
+  /** Null takes the guard off. */
+  guard?: Guard | null;
+};
 
 /** `key` names the history entry that the change made. */
 export interface Written {

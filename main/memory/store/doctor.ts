@@ -45,7 +45,8 @@ async function findings({ dir, scope }: Collection): Promise<Finding[]> {
   if (refusal) report(dir, refusal.message);
   const conflict = index.lines.findIndex((line) => line.startsWith('<<<<<<< '));
   if (conflict >= 0) report(index.path, `Line ${conflict + 1} begins a merge conflict. Delete its markers.`);
-  await inSlices(table.all(), ({ content, file }) => {
+  await inSlices(table.all(), ({ content, file, guardFault }) => {
+    if (guardFault) report(file, `${guardFault} Until then it stops nothing.`);
     const secret = findSecret(content);
     if (secret) report(file, `It holds ${secret}. Take that out, or forget the memory.`);
   });

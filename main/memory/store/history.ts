@@ -41,7 +41,15 @@ export function historyRecord(
   };
 }
 
-export function storedOf({ scope, file, version, note, byAnotherAgent, ...stored }: Memory): StoredMemory {
+export function storedOf({
+  scope,
+  file,
+  version,
+  note,
+  byAnotherAgent,
+  guardFault,
+  ...stored
+}: Memory): StoredMemory {
   return stored;
 }
 

@@ -1,7 +1,10 @@
 import type { Memory } from '../../../shared/memory.ts';
 
 /** A memory as plain data, fit for JSON. */
-export type StoredMemory = Omit<Memory, 'scope' | 'file' | 'version' | 'note' | 'byAnotherAgent'>;
+export type StoredMemory = Omit<
+  Memory,
+  'scope' | 'file' | 'version' | 'note' | 'byAnotherAgent' | 'guardFault'
+>;
 
 /** Somewhere other than Markdown files to keep memories. Tacit validates, merges and searches. */
 export interface MemoryStore {

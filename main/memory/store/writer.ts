@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { TacitError } from '../../../shared/errors.ts';
 import type { Memory, MemorySource } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
 import { adoptHistories, historiesOf } from '../forget/erase-history.ts';
 import { createStoreEraser, type ErasureContext } from '../forget/erase-stored.ts';
+import { guardAfterRewrite } from '../guards/bans.ts';
 import { newId } from './backend.ts';
 import { checked, checkedTags, DEFAULT_IMPORTANCE, refuseIfFull } from './checks.ts';
 import type { NewMemory, Patch, Saved, Writer, Written } from './collection.ts';
@@ -52,9 +54,15 @@ async function merge(context: Context, known: Memory, draft: NewMemory): Promise
   const tags = checkedTags([...known.tags, ...(draft.tags ?? [])]);
   const importance = Math.max(known.importance, draft.importance ?? 0);
   const pinned = known.pinned || draft.pinned === true;
-  if (tags.length === known.tags.length && importance === known.importance && pinned === known.pinned)
-    return known;
-  return (await update(context, known, { tags, importance, pinned }, draft.source)).memory;
+  // A guard that is only proposed never takes the place of the user's own.
+  const guard =
+    (draft.guard?.proposed || draft.source === 'imported' ? known.guard : undefined) ??
+    draft.guard ??
+    known.guard;
+  const isSame =
+    tags.length === known.tags.length && importance === known.importance && pinned === known.pinned;
+  if (isSame && isDeepStrictEqual(guard, known.guard)) return known;
+  return (await update(context, known, { tags, importance, pinned, guard }, draft.source)).memory;
 }
 
 function update(context: Context, current: Memory, patch: Patch, source: MemorySource): Promise<Written> {
@@ -68,10 +76,15 @@ function update(context: Context, current: Memory, patch: Patch, source: MemoryS
     source,
     updatedAt: context.clock().toISOString(),
   };
+  const kept =
+    current.guard && reworded && source !== 'user'
+      ? guardAfterRewrite(current.guard, content)
+      : current.guard;
+  const guard = patch.guard === null ? undefined : (patch.guard ?? kept);
   return replace(
     context,
     current,
-    { ...storedOf(current), ...reworded, ...patch },
+    { ...storedOf(current), ...reworded, ...patch, guard },
     { action: 'updated', source },
   );
 }

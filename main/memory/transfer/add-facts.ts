@@ -2,6 +2,7 @@ import { TacitError } from '../../../shared/errors.ts';
 import { type ImportReport, MAX_MEMORY_LENGTH, type Memory } from '../../../shared/memory.ts';
 import { inSlices } from '../../platform/pacing.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
+import { asProposal } from '../guards/fields.ts';
 import { checked, refuseIfFull, refuseIfLong } from '../store/checks.ts';
 import type { Collection, NewMemory, Writer } from '../store/collection.ts';
 import { freeName } from '../store/names.ts';
@@ -53,7 +54,8 @@ export async function addFacts(collection: Collection, given: IncomingFact[], ru
     await inSlices(batch, ({ record, scope: _scope, mayBeLong, ...fields }) =>
       orSkip(report, record, () => {
         if (!mayBeLong) refuseIfLong('A memory', fields.content.trim(), MAX_MEMORY_LENGTH);
-        drafts.push({ record, draft: checked({ ...fields, source: 'imported' }) });
+        const guard = fields.guard && asProposal(fields.guard);
+        drafts.push({ record, draft: checked({ ...fields, guard, source: 'imported' }) });
       }),
     );
     const placeAll = (writer?: Writer): Promise<void> =>

@@ -16,7 +16,7 @@ export const FACT_CACHE = 'facts-1';
  * Raise it whenever a release reads the same file differently, or the rows change. It seeds each line's
  * checksum, so an older cache reads as damaged and is replaced, and no second copy of the facts stays behind.
  */
-const VERSION = 3;
+const VERSION = 4;
 export const WORTH_CACHING = 500;
 const ROWS_A_LINE = 250;
 
@@ -143,6 +143,8 @@ function factOf(row: Row): Fact {
     quote: undefined,
     chatId: undefined,
     byAnotherAgent: undefined,
+    guard: undefined,
+    guardFault: undefined,
     state: row[11],
     description: expanded(row[5], content),
     lineHash: row[8],

@@ -1,4 +1,5 @@
 // Import this on demand: it loads the YAML library, which a command that only reads should not pay for.
+
 import {
   Document,
   isCollection,
@@ -12,6 +13,7 @@ import {
   YAMLMap,
   YAMLSeq,
 } from 'yaml';
+import type { Guard } from '../../../../shared/guard.ts';
 import { DEFAULT_IMPORTANCE } from '../checks.ts';
 import type { StoredMemory } from '../memory-store.ts';
 import { checksum, holdsLostWord, titleOf } from '../wording.ts';
@@ -22,6 +24,7 @@ import { lineWording } from './index-line.ts';
 /** The file that is being replaced. */
 interface Earlier extends Pick<StoredMemory, 'id' | 'content'> {
   text: string;
+  guardFault?: string;
 }
 
 /** ZCode reads no further than this. */
@@ -55,6 +58,8 @@ function render(document: Document, stored: StoredMemory, earlier: Earlier | und
   const found = top.get('metadata');
   const metadata = isMap(found) ? found : new YAMLMap();
   const own = ownKeys(stored, name);
+  // A damaged guard stays as it was typed, until it is mended or another is set.
+  if (stored.guard || !earlier?.guardFault) own.guard = stored.guard && guardNode(stored.guard);
   top.flow = metadata.flow = false;
   set(top, 'name', text(name));
   set(top, 'description', text(stored.summary));
@@ -74,7 +79,7 @@ function render(document: Document, stored: StoredMemory, earlier: Earlier | und
 function ownKeys(
   stored: StoredMemory,
   name: string,
-): Record<string, Scalar | YAMLSeq | false | '' | undefined> {
+): Record<string, Scalar | YAMLSeq | YAMLMap | false | '' | undefined> {
   const { title, content, summary, tags, importance, createdAt, updatedAt, quote, chatId } = stored;
   return {
     node_type: new Scalar('memory'),
@@ -91,6 +96,14 @@ function ownKeys(
     hash: quoted(bodyHash(content)),
     line: quoted(checksum(lineWording(summary))),
   };
+}
+
+/** One line of JSON, which is read without the YAML library. */
+function guardNode(guard: Guard): YAMLMap {
+  const items = Object.entries(guard).map(
+    ([key, value]) => new Pair(quoted(key), value === true ? new Scalar('true') : quoted(value)),
+  );
+  return Object.assign(new YAMLMap(), { items, flow: true });
 }
 
 /** A name with spaces serves as a title, so it must not outlive the words that it was made from. */

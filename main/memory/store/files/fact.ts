@@ -1,5 +1,6 @@
 import { MEMORY_TYPES, type MemorySource, type MemoryType } from '../../../../shared/memory.ts';
 import { type DecodedText, decodeText, UNKNOWN_ENCODING } from '../../../platform/text.ts';
+import { asProposal, readGuard } from '../../guards/fields.ts';
 import { looseText } from '../../text/same-text.ts';
 import { plainWords } from '../../text/words.ts';
 import { DEFAULT_IMPORTANCE, isoTime } from '../checks.ts';
@@ -13,6 +14,7 @@ export interface Fact extends Omit<StoredMemory, 'id'> {
   state: 'intact' | 'edited' | 'unhashed';
   description: string;
   byAnotherAgent?: true;
+  guardFault?: string;
   /** The checksum of the index wording that Tacit wrote for it. */
   lineHash: string;
   /** Differs whenever anything else here does. */
@@ -115,6 +117,7 @@ function factOf(fields: Fields, body: string, modifiedMs: number, text: string):
   const isByAnotherAgent = savedBy
     ? savedBy === 'agent' && !field('chat')
     : field('originSessionId') !== '' || (!intact && field('node_type') !== '');
+  const { guard, guardFault } = readGuard(metadata.guard ?? fields.guard);
   return {
     type: typeIn(field('type')) ?? 'project',
     title:
@@ -132,6 +135,8 @@ function factOf(fields: Fields, body: string, modifiedMs: number, text: string):
     quote: (state !== 'edited' && field('quote')) || undefined,
     chatId: field('chat') || undefined,
     byAnotherAgent: (state !== 'edited' && isByAnotherAgent) || undefined,
+    guard: guard && state === 'unhashed' && isByAnotherAgent ? asProposal(guard) : guard,
+    guardFault,
     state,
     description,
     lineHash: field('line'),

@@ -174,7 +174,12 @@ export class FileBackend implements Backend {
   /** The note's new line, if a line can hold all that it is to become. */
   #asNote(current: Memory, next: StoredMemory): string | undefined {
     const { content, title, summary, type, importance } = next;
-    const plain = !next.pinned && next.tags.length === 0 && !next.quote && importance === current.importance;
+    const plain =
+      !next.pinned &&
+      !next.guard &&
+      next.tags.length === 0 &&
+      !next.quote &&
+      importance === current.importance;
     const bullet = this.#directory.index.blocksFor(current.id)[0]?.bullet;
     if (!plain || type !== current.type || bullet === undefined || /[\r\n]|<!--/.test(content))
       return undefined;

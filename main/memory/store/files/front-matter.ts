@@ -89,7 +89,7 @@ export function readLines(front: string): { fields: Fields; plain: boolean } {
 }
 
 function readValue(raw: string): unknown {
-  if (raw[0] !== '"' && raw[0] !== '[') return /^['{|>&*!#]| #/.test(raw) ? undefined : raw;
+  if (raw[0] !== '"' && raw[0] !== '[' && raw[0] !== '{') return /^['|>&*!#]| #/.test(raw) ? undefined : raw;
   try {
     return JSON.parse(raw);
   } catch {

@@ -156,6 +156,8 @@ export class MemoryDirectory {
     if (fact.quote) memory.quote = fact.quote;
     if (fact.chatId) memory.chatId = fact.chatId;
     if (fact.byAnotherAgent) memory.byAnotherAgent = true;
+    if (fact.guard) memory.guard = fact.guard;
+    if (fact.guardFault) memory.guardFault = fact.guardFault;
     return memory;
   }
 

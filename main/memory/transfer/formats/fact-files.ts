@@ -62,5 +62,17 @@ type KeptFields = Omit<IncomingFact, 'record' | 'id' | 'scope' | 'chatId' | 'may
 /** What travels with a memory. Its file and its chat belong to one machine. */
 export function keptFields(memory: Omit<Memory, 'id' | 'scope' | 'file'>): KeptFields {
   const { type, title, content, summary, tags, importance, pinned, createdAt, updatedAt, quote } = memory;
-  return { type, title, content, summary, tags, importance, pinned, createdAt, updatedAt, quote };
+  return {
+    type,
+    title,
+    content,
+    summary,
+    tags,
+    importance,
+    pinned,
+    createdAt,
+    updatedAt,
+    quote,
+    guard: memory.guard,
+  };
 }

@@ -1,8 +1,11 @@
 // Tacit's Markdown export, written and read. Every line of a memory is indented below its bullet, so the
 // reader only takes the indentation off, and no fence, list or comment inside a memory can end it early.
+
 import { MEMORY_SCOPES, MEMORY_TYPES } from '../../../../shared/memory.ts';
 import { codeSpan } from '../../../platform/command-text.ts';
+import { parseJson } from '../../../platform/json.ts';
 import { inSlices } from '../../../platform/pacing.ts';
+import { readGuard } from '../../guards/fields.ts';
 import { typeIn } from '../../store/files/fact.ts';
 import { oneLine } from '../../store/wording.ts';
 import { classify } from '../../text/classify.ts';
@@ -12,6 +15,7 @@ import { addToWorkLog } from './markdown.ts';
 
 const TITLE = '# Tacit memory';
 const PERSONAL = 'Personal: ';
+const GUARD_LINE = /\n<!-- guard: (.+) -->$/;
 const HEADINGS = { commands: 'Commands', files: 'Files', rules: 'Learned rules' };
 
 export function asMarkdown({ memories, workLog, rules }: ExportContents): string {
@@ -21,7 +25,9 @@ export function asMarkdown({ memories, workLog, rules }: ExportContents): string
         scope === 'personal' ? PERSONAL + type : type.charAt(0).toUpperCase() + type.slice(1),
         memories
           .filter((memory) => memory.scope === scope && memory.type === type)
-          .map(({ content }) => content),
+          .map(({ content, guard }) =>
+            guard ? `${content}\n<!-- guard: ${JSON.stringify(guard)} -->` : content,
+          ),
       ),
     ),
   );
@@ -70,12 +76,14 @@ export async function readMarkdownExport(text: string, name: string): Promise<So
 
   const source = emptySource('list');
   await inSlices(items, ({ heading, record, lines }) => {
-    const content = lines.join('\n').trim();
+    const item = lines.join('\n').trim();
+    const { guard } = readGuard(parseJson(GUARD_LINE.exec(item)?.[1] ?? ''));
+    const content = guard ? item.replace(GUARD_LINE, '') : item;
     if ([HEADINGS.commands, HEADINGS.files].includes(heading) && addToWorkLog(source, content)) return;
     const scope = heading.startsWith(PERSONAL) ? 'personal' : 'project';
     const type = typeIn(heading.replace(PERSONAL, '')) ?? classify(content);
     if (heading === HEADINGS.rules) source.rules.push({ record, text: content });
-    else source.facts.push({ record, content, type, scope, mayBeLong: true });
+    else source.facts.push({ record, content, type, scope, guard, mayBeLong: true });
   });
   return source;
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { MEMORY_SCOPES, MEMORY_TYPES } from '../../../../shared/memory.ts';
 import { inSlices } from '../../../platform/pacing.ts';
+import { readGuard } from '../../guards/fields.ts';
 import { classify } from '../../text/classify.ts';
 import { emptySource, refuseIfTooMany, Unreadable } from '../source.ts';
 import type { Source } from '../types.ts';
@@ -30,6 +31,11 @@ const memorySchema = z.object({
   createdAt: optional(z.string()),
   updatedAt: optional(z.string()),
   quote: optional(z.string()),
+  /** A damaged guard does not cost the memory. */
+  guard: z
+    .unknown()
+    .optional()
+    .transform((value) => readGuard(value).guard),
 });
 const commandSchema = z.object({ command: z.string(), ok: number, failed: number, red: number.optional() });
 const fileSchema = z.object({ path: z.string(), edits: number });

@@ -1,0 +1,126 @@
+// The guard that a rule in plain words calls for. It is only ever offered, and no model is asked.
+import type { GuardedCall, GuardRule } from '../../../shared/guard.ts';
+import { assertsNothing, soundsOneOff } from '../text/cues.ts';
+import { type Sides, sidesOf, termsOf } from './bans.ts';
+import { argumentsOf, familyOf, isSubcommand, runs, wordsOf } from './commands.ts';
+import { readGuard } from './fields.ts';
+import { invocationsOf } from './invocations.ts';
+import { stops } from './match.ts';
+
+/** Programs that do one job, so that asking for one of them corrects the use of another. */
+const RIVALS = ['pip uv poetry pipenv pdm conda', 'npm pnpm yarn bun', 'docker podman', 'jest vitest'].map(
+  (names) => names.split(' '),
+);
+/** Words that are a program wherever they stand. `make` and `go` are not among them. */
+const PROGRAMS = new Set([
+  ...RIVALS.flat(),
+  ...'git gh npx python sudo rm sed curl wget brew apt cargo kubectl helm terraform chmod psql'.split(' '),
+]);
+const SUBCOMMANDS =
+  /^(install|uninstall|add|remove|update|upgrade|publish|push|pull|commit|merge|rebase|reset|stash|checkout|clean|tag|run|test|build|apply|destroy|delete|compose|down|prune|system|pr)$/;
+const RUNS = /\b(?:run|running|execute|invoke)\b|运行|执行/i;
+const EDITS =
+  /\b(?:edit|touch|modif|chang|alter|overwrit|rewrit|writ\w+ (?:to|in)|read-only|off[- ]limits)|改|动/i;
+const LOOKS_LIKE_CODE = /^(?!e\.g|i\.e|\d)(?:\w+(?:\.\w+)+|[\w.]+\(\)?|@[\w-]+)$/;
+const LOOKS_LIKE_PATH = /^(?!and\/or)\S*[/*]|^[\w.-]*\.[a-z]{1,5}$/;
+const NARROWS_NOTHING =
+  /^(here|in|for|or|to|at|on|again|any\w*|directly|instead|yourself|without|commands?)$/i;
+
+/** With the call that was corrected, only a guard that stops this very call is returned. */
+export async function suggestGuard(
+  rule: string,
+  corrected: GuardedCall | undefined,
+  folder: string,
+): Promise<GuardRule | undefined> {
+  if (soundsOneOff(rule) || assertsNothing(rule)) return undefined;
+  const sides = sidesOf(rule);
+  const candidates = [
+    ...(corrected ? await fromCall(corrected, sides) : []),
+    ...sides.banned.flatMap(fromWords),
+  ];
+  for (const candidate of candidates) {
+    const isSound = readGuard(candidate).guard && !stopsWhatIsWanted(candidate, sides);
+    if (isSound && (!corrected || (await stops(candidate, corrected, folder)))) return candidate;
+  }
+  return undefined;
+}
+
+/** "Never python, use python3" must not become a guard that stops both. */
+function stopsWhatIsWanted({ command, text }: GuardRule, { wanted }: Sides): boolean {
+  return wanted.some((part) => {
+    if (text) return part.includes(text);
+    const terms = termsOf(part);
+    // In "use uv pip install", pip is no program.
+    const first = terms.findIndex((term) => PROGRAMS.has(familyOf(term)));
+    const asked = first < 0 ? wordsOf(/`(.+?)`/.exec(part)?.[1] ?? '') : terms.slice(first);
+    return command !== undefined && runs(asked, wordsOf(command));
+  });
+}
+
+/** The call tells how the banned thing is spelled: "no force pushing" and `git push -f` give `git push --force`. */
+async function fromCall(call: GuardedCall, { banned, wanted }: Sides): Promise<GuardRule[]> {
+  const terms = termsOf(banned.join(' ').toLowerCase());
+  const said = [...terms, ...terms.flatMap((term) => term.split('-'))];
+  const stems = new Set([...said, ...said.map((term) => term.replace(/(ing|ly|e?s)$/, ''))]);
+  const isSaid = (word: string): boolean => stems.has(word.toLowerCase().replace(/^--/, ''));
+  if ('path' in call) {
+    const folders = call.path.split('/').slice(0, -1);
+    const at = EDITS.test(banned.join(' ')) ? folders.findIndex(isSaid) : -1;
+    return at < 0 ? [] : [{ files: `${folders.slice(0, at + 1).join('/')}/**` }];
+  }
+  const preferred = termsOf(wanted.join(' ').toLowerCase());
+  return (await invocationsOf(call.command)).reverse().flatMap(([program, ...args]) => {
+    const family = familyOf(program);
+    const { options, operands } = argumentsOf(family, args);
+    const words = operands.map(({ word }) => word);
+    const subcommand = words.find((word, at) => SUBCOMMANDS.test(word) || (at === 0 && isSaid(word)));
+    const isRivalled = RIVALS.some(
+      (names) => names.includes(family) && names.some((name) => name !== family && preferred.includes(name)),
+    );
+    const details = [...words.filter((word) => word !== subcommand), ...options].filter(isSaid);
+    // "Never commit" bans the subcommand, and "never commit secrets" does not.
+    const isVerbBanned =
+      subcommand && isSaid(subcommand) && (details.length > 0 || endsAt(terms, subcommand));
+    const isBanned = isSaid(family) || details.some((word) => word.startsWith('-')) || isVerbBanned;
+    if (!isRivalled && !isBanned) return [];
+    const lead = subcommand && isSubcommand(family, subcommand) ? [family, subcommand] : [family];
+    const cluster = args.filter((word) => /^-\w+$/.test(word) && isSaid(word) && !options.has(word));
+    return { command: [...lead, ...details, ...cluster].join(' ') };
+  });
+}
+
+function fromWords(ban: string): GuardRule[] {
+  const terms = termsOf(ban);
+  const named = [...ban.matchAll(/`([^`]+)`/g)].map(([, code = '']) => code);
+  const path = [...named, ...terms].findLast((term) => LOOKS_LIKE_PATH.test(term) && term !== named[0]);
+  const first = terms.findIndex((term) => PROGRAMS.has(familyOf(term)));
+  const [code = terms.find((term) => LOOKS_LIKE_CODE.test(term))] = named;
+
+  if (EDITS.test(ban.replace(/`[^`]+`/g, ''))) {
+    const files = [...named, ...terms].find((term) => LOOKS_LIKE_PATH.test(term));
+    return files ? [{ files: files.replace(/\/$/, '/**') }] : [];
+  }
+  if (named[0] && (RUNS.test(ban) || PROGRAMS.has(familyOf(wordsOf(named[0])[0]))))
+    return [{ command: named[0] }];
+  if (/\bforce[- ]push/i.test(ban)) return [{ command: 'git push --force' }];
+  if (first >= 0 && !named[0]) return commandAt(terms.slice(first));
+  if (!code || code.startsWith('--')) return [];
+  const place =
+    path !== code && /\bin\b/.test(ban) && path?.includes('/') ? path.replace(/\/$/, '/**') : undefined;
+  return [{ text: code.replace(/\(\)$/, '('), ...(place && { files: place }) }];
+}
+
+/** The program, with the subcommands and options that follow it in the sentence. */
+function commandAt([program = '', ...rest]: string[]): GuardRule[] {
+  const end = rest.findIndex((term) => !SUBCOMMANDS.test(term) && !/^--?\w/.test(term));
+  const words = end < 0 ? rest : rest.slice(0, end);
+  // "Never put secrets in git" and "no docker volumes" ban a use of the program, and not the program.
+  const isWholeBan = words.length > 0 || (familyOf(program) !== 'git' && endsAt([program, ...rest], program));
+  return isWholeBan ? [{ command: [program.toLowerCase(), ...words].join(' ') }] : [];
+}
+
+/** Whether nothing follows the word that would narrow the ban on it. */
+function endsAt(terms: string[], word: string): boolean {
+  const next = terms[terms.findIndex((term) => term.startsWith(word)) + 1];
+  return next === undefined || NARROWS_NOTHING.test(next);
+}
