@@ -13,6 +13,10 @@ const protocols = PROTOCOLS.filter((protocol) => !chosen || protocol === chosen)
 if (protocols.length === 0)
   throw new Error(`TACIT_PROTOCOL is "${chosen}". Set it to one of ${PROTOCOLS.join(', ')}, or unset it.`);
 
+// Questions, because the model answers an order such as "Say hello" with a call to a tool that does not exist.
+const WHICH_BRANCH = 'Which branch do we deploy from? Answer in one word.';
+const SUM = 'What is two plus two? Answer in one word.';
+
 let live: LiveModel;
 let recorder: Recorder;
 
@@ -135,7 +139,8 @@ for (const protocol of protocols) {
     await expect(app.receipts.last()).toContainText('Saved');
     expect(recorder.requests).toEqual([]);
 
-    await ask(app, 'From now on, always store prices in cents. Just say OK.');
+    const inPassing = 'From now on, always store prices in cents. Is that clear? Answer in one word.';
+    await ask(app, inPassing);
     const outcome = async () =>
       (await app.items()).findLast((item) => item.kind === 'receipt' && item.receipt.type === 'extraction')
         ?.receipt.outcome;
@@ -150,23 +155,24 @@ for (const protocol of protocols) {
       offset: 0,
       limit: 20,
     });
-    const typed =
-      'remember that we deploy from the staging branch From now on, always store prices in cents. Just say OK.';
+    const typed = `remember that we deploy from the staging branch ${inPassing}`;
     for (const { quote } of rows) expect(typed.toLowerCase()).toContain(quote?.toLowerCase());
+    // Extractions for two projects at once would take both of the server's caches, which costs minutes.
+    await app.request('settings.change', { extractor: 'rules' });
 
     await app.restart();
     await app.newChat();
-    const later = await ask(app, 'Which branch do we deploy from? Answer in one word.');
+    const later = await ask(app, WHICH_BRANCH);
     expect(later.system).toContain('staging branch');
     for (const { content } of rows) expect(later.system).toContain(content);
 
     await app.openFolder(app.path('blog'));
-    expect((await ask(app, 'Say hello.')).text).not.toMatch(/staging|cents/);
+    expect((await ask(app, SUM)).text).not.toMatch(/staging|cents/);
 
     await app.openFolder(app.folder);
     await app.newChat();
     await app.editFact('staging', 'release');
-    const edited = await ask(app, 'Say hello.');
+    const edited = await ask(app, WHICH_BRANCH);
     expect(edited.text).toContain('release branch');
     expect(edited.text).not.toContain('staging');
 
@@ -174,7 +180,7 @@ for (const protocol of protocols) {
     await expect(app.receipts.filter({ hasText: 'See and edit all' })).toContainText('release branch');
     await app.say('forget what I said about the deploy branch');
     await expect(app.receipts.last()).toContainText('Forgotten');
-    expect((await ask(app, 'Say goodbye.')).system).not.toContain('release branch');
+    expect((await ask(app, SUM)).system).not.toContain('release branch');
     expect(everythingIn((await app.location()).dir)).not.toContain('release branch');
     expect(recorder.requests.filter((request) => request.protocol !== protocol)).toEqual([]);
     expect(await app.request('usage.rows', {})).toContainEqual(
