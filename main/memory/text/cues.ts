@@ -25,7 +25,7 @@ const GENERAL =
 
 /** Where a statement ends and something else begins, as in "We use pnpm, can you fix the lockfile?" */
 const JOINT =
-  /[;；]|\s[-–—]\s|[,，]\s?(?=(?:but|so|can you|could you|would you|will you|please|ok|okay|right)\b|但|所以|你能|能不能|请|帮我|好吗)|(?<!^please)\s(?=(?:can|could) (?:you|u)\b)|[,，]\s?(?=(?:why|how|what|where)\b|为什么|怎么)/i;
+  /[;；]|\s[-–—]\s|[,，]\s?(?=(?:but|so|can you|could you|would you|will you|please|ok|okay|right)\b|但|所以|你能|能不能|请|帮我|好吗)|(?<!^please)\s(?=(?:can|could) (?:you|u)\b)|[,，]\s?(?=(?:why|how|what|where)\b|为什么|怎么)|，(?=[^，]{1,40}[吗呢]？?$)/i;
 
 /** What follows is stated as true, whatever came before: "Can you set up CI, given that we deploy from staging?" */
 const PREMISE =
@@ -66,7 +66,7 @@ export const isQuestion = (sentence: string): boolean =>
 /** A question, a guess or a piece of work: it asserts nothing that a later chat could rely on. */
 export function assertsNothing(sentence: string): boolean {
   if (isQuestion(sentence))
-    return !(POLITE_REQUEST.test(sentence) && (soundsLasting(sentence) || /\bstop \w+ing\b/i.test(sentence)));
+    return !(POLITE_REQUEST.test(sentence) && (soundsLasting(sentence) || NEGATION.test(sentence)));
   if (UNSURE.test(sentence) || IMAGINED.test(sentence)) return true;
   return TASK.test(sentence) && !soundsLasting(sentence) && !GENERAL.test(sentence);
 }

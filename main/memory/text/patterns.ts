@@ -1,3 +1,6 @@
+/** Patterns by name, each beside a text that it matches. A test tries them all. */
+export type Named = Record<string, [example: string, shape: RegExp]>;
+
 /** A group that matches any of the alternatives. */
 export function anyOf(...alternatives: string[]): string {
   return `(?:${alternatives.join('|')})`;

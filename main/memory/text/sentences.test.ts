@@ -4,6 +4,8 @@ import { sentencesOf } from './sentences.ts';
 test.each([
   [['We use Node 20.20.', 'See src/a.ts!', 'Why?']],
   [['Use a queue, e.g. Redis.', 'Not cron.']],
+  [['Use the short form, ie. no braces.', 'Thanks.']],
+  [['Use hooks (state, effect, ...) everywhere... I mean it...', 'Thanks.']],
   [['Run `a. b` first.', 'Then stop.']],
   [['It says "no. never" there.', 'Odd.']],
   [['1. Bump the version.', 'Tag it.']],

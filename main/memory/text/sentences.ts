@@ -5,7 +5,7 @@ const CHINESE_END = '[。！？]+[”’」）]{0,3}|(?<=\\p{Script=Han})[!?]+';
 /** Code and quotations are matched only so that the marks inside them are passed over. */
 const BOUNDARY = new RegExp(`${INLINE_CODE}|${QUOTATION}|(?<end>${LATIN_END}|${CHINESE_END}|\\n)`, 'gu');
 
-const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|cf|approx|incl|esp|mrs?|ms|dr|a\.k\.a)|\s)\.$/i;
+const ABBREVIATION = /(?:\b(?:e\.?g|i\.?e|vs|cf|approx|incl|esp|mrs?|ms|dr|a\.k\.a)|\s)\.$/i;
 const LIST_NUMBER = /^\s*\d{1,3}\.$/;
 
 /** Each sentence is a verbatim, trimmed piece of the text. A line break ends one too. */
@@ -15,7 +15,7 @@ export function sentencesOf(text: string): string[] {
   for (const match of text.matchAll(BOUNDARY)) {
     if (!match.groups?.end) continue;
     const end = match.index + match[0].length;
-    if (match[0].endsWith('.') && goesOn(text, start, end)) continue;
+    if (/\.$|\.\.\)$/.test(match[0]) && goesOn(text, start, end)) continue;
     sentences.push(text.slice(start, end).trim());
     start = end;
   }
@@ -27,5 +27,5 @@ export function sentencesOf(text: string): string[] {
 function goesOn(text: string, start: number, end: number): boolean {
   const tail = text.slice(Math.max(start, end - 12), end);
   if (ABBREVIATION.test(tail) || (end - start < 12 && LIST_NUMBER.test(tail))) return true;
-  return /etc\.$|\.{3}$/.test(tail) && /^ [a-z]/.test(text.slice(end, end + 2));
+  return /etc\.$|\.\.\)?$/.test(tail) && /^ (?![A-Z][a-z])\S/.test(text.slice(end, end + 3));
 }

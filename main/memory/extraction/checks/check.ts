@@ -18,6 +18,7 @@ import { losesException, withException } from './exceptions.ts';
 import { findQuote, MAX_QUOTE_LENGTH } from './quote.ts';
 import { repeats, repeatsInstructions } from './repeats.ts';
 import { reverses } from './reversal.ts';
+import { withSpellings } from './spellings.ts';
 import { unsupportedIn } from './substance.ts';
 
 const MAX_TITLE_LENGTH = 60;
@@ -88,7 +89,8 @@ function doubtAboutContent(content: string, said: string, evidence: Evidence): s
     pasted: hasReadMore ? content : exchange.pasted,
   });
   if (unsupported.length > 0) return `You did not say “${unsupported.slice(0, 3).join('”, “')}”.`;
-  if (sharedWords(content, own).length === 0 && !holdsPhrase(own, content)) return 'You did not say this.';
+  if (sharedWords(content, withSpellings(own)).length === 0 && !holdsPhrase(own, content))
+    return 'You did not say this.';
   if (reverses(content, said)) return 'It may say the opposite of what you said.';
   if (newer.some((memory) => sameSubject(memory.content, content)))
     return 'A newer memory covers the same subject.';

@@ -3,7 +3,8 @@ import { holdsPhrase, plainWords } from '../../text/words.ts';
 
 const SHORT_FORMS =
   `TypeScript:TS JavaScript:JS Python:py PostgreSQL:postgres,pg MongoDB:mongo Kubernetes:k8s GitHub:gh Windows:win
-  macOS:mac,osx database:DB documentation:docs production:prod development:dev dependency:dep environment:env`
+  macOS:mac,osx database:DB documentation:docs production:prod development:dev dependency:dep environment:env
+  Markdown:md YAML:yml Tailwind:tw English:eng virtual:venv authentication:auth`
     .split(/\s+/)
     .map((entry) => entry.split(/[:,]/));
 

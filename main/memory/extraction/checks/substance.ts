@@ -11,7 +11,9 @@ const PLAIN_WORDS = new Set(
   keyWords(
     `package manager tool library framework runner language editor branch file directory folder command script
     style format version service platform link url address database indentation formatting response app
-    reply answer include write add check put set 代码 运行 执行 进行 每次 工具 文件 分支`,
+    reply answer explanation include write add check put set run running create machine system environment type
+    error issue task change feature access name text message output input result step approach example content
+    代码 运行 执行 进行 每次 工具 文件 分支 所有 格式 方式 内容 功能 相关 时候`,
   ),
 );
 /** Most languages' articles and prepositions are shorter. */
@@ -29,7 +31,7 @@ const PLACES = {
   /** "I suggest redis" */
   offered: /(?:\b(?:suggest|recommend|try) |`)§/i,
   /** "in redis", "部署到阿里云" */
-  named: /(?:\b(?:use|using|with|in|on|to|at|from) |[用在到选])§(?<!ing|ly)/i,
+  named: /(?:\b(?:use|using|with|in|on|to|at|from) |[用在到选])§(?<!ing|ly|ion|[^i]s)/i,
   /** "Skip the tests", "always force push" */
   ordered: /(?:^|[.,;:] |\b(?:always|never|not|must|should|and|then|also) )(?=[a-z])§(?<!ing|ed|ly)/i,
 };
@@ -60,7 +62,7 @@ function literalsIn(text: string): string[] {
     (word) => NUMBER_WORDS.indexOf(word) > 1 || /[二三四五六七八九]/.test(word),
   );
   return tokens
-    .map((token) => token.replace(/^['‘]|(?:['’]s?)?[.:!?]{0,3}$/g, ''))
+    .map((token) => token.replace(/^['‘]|(?:['’]s?|(?<=\d)(?:-[a-z]+|st|nd|rd|th))?[.:!?]{0,3}$/g, ''))
     .filter((token) => /\d|\w[./:@=]+\w|[_|$]|^--?\w/.test(token))
     .filter((token) => !/^(?:e\.g|i\.e|and\/or|[A-Z]\w*\/[A-Z]\w*)$/.test(token))
     .concat(spans, numbers);
@@ -81,9 +83,9 @@ function hasWord(text: string): (word: string) => boolean {
     if (isUnspaced(word)) return [...word].filter((char) => text.includes(char)).length * 2 >= word.length;
     const [lower, [stem = '', ...parts]] = [word.toLowerCase(), keyWords(word)];
     if (stems.has(stem) || stems.has(stem + stem.at(-1)) || initials.has(word.replace(/s$/, ''))) return true;
-    // Stems miss some pairs, such as "summarise" and "summary". A name such as PageCursor has no other forms.
-    if (parts.length === 0 && word.length > 6 && words.some((one) => one.startsWith(lower.slice(0, 6))))
-      return true;
+    // Stems miss "summarise" for "summary", and "integration" for "integ". A name has no such other forms.
+    const opening = parts.length === 0 && word.length > 6 && lower.slice(0, word === lower ? 5 : 6);
+    if (opening && words.some((one) => one.startsWith(opening))) return true;
     return spellings.some((one) => one === lower || isSlipOf(lower, one));
   };
 }

@@ -4,9 +4,12 @@ import { FROM_NOW_ON } from '../../text/phrases.ts';
 import { contentWords } from '../../text/words.ts';
 
 const CHANGE = String.raw`\b(?:now(?! on)|instead(?: of)?|no longer|any ?more|switched|moved|migrated|changed|these days)\b|现在|改用|改成|改为|换成|不再`;
+/** "We deploy from release now" */
 const SAYS_CHANGED = pattern`${CHANGE}`;
 const SAYS_FROM_NOW_ON = pattern`${FROM_NOW_ON}`;
+/** "We now also use Playwright" replaces nothing. */
 const ADDS = pattern`\b(?:also|too|as well|additionally|in addition)\b|也|还要`;
+/** "We use Vitest instead of Jest" */
 const NAMES_THE_OLD = pattern`(?:instead of|rather than|, not|no longer \w+|(?:switched|moved|migrated) from|(?:don't|do not) \w+(?=.* any ?more)|不再使?用) ?(?<old>[^,.;，。]+?)(?= to | for | any ?more|[,.;，。]|$)`;
 const NEGATION = pattern`\b(?:never|not|don't|no|avoid|stop|refrain)\b|不|别`;
 const EXCEPTION = pattern`\b(?:except|unless|but)\b|除了|除非`;

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import type { Memory } from '../../../../shared/memory.ts';
-import { extractByRules } from './index.ts';
+import { DOUBTS } from './doubts.ts';
+import { FORMS } from './forms.ts';
+import { extractByRules, OTHER_TEXT } from './index.ts';
 
 interface Case {
   user: string;
@@ -36,6 +38,39 @@ const nothingToKeep = cases.filter(
 test.each(nothingToKeep)('keeps nothing of: $user', (turn) => {
   expect(extractByRules(turn, [])).toEqual([]);
 });
+
+describe.each(Object.entries(FORMS))('a form of type %s', (type, forms) => {
+  test.each(Object.entries(forms))('%s saves its example', (_, [user, shape]) => {
+    expect(user).toMatch(shape);
+    expect(extractByRules({ user }, [])).toMatchObject([{ type, content: user }]);
+  });
+});
+
+test.each(Object.entries({ ...DOUBTS, ...OTHER_TEXT }))('%s keeps its example out', (_, [user, shape]) => {
+  expect(user.search(shape)).toBeGreaterThanOrEqual(0);
+  expect(contents(user)).toEqual([]);
+});
+
+test.each([
+  "in the future, i'd like to add a wishlist page",
+  'the install prints this\nnpm warn deprecated glob@7\nAlways use glob 9 instead.\nnpm warn deprecated inflight',
+  'Write the system prompt for our help desk.\n\nAlways greet by name. Never discuss prices.',
+  '3. yes, always show the badge 4. no',
+  'We use a temporary variable to hold the sum',
+  'the menu should always close on Escape',
+  'if the job fails, we deploy by hand',
+])('nothing is saved from: %s', (user) => expect(contents(user)).toEqual([]));
+
+test.each([
+  ['Sorry, I meant we use pnpm, not npm.', 'we use pnpm, not npm.'],
+  ['that script wont run, im on ubuntu', 'im on ubuntu'],
+  ['Always use the short form, ie. no braces.', 'Always use the short form, ie. no braces.'],
+  [
+    'Never use globals (window, document, ...) in shared code',
+    'Never use globals (window, document, ...) in shared code',
+  ],
+  ['ERROR no such command\n\nnever use pip here', 'never use pip here'],
+])('"%s" saves "%s"', (user, fact) => expect(contents(user)).toEqual([fact]));
 
 test('the task beside a fact is left out of it', () => {
   expect(
