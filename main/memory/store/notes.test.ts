@@ -37,6 +37,16 @@ test.each([
     '- [Wiki](https://example.com/a.md)\n- [ ] read [a](a.md)\n',
     ['[Wiki](https://example.com/a.md)', '[ ] read [a](a.md)'],
   ],
+  [
+    'a section that forbids them',
+    '## Do not\n- Force-push\n- Never rebase main\n## Versions\n- Redis: 7.2\n',
+    ['Do not: Force-push', 'Never rebase main', 'Redis: 7.2'],
+  ],
+  [
+    'a list whose lead-in forbids them',
+    '**Never:**\n- Skip hooks\n\nShip daily.\n- Avoid:\n  - barrels\n- Use tabs\n',
+    ['**Never:**', 'Never: Skip hooks', 'Ship daily.', 'Avoid:', 'Avoid: barrels', 'Use tabs'],
+  ],
   ['a conflict', '<<<<<<< HEAD\nOne\n=======\nTwo\n>>>>>>> laptop\n', ['One', 'Two']],
 ])('reads the notes in %s', async (_name, index, notes) => {
   expect(await notesIn(index)).toEqual(notes);

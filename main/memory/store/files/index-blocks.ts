@@ -10,7 +10,7 @@ export interface Block {
   /** The HTML comments on these lines. */
   comments: string;
   heading: string;
-  /** What precedes the text. Undefined for a table row or code, which cannot be reworded in place. */
+  /** What precedes the text. Undefined if the text is not just what the line says, and so cannot be reworded in place. */
   bullet?: string;
   /** Present for an entry. Any other block is a note. */
   link?: Link;
@@ -23,9 +23,36 @@ const UNDERLINE = /^ {0,3}(?:={2,6}|={8,}|-{2,})$/;
 const TABLE_RULE = /^[ \t|:-]+$/;
 const FENCE = /^[ \t]*(```|~~~)[^`]*$/;
 const HAS_WORDS = /[\p{L}\p{N}]/u;
+const FORBIDS = /\b(?:not|never|avoid|forbidden|banned|dont)\b|n['’]ts?\b|禁止|不要|避免/i;
+/** "Never do these:" or "**Never**" */
+const LEAD_IN = /[:：][*_]*$|^\*\*[^*.]+\*\*$/;
 
-/** Yields undefined for a line that ends no block, so that a caller can pause anywhere. */
+/**
+ * Yields undefined for a line that ends no block, so that a caller can pause anywhere. A note starts with the
+ * heading or lead-in that forbids it: alone, "Force-push" from under "Do not" would say the opposite.
+ */
 export function* blocksOf(lines: readonly string[]): Generator<Block | undefined> {
+  let leadIn: Block | undefined;
+  for (const block of blocksAsWritten(lines)) {
+    if (!block) {
+      yield undefined;
+      continue;
+    }
+    if (leadIn && (leadIn.heading !== block.heading || depthOf(block) <= depthOf(leadIn))) leadIn = undefined;
+    const ban = [leadIn?.text ?? '', block.heading].find((label) => FORBIDS.test(label));
+    if (!ban || block.link || block.text.search(FORBIDS) === 0) yield block;
+    else
+      yield { ...block, text: `${ban.replace(/^[*_]+|[:：*_]+$/g, '')}: ${block.text}`, bullet: undefined };
+    if (!block.link && LEAD_IN.test(block.text) && FORBIDS.test(block.text)) leadIn = block;
+  }
+}
+
+/** 0 for prose, and more for a list item the further it is indented. */
+function depthOf({ bullet = '' }: Block): number {
+  return bullet.search(/[^\s>]/) + 1;
+}
+
+function* blocksAsWritten(lines: readonly string[]): Generator<Block | undefined> {
   const comments = commentReader(lines);
   const unclosedFences = new Set<string>();
   let heading = '';
