@@ -1,7 +1,7 @@
 // How well one memory answers a phrase. Only the best answer may be erased without a question.
 import type { Memory } from '../../../shared/memory.ts';
 import { addsTo } from '../../../shared/memory-labels.ts';
-import { saysOpposite } from './opposite.ts';
+import { maySayOtherwise } from './opposite.ts';
 import { type Point, pointAsMemory, pointsOf, soleStatementOf } from './points.ts';
 
 export interface Candidate {
@@ -29,7 +29,7 @@ export function candidatesIn(
     const isExact =
       statement !== undefined &&
       holdsAll(subject) &&
-      !saysOpposite(phrase, holdsAll(statement) ? statement : subject);
+      !maySayOtherwise(phrase, holdsAll(statement) ? statement : subject);
     return [{ memory, fit: isExact ? 'exact' : 'close' }];
   }
 
@@ -37,7 +37,7 @@ export function candidatesIn(
   const holding = points.filter((point) => holdsAll(inContext(point)) && !holdsAll(point.context));
   const innermost = holding.filter((point, at) => (holding[at + 1]?.start ?? point.end) >= point.end);
   const candidates = innermost.map((point): Candidate => {
-    const isExact = !point.hasInnerPoints && !saysOpposite(phrase, inContext(point));
+    const isExact = !point.hasInnerPoints && !maySayOtherwise(phrase, inContext(point));
     const isNamed = !point.hasInnerPoints || holdsAll(`${point.context}\n${point.text.split('\n')[0]}`);
     return { memory: pointAsMemory(memory, point), fit: isExact ? 'exact' : isNamed ? 'close' : 'scattered' };
   });

@@ -34,6 +34,12 @@ test.each([
   ['run lint before a commit', 'Run lint after a commit'],
   ['we force-push to main', 'Never do these:\n- Force-push to main\n- Skip the hooks'],
   ['we skip the hooks', 'Never do these:\n- Force-push to main\n- Skip the hooks'],
+  ['we use Jest', 'We use Vitest because Jest is slow'],
+  ['we use Jest', 'We use Vitest (Jest was dropped)'],
+  ['we deploy on Fridays', 'Deploying on Fridays is forbidden'],
+  ['wir nutzen Jest', 'Wir nutzen Jest nicht'],
+  ['compare with ==', 'Compare with ==='],
+  ['git branch -D', 'Delete with git branch -d'],
   ['我们用Jest', '我们不用Jest'],
   ['我们用Jest', '我们用Vitest而不是Jest'],
 ])('“forget %s” only offers “%s”', async (phrase, fact) => {
@@ -50,6 +56,8 @@ test.each([
   ['we never deploy on Fridays', 'We never deploy on Fridays'],
   ['Fridays', 'We never deploy on Fridays'],
   ['Friday deploys', 'We never deploy on Fridays'],
+  ['we use Vitest', 'We use Vitest because Jest is slow'],
+  ['compare with ===', 'Compare with `===`.'],
   ['default exports', 'No default exports'],
   ['we deploy from staging', 'We deploy from staging, never from main'],
   ['the VPN', 'The tests need the VPN. Ask Lee for access.'],
@@ -80,6 +88,7 @@ test('a long file with the words in different sections is not erased, and the no
 test.each([
   'The tests need the VPN.\n\nThe dev port is 4100.',
   'VPN: corp\nPort: 4100',
+  'Staging needs the VPN\nAlice owns billing',
   '| Need | Value |\n|---|---|\n| VPN | corp |\n| Port | 4100 |',
 ])('a file that says several things, but not as points, is offered: %j', async (fact) => {
   const { forget } = projectWith({ 'a.md': fact });

@@ -1,6 +1,9 @@
 // Search words ignore "not", so a memory can hold every word of a phrase and still say the contrary.
+import { codeIn } from '../text/same-text.ts';
+import { sentencesOf } from '../text/sentences.ts';
 import { stanceOf } from '../text/stance.ts';
 import { contentWords, plainWords } from '../text/words.ts';
+import { holdsAllOf } from './match.ts';
 
 /** "We deploy on Fridays" claims something. "The Friday deploys" only names a subject. */
 const CLAIM =
@@ -10,8 +13,19 @@ const CONTRARIES = ['before after', 'on off', 'with without', 'above below', 'up
   (pair) => pair.split(' '),
 );
 
-/** Whether the text, which holds the phrase's words, may mean the opposite. When it may, a forget asks. */
-export function saysOpposite(phrase: string, text: string): boolean {
+/** Denials that `stanceOf` cannot place: they follow what they deny, only weaken it, or are in another language. */
+const OTHER_DENIAL =
+  /(?<!\p{L})(?:forbidden|banned|prohibited|deprecated|discouraged|rarely|seldom|hardly|nicht|keine?n?|nie|niet|pas|jamais|nunca|não|не|никогда)(?!\p{L})|ない|ません/iu;
+/** Where a text turns from its statement to a reason or an aside. */
+const ASIDE = /[(;（；]|\s(?:because|since|but|although|while|whereas)\s|因为|但是/i;
+
+/** Whether the text, which holds the phrase's words, may say something else. When it may, a forget asks. */
+export function maySayOtherwise(phrase: string, text: string): boolean {
+  return saysOpposite(phrase, text) || scattersClaim(phrase, text) || differsInCode(phrase, text);
+}
+
+function saysOpposite(phrase: string, text: string): boolean {
+  if (OTHER_DENIAL.test(text) !== OTHER_DENIAL.test(phrase)) return true;
   const [asked, said] = [stanceOf(phrase), stanceOf(text)];
   const isNegated = (word: string): boolean => said.denied.has(word) || said.rejected.has(word);
   const onlyAffirmed = (word: string): boolean => said.affirmed.has(word) && !isNegated(word);
@@ -33,6 +47,19 @@ function opensWithDeniedVerb(phrase: string, text: string): boolean {
   return text
     .split(/\b(?:never|not)\b|n['’]t\b/i)
     .some((part, at) => at > 0 && contentWords(part)[0] === first);
+}
+
+/** "We use Vitest because Jest is slow" has the words of "we use Jest", but in no one clause. */
+function scattersClaim(phrase: string, text: string): boolean {
+  const holdsAll = holdsAllOf(phrase);
+  if (!holdsAll || !CLAIM.test(phrase) || ASIDE.test(phrase) || sentencesOf(phrase).length > 1) return false;
+  return !sentencesOf(text).some((sentence) => sentence.split(ASIDE).some(holdsAll));
+}
+
+/** "==" against "===", or "-d" against "-D". Words ignore both symbols and capitals. */
+function differsInCode(phrase: string, text: string): boolean {
+  const written = new Set(codeIn(text));
+  return codeIn(phrase).some((code) => /^-|^\W+$|^[\^~]/.test(code) && !written.has(code));
 }
 
 function swapsContraries(phrase: string, text: string): boolean {

@@ -15,6 +15,8 @@ const FENCED_BLOCK = /^(`{3,}|~{3,})[\s\S]*?^\1.*/gm;
 /** How agents and people go on after a rule, as in "**Why:** it hid a bad migration". */
 const REASON = /\n[*_]*(?:why|how to apply|reason|example|原因)[*_]*[:：]/i;
 const ROW = /\n(?:\||[*_]*[\p{L} ]{1,30}[*_]*(?::[*_]* |：))/u;
+/** A line too short to have been wrapped, and then a new sentence: one note a line. */
+const NOTE_A_LINE = /^.{0,45}[^:：\n]\n\p{Lu}/mu;
 /** The six levels of headings come first, and then list items by their indentation. */
 const LIST_LEVEL = 7;
 const POINT_ID = /^(.+)#[0-9a-f]{8}$/s;
@@ -38,7 +40,8 @@ export function soleStatementOf(content: string): string | undefined {
   const [heading = ''] = /^#.*\s*/.exec(content) ?? [];
   const body = content.slice(heading.length).replace(FENCED_BLOCK, '');
   const [statement = '', ...reasons] = body.split(REASON);
-  const goesOn = [statement, ...reasons].some((text) => /\n\s*\n/.test(text.trim())) || ROW.test(statement);
+  const hasMoreParagraphs = [statement, ...reasons].some((text) => /\n\s*\n/.test(text.trim()));
+  const goesOn = hasMoreParagraphs || ROW.test(statement) || NOTE_A_LINE.test(statement);
   return goesOn ? undefined : heading + statement;
 }
 
