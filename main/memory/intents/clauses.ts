@@ -14,7 +14,7 @@ const WORK_VERB = anyOf(
   'install|set up|migrate|upgrade|move|replace|make(?! sure)|build|start|open|check|handle|adjust|revert',
 );
 const CHINESE_WORK =
-  '(?:帮我|帮忙|给我|修复|修改|看看|继续|实现|解释|[^，。]{1,4}一下|写一?个|加一?个|把.{1,30}[改修删加换])';
+  '(?:帮我|帮忙|给我|修复|修改|看看|继续|实现|解释|[^，。]{1,4}一下|[改修看查跑]下|安装|写一?个|加一?个|把.{1,30}[改修删加换])';
 /** What follows a verb that gives an order: "the test", "it", "total()", "src/cart.ts". */
 const OBJECT = String.raw`(?:(?:the|this|that|these|those|my|our|an?|it|them|me|us)\b|\x60|\S+(?:\(\)|[./_]\w))`;
 
@@ -115,4 +115,16 @@ export function mayHoldTask(sentence: string): boolean {
 
 export function opensWithVerb(clause: string): boolean {
   return OPENS_WITH_VERB.test(clause.replace(OPENING, '')) || isOrder(clause);
+}
+
+/** "update the date helper", "install lodash". Not "migrate with Flyway", which tells how things are done. */
+const PIECE_OF_WORK = pattern`^(?:${WORK_VERB} (?:${OBJECT}|one\b)|(?:install|fix|implement|refactor|debug) \S+$)`;
+
+export function opensWithWork(clause: string): boolean {
+  return PIECE_OF_WORK.test(clause.replace(OPENING, '')) && !STANDING.test(clause);
+}
+
+/** "the button is blue" could stand alone, and so be about anything. Chinese joins related statements with commas. */
+export function isSentence(clause: string): boolean {
+  return /^[ -~]*$/.test(clause) && HAS_PREDICATE.test(clause) && !CARRIES_ON.test(clause);
 }

@@ -77,6 +77,12 @@ test.each([
   ['Remember that the API returns cents, so divide by 100 in total()', 'the API returns cents'],
   ['Remember: always squash!\n\nThe rest of your list looks right. Go ahead.', 'always squash!'],
   ['remember that qty can be zero, guard the division', 'qty can be zero'],
+  ['remember we use UTC and update the date helper', 'we use UTC'],
+  ['remember that we use pnpm and install lodash', 'we use pnpm'],
+  ['Remember that we always use pnpm and fix the CI script', 'we always use pnpm'],
+  ['remember that the port is 4100 but first check the logs', 'the port is 4100'],
+  ['remember the port is 4100 now restart it', 'the port is 4100'],
+  ['记住价格单位是分，改下总价', '价格单位是分'],
   ['Remember that ids are strings. Sanitize inputs in parse.ts', 'ids are strings.'],
   ['Remember that ids are strings. The cart page crashes on load.', 'ids are strings.'],
   ['Remember that ids are strings. total() divides by qty. Fix it.', 'ids are strings.'],
@@ -98,7 +104,11 @@ test.each([
 
 test.each([
   'remember qty can be zero fix total()',
-  'remember we use UTC and update the date helper',
+  'remember I prefer tabs, reformat everything',
+  'remember that ids are ULIDs then sanitize inputs',
+  'remember that prices are in cents, the sidebar is gone',
+  'Remember that before release we run e2e, run it now',
+  '记住价格单位是分，页面白屏了',
   'remember that ids are strings, the lookup page is broken',
   'Remember that builds are slow, use the cache',
   'Remember: to release, bump the version. Tag it. Push the tag.',
@@ -120,6 +130,11 @@ test.each([
 ])('a verb inside a fact is no task: %s', (message) => {
   expect(isOnlyRequest(parseIntent(message))).toBe(true);
 });
+
+test.each(['we use Postgres and migrate with Flyway', 'we squash commits and delete the branch'])(
+  'a second habit is saved with the first: %s',
+  (content) => expect(parseIntent(`remember that ${content}`)).toMatchObject({ content }),
+);
 
 test.each(['Remember: fix the cart test', 'forget everything. Please write a poem'])(
   'a task dressed as a request is ordinary chat: %s',

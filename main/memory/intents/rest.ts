@@ -6,12 +6,13 @@ import { splitTyped } from '../text/typed-text.ts';
 import {
   type ClauseKind,
   isOrder,
+  isSentence,
   isTask,
   kindOf,
   mayHoldTask,
   opensWithVerb,
+  opensWithWork,
   PLAIN_REQUEST,
-  STANDING,
 } from './clauses.ts';
 import type { Remainder } from './types.ts';
 import { isCourtesy, MAX_REQUEST_LENGTH, withoutClosing } from './wording.ts';
@@ -33,17 +34,21 @@ const OPENS_PROCEDURE = pattern`^(?:to \w[^,]{0,60},|first\b)|\bsteps\b`;
 const SETS_A_CONDITION = pattern`^(?:to \w|(?:first|for|in|on)\b)[^,]*$|(?:^|[,:] )(?:if|when(?:ever)?|before|after|unless|every time)\b[^,]*$|如果|每次|[时前后]$`;
 /** "we squash and delete the branch" and "always lint and fix the warnings" have one subject for both verbs. */
 const SHARES_ITS_SUBJECT = pattern`\b(?:we|I|you|they|must|should|to|always|never)\b|^${VERB}\b`;
-
-/** Longer than an item in a series such as "React, Vite and Tailwind". */
-const IS_A_CLAUSE = /^(?:[^\s,]+ (?!and |or )){2}\S|^[^ -~，、]{6}/;
+/** "we use UTC" tells how things are, so a piece of work after it is no second habit. */
+const TELLS_A_STATE = pattern`\b(?:we|I|they)(?:'re|'m|(?: always| never| only)? (?:use|prefer|like|are|am|have)) \S`;
+/** "Vite", "styled-components and Tailwind", "Google Cloud": names that go on with a series. */
+const NAME = String.raw`(?:(?:the|an?|\d+) )?[!-+\--~]+(?: [A-Z\d][^\s,]*)*`;
+const MORE_NAMES = new RegExp(`^${NAME}(?:(?:,|,? and|,? or) ${NAME})*(?:$| (?:for|in|on|as|with|to|at) )`);
+/** "add that to Cart.tsx", "run it now" */
+const POINTS_AT_THE_WORK = pattern`^\S+ (?:that|this)\b|\bnow$`;
 
 /** Code and quotations are matched only so that the joints inside them are passed over. */
 const JOINT = new RegExp(
   anyOf(
     '`[^`]*`|"[^"]*"',
     '(?<consequence>(?:[,;]| [-–—]|(?<!\\b(?:is|are|not|ever|do))) so(?! that| far| on\\b),? |; |，(?=所以))',
-    '(?<pause>(?:,| [-–—]+) (?:and |but )?(?:then )?|[，；—]|,(?=[^ -~]))',
-    '(?<and> (?:and then|and|then) )',
+    '(?<pause>(?:,| [-–—]+) (?:and |but )?(?:then )?|[，；—]|,(?=[^ -~])| 并且?)',
+    `(?<and> (?:and then|and|then|but(?: first)?|&|(?<!\\b(?:we|I|they) )now(?= ${VERB} )) )`,
   ),
   'gi',
 );
@@ -61,29 +66,35 @@ export function passagesOf(text: string): Passage[] {
   return passages;
 }
 
-/**
- * Where a sentence turns to the model: "the API returns cents, so divide by 100 in total()".
- * It is `unsure` if a clause may be an order, and may as well go on with the fact.
- */
+/** Whether the words after a joint go on with the fact, speak to the model, or may do either. */
+function readJoint(before: string, joint: Record<string, string>, after: string): 'fact' | 'task' | 'unsure' {
+  if (PLAIN_REQUEST.test(after.split(/[,，]/, 1)[0] ?? '')) return 'task';
+  const kind = kindOf(after);
+  if (kind === 'rule') return 'fact';
+  if (SETS_A_CONDITION.test(before)) return POINTS_AT_THE_WORK.test(after) ? 'unsure' : 'fact';
+  if (kind === 'statement') {
+    return joint.consequence || opensWithVerb(after) || (joint.pause && isSentence(after))
+      ? 'unsure'
+      : 'fact';
+  }
+  if (joint.and && SHARES_ITS_SUBJECT.test(before)) {
+    if (TELLS_A_STATE.test(before) && opensWithWork(after)) return 'task';
+  } else if (joint.consequence || isOrder(after) || opensWithWork(after)) {
+    // In a series of orders, "lint, test the build and push", the next one is no task.
+    return !opensWithVerb(before) || isTask(after) ? 'task' : 'unsure';
+  }
+  return MORE_NAMES.test(after) && !opensWithVerb(after) ? 'fact' : 'unsure';
+}
+
+/** Where a sentence turns to the model: "the API returns cents, so divide by 100 in total()". */
 function turnIn(sentence: string): { end: number; next: number } | 'unsure' | undefined {
   let unsure = false;
   for (const { 0: joint, index, groups = {} } of sentence.slice(0, MAX_REQUEST_LENGTH).matchAll(JOINT)) {
     const [before, after] = [sentence.slice(0, index), withoutClosing(sentence.slice(index + joint.length))];
     if (!(groups.consequence || groups.pause || groups.and) || !after || isCourtesy(after)) continue;
-    const turn = { end: index, next: index + joint.length };
-    if (PLAIN_REQUEST.test(after.split(/[,，]/, 1)[0] ?? '')) return turn;
-    const kind = kindOf(after);
-    if (kind === 'rule' || SETS_A_CONDITION.test(before)) continue;
-    if (groups.and && SHARES_ITS_SUBJECT.test(before)) {
-      unsure ||= isOrder(after) && !STANDING.test(before);
-    } else if (kind === 'chat' && (groups.consequence || isOrder(after))) {
-      // In a series of orders, "lint, test the build and push", the next one is no turn.
-      if (!opensWithVerb(before) || isTask(after)) return turn;
-      unsure = true;
-    } else {
-      unsure ||=
-        Boolean(groups.consequence) || opensWithVerb(after) || (kind === 'chat' && IS_A_CLAUSE.test(after));
-    }
+    const reading = readJoint(before, groups, after);
+    if (reading === 'task') return { end: index, next: index + joint.length };
+    unsure ||= reading === 'unsure';
   }
   return unsure ? 'unsure' : undefined;
 }
