@@ -1,12 +1,13 @@
 import type { Memory, MemoryChange, MemoryType } from '../../shared/memory.ts';
 import type { AgentId } from '../../shared/other-agents.ts';
 import { contentWords } from '../memory/open.ts';
-import type { Engine, ProjectMemory } from '../memory/types.ts';
+import { withEngine } from './engine.ts';
 import { readHeard } from './hook/heard.ts';
+import { readRecord } from './records.ts';
 
 export interface Caller {
-  project: ProjectMemory;
-  engine: Engine;
+  folder: string;
+  root: string;
   /** Named by the server's entry in a connected agent's settings. */
   agent?: AgentId;
 }
@@ -16,22 +17,19 @@ export interface Caller {
  * quotes a prompt that a hook saw in this project, and otherwise waits for approval.
  */
 export async function rememberQuoted(
-  { project, engine, agent }: Caller,
+  { agent, ...place }: Caller,
   { content, type = 'project', quote = content }: { content: string; type?: MemoryType; quote?: string },
 ): Promise<{ action: MemoryChange['action']; saved?: Memory }> {
-  const prompts = await readHeard(project, ({ speaker }) => speaker === 'user');
-  // This only finds the likely prompt. The checks decide whether the quote is in it.
-  const quoted = contentWords(quote).join(' ');
-  const prompt = prompts.findLast(({ text }) => contentWords(text).join(' ').includes(quoted));
-  await project.create();
-  const { action, ref } = await engine.extraction.suggest(
-    { action: 'add', type, content, quote },
-    {
-      user: prompt?.text ?? '',
-      assistant: '',
-      startedAt: prompt?.at ?? new Date().toISOString(),
-      chatId: prompt?.chatId ?? (agent && `${agent}:`),
-    },
-  );
-  return { action, saved: ref && engine.get(ref) };
+  const record = agent && (await readRecord(place.root, agent));
+  return withEngine(place, { askFirst: () => record?.saveMode === 'ask-first' }, async (engine, project) => {
+    const prompts = await readHeard(project, ({ speaker }) => speaker === 'user');
+    // This only finds the likely prompt. The checks decide whether the quote is in it.
+    const quoted = contentWords(quote).join(' ');
+    const prompt = prompts.findLast(({ text }) => contentWords(text).join(' ').includes(quoted));
+    const { text = '', at = new Date().toISOString(), chatId = agent && `${agent}:` } = prompt ?? {};
+    await project.create();
+    const turn = { user: text, assistant: '', startedAt: at, chatId };
+    const { action, ref } = await engine.extraction.suggest({ action: 'add', type, content, quote }, turn);
+    return { action, saved: ref && engine.get(ref) };
+  });
 }

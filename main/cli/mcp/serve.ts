@@ -1,8 +1,10 @@
 import { once } from 'node:events';
+import { homedir } from 'node:os';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { version } from '../../../package.json';
 import type { AgentId } from '../../../shared/other-agents.ts';
+import { memoriesRoot } from '../../memory/open.ts';
 import { EXIT, type Invocation } from '../invocation.ts';
 import { tell } from '../output.ts';
 import { openNamedProject } from '../project.ts';
@@ -21,7 +23,7 @@ export async function serve({ folder }: Invocation, { agent }: { agent?: AgentId
   const { memory, engine } = await project.startLibrary('agent');
   const server = new McpServer({ name: 'tacit', version }, { instructions: INSTRUCTIONS });
   server.server.onerror = (error) => tell(`tacit: A message could not be handled (${error.name}).`);
-  registerTools(server, memory, { project, engine, agent });
+  registerTools(server, memory, { folder, agent, root: memoriesRoot(process.env, homedir()) });
   registerIndex(server, engine);
   await server.connect(new StdioServerTransport());
   // The event loop runs dry once the input has ended and every request that came before the end is answered.

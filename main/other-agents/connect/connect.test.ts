@@ -176,3 +176,11 @@ test('the status says what is left to do, and notices hooks that are gone or swi
     { todo: expect.stringContaining('/hooks'), problems: [{ reason: expect.stringContaining('are gone') }] },
   ]);
 });
+
+test('the app, which is no Node itself, says so when there is none on the PATH', async () => {
+  const { connect, home } = homeWith({}, { PATH: '' });
+  Object.assign(process.versions, { electron: '41' });
+  onTestFinished(() => void Reflect.deleteProperty(process.versions, 'electron'));
+  await expect(connect('codex')).rejects.toThrow('Node.js is not on your PATH');
+  expect(readdirSync(home)).toEqual([]);
+});

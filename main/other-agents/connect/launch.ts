@@ -28,7 +28,9 @@ export async function findProgram(env: NodeJS.ProcessEnv): Promise<[node: string
     ...(node ? [] : ['Node.js is not on your PATH: install version 20.19 or later.']),
     ...(script
       ? []
-      : ['The tacit command is not on your PATH: install its package, as docs/cli.md describes.']),
+      : [
+          'The tacit command is not on your PATH: run "npm pack" in a checkout of Tacit, then "npm install --global" on the archive.',
+        ]),
   ];
   throw new TacitError('not-found', `Other agents run Tacit as a command. ${missing.join(' ')}`);
 }

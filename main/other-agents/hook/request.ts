@@ -51,7 +51,7 @@ export async function answerRequest(request: Request, answer: HookAnswer): Promi
         answer.context.push(`Tacit has ${done}, and has told the user.`);
         session.give(receipt.changes.flatMap(({ ref }) => (ref && engine.get(ref)) ?? []));
       } else if (receipt && receipt.type !== 'list') {
-        answer.context.push('Tacit has erased no memory for this message, and has told the user how to.');
+        answer.context.push('Tacit has erased no memory for this message, and has told the user.');
       }
     });
   } catch (error) {
@@ -109,7 +109,7 @@ async function linesOf(receipt: Receipt, engine: Engine): Promise<string[]> {
         : ['No memory matches that, so nothing was forgotten.'];
     case 'list':
       return receipt.total > 0
-        ? listed(`${receipt.total} remembered. To see all: tacit list`, receipt.refs)
+        ? listed('These are remembered. To see all: tacit list', receipt.refs)
         : ['Nothing is remembered about that.'];
     default:
       return [
