@@ -1,6 +1,7 @@
 import { app, BrowserWindow, dialog } from 'electron';
 import { messageOf } from '../shared/errors.ts';
 import { folderArgument } from './desktop/arguments.ts';
+import { catchUpHandlers } from './desktop/catch-up.ts';
 import { createDesktop, openFolder, startBackgroundWork } from './desktop/desktop.ts';
 import { appHandlers } from './desktop/handlers/app.ts';
 import { chatHandlers } from './desktop/handlers/chats.ts';
@@ -46,6 +47,7 @@ async function start(folder: string | undefined): Promise<void> {
     ...settingsHandlers(desktop),
     ...mcpHandlers(desktop),
     ...agentHandlers(desktop),
+    ...catchUpHandlers(desktop),
     ...projectHandlers(desktop),
     ...chatHandlers(desktop),
     ...memoryHandlers(desktop),

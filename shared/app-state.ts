@@ -18,6 +18,8 @@ export interface ProjectInfo {
   relinks: { id: string; oldFolder: string; memories: number; chats: number; declined: boolean }[];
   /** Memory files that could not be read. */
   unreadable: string[];
+  /** Whether an empty chat shows the first steps. Absent until the user says. */
+  firstSteps?: boolean;
   unseenCandidates: number;
   mcp: ProjectServers;
 }

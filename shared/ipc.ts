@@ -17,7 +17,13 @@ import {
   type MemoryOverview,
   type MemoryRow,
 } from './memory.ts';
-import { AGENT_IDS, type AgentStatus, type SettingsChange } from './other-agents.ts';
+import {
+  AGENT_IDS,
+  type AgentStatus,
+  type CatchUpOffer,
+  type CatchUpRun,
+  type SettingsChange,
+} from './other-agents.ts';
 import { IMAGE_ID } from './parts.ts';
 import { approvalMode, keyStorage, modelChoice, profileSchema, settingsSchema } from './settings.ts';
 import type { UsageRow } from './usage.ts';
@@ -111,12 +117,19 @@ export const requests = {
   'agents.preview': request<SettingsChange>()(agentWish),
   /** Connecting also turns Memory on. */
   'agents.apply': request()(agentWish),
+  'catchUp.offer': request<CatchUpOffer & { provider?: string }>()(project),
+  /** `provider` and `total` are those of the offer that the user saw. Starting also turns Memory on. */
+  'catchUp.start': request()({ ...project, provider: z.string().optional(), total: z.int().min(0) }),
+  /** The one that runs, or the last since the app started. */
+  'catchUp.run': request<CatchUpRun | null>()(project),
+  'catchUp.stop': request()(project),
   'usage.rows': request<UsageRow[]>()({}),
 
   /** Shows the folder dialog, and selects a chat in the folder that was chosen. */
   'project.open': request()({}),
   'project.select': request()(project),
   /** Takes it off the list. Its chats and memory stay, and return when the folder is opened again. */
+  'project.showFirstSteps': request()({ ...project, shown: z.boolean() }),
   'project.close': request()(project),
   'project.relink': request()({ ...project, relinkId: id, accept: z.boolean() }),
   /** Takes back every "Not this project". */

@@ -124,6 +124,11 @@ export function createProgram(onExitCode: (code: number) => void): Command {
       .action(run(async () => (await import('./commands/connect.ts'))[name]));
   }
   program
+    .command('catch-up')
+    .description("propose memories from this project's earlier chats with Claude Code and Codex")
+    .option('--dry-run', 'say what would be read, and send and keep nothing')
+    .action(run(async () => (await import('./commands/catch-up.ts')).catchUpCommand));
+  program
     .command('hook')
     .description("answer one event of a connected agent's hooks, on standard input")
     .allowUnknownOption()

@@ -14,6 +14,8 @@ export interface ChatPlace {
 interface Navigation {
   page: Page;
   settingsTab: SettingsTab;
+  /** What the Memories page should open on, until it has. */
+  memoriesStart?: 'review' | 'import';
   searching: boolean;
   /** Where the transcript should scroll to, until it has. */
   jump?: ChatPlace;
@@ -30,6 +32,10 @@ export const useNavigation = create<Navigation>(() => ({
 
 export function showPage(page: Page): void {
   useNavigation.setState({ page });
+}
+
+export function showMemories(memoriesStart: Navigation['memoriesStart']): void {
+  useNavigation.setState({ page: 'memories', memoriesStart });
 }
 
 export function showSettings(settingsTab: SettingsTab = 'General'): void {

@@ -1,28 +1,15 @@
 import { type ReactNode, useState } from 'react';
 import type { ImportOffer } from '../../shared/ipc.ts';
-import type { ImportFormat, ImportReport } from '../../shared/memory.ts';
+import type { ImportReport } from '../../shared/memory.ts';
 import { request, useAction, useQuery } from '../app/request.ts';
 import { Banner, Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Fold } from '../ui/fold.tsx';
-import { count, formatNumber } from '../ui/format.ts';
+import { formatNumber } from '../ui/format.ts';
 import { LongList, LongText } from '../ui/long-content.tsx';
+import { FORMATS, useFoundImports } from './found-imports.ts';
 import { usePage } from './page-store.ts';
-
-const FORMATS: Record<ImportFormat, string> = {
-  'claude-code': 'Claude Code',
-  cursor: 'Cursor',
-  koda: 'koda',
-  a3s: 'a3s',
-  'mcp-memory': 'MCP memory server',
-  list: 'Plain list',
-  tacit: 'Tacit export',
-};
-
-function newIn({ added, candidates }: ImportReport): number {
-  return added.length + candidates.length;
-}
 
 function Report({ id, report, done }: { id: string; report: ImportReport; done: boolean }): ReactNode {
   const groups: Record<string, string[]> = {
@@ -131,20 +118,14 @@ export function ImportDialog(): ReactNode {
 export function ImportBanner(): ReactNode {
   const { projectId, dialog, set } = usePage();
   const [dismissed, setDismissed] = useState(false);
-  const asks = !dismissed && dialog?.name !== 'import';
-  const found = useQuery('memory.importOffers', asks ? { projectId, pick: false } : null);
-  // The only list that is found unasked is CLAUDE.md, which the agent reads where it is.
-  const offers = found.data?.filter(({ format, preview }) => format !== 'list' && newIn(preview) > 0) ?? [];
-  if (offers.length === 0) return null;
-
-  const total = offers.reduce((sum, { preview }) => sum + newIn(preview), 0);
-  const tools = [...new Set(offers.map(({ format }) => FORMATS[format]))].join(', ');
+  const found = useFoundImports(projectId, !dismissed && dialog?.name !== 'import');
+  if (!found) return null;
   return (
     <Banner
       actions={<Button onClick={() => set({ dialog: { name: 'import' } })}>Preview</Button>}
       onDismiss={() => setDismissed(true)}
     >
-      Found {count(total, 'memory', 'memories')} for this project to import ({tools}).
+      {found}
     </Banner>
   );
 }

@@ -1,14 +1,17 @@
 import './memories.css';
-import { Brain, Download, FolderOpen, Plus, Trash2, Upload } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { Brain, Download, FolderOpen, History, Plus, Trash2, Upload } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { ProjectInfo } from '../../shared/app-state.ts';
 import { changeSettings, useApp, useMemoryRevision } from '../app/app-store.ts';
+import { useNavigation } from '../app/navigation.ts';
 import { request, useAction, useQuery } from '../app/request.ts';
 import { Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
 import { Menu } from '../ui/menu.tsx';
 import { EmptyState, PageHeader } from '../ui/page.tsx';
 import { Tabs } from '../ui/tabs.tsx';
+import { CatchUp } from './catch-up.tsx';
 import { Facts } from './facts.tsx';
 import { ProjectHistory } from './history.tsx';
 import { ImportDialog } from './import.tsx';
@@ -20,7 +23,7 @@ import { PromptView } from './prompt-view.tsx';
 import { Review, reviewCount } from './review.tsx';
 
 function OpenDialog({ project, proposals }: { project: ProjectInfo; proposals: number }): ReactNode {
-  const { dialog } = usePage();
+  const { dialog, set, closeDialog } = usePage();
   switch (dialog?.name) {
     case 'add':
       return <MemoryEditor />;
@@ -28,6 +31,15 @@ function OpenDialog({ project, proposals }: { project: ProjectInfo; proposals: n
       return <MemoryEditor original={dialog.memory} />;
     case 'share':
       return <ShareDialog memory={dialog.memory} />;
+    case 'catch-up':
+      return (
+        <Dialog wide title="Catch up" onClose={closeDialog}>
+          <CatchUp projectId={project.id} onReview={() => set({ tab: 'Review', dialog: undefined })} />
+          <div className="row end">
+            <Button onClick={closeDialog}>Close</Button>
+          </div>
+        </Dialog>
+      );
     case 'import':
       return <ImportDialog />;
     case 'export':
@@ -59,6 +71,7 @@ function Stored({ project }: { project: ProjectInfo }): ReactNode {
               icon: FolderOpen,
               run: () => perform(request('memory.open', { projectId })),
             },
+            { label: 'Catch up…', icon: History, run: () => set({ dialog: { name: 'catch-up' } }) },
             { label: 'Import…', icon: Upload, run: () => set({ dialog: { name: 'import' } }) },
             { label: 'Export…', icon: Download, run: () => set({ dialog: { name: 'export' } }) },
             {
@@ -94,8 +107,10 @@ function Stored({ project }: { project: ProjectInfo }): ReactNode {
 /** Off means off: the files are not read until the user turns memory on, or asks to see them. */
 export function MemoriesPage({ project }: { project: ProjectInfo }): ReactNode {
   const on = useApp((state) => state.settings.memory);
-  const [store] = useState(() => createPageStore(project.id));
-  const [revealed, setRevealed] = useState(false);
+  const start = useNavigation((state) => state.memoriesStart);
+  const [store] = useState(() => createPageStore(project.id, start));
+  const [revealed, setRevealed] = useState(start !== undefined);
+  useEffect(() => useNavigation.setState({ memoriesStart: undefined }), []);
   const action = useAction();
   if (on || revealed) {
     return (

@@ -11,7 +11,7 @@ export type Filter = Omit<Payload<'memory.rows'>, 'projectId' | 'offset' | 'limi
 export const NO_FILTER: Filter = { query: '', sort: 'newest' };
 
 type PageDialog =
-  { name: 'add' | 'import' | 'export' | 'reset' } | { name: 'edit' | 'share'; memory: Memory };
+  { name: 'add' | 'catch-up' | 'import' | 'export' | 'reset' } | { name: 'edit' | 'share'; memory: Memory };
 
 /** How an action went, with the changes that Undo would take back. */
 export interface Outcome {
@@ -48,10 +48,11 @@ type Page = PageState & PageActions;
 const forgetsByProject = new Map<string, Outcome[]>();
 
 /** One store a visit, so that nothing of one project's page is left on another's. */
-export function createPageStore(projectId: string): StoreApi<Page> {
+export function createPageStore(projectId: string, start?: 'review' | 'import'): StoreApi<Page> {
   const store = createStore<Page>((set, get) => ({
     projectId,
-    tab: 'Facts',
+    tab: start === 'review' ? 'Review' : 'Facts',
+    dialog: start === 'import' ? { name: start } : undefined,
     filter: NO_FILTER,
     forgets: forgetsByProject.get(projectId) ?? [],
     set,

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { messageOf } from '../../shared/errors.ts';
 import type { MemoryChange, Proposal } from '../../shared/memory.ts';
+import { agentOf } from '../../shared/other-agents.ts';
 import { useApp, useMemoryRevision } from '../app/app-store.ts';
 import { showChat } from '../app/navigation.ts';
 import { request, useQuery } from '../app/request.ts';
@@ -72,7 +73,10 @@ function ProposalEntry({ proposal, tick, busy, decide }: EntryProps): ReactNode 
       </div>
       <p className="muted small">{proposal.reason}</p>
       <Finding evidence={proposal.evidence} />
-      <Origin quote={proposal.quote} chatId={places ? undefined : proposal.chatId} />
+      <Origin
+        quote={proposal.quote}
+        chatId={places && !agentOf(proposal.chatId) ? undefined : proposal.chatId}
+      />
       {places && <Places places={places} />}
     </li>
   );

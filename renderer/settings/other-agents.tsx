@@ -80,7 +80,7 @@ function AgentRow({ status, onWish }: { status: AgentStatus; onWish(wish: Wish):
   );
 }
 
-function useAgents(): {
+export function useAgents(): {
   statuses: ReturnType<typeof useQuery<'agents.status'>>;
   dialog: ReactNode;
   ask(wish: Wish): void;

@@ -25,6 +25,8 @@ const recordSchema = z.looseObject({
   declined: z.array(z.string()),
   /** Entries of the folder's `.mcp.json` that the user does not want, by key. */
   declinedServers: z.array(z.string()).optional(),
+  /** Whether an empty chat shows the first steps. Absent until the user says. */
+  firstSteps: z.boolean().optional(),
 });
 type ProjectRecord = z.infer<typeof recordSchema>;
 

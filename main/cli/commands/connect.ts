@@ -7,7 +7,11 @@ import { type Plan, planConnect, planDisconnect, savingChoice } from '../../othe
 import { EXIT, type Invocation } from '../invocation.ts';
 import { print, printResult } from '../output.ts';
 
-const here = (): Place => ({ env: process.env, home: homedir(), root: memoriesRoot(process.env, homedir()) });
+export const here = (): Place => ({
+  env: process.env,
+  home: homedir(),
+  root: memoriesRoot(process.env, homedir()),
+});
 
 export async function connect(call: Invocation, agent: AgentId, { dryRun = false }): Promise<number> {
   const plan = await planConnect(

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import type { AgentId } from '../../../shared/other-agents.ts';
 import { memoriesRoot } from '../../memory/open.ts';
 import { readRecord } from '../../other-agents/records.ts';
-import { chosenModelIn, saveQueuedTurns } from '../../other-agents/saving.ts';
+import { chosenModelIn, completerOf, saveQueuedTurns } from '../../other-agents/saving.ts';
 import { EXIT, type Invocation } from '../invocation.ts';
 
 /** The worker that a hook starts, so that the hook need not wait for a model. */
@@ -11,9 +11,7 @@ export async function saveTurns({ folder }: Invocation, agent: AgentId): Promise
   const record = await readRecord(root, agent);
   const model = record && chosenModelIn(process.env, record);
   await saveQueuedTurns(folder, root, (provider) =>
-    provider === model?.provider
-      ? (prompt, { signal }) => model.complete(prompt, { signal, purpose: 'memory', json: true })
-      : undefined,
+    provider === model?.provider ? completerOf(model) : undefined,
   );
   return EXIT.success;
 }

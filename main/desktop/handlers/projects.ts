@@ -36,6 +36,12 @@ export function projectHandlers(desktop: Desktop): HandlersOf<'project'> {
       await offerRelinks(desktop, workspace, listed);
       if (workspace.selected?.projectId !== projectId) workspace.selectProject(listed);
     },
+    'project.showFirstSteps'({ projectId, shown }) {
+      const { saved } = workspace.project(projectId);
+      saved.record.firstSteps = shown;
+      saved.save();
+      desktop.outbox.stateChanged();
+    },
     'project.files': ({ projectId, query }) => findFiles(folderOf(projectId), query),
     'project.hasFile': async ({ projectId, path }) =>
       Boolean(await findProjectFile(folderOf(projectId), path)),

@@ -123,6 +123,7 @@ export class ListedProject {
       missing: !this.saved.folderExists,
       chats: this.newestChats().map((chat) => chat.info()),
       relinks: this.relinks,
+      firstSteps: this.saved.record.firstSteps,
       mcp: this.mcp.info(),
       unreadable: this.project.openedMemory?.problems().map(({ file }) => file) ?? [],
       unseenCandidates: this.#unseenCandidates,

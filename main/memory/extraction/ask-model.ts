@@ -8,7 +8,7 @@ import type { Complete } from './types.ts';
 const CLAIM_POLL_MS = 100;
 
 /** One request, which ends at the signal or the timeout even if `complete` heeds neither. */
-async function request(
+export async function request(
   complete: Complete,
   prompt: string,
   cutOff: AbortSignal,

@@ -7,6 +7,7 @@ import type {
 } from '../../../shared/memory.ts';
 import type { Forgets } from '../forget/keep-out.ts';
 import type { PurgeReason } from '../forget/waiting.ts';
+import type { EarlierChats } from './earlier/types.ts';
 
 /** A model, as memory knows it: text in, text out. */
 export type Complete = (prompt: string, options: { signal: AbortSignal }) => Promise<string>;
@@ -71,6 +72,8 @@ export interface Extraction {
    * One that quotes nothing is proposed: as the agent's finding, if there is `evidence` to show for it.
    */
   suggest(change: SuggestedChange, turn: Turn, evidence?: string): Promise<MemoryChange>;
+  /** For catching up on chats that Tacit had no part in. */
+  earlierChats(): Promise<EarlierChats>;
   proposals(): Promise<Proposal[]>;
   decide(key: string, accept: boolean): Promise<MemoryChange[]>;
   /** Scrubs these from jobs and proposals, and bars earlier turns from saving them again. Call it inside `write`. */

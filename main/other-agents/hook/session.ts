@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Memory, refKey } from '../../../shared/memory.ts';
+import type { AgentId } from '../../../shared/other-agents.ts';
 import { openProject } from '../../memory/open.ts';
 import { writeAtomic } from '../../platform/files.ts';
 import { agentsDir, readJson } from '../records.ts';
@@ -33,12 +34,14 @@ export interface Session {
 
 const sessionsDir = (root: string): string => join(agentsDir(root), 'sessions');
 
+const saltedHash = (sessionId: string, value: string): string =>
+  createHash('sha256').update(`${sessionId}\n${value}`).digest('hex').slice(0, 16);
+
+export const chatIdOf = (agent: AgentId, sessionId: string): string =>
+  `${agent}:${saltedHash(sessionId, '')}`;
+
 export async function openSession({ agent, root, folder, text }: HookCall): Promise<Session> {
-  const hash = (value: string): string =>
-    createHash('sha256')
-      .update(`${text('session_id')}\n${value}`)
-      .digest('hex')
-      .slice(0, 16);
+  const hash = (value: string): string => saltedHash(text('session_id'), value);
   const path = join(sessionsDir(root), `${hash('')}.json`);
   const stored = await readJson<SessionFile>(path).catch(() => undefined);
   const given = Array.isArray(stored?.given) ? stored.given : undefined;
@@ -46,7 +49,7 @@ export async function openSession({ agent, root, folder, text }: HookCall): Prom
   // With the text in it, so that a memory which was edited is given again.
   const tokenOf = (memory: Memory): string => hash(`${refKey(memory)}\n${memory.content}`);
   return {
-    chatId: `${agent}:${hash('')}`,
+    chatId: chatIdOf(agent, text('session_id')),
     isNew: !given,
     file,
     hash,

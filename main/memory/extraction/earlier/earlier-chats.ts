@@ -1,0 +1,103 @@
+import { setImmediate } from 'node:timers/promises';
+import { TacitError } from '../../../../shared/errors.ts';
+import { estimateTokens } from '../../../../shared/tokens.ts';
+import type { Forgets } from '../../forget/keep-out.ts';
+import { withoutForgotten } from '../../forget/waiting.ts';
+import { request } from '../ask-model.ts';
+import type { ExtractionContext } from '../context.ts';
+import { openProgress } from './progress.ts';
+import { Proposer } from './proposer.ts';
+import { askAbout, batchPrompt, readByRules } from './suggest.ts';
+import type { EarlierChats, ReadOptions } from './types.ts';
+import { batchesOf, type Unread, unreadOf } from './unread.ts';
+import { readWaiting, type Waiting } from './waiting.ts';
+
+/** One batch that the model keeps failing on must not hold up the rest. A model that is down must not get them all. */
+const MOST_FAILURES_IN_A_ROW = 2;
+
+function lessForgotten(batch: readonly Unread[], forgets: Forgets): Unread[] {
+  return batch
+    .map((message) => ({ ...message, ...withoutForgotten(message, forgets) }))
+    .filter(({ exchange }) => exchange.typed !== '');
+}
+
+/** Resolves to the proposals that wait afterwards. They are written first, so a crash between the two loses nothing. */
+async function readBatch(
+  context: ExtractionContext,
+  batch: Unread[],
+  { model, signal }: ReadOptions,
+): Promise<Waiting[]> {
+  const { collection, personal, forgotten, host } = context;
+  await Promise.all([collection.refresh(), personal.refresh()]);
+  const seen = collection.all();
+  const sent = lessForgotten(batch, await forgotten.read());
+  const suggested =
+    model && sent.length > 0
+      ? await askAbout(context, sent, await readWaiting(context), (prompt) =>
+          request(model, prompt, signal, host.timeoutMs()),
+        )
+      : undefined;
+  const instructions = await host.instructions();
+
+  return collection.write(async () => {
+    const [progress, forgets] = [await openProgress(context), await forgotten.read()];
+    const snapshot = { source: 'extracted' as const, seen, instructions, forgets };
+    const proposer = new Proposer(context, progress, await readWaiting(context), snapshot);
+    for (const message of lessForgotten(batch, forgets)) {
+      await proposer.count(message);
+      for (const suggestion of suggested?.get(message.key) ?? []) await proposer.suggest(suggestion, message);
+      if (!model) await readByRules(context, message, proposer, forgets);
+      await setImmediate();
+    }
+    for (const { key } of batch) progress.read.add(key);
+    await progress.save();
+    return proposer.waiting;
+  });
+}
+
+async function readAll(
+  context: ExtractionContext,
+  batches: AsyncIterable<Unread[]>,
+  options: ReadOptions,
+): Promise<void> {
+  const before = new Set(await context.proposals.keys());
+  const failures: unknown[] = [];
+  let [read, inARow] = [0, 0];
+  for await (const batch of batches) {
+    options.signal.throwIfAborted();
+    try {
+      const waiting = await readBatch(context, batch, options);
+      [read, inARow] = [read + batch.length, 0];
+      options.onProgress(read, waiting.filter(({ id }) => !before.has(id)).length);
+    } catch (error) {
+      failures.push(error);
+      if (++inARow === MOST_FAILURES_IN_A_ROW) break;
+    }
+  }
+  if (failures.length > 0) throw failures.at(-1);
+}
+
+export function openEarlierChats(context: ExtractionContext): EarlierChats {
+  return {
+    async measure(messages) {
+      const chatIds = new Set<string>();
+      const size = { messages: 0, tokens: 0 };
+      const overhead = estimateTokens(batchPrompt([], []));
+      for await (const batch of batchesOf(unreadOf(context, messages))) {
+        size.messages += batch.length;
+        size.tokens += overhead + estimateTokens(batch.map(({ exchange }) => exchange.typed).join('\n'));
+        for (const { chatId } of batch) chatIds.add(chatId);
+      }
+      return { ...size, chatIds: [...chatIds] };
+    },
+    async read(messages, options) {
+      const release = await context.collection.state.claim('catch-up');
+      if (!release)
+        throw new TacitError(
+          'conflict',
+          'Another Tacit is catching up in this project. Wait for it, or stop it.',
+        );
+      await readAll(context, batchesOf(unreadOf(context, messages)), options).finally(release);
+    },
+  };
+}

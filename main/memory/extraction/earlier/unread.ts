@@ -1,0 +1,80 @@
+// Turns earlier messages into batches of what is left to read.
+import { parseIntent } from '../../intents/parse.ts';
+import type { ExtractionContext } from '../context.ts';
+import { exchangeOf } from '../exchange.ts';
+import type { Job } from '../job.ts';
+import { hasSomethingToLearn } from '../worth-reading.ts';
+import { messageKey, progressIfAny } from './progress.ts';
+import type { EarlierMessage } from './types.ts';
+
+/** No larger than a turn may be, so a model that can save can catch up. */
+const BATCH = { messages: 20, characters: 6_000 };
+/** This many characters are put in order of time at once. That is years of typing, and it bounds the memory used. */
+const SORTED_CHARACTERS = 4_000_000;
+/** One word states no fact, and may be a password that was asked for. */
+const ONE_WORD = /^[!-~]*$/;
+/** The end of a reply is what a message may be answering. */
+const KEPT_OF_REPLY = 800;
+
+/** A message as the checks take it, with only its typed words. `key` marks it as read. */
+export interface Unread extends Job {
+  chatId: string;
+  key: string;
+}
+
+export async function* unreadOf(
+  context: ExtractionContext,
+  messages: AsyncIterable<EarlierMessage>,
+): AsyncGenerator<Unread> {
+  const progress = await progressIfAny(context);
+  for await (const { chatId, at, text, sent, previous = '' } of messages) {
+    const typedIn = (message: string): string => {
+      const intent = parseIntent(message);
+      // The words of a "forget…" are what the user did not want kept.
+      const user = intent && intent.kind !== 'remember' ? (intent.rest ?? '') : message;
+      return exchangeOf({ user, assistant: '', previous: previous.slice(-KEPT_OF_REPLY) }).typed;
+    };
+    // A piece of a string keeps all of it in memory, and a clone does not.
+    const typed = structuredClone(typedIn(text));
+    const exchange = { typed, pasted: '', assistant: '', previous: '' };
+    const key = messageKey(chatId, typed);
+    if (ONE_WORD.test(typed) || !hasSomethingToLearn(exchange) || progress?.read.has(key)) continue;
+    if (sent && progress?.read.has(messageKey(chatId, typedIn(sent)))) continue;
+    yield {
+      key,
+      exchange,
+      chatId,
+      startedAt: at,
+      askFirst: true,
+      heldSecret: false,
+      failures: 0,
+      overtakenBy: [],
+    };
+  }
+}
+
+async function* groupsOf(
+  unread: AsyncIterable<Unread> | Unread[],
+  most: typeof BATCH,
+): AsyncGenerator<Unread[]> {
+  let group: Unread[] = [];
+  let characters = 0;
+  for await (const message of unread) {
+    characters += message.exchange.typed.length;
+    if (group.length === most.messages || (group.length > 0 && characters > most.characters)) {
+      yield group;
+      [group, characters] = [[], message.exchange.typed.length];
+    }
+    group.push(message);
+  }
+  if (group.length > 0) yield group;
+}
+
+/** Oldest first, so that a model meets a rule before the change to it. */
+export async function* batchesOf(unread: AsyncIterable<Unread>): AsyncGenerator<Unread[]> {
+  for await (const group of groupsOf(unread, { messages: 40_000, characters: SORTED_CHARACTERS }))
+    yield* groupsOf(
+      group.sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt)),
+      BATCH,
+    );
+}

@@ -1,0 +1,72 @@
+// The proposals that catching up has made. While they wait, a later message can repeat one, change it or withdraw it.
+import type { Memory } from '../../../../shared/memory.ts';
+import { AGENT_NAMES, agentOf } from '../../../../shared/other-agents.ts';
+import { localDay } from '../../../platform/clock.ts';
+import { inConflict } from '../../recall/conflicts.ts';
+import { otherValues } from '../../recall/values.ts';
+import { NEGATION } from '../../text/cues.ts';
+import { keyWords } from '../../text/key-words.ts';
+import { codeIn } from '../../text/same-text.ts';
+import type { ExtractionContext } from '../context.ts';
+import type { CheckedChange } from '../job.ts';
+import { replacedBy } from '../rules/replacement.ts';
+
+export type Places = NonNullable<CheckedChange['places']>;
+
+/** A proposal in the shape of a memory, so that what compares memories and shows them to a model takes it too. */
+export interface Waiting extends Memory {
+  change: CheckedChange & { places: Places; doubt: string; at: string };
+  /** The `statementOf` its text, and that of its quote. */
+  statement: string;
+  quoted: string;
+}
+
+/** The same for two wordings of one thing, and different for its opposite or another value. */
+export function statementOf(text: string): string {
+  const words = keyWords(text);
+  return [NEGATION.test(text) ? 'not' : '', ...(words.length > 0 ? words : [text]), ...codeIn(text)].join(
+    ' ',
+  );
+}
+
+/** To whom, how often and when it was said, in front of any other doubt. It replaces an earlier count. */
+export function reasonOf(places: Places, doubt = ''): string {
+  const agents = new Set(places.map(({ chatId }) => agentOf(chatId)));
+  const names = [...agents].map((agent) => (agent ? AGENT_NAMES[agent] : 'Tacit')).join(' and ');
+  const times = places.length === 1 ? 'once, on' : `${places.length} times, last on`;
+  const count = `Said to ${names} ${times} ${localDay(new Date(places.at(-1)?.at ?? 0))}.`;
+  return `${count} ${doubt.replace(/^Said to [^.]+\. ?/, '')}`.trim();
+}
+
+/** `id` is the proposal's key, and `updatedAt` is when it was last said. */
+export function asWaiting(id: string, change: Waiting['change']): Waiting {
+  const { action, type, content, source, places } = change;
+  const updatedAt = places.at(-1)?.at ?? change.at;
+  const statement = `${action === 'delete' ? 'delete' : ''}${statementOf(content)}`;
+  const blank = { title: '', summary: '', file: '', version: '', tags: [], importance: 0, pinned: false };
+  return {
+    ...blank,
+    id,
+    scope: 'project',
+    type,
+    content,
+    source,
+    createdAt: updatedAt,
+    updatedAt,
+    change,
+    statement,
+    quoted: statementOf(change.quote ?? content),
+  };
+}
+
+export async function readWaiting({ proposals }: ExtractionContext): Promise<Waiting[]> {
+  return (await proposals.all()).flatMap(([key, { places, ...change }]) =>
+    places && agentOf(change.chatId) ? asWaiting(key, { ...change, places }) : [],
+  );
+}
+
+/** Those that cannot hold together with this one: its opposite, another value, or what it says that it replaces. */
+export function rivalsOf<T extends Memory>(one: Waiting, others: readonly T[]): T[] {
+  const rivals = [replacedBy(one.change.quote ?? one.content, others), ...otherValues(others)(one)];
+  return others.filter((other) => rivals.includes(other) || inConflict(one, other));
+}
