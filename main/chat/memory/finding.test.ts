@@ -28,7 +28,7 @@ test('evidence that no tool showed is not shown as if one had', async () => {
   const { engine } = await finds(finding('The tests need Podman', 'Podman is required'));
 
   const [{ evidence }] = await engine.extraction.proposals();
-  expect(evidence).toBe('What it cites is in no tool result. Its last step was test.log.');
+  expect(evidence).toBe('What it cites is in no tool result of its turn. Its last step was test.log.');
 });
 
 test('a fourth finding from one chat is refused', async () => {

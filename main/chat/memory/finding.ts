@@ -19,6 +19,6 @@ export function evidenceFor(cited: string, items: readonly ChatItem[]): string {
   const source = words && calls.findLast(({ output }) => oneLine(output).includes(words));
   if (source) return `${shown(source.subject)} showed “${shown(cited)}”`;
   const last = calls.at(-1);
-  const claim = words ? 'What it cites is in no tool result.' : 'It cites nothing.';
+  const claim = words ? 'What it cites is in no tool result of its turn.' : 'It cites nothing.';
   return last ? `${claim} Its last step was ${shown(last.subject)}.` : claim;
 }

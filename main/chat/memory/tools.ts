@@ -29,10 +29,12 @@ export function memoryTools(
       const quoted = turn
         .flatMap((said) => exchangesOf(chat, said))
         .findLast(({ user }) => holdsPhrase(typedText(user), call.quote));
+      const items = chat.transcript.items();
+      const sinceTurnBegan = items.slice(items.findLastIndex(({ id }) => id === turn[0]?.id));
       const change = await engine.extraction.suggest(
         { action: 'add', ...call },
         quoted ?? exchangesOf(chat, message)[0],
-        evidenceFor(evidence ?? call.quote, chat.transcript.items()),
+        evidenceFor(evidence ?? call.quote, sinceTurnBegan),
       );
       chat.transcript.addReceipt(message.id, { type: 'changes', changes: [change] });
       if (change.action === 'proposed') return { output: 'Not saved: it waits for the user to approve it.' };

@@ -59,6 +59,14 @@ describe('tacit ask', () => {
     expect(await contents()).toHaveLength(1);
   });
 
+  test('the words of a turn that failed are heard before it exits', async () => {
+    const { tacit, provider, contents } = await connected();
+    provider.chat.reply(httpError(400, 'Bad request'));
+    provider.extraction.reply(KEEP_IT);
+    expect((await tacit('ask', '--memory', SAID)).code).toBe(1);
+    expect(await contents()).toEqual([FACT]);
+  });
+
   test('has memory off by default: nothing is sent, extracted or created', async () => {
     const { tacit, provider, root } = await connected();
     expect(await tacit('ask', SAID)).toEqual({ out: 'OK.\n', err: '', code: 0 });
