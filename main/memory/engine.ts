@@ -43,7 +43,7 @@ export function createEngine({
     onRepeated: (memories) => lastGiven.record(memories, 'repeated'),
   });
   const parts = { collections, recall, extraction, lastGiven, decisions, clock };
-  const finder = createForgetFinder(parts);
+  const finder = createForgetFinder(collections, recall);
   const edits = createEdits({ ...parts, onErased: finder.withdrawOffers });
 
   const engine: Engine = {

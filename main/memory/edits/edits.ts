@@ -10,10 +10,10 @@ import {
 import type { Clock } from '../../platform/clock.ts';
 import { recordReplacement, textAsMemory } from '../forget/earlier-texts.ts';
 import { createEraser, type ErasureParts, type Forgotten } from '../forget/erase.ts';
-import { holdsAllOf } from '../forget/match.ts';
 import type { NewMemory, Patch } from '../store/collection.ts';
 import { idsByScope, refreshAll, requireMemory } from '../store/scopes.ts';
 import { anchorDates } from '../text/dates.ts';
+import { holdsAllOf } from '../text/whole-words.ts';
 import type { Edits, Remembered } from '../types.ts';
 import { move } from './move.ts';
 import { createUndo, type Reversal } from './undo.ts';

@@ -1,5 +1,5 @@
 import type { Memory } from '../../../shared/memory.ts';
-import type { Forgets } from '../forget/keep-out.ts';
+import type { Forgets } from '../forget/records.ts';
 import { bringsBack } from '../forget/waiting.ts';
 import { sameSubject } from '../text/key-words.ts';
 import { sentencesOf } from '../text/sentences.ts';

@@ -5,7 +5,7 @@ import type {
   MemoryType,
   Proposal,
 } from '../../../shared/memory.ts';
-import type { Forgets } from '../forget/keep-out.ts';
+import type { Forgets } from '../forget/records.ts';
 import type { PurgeReason } from '../forget/waiting.ts';
 import type { EarlierChats } from './earlier/types.ts';
 

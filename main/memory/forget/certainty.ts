@@ -1,8 +1,26 @@
-// How well one memory answers a phrase. Only the best answer may be erased without a question.
+// How well one memory answers a phrase. Only an exact answer may be erased without a question.
 import type { Memory } from '../../../shared/memory.ts';
 import { addsTo } from '../../../shared/memory-labels.ts';
-import { maySayOtherwise } from './opposite.ts';
+import { codeIn } from '../text/same-text.ts';
+import { sentencesOf } from '../text/sentences.ts';
+import { stanceOf } from '../text/stance.ts';
+import { holdsAllOf } from '../text/whole-words.ts';
+import { contentWords, plainWords } from '../text/words.ts';
 import { type Point, pointAsMemory, pointsOf, soleStatementOf } from './points.ts';
+
+/** "We deploy on Fridays" claims something. "The Friday deploys" only names a subject. */
+const CLAIM =
+  /^(?:that )?(?:I|we|you|they|always)\b|\b(?:is|are|was|were|has|have|does|do|must|should|can|will)\b|^我/i;
+/** Small words that search passes over, though swapping them reverses a fact. */
+const CONTRARIES = ['before after', 'on off', 'with without', 'above below', 'up down', 'over under'].map(
+  (pair) => pair.split(' '),
+);
+
+/** Denials that `stanceOf` cannot place: they follow what they deny, only weaken it, or are in another language. */
+const OTHER_DENIAL =
+  /(?<!\p{L})(?:forbidden|banned|prohibited|deprecated|discouraged|rarely|seldom|hardly|nicht|keine?n?|nie|niet|pas|jamais|nunca|não|не|никогда)(?!\p{L})|ない|ません/iu;
+/** Where a text turns from its statement to a reason or an aside. */
+const ASIDE = /[(;（；]|\s(?:because|since|but|although|while|whereas)\s|因为|但是/i;
 
 export interface Candidate {
   /** A memory, or one of its points. */
@@ -44,4 +62,56 @@ export function candidatesIn(
   const introduction = content.split('\n', points[0]?.start).join('\n');
   if (holdsAll(introduction)) return [...candidates, { memory, fit: 'close' }];
   return candidates.length > 0 ? candidates : [{ memory, fit: 'scattered' }];
+}
+
+/** Search ignores "not", word order and symbols, so a text can hold all of a phrase's words and say something else. */
+function maySayOtherwise(phrase: string, text: string): boolean {
+  return saysOpposite(phrase, text) || scattersClaim(phrase, text) || differsInCode(phrase, text);
+}
+
+function saysOpposite(phrase: string, text: string): boolean {
+  if (OTHER_DENIAL.test(text) !== OTHER_DENIAL.test(phrase)) return true;
+  const [asked, said] = [stanceOf(phrase), stanceOf(text)];
+  const isNegated = (word: string): boolean => said.denied.has(word) || said.rejected.has(word);
+  const onlyAffirmed = (word: string): boolean => said.affirmed.has(word) && !isNegated(word);
+  if ([...asked.denied, ...asked.rejected].some(onlyAffirmed) || swapsContraries(phrase, text)) return true;
+
+  const contradicted = [...asked.affirmed].filter((word) => isNegated(word) && !said.affirmed.has(word));
+  if (contradicted.some((word) => said.rejected.has(word))) return true;
+  // "Fridays" is a fair name for "we never deploy on Fridays". A phrase that reads as a claim is not.
+  const spansNegation = contradicted.length < asked.affirmed.size;
+  return (
+    contradicted.length > 0 && (CLAIM.test(phrase) || spansNegation || opensWithDeniedVerb(phrase, text))
+  );
+}
+
+/** "deploy on Fridays" against "never deploy on Fridays". After "no" stands a noun, which names a subject. */
+function opensWithDeniedVerb(phrase: string, text: string): boolean {
+  const [first, second] = contentWords(phrase);
+  if (second === undefined || /^(?:the|my|our)\b/i.test(phrase)) return false;
+  return text
+    .split(/\b(?:never|not)\b|n['’]t\b/i)
+    .some((part, at) => at > 0 && contentWords(part)[0] === first);
+}
+
+/** "We use Vitest because Jest is slow" has the words of "we use Jest", but in no one clause. */
+function scattersClaim(phrase: string, text: string): boolean {
+  const holdsAll = holdsAllOf(phrase);
+  if (!holdsAll || !CLAIM.test(phrase) || ASIDE.test(phrase) || sentencesOf(phrase).length > 1) return false;
+  return !sentencesOf(text).some((sentence) => sentence.split(ASIDE).some(holdsAll));
+}
+
+/** "==" against "===", or "-d" against "-D". Words ignore both symbols and capitals. */
+function differsInCode(phrase: string, text: string): boolean {
+  const written = new Set(codeIn(text));
+  return codeIn(phrase).some((code) => /^-|^\W+$|^[\^~]/.test(code) && !written.has(code));
+}
+
+function swapsContraries(phrase: string, text: string): boolean {
+  const [asked, said] = [new Set(plainWords(phrase)), new Set(plainWords(text))];
+  return CONTRARIES.some(
+    (pair) =>
+      pair.some((word) => asked.has(word) && !said.has(word)) &&
+      pair.some((word) => said.has(word) && !asked.has(word)),
+  );
 }

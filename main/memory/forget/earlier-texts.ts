@@ -1,4 +1,5 @@
-import { type HistoryEntry, type Memory, type MemoryRef, refKey } from '../../../shared/memory.ts';
+// Texts that only the history still holds, and which memory replaced which, so that a forget reaches them too.
+import { type Memory, type MemoryRef, refKey } from '../../../shared/memory.ts';
 import { inSlices } from '../../platform/pacing.ts';
 import type { Collection } from '../store/collection.ts';
 import { tokenOf } from '../store/scopes.ts';
@@ -26,7 +27,8 @@ export async function earlierTexts(collection: Collection): Promise<EarlierText[
       if (!text || text === collection.get(entry.ref.id)?.content) continue;
       const identity = `${entry.ref.id}\n${text}`;
       if (facts.has(identity)) continue;
-      facts.set(identity, { memory: asMemory(entry, side, text), ownerId: entry.ref.id });
+      const ref = { scope: entry.ref.scope, id: `${EARLIER_TEXT_PREFIX}${entry.key}:${side}` };
+      facts.set(identity, { memory: textAsMemory(ref, text, entry.at), ownerId: entry.ref.id });
     }
   });
   return [...facts.values()];
@@ -34,10 +36,6 @@ export async function earlierTexts(collection: Collection): Promise<EarlierText[
 
 export function isEarlierText({ id }: MemoryRef): boolean {
   return id.startsWith(EARLIER_TEXT_PREFIX);
-}
-
-function asMemory({ ref, key, at }: HistoryEntry, side: string, content: string): Memory {
-  return textAsMemory({ scope: ref.scope, id: `${EARLIER_TEXT_PREFIX}${key}:${side}` }, content, at);
 }
 
 /** A text that is no memory, in the shape that offering and purging take. */
@@ -67,11 +65,8 @@ export async function recordReplacement(collection: Collection, key: string, by:
 export async function keepReplacements({ state }: Collection): Promise<() => Promise<void>> {
   const links = await readStateMap(state, REPLACEMENTS);
   return async () => {
-    if (links.size === 0) return;
-    await state.write(
-      REPLACEMENTS,
-      formatStateMap(new Map([...links, ...(await readStateMap(state, REPLACEMENTS))])),
-    );
+    const since = await readStateMap(state, REPLACEMENTS);
+    if (links.size > 0) await state.write(REPLACEMENTS, formatStateMap(new Map([...links, ...since])));
   };
 }
 

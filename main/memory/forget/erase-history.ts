@@ -13,10 +13,10 @@ interface Erasing {
   /** The records of the memories that are being erased, by id. */
   histories: ReadonlyMap<string, HistoryRecord[]>;
   erased: ErasedText;
-  /** No record is kept. */
+  /** For a reset: no record is kept. */
   everything?: boolean;
-  /** The one of them that stays, with a part of its text. */
-  alsoQuoteOf?: string;
+  /** The id of a memory that loses only a part. It stays, so its quote is checked like any other's. */
+  stayingId?: string;
 }
 
 interface ErasedFromOthers {
@@ -27,10 +27,10 @@ interface ErasedFromOthers {
 
 /** Takes the erased words out of other memories' quotes and histories. */
 export async function eraseFromOthers(backend: Backend, erasing: Erasing): Promise<ErasedFromOthers> {
-  const { records, histories, erased, everything, alsoQuoteOf } = erasing;
+  const { records, histories, erased, everything, stayingId } = erasing;
   const unquoted: Memory[] = [];
   await inSlices(backend.table.all(), (other) => {
-    if ((histories.has(other.id) && other.id !== alsoQuoteOf) || !erased.isInQuoteOf(other)) return;
+    if ((histories.has(other.id) && other.id !== stayingId) || !erased.isInQuoteOf(other)) return;
     unquoted.push(other);
     return backend.replace(other, { ...storedOf(other), quote: undefined });
   });

@@ -37,7 +37,7 @@ export async function erasePart(
   // After a hand edit, the file's description and quote still hold the earlier text.
   if (id !== memory.id || points.length > 0 || (memory.source === 'file' && !memory.note))
     await backend.replace(memory, { ...next, id });
-  const others = await eraseFromOthers(backend, { records, histories, erased, alsoQuoteOf: id });
+  const others = await eraseFromOthers(backend, { records, histories, erased, stayingId: id });
   const restoreIndex = await backend.take([], erased, memory);
   // The history goes last: if this is cut short the texts are still in it, and can be forgotten again.
   const { source, updatedAt: at } = memory;
@@ -45,12 +45,12 @@ export async function erasePart(
   await history.replace([...others.keptRecords, start]);
   stillErased.add(erased);
   const { restore: restoreOthers } = others;
-  const left = table.get(id);
+  const asLeft = table.get(id);
 
   async function putBack(): Promise<void> {
     let current = table.get(id);
     if (!current || !stillErased.delete(erased)) return;
-    const isUntouched = current.version === left?.version;
+    const isUntouched = current.version === asLeft?.version;
     if (isUntouched && current.version !== memory.version) {
       const stored = { ...storedOf(memory), id: isReserved(backend, memory.id) ? id : memory.id };
       current = await backend.replace(current, stored);

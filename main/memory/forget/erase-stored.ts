@@ -40,15 +40,16 @@ export function createStoreEraser(context: ErasureContext): StoreEraser {
     // The memories go last: if this is cut short they are still listed, and can be forgotten again.
     await history.replace(others.keptRecords);
     const restoreState = everything ? await backend.clearState() : undefined;
-    const restore = await backend.take(live, erased);
+    const restoreFiles = await backend.take(live, erased);
     // A process that opened in between has seen the files go. Only a rewritten history tells it not to record that.
     await history.replace(others.keptRecords);
     stillErased.add(erased);
 
     const liveIds = new Set(live.map(({ id }) => id));
     const duplicated = new Set(live.filter(({ content }) => table.findIdentical(content)));
+    // Undo keeps only this of `others`, and so does not hold on to the whole history.
     const { restore: restoreOthers } = others;
-    const away = new Set(memories);
+    const notYetBack = new Set(memories);
 
     function wasSaidAgain(memory: Memory): boolean {
       const holder = table.findIdentical(memory.content);
@@ -56,8 +57,8 @@ export function createStoreEraser(context: ErasureContext): StoreEraser {
     }
 
     async function putBack(wanted: readonly Memory[]): Promise<void> {
-      const asked = wanted.filter((memory) => away.has(memory));
-      const isLast = asked.length === away.size;
+      const asked = wanted.filter((memory) => notYetBack.has(memory));
+      const isLast = asked.length === notYetBack.size;
       const returning = new Map<string, StoredMemory>();
       const newIds = new Set<string>();
       await inSlices(asked, (memory) => {
@@ -70,7 +71,7 @@ export function createStoreEraser(context: ErasureContext): StoreEraser {
       });
       try {
         // A memory that was only in the history returns only there.
-        await restore(new Map([...returning].filter(([id]) => liveIds.has(id))), { isLast });
+        await restoreFiles(new Map([...returning].filter(([id]) => liveIds.has(id))), { isLast });
         const own = [...returning].flatMap(([from, { id }]) => renamed(histories.get(from) ?? [], from, id));
         await history.append(own, { sync: false });
       } catch (error) {
@@ -79,7 +80,7 @@ export function createStoreEraser(context: ErasureContext): StoreEraser {
         throw error;
       }
       for (const id of newIds) returnedIds.add(id);
-      for (const memory of asked) away.delete(memory);
+      for (const memory of asked) notYetBack.delete(memory);
       if (!isLast || !stillErased.delete(erased)) return;
       await restoreOthers(stillErased);
       await restoreState?.();
@@ -92,15 +93,10 @@ export function createStoreEraser(context: ErasureContext): StoreEraser {
     };
   }
 
+  const allIds = (): string[] => table.all().map(({ id }) => id);
   return {
     erase: (ids) => step(() => erase(ids)),
-    eraseAll: () =>
-      step(() =>
-        erase(
-          table.all().map(({ id }) => id),
-          { everything: true },
-        ),
-      ),
+    eraseAll: () => step(() => erase(allIds(), { everything: true })),
     erasePart: (memory, part) => step(() => erasePart(context, stillErased, memory, part)),
   };
 }

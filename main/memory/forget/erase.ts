@@ -21,7 +21,7 @@ export interface ErasureParts {
   onErased(): void;
 }
 
-/** One thing that the user is told was forgotten: `memory` of that erasure, or a part of it. */
+/** One line of a forget's receipt. `text` is a whole memory or the part of `memory` that went. */
 export interface Forgotten {
   scope: MemoryScope;
   text: string;
@@ -41,8 +41,8 @@ export interface Eraser {
 interface Plan {
   /** Memories that go whole, in use or only in the history. */
   whole: Set<string>;
-  /** Of those, the ones that go only because another goes: replaced facts, and old names. */
-  unnamed: Set<string>;
+  /** Of those, the ones that the receipt leaves out: facts that a forgotten one replaced, and its earlier file names. */
+  unlisted: Set<string>;
   /** Memories that stay, less a part. `text` is that part, as the user is told. */
   partly: { owner: Memory; part: MemoryPart; text: string }[];
   /** Every text that goes. */
@@ -70,17 +70,17 @@ export function createEraser(parts: ErasureParts): Eraser {
       if (isNamed || (await factsReplacedBy(collections[scope], refs)).length > 0) scopes.push(scope);
     }
     const forgotten: Forgotten[] = [];
-    const waysBack: (() => Promise<void>)[] = [];
+    const restoreRest: (() => Promise<void>)[] = [];
     // The queue and the proposals are the project's, also when the memory is personal.
     await writeScopes(collections, scopes.length > 0 ? ['project', ...scopes] : [], async (writerOf) => {
       for (const scope of scopes) {
-        const { whole, unnamed, partly, texts } = await planFor(collections[scope], refs);
+        const { whole, unlisted, partly, texts } = await planFor(collections[scope], refs);
         if (texts.length === 0) continue;
         const restoreWaiting = await purge(texts, 'forgotten');
         await recall.purge(partly.flatMap(({ owner, part }) => (part.points.length > 0 ? owner : [])));
         const erasure = await writerOf(scope).erase([...whole]);
         for (const memory of erasure.memories) {
-          if (!unnamed.has(memory.id)) forgotten.push({ scope, text: memory.content, erasure, memory });
+          if (!unlisted.has(memory.id)) forgotten.push({ scope, text: memory.content, erasure, memory });
         }
         for (const { owner, part, text } of partly) {
           // Erasing the others may have taken its quote.
@@ -88,10 +88,10 @@ export function createEraser(parts: ErasureParts): Eraser {
           if (memory)
             forgotten.push({ scope, text, memory, erasure: await writerOf(scope).erasePart(memory, part) });
         }
-        waysBack.push(erasure.putBack, restoreWaiting);
+        restoreRest.push(erasure.putBack, restoreWaiting);
       }
     });
-    return reversalOf(forgotten, scopes, waysBack);
+    return reversalOf(forgotten, scopes, restoreRest);
   }
 
   function forgetEverything(scope: MemoryScope): Promise<Reversal<Forgotten>> {
@@ -109,7 +109,7 @@ export function createEraser(parts: ErasureParts): Eraser {
       const forgotten = erasure.memories.map(
         (memory): Forgotten => ({ scope, text: memory.content, erasure, memory }),
       );
-      // Undo needs something to be offered on.
+      // A receipt with no line would have no Undo.
       if (forgotten.length === 0 && hasOthers)
         forgotten.push({ scope, text: 'Earlier texts and proposals', erasure });
       return reversalOf(forgotten, [scope], [erasure.putBack, restoreReplacements, restoreWaiting]);
@@ -126,9 +126,10 @@ export function createEraser(parts: ErasureParts): Eraser {
   };
 }
 
+/** Widens the refs to all that goes with them: a memory whose last point goes, its history, and what it replaced. */
 async function planFor(collection: Collection, refs: readonly MemoryRef[]): Promise<Plan> {
   const wanted = new Set(refs.filter(({ scope }) => scope === collection.scope).map(({ id }) => id));
-  const plan: Plan = { whole: new Set(), unnamed: new Set(), partly: [], texts: [] };
+  const plan: Plan = { whole: new Set(), unlisted: new Set(), partly: [], texts: [] };
   const pointsByOwner = new Map<Memory, Point[]>();
   for (const { owner, point } of [...wanted].flatMap((id) => findPoint(collection, id) ?? [])) {
     if (!wanted.has(owner.id)) pointsByOwner.set(owner, [...(pointsByOwner.get(owner) ?? []), point]);
@@ -157,12 +158,12 @@ async function planFor(collection: Collection, refs: readonly MemoryRef[]): Prom
     const isOldName = !owner && liveTexts.has(memory.content);
     if (owners.has(ownerId) || !(isAsked || isOldName)) continue;
     owners.add(ownerId);
-    if (!isAsked) plan.unnamed.add(ownerId);
+    if (!isAsked) plan.unlisted.add(ownerId);
     if (owner && !pointsByOwner.has(owner))
       plan.partly.push({ owner, part: { points: [], rest: owner.content }, text: memory.content });
   }
   for (const ownerId of await factsReplacedBy(collection, refs)) {
-    if (!owners.has(ownerId)) plan.unnamed.add(ownerId);
+    if (!owners.has(ownerId)) plan.unlisted.add(ownerId);
     owners.add(ownerId);
   }
 
@@ -175,11 +176,11 @@ async function planFor(collection: Collection, refs: readonly MemoryRef[]): Prom
   };
 }
 
-/** `waysBack` return what went along with the forgotten items, and run once the last of those is back. */
+/** `restoreRest` brings back what went along, such as proposals. It runs once the last item is back. */
 function reversalOf(
   items: Forgotten[],
   scopes: MemoryScope[],
-  waysBack: (() => Promise<void>)[],
+  restoreRest: (() => Promise<void>)[],
 ): Reversal<Forgotten> {
   return {
     items,
@@ -190,7 +191,7 @@ function reversalOf(
       for (const [erasure, own] of groupBy(wanted, ({ erasure }) => erasure)) {
         await erasure.putBack(own.flatMap(({ memory }) => memory ?? []));
       }
-      if (isLast) for (const wayBack of waysBack) await wayBack();
+      if (isLast) for (const restore of restoreRest) await restore();
     },
   };
 }

@@ -1,13 +1,16 @@
+// Recognises what is left of erased memories in the index, the history and other memories' quotes.
 import { inSlices } from '../../platform/pacing.ts';
 import type { StoredMemory } from '../store/memory-store.ts';
 import { STOP_WORDS } from '../text/lexicon.ts';
 import { looseText } from '../text/same-text.ts';
 import { plainWords } from '../text/words.ts';
-import { containsAnyOf, indexWords } from './match.ts';
+import { indexWords } from './word-index.ts';
 
 /** A shorter text, such as "tabs", turns up in sentences that have nothing to do with it. */
 const MIN_BYTES = 10;
+/** A quote that holds more than this share of an erased memory's words is taken to tell it. */
 const QUOTED_SHARE = 0.6;
+const LONGEST_OPENING = 8;
 
 type Text = Pick<StoredMemory, 'content' | 'quote'>;
 
@@ -70,4 +73,29 @@ function strikeOut(text: string, erased: string): string {
     from = last + ((text.codePointAt(last) ?? 0) > 0xffff ? 2 : 1);
   }
   return kept + text.slice(from);
+}
+
+/** A test for texts that contain any of the needles. It costs about the same for ten as for ten thousand. */
+export function containsAnyOf(needles: readonly string[]): (text: string) => boolean {
+  // Once no needle begins with another, only the last one that sorts before a text can be how it begins.
+  const sorted: string[] = [];
+  for (const needle of needles.toSorted()) if (!needle.startsWith(sorted.at(-1) ?? '\0')) sorted.push(needle);
+  const shortest = sorted.reduce((least, { length }) => Math.min(least, length), LONGEST_OPENING);
+  const openings = new Set(sorted.map((needle) => needle.slice(0, shortest)));
+
+  const beginsWithNeedle = (text: string): boolean => {
+    let [low, high] = [0, sorted.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((sorted[middle] ?? '') <= text) low = middle;
+      else high = middle;
+    }
+    return text.startsWith(sorted[low] ?? '');
+  };
+  return (text) => {
+    for (let at = 0; at + shortest <= text.length; at++) {
+      if (openings.has(text.slice(at, at + shortest)) && beginsWithNeedle(text.slice(at))) return true;
+    }
+    return false;
+  };
 }

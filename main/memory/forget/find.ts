@@ -4,12 +4,13 @@ import { addsTo } from '../../../shared/memory-labels.ts';
 import { inSlices } from '../../platform/pacing.ts';
 import type { Recall } from '../recall/types.ts';
 import { type Collections, refreshAll } from '../store/scopes.ts';
+import { holdsAllOf } from '../text/whole-words.ts';
 import type { ForgetMatch } from '../types.ts';
 import { type Candidate, candidatesIn } from './certainty.ts';
 import { type EarlierText, earlierTexts } from './earlier-texts.ts';
-import { holdsAllOf } from './match.ts';
 import { findPoint, pointAsMemory } from './points.ts';
 
+/** How many search results are offered when no memory holds all the words. */
 const NEAREST = 5;
 
 interface ForgetFinder {
@@ -19,13 +20,7 @@ interface ForgetFinder {
   withdrawOffers(): void;
 }
 
-export function createForgetFinder({
-  collections,
-  recall,
-}: {
-  collections: Collections;
-  recall: Recall;
-}): ForgetFinder {
+export function createForgetFinder(collections: Collections, recall: Recall): ForgetFinder {
   const offeredTexts = new Map<string, Memory>();
 
   function pointWithId({ scope, id }: MemoryRef): Memory | undefined {
@@ -71,6 +66,7 @@ export function createForgetFinder({
     const identified = withId(phrase);
     const holding = await recall.matchingAll(phrase);
     const live = distinct([...identified, ...holding]);
+    // The history is searched only when nothing in use matches.
     const earlier = live.length > 0 ? [] : await earlierMatches(phrase, holdsAll);
     // A file whose text was replaced may still be named after the earlier one.
     const formerOwners = new Set(earlier.map(({ ownerId }) => ownerId));
@@ -100,6 +96,7 @@ export function createForgetFinder({
     const likely = distinct([...identified, ...named, ...fitting('exact'), ...fitting('close')]);
     const matchKeys = new Set(matches.map(refKey));
     const others = ranked.filter((memory) => !matchKeys.has(refKey(memory)));
+    // Beside a single match, a better search result is offered too, since it is why the match was not erased.
     const nearest = likely.length === 0 ? others : others.slice(0, ranksFirst || matches.length > 1 ? 0 : 1);
     return {
       certain,

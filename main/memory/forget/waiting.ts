@@ -5,7 +5,7 @@ import type { CheckedChange, Job } from '../extraction/job.ts';
 import { HEARD_FOLDER } from '../store/collection.ts';
 import { isQuestion } from '../text/cues.ts';
 import { sentencesOf } from '../text/sentences.ts';
-import type { Forgets } from './keep-out.ts';
+import type { Forgets } from './records.ts';
 
 /** A `reset` takes every proposal along. A memory that was `moved` is still remembered, so nothing is kept out. */
 export type PurgeReason = 'forgotten' | 'reset' | 'moved';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { holdsAllOf } from '../forget/match.ts';
+import { holdsAllOf } from '../text/whole-words.ts';
 import { isOnlyRequest, parseIntent, takesBack } from './parse.ts';
 
 const fixture = (name: string) =>

@@ -1,8 +1,8 @@
 import type { Memory } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { inSlices } from '../../platform/pacing.ts';
-import { holdsAllOf } from '../forget/match.ts';
 import type { Collection } from '../store/collection.ts';
+import { holdsAllOf } from '../text/whole-words.ts';
 import { maintainKeywordIndex } from './keyword/live-index.ts';
 import { searchableText } from './memory-text.ts';
 import { overlap, RESEMBLING_OVERLAP, topicWords } from './overlap.ts';

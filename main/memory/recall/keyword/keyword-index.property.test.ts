@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Memory } from '../../../../shared/memory.ts';
 import { propertyOptions } from '../../../platform/testing/property.ts';
-import { holdsAllOf } from '../../forget/match.ts';
+import { holdsAllOf } from '../../text/whole-words.ts';
 import { parseQuery } from '../query.ts';
 import { memoryOf } from '../testing/memories.ts';
 import { KeywordIndex } from './keyword-index.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { containsAnyOf } from './match.ts';
+import { containsAnyOf } from './erased-text.ts';
 
 const text = (minLength) =>
   fc.string({ unit: fc.constantFrom('a', 'b', ' ', '测'), minLength, maxLength: 14 });
