@@ -1,6 +1,6 @@
 import { createEdits } from './edits/edits.ts';
 import { createExtraction } from './extraction/extraction.ts';
-import { createForgetFinder } from './forget/find.ts';
+import { createForgetFinder } from './forget/find/find.ts';
 import { createGuards } from './guards/guards.ts';
 import { trackLastGiven } from './recall/last-given.ts';
 import { createOutdatedCheck } from './recall/outdated.ts';

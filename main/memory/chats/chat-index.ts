@@ -1,7 +1,7 @@
 import type { ChatPassageRef } from '../../../shared/chat.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import { inSlices } from '../../platform/pacing.ts';
-import type { Forgets } from '../forget/records.ts';
+import type { Forgets } from '../forget/keep-out/records.ts';
 import { TextIndex } from '../recall/keyword/text-index.ts';
 import { parseQuery } from '../recall/query.ts';
 import { topItems } from '../recall/top-items.ts';

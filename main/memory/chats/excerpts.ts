@@ -1,7 +1,7 @@
 // What is shown of a passage: a line for the user, and for a model an entry without secrets or forgotten text.
 import { localDay } from '../../platform/clock.ts';
 import { answeredSecrets, redactTogether } from '../extraction/turn-secrets.ts';
-import type { Forgets } from '../forget/records.ts';
+import type { Forgets } from '../forget/keep-out/records.ts';
 import { excerpt } from '../recall/excerpt.ts';
 import { visibleText } from '../recall/prompt-entry.ts';
 import { sharedWords } from '../text/key-words.ts';

@@ -1,5 +1,5 @@
 import type { ChatPassageRef } from '../../../shared/chat.ts';
-import type { Forgets } from '../forget/records.ts';
+import type { Forgets } from '../forget/keep-out/records.ts';
 
 /** A message, a reply, or a tool call with the reason that it was denied for. */
 export interface Passage extends ChatPassageRef {

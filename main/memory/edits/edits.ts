@@ -9,7 +9,7 @@ import {
 } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { recordReplacement, textAsMemory } from '../forget/earlier-texts.ts';
-import { createEraser, type ErasureParts, type Forgotten } from '../forget/erase.ts';
+import { createEraser, type ErasureParts, type Forgotten } from '../forget/erase/erase.ts';
 import type { NewMemory, Patch } from '../store/collection.ts';
 import { idsByScope, refreshAll, requireMemory } from '../store/scopes.ts';
 import { anchorDates } from '../text/dates.ts';

@@ -6,7 +6,7 @@ import {
   type MemoryScope,
   refOf,
 } from '../../../shared/memory.ts';
-import type { Eraser } from '../forget/erase.ts';
+import type { Eraser } from '../forget/erase/erase.ts';
 import type { Erasure, Saved } from '../store/collection.ts';
 import { type Collections, draftOf, idsByScope, requireMemory, writeScopes } from '../store/scopes.ts';
 import type { Reversal, Undo } from './undo.ts';

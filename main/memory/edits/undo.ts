@@ -4,7 +4,7 @@ import { groupBy } from '../../../shared/group-by.ts';
 import type { ChangeStatus, Memory, MemoryChange, MemoryScope } from '../../../shared/memory.ts';
 import { inSlices, mapInSlices } from '../../platform/pacing.ts';
 import type { Extraction } from '../extraction/types.ts';
-import type { Eraser } from '../forget/erase.ts';
+import type { Eraser } from '../forget/erase/erase.ts';
 import type { UndoState } from '../store/collection.ts';
 import { type Collections, refreshAll, type WriterOf, writeScopes } from '../store/scopes.ts';
 import { areReversible, type RecordedChange, readRecorded } from './reversible.ts';

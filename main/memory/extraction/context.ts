@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Memory } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
-import { type ForgetRecords, openForgetRecords } from '../forget/records.ts';
+import { type ForgetRecords, openForgetRecords } from '../forget/keep-out/records.ts';
 import type { Recall } from '../recall/types.ts';
 import type { Collection } from '../store/collection.ts';
 import { checkedChangeSchema, type Job, jobSchema } from './job.ts';

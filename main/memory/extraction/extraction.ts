@@ -1,6 +1,6 @@
 import { TacitError } from '../../../shared/errors.ts';
 import { agentOf } from '../../../shared/other-agents.ts';
-import { purge, withoutForgotten } from '../forget/waiting.ts';
+import { purge, withoutForgotten } from '../forget/keep-out/waiting.ts';
 import { type ExtractionOptions, openContext } from './context.ts';
 import { markAsRead } from './earlier/progress.ts';
 import { jobFor } from './new-job.ts';

@@ -1,6 +1,6 @@
 import type { Memory } from '../../../shared/memory.ts';
-import type { Forgets } from '../forget/records.ts';
-import { bringsBack } from '../forget/waiting.ts';
+import type { Forgets } from '../forget/keep-out/records.ts';
+import { bringsBack } from '../forget/keep-out/waiting.ts';
 import { sameSubject } from '../text/key-words.ts';
 import { sentencesOf } from '../text/sentences.ts';
 import { checkChange, type Verdict } from './checks/check.ts';

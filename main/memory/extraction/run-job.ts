@@ -1,6 +1,6 @@
 import { TacitError } from '../../../shared/errors.ts';
 import type { ExtractionOutcome, Memory, MemoryChange } from '../../../shared/memory.ts';
-import { withoutForgotten } from '../forget/waiting.ts';
+import { withoutForgotten } from '../forget/keep-out/waiting.ts';
 import { stemFlood } from './checks/flood.ts';
 import { repeats } from './checks/repeats.ts';
 import type { ExtractionContext } from './context.ts';

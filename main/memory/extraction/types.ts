@@ -5,8 +5,8 @@ import type {
   MemoryType,
   Proposal,
 } from '../../../shared/memory.ts';
-import type { Forgets } from '../forget/records.ts';
-import type { PurgeReason } from '../forget/waiting.ts';
+import type { Forgets } from '../forget/keep-out/records.ts';
+import type { PurgeReason } from '../forget/keep-out/waiting.ts';
 import type { EarlierChats } from './earlier/types.ts';
 
 /** A model, as memory knows it: text in, text out. */

@@ -1,10 +1,10 @@
-import { parseForget, parseForgetCommand } from './forget.ts';
-import { parseList } from './list.ts';
-import { parseRemember, parseRememberCommand } from './remember.ts';
-import { EXAMINED_LENGTH } from './rest.ts';
+import { parseForget, parseForgetCommand } from './forget/parse-forget.ts';
+import { parseList } from './list-phrasings.ts';
+import { parseRemember, parseRememberCommand } from './remember/parse-remember.ts';
 import type { Intent } from './types.ts';
+import { EXAMINED_LENGTH } from './where-request-ends.ts';
 
-export { takesBack } from './forget.ts';
+export { takesBack } from './forget/parse-forget.ts';
 
 const COMMAND = /^\/(remember|forget|memory|memories)(?:[:：]\s*|\s+|$)/i;
 

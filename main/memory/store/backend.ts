@@ -1,5 +1,5 @@
 import type { Memory } from '../../../shared/memory.ts';
-import type { ErasedText } from '../forget/erased-text.ts';
+import type { ErasedText } from '../forget/erase/erased-text.ts';
 import type { History } from './history.ts';
 import type { StoredMemory } from './memory-store.ts';
 import type { MemoryTable } from './memory-table.ts';

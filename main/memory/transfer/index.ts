@@ -1,4 +1,4 @@
 export { exportTo } from './export.ts';
-export { findImports } from './find.ts';
 export { importFrom } from './import.ts';
+export { findImports } from './other-tools.ts';
 export type { ImportTarget } from './types.ts';

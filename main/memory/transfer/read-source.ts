@@ -4,13 +4,13 @@ import { basename, dirname, join, relative } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { readInstructionFile } from '../../platform/instructions/files.ts';
 import { scopeOf } from '../../platform/instructions/scope.ts';
-import { type Place, placesIn } from './find.ts';
 import { readA3sFolder } from './formats/a3s.ts';
 import { isFactFile, readFactFile, readFactFolder } from './formats/fact-files.ts';
 import { looksLikeJson, readJson } from './formats/json.ts';
 import { readMarkdown } from './formats/markdown.ts';
 import { isRuleFile, RULES_FOLDER, readRuleFile } from './formats/rule-files.ts';
 import { isMarkdownExport, readMarkdownExport } from './formats/tacit-markdown.ts';
+import { type Place, placesIn } from './other-tools.ts';
 import {
   emptySource,
   joinSources,

@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { TacitError } from '../../../../shared/errors.ts';
 import { estimateTokens } from '../../../../shared/tokens.ts';
-import type { Forgets } from '../../forget/keep-out.ts';
-import { withoutForgotten } from '../../forget/waiting.ts';
+import type { Forgets } from '../../forget/keep-out/records.ts';
+import { withoutForgotten } from '../../forget/keep-out/waiting.ts';
 import { request } from '../ask-model.ts';
 import type { ExtractionContext } from '../context.ts';
 import { openProgress } from './progress.ts';

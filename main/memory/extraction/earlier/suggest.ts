@@ -1,6 +1,6 @@
 // Finds what a batch of earlier messages states: with a model, or with the on-device rules and repetition.
 import type { Memory } from '../../../../shared/memory.ts';
-import type { Forgets } from '../../forget/keep-out.ts';
+import type { Forgets } from '../../forget/keep-out/records.ts';
 import { parseIntent } from '../../intents/parse.ts';
 import { keyWords } from '../../text/key-words.ts';
 import { holdsPhrase } from '../../text/words.ts';

@@ -1,5 +1,5 @@
 import { REDACTED } from '../../../platform/secrets.ts';
-import type { Forgets } from '../../forget/records.ts';
+import type { Forgets } from '../../forget/keep-out/records.ts';
 import { classify } from '../../text/classify.ts';
 import { NEGATION } from '../../text/cues.ts';
 import { keyWords, sharedWords } from '../../text/key-words.ts';

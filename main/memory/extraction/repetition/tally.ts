@@ -1,6 +1,6 @@
 // Counts the chats in which each wish was typed. It keeps keyed hashes of the words, and never the text.
 import * as z from 'zod';
-import type { Forgets } from '../../forget/records.ts';
+import type { Forgets } from '../../forget/keep-out/records.ts';
 import { overlap } from '../../recall/overlap.ts';
 import { NEGATION } from '../../text/cues.ts';
 import { keyWords } from '../../text/key-words.ts';

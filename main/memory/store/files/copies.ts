@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { readIfPresent, replaceFile } from '../../../platform/files.ts';
-import type { ErasedText } from '../../forget/erased-text.ts';
+import type { ErasedText } from '../../forget/erase/erased-text.ts';
 import { statIfPresent } from './disk.ts';
 import { FACT_CACHE } from './fact-cache.ts';
 import type { StateDir } from './state-dir.ts';

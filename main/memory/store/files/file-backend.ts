@@ -4,7 +4,7 @@ import { TacitError } from '../../../../shared/errors.ts';
 import type { Memory } from '../../../../shared/memory.ts';
 import { ensureDir, isMissing, renamePatiently, replaceFile, syncPath } from '../../../platform/files.ts';
 import { inSlices } from '../../../platform/pacing.ts';
-import type { ErasedText } from '../../forget/erased-text.ts';
+import type { ErasedText } from '../../forget/erase/erased-text.ts';
 import type { Backend, PutBack } from '../backend.ts';
 import type { StoredMemory } from '../memory-store.ts';
 import type { MemoryTable } from '../memory-table.ts';

@@ -1,7 +1,7 @@
 import type { Memory } from '../../../../shared/memory.ts';
 import { inSlices } from '../../../platform/pacing.ts';
 import { redactSecrets } from '../../../platform/secrets.ts';
-import type { ErasedText } from '../../forget/erased-text.ts';
+import type { ErasedText } from '../../forget/erase/erased-text.ts';
 import { checksum, labelsOf } from '../wording.ts';
 import { statIfPresent } from './disk.ts';
 import type { Fact } from './fact.ts';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { everythingIn } from '../../platform/testing/folders.ts';
+import { everythingIn } from '../../../platform/testing/folders.ts';
 import {
   add,
   heldReply,
@@ -10,7 +10,7 @@ import {
   replyOf,
   scriptedModel,
   update,
-} from '../extraction/testing/project.ts';
+} from '../../extraction/testing/project.ts';
 
 const FACT = 'We deploy from the staging branch.';
 const OTHER = 'The site supports Node 20.';

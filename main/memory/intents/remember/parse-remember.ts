@@ -1,7 +1,10 @@
-import type { MemoryScope } from '../../../shared/memory.ts';
-import { classify } from '../text/classify.ts';
-import { plainApostrophes } from '../text/patterns.ts';
-import { FOR_THE_TASK, isTask, kindOf } from './clauses.ts';
+import type { MemoryScope } from '../../../../shared/memory.ts';
+import { classify } from '../../text/classify.ts';
+import { plainApostrophes } from '../../text/patterns.ts';
+import { FOR_THE_TASK, isTask, kindOf } from '../clauses.ts';
+import { isCourtesy, MAX_REQUEST_LENGTH, withoutClosing } from '../courtesies.ts';
+import type { Intent, Remainder } from '../types.ts';
+import { EXAMINED_LENGTH, passagesOf, splitRest } from '../where-request-ends.ts';
 import { isFactToKeep, type Link } from './look-alikes.ts';
 import {
   ACKNOWLEDGEMENT,
@@ -15,10 +18,7 @@ import {
   SCOPE_IN_FACT,
   TRAILING,
   WRAPPED,
-} from './remember-patterns.ts';
-import { EXAMINED_LENGTH, passagesOf, splitRest } from './rest.ts';
-import type { Intent, Remainder } from './types.ts';
-import { isCourtesy, MAX_REQUEST_LENGTH, withoutClosing } from './wording.ts';
+} from './phrasings.ts';
 
 /** A request at the end of a sentence is looked for in this much of it. */
 const TRAILING_LENGTH = 200;

@@ -1,16 +1,16 @@
 // Erases memories together with what was derived from them, and keeps the way back.
-import { groupBy } from '../../../shared/group-by.ts';
-import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../shared/memory.ts';
-import type { Reversal } from '../edits/undo.ts';
-import type { Extraction } from '../extraction/types.ts';
-import type { LastGiven } from '../recall/last-given.ts';
-import type { Recall } from '../recall/types.ts';
-import type { Decisions } from '../review/decisions.ts';
-import type { Collection, Erasure, MemoryPart, Writer } from '../store/collection.ts';
-import { type Collections, refreshAll, writeScopes } from '../store/scopes.ts';
-import { earlierTexts, factsReplacedBy, keepReplacements } from './earlier-texts.ts';
-import { divide, findPoint, type Point, pointAsMemory } from './points.ts';
-import type { PurgeReason } from './waiting.ts';
+import { groupBy } from '../../../../shared/group-by.ts';
+import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../../shared/memory.ts';
+import type { Reversal } from '../../edits/undo.ts';
+import type { Extraction } from '../../extraction/types.ts';
+import type { LastGiven } from '../../recall/last-given.ts';
+import type { Recall } from '../../recall/types.ts';
+import type { Decisions } from '../../review/decisions.ts';
+import type { Collection, Erasure, MemoryPart, Writer } from '../../store/collection.ts';
+import { type Collections, refreshAll, writeScopes } from '../../store/scopes.ts';
+import { earlierTexts, factsReplacedBy, keepReplacements } from '../earlier-texts.ts';
+import type { PurgeReason } from '../keep-out/waiting.ts';
+import { divide, findPoint, type Point, pointAsMemory } from '../points.ts';
 
 export interface ErasureParts {
   collections: Collections;

@@ -1,6 +1,6 @@
-import { anyOf, pattern } from '../text/patterns.ts';
-import { FINITE_VERB } from '../text/phrases.ts';
-import { FOR_THE_TASK, STANDING } from './clauses.ts';
+import { anyOf, pattern } from '../../text/patterns.ts';
+import { FINITE_VERB } from '../../text/phrases.ts';
+import { FOR_THE_TASK, STANDING } from '../clauses.ts';
 
 /** What joins "remember" to the words after it. */
 export type Link = 'colon' | 'that' | 'to' | 'comma' | 'none';

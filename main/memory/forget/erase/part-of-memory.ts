@@ -1,16 +1,16 @@
-import { ruleOf } from '../../../shared/guard.ts';
-import type { Memory } from '../../../shared/memory.ts';
-import { redactSecrets } from '../../platform/secrets.ts';
-import { isReserved, newId } from '../store/backend.ts';
-import type { Erasure, MemoryPart } from '../store/collection.ts';
-import { historyRecord, renamed, storedOf } from '../store/history.ts';
-import type { StoredMemory } from '../store/memory-store.ts';
-import { holdsLostWord, labelsOf, titleOf } from '../store/wording.ts';
-import { looseText } from '../text/same-text.ts';
-import { plainWords } from '../text/words.ts';
-import { eraseFromOthers, historiesOf, prependHistory } from './erase-history.ts';
-import type { ErasureContext } from './erase-stored.ts';
+import { ruleOf } from '../../../../shared/guard.ts';
+import type { Memory } from '../../../../shared/memory.ts';
+import { redactSecrets } from '../../../platform/secrets.ts';
+import { isReserved, newId } from '../../store/backend.ts';
+import type { Erasure, MemoryPart } from '../../store/collection.ts';
+import { historyRecord, renamed, storedOf } from '../../store/history.ts';
+import type { StoredMemory } from '../../store/memory-store.ts';
+import { holdsLostWord, labelsOf, titleOf } from '../../store/wording.ts';
+import { looseText } from '../../text/same-text.ts';
+import { plainWords } from '../../text/words.ts';
 import { type ErasedText, erasedTextOf } from './erased-text.ts';
+import { eraseFromOthers, historiesOf, prependHistory } from './history.ts';
+import type { ErasureContext } from './whole-memories.ts';
 
 /** Erases points or earlier texts of a memory that stays. `stillErased` is all that the store has not put back. */
 export async function erasePart(

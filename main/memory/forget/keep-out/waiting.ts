@@ -1,10 +1,10 @@
 // Takes forgotten text out of what is not yet memory: queued turns, proposals, and what hooks heard.
-import type { Memory } from '../../../shared/memory.ts';
-import type { ExtractionContext } from '../extraction/context.ts';
-import type { CheckedChange, Job } from '../extraction/job.ts';
-import { HEARD_FOLDER } from '../store/collection.ts';
-import { isQuestion } from '../text/cues.ts';
-import { sentencesOf } from '../text/sentences.ts';
+import type { Memory } from '../../../../shared/memory.ts';
+import type { ExtractionContext } from '../../extraction/context.ts';
+import type { CheckedChange, Job } from '../../extraction/job.ts';
+import { HEARD_FOLDER } from '../../store/collection.ts';
+import { isQuestion } from '../../text/cues.ts';
+import { sentencesOf } from '../../text/sentences.ts';
 import type { Forgets } from './records.ts';
 
 /** A `reset` takes every proposal along. A memory that was `moved` is still remembered, so nothing is kept out. */

@@ -1,7 +1,7 @@
 // The ways to ask for something to be remembered.
-import { anyOf, pattern } from '../text/patterns.ts';
-import { FROM_NOW_ON, OPENERS } from '../text/phrases.ts';
-import { LEAD_IN, THIS_PROJECT } from './wording.ts';
+import { anyOf, pattern } from '../../text/patterns.ts';
+import { FROM_NOW_ON, OPENERS } from '../../text/phrases.ts';
+import { LEAD_IN, THIS_PROJECT } from '../courtesies.ts';
 
 /** "in all my projects" */
 const ALL_MY_PROJECTS = anyOf(

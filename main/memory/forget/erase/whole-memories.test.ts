@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { everythingIn, writeFiles } from '../../platform/testing/folders.ts';
-import { FileBackend } from '../store/files/file-backend.ts';
+import { everythingIn, writeFiles } from '../../../platform/testing/folders.ts';
+import { FileBackend } from '../../store/files/file-backend.ts';
 import {
   collectionOf,
   contents,
@@ -12,7 +12,7 @@ import {
   reopened,
   save,
   snapshot,
-} from '../store/testing/collections.ts';
+} from '../../store/testing/collections.ts';
 
 const TEXT = 'The demo tenant is "kiwi".';
 

@@ -1,14 +1,14 @@
 // Finds what a phrase or an id would forget. Nothing here changes a store.
-import { MEMORY_SCOPES, type Memory, type MemoryRef, refKey } from '../../../shared/memory.ts';
-import { addsTo } from '../../../shared/memory-labels.ts';
-import { inSlices } from '../../platform/pacing.ts';
-import type { Recall } from '../recall/types.ts';
-import { type Collections, refreshAll } from '../store/scopes.ts';
-import { holdsAllOf } from '../text/whole-words.ts';
-import type { ForgetMatch } from '../types.ts';
+import { MEMORY_SCOPES, type Memory, type MemoryRef, refKey } from '../../../../shared/memory.ts';
+import { addsTo } from '../../../../shared/memory-labels.ts';
+import { inSlices } from '../../../platform/pacing.ts';
+import type { Recall } from '../../recall/types.ts';
+import { type Collections, refreshAll } from '../../store/scopes.ts';
+import { holdsAllOf } from '../../text/whole-words.ts';
+import type { ForgetMatch } from '../../types.ts';
+import { type EarlierText, earlierTexts } from '../earlier-texts.ts';
+import { findPoint, pointAsMemory } from '../points.ts';
 import { type Candidate, candidatesIn } from './certainty.ts';
-import { type EarlierText, earlierTexts } from './earlier-texts.ts';
-import { findPoint, pointAsMemory } from './points.ts';
 
 /** How many search results are offered when no memory holds all the words. */
 const NEAREST = 5;

@@ -2,16 +2,16 @@
 // directory, so a copy of the directory tells nobody what was forgotten.
 import { createHash, createHmac, randomBytes, randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import { MEMORY_SCOPES, type MemoryScope } from '../../../shared/memory.ts';
-import type { Clock } from '../../platform/clock.ts';
-import { readIfPresent, writeAtomic } from '../../platform/files.ts';
-import { withLock } from '../../platform/lock.ts';
-import { newKey, openRecords, type Records } from '../extraction/records.ts';
-import { FORGOTTEN_FOLDER } from '../store/collection.ts';
-import type { Collections } from '../store/scopes.ts';
-import { keyWords } from '../text/key-words.ts';
-import { plainText } from '../text/words.ts';
-import { indexWords } from './word-index.ts';
+import { MEMORY_SCOPES, type MemoryScope } from '../../../../shared/memory.ts';
+import type { Clock } from '../../../platform/clock.ts';
+import { readIfPresent, writeAtomic } from '../../../platform/files.ts';
+import { withLock } from '../../../platform/lock.ts';
+import { newKey, openRecords, type Records } from '../../extraction/records.ts';
+import { FORGOTTEN_FOLDER } from '../../store/collection.ts';
+import type { Collections } from '../../store/scopes.ts';
+import { keyWords } from '../../text/key-words.ts';
+import { plainText } from '../../text/words.ts';
+import { indexWords } from '../word-index.ts';
 
 /** Past this many texts, a forget covers everything that was said before it. */
 const MAX_TEXTS = 200;

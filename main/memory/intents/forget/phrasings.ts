@@ -1,7 +1,7 @@
 // The ways to ask for something to be forgotten. Each is matched after the request's lead-in is taken off.
-import { anyOf, pattern } from '../text/patterns.ts';
-import { FINITE_VERB, ONE_OFF } from '../text/phrases.ts';
-import { THIS_PROJECT } from './wording.ts';
+import { anyOf, pattern } from '../../text/patterns.ts';
+import { FINITE_VERB, ONE_OFF } from '../../text/phrases.ts';
+import { THIS_PROJECT } from '../courtesies.ts';
 
 const FORGET = anyOf('forget|unlearn|stop remembering');
 const ERASE = anyOf('delete|remove|erase|drop|clear|wipe|reset|purge|discard|get rid of');

@@ -1,12 +1,12 @@
 // How well one memory answers a phrase. Only an exact answer may be erased without a question.
-import type { Memory } from '../../../shared/memory.ts';
-import { addsTo } from '../../../shared/memory-labels.ts';
-import { codeIn } from '../text/same-text.ts';
-import { sentencesOf } from '../text/sentences.ts';
-import { stanceOf } from '../text/stance.ts';
-import { holdsAllOf } from '../text/whole-words.ts';
-import { contentWords, plainWords } from '../text/words.ts';
-import { type Point, pointAsMemory, pointsOf, soleStatementOf } from './points.ts';
+import type { Memory } from '../../../../shared/memory.ts';
+import { addsTo } from '../../../../shared/memory-labels.ts';
+import { codeIn } from '../../text/same-text.ts';
+import { sentencesOf } from '../../text/sentences.ts';
+import { stanceOf } from '../../text/stance.ts';
+import { holdsAllOf } from '../../text/whole-words.ts';
+import { contentWords, plainWords } from '../../text/words.ts';
+import { type Point, pointAsMemory, pointsOf, soleStatementOf } from '../points.ts';
 
 /** "We deploy on Fridays" claims something. "The Friday deploys" only names a subject. */
 const CLAIM =

@@ -1,6 +1,6 @@
 import { anyOf, pattern } from '../text/patterns.ts';
+import { MAX_REQUEST_LENGTH, THIS_PROJECT, tidy, withoutClosing, withoutLeadIn } from './courtesies.ts';
 import type { Intent } from './types.ts';
-import { MAX_REQUEST_LENGTH, THIS_PROJECT, tidy, withoutClosing, withoutLeadIn } from './wording.ts';
 
 const KEPT = anyOf('remembered|memori[sz]ed|saved|stored|noted');
 const YOU_REMEMBER = anyOf(

@@ -1,10 +1,10 @@
 // Recognises what is left of erased memories in the index, the history and other memories' quotes.
-import { inSlices } from '../../platform/pacing.ts';
-import type { StoredMemory } from '../store/memory-store.ts';
-import { STOP_WORDS } from '../text/lexicon.ts';
-import { looseText } from '../text/same-text.ts';
-import { plainWords } from '../text/words.ts';
-import { indexWords } from './word-index.ts';
+import { inSlices } from '../../../platform/pacing.ts';
+import type { StoredMemory } from '../../store/memory-store.ts';
+import { STOP_WORDS } from '../../text/lexicon.ts';
+import { looseText } from '../../text/same-text.ts';
+import { plainWords } from '../../text/words.ts';
+import { indexWords } from '../word-index.ts';
 
 /** A shorter text, such as "tabs", turns up in sentences that have nothing to do with it. */
 const MIN_BYTES = 10;

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { everythingIn, writeFiles } from '../../platform/testing/folders.ts';
-import { forgetPhraseOrId } from '../library/forget.ts';
-import { openProject } from '../testing/project.ts';
+import { everythingIn, writeFiles } from '../../../platform/testing/folders.ts';
+import { forgetPhraseOrId } from '../../library/forget.ts';
+import { openProject } from '../../testing/project.ts';
 
 function projectWith(files) {
   const project = openProject();

@@ -14,8 +14,8 @@ import {
   opensWithWork,
   PLAIN_REQUEST,
 } from './clauses.ts';
+import { isCourtesy, MAX_REQUEST_LENGTH, withoutClosing } from './courtesies.ts';
 import type { Remainder } from './types.ts';
-import { isCourtesy, MAX_REQUEST_LENGTH, withoutClosing } from './wording.ts';
 
 /** A fact is far shorter than this, so the rest cannot start later. */
 export const EXAMINED_LENGTH = 8_000;

@@ -1,5 +1,8 @@
-import { pattern } from '../text/patterns.ts';
-import { VERB } from '../text/phrases.ts';
+import { pattern } from '../../text/patterns.ts';
+import { VERB } from '../../text/phrases.ts';
+import { isCourtesy, MAX_REQUEST_LENGTH, tidy, withoutClosing, withoutLeadIn } from '../courtesies.ts';
+import type { Intent } from '../types.ts';
+import { passagesOf, splitRest } from '../where-request-ends.ts';
 import {
   ANY_VERB,
   EVERYTHING,
@@ -9,10 +12,7 @@ import {
   NOT_A_MEMORY,
   POINTS_AT_THE_CHAT,
   TAKES_BACK,
-} from './forget-patterns.ts';
-import { passagesOf, splitRest } from './rest.ts';
-import type { Intent } from './types.ts';
-import { isCourtesy, MAX_REQUEST_LENGTH, tidy, withoutClosing, withoutLeadIn } from './wording.ts';
+} from './phrasings.ts';
 
 /** "…, it's wrong", "… and use yarn". Left in the phrase, these would keep it from matching. */
 const AFTERTHOUGHT = pattern`(?:[,;]| [-–—]| and| because| since) (?=(?:it|that|we|I|they|just|use|please|let's|now)\b)|[，；]`;

@@ -1,11 +1,11 @@
 // What an erasure or a move does to the history, and to the memories that stay.
-import type { Memory } from '../../../shared/memory.ts';
-import { inSlices } from '../../platform/pacing.ts';
-import type { Backend } from '../store/backend.ts';
-import { DEFAULT_IMPORTANCE } from '../store/checks.ts';
-import type { MovedHistory } from '../store/collection.ts';
-import { type HistoryRecord, renamed, storedOf } from '../store/history.ts';
-import { labelsOf } from '../store/wording.ts';
+import type { Memory } from '../../../../shared/memory.ts';
+import { inSlices } from '../../../platform/pacing.ts';
+import type { Backend } from '../../store/backend.ts';
+import { DEFAULT_IMPORTANCE } from '../../store/checks.ts';
+import type { MovedHistory } from '../../store/collection.ts';
+import { type HistoryRecord, renamed, storedOf } from '../../store/history.ts';
+import { labelsOf } from '../../store/wording.ts';
 import type { ErasedText } from './erased-text.ts';
 
 interface Erasing {

@@ -1,15 +1,15 @@
 // Erasing inside one store, and the way back from it. Everything here runs under the store's lock.
-import type { Memory } from '../../../shared/memory.ts';
-import { inSlices } from '../../platform/pacing.ts';
-import type { Queue } from '../../platform/queue.ts';
-import { type Backend, isReserved } from '../store/backend.ts';
-import type { Erasure, Writer } from '../store/collection.ts';
-import { renamed, storedOf } from '../store/history.ts';
-import type { StoredMemory } from '../store/memory-store.ts';
-import { freeName } from '../store/names.ts';
-import { eraseFromOthers, historiesOf, lastVersion } from './erase-history.ts';
-import { erasePart } from './erase-part.ts';
+import type { Memory } from '../../../../shared/memory.ts';
+import { inSlices } from '../../../platform/pacing.ts';
+import type { Queue } from '../../../platform/queue.ts';
+import { type Backend, isReserved } from '../../store/backend.ts';
+import type { Erasure, Writer } from '../../store/collection.ts';
+import { renamed, storedOf } from '../../store/history.ts';
+import type { StoredMemory } from '../../store/memory-store.ts';
+import { freeName } from '../../store/names.ts';
 import { type ErasedText, erasedTextOf } from './erased-text.ts';
+import { eraseFromOthers, historiesOf, lastVersion } from './history.ts';
+import { erasePart } from './part-of-memory.ts';
 
 export interface ErasureContext {
   backend: Backend;
