@@ -158,7 +158,7 @@ for (const protocol of protocols) {
     const typed = `remember that we deploy from the staging branch ${inPassing}`;
     for (const { quote } of rows) expect(typed.toLowerCase()).toContain(quote?.toLowerCase());
     // Extractions for two projects at once would take both of the server's caches, which costs minutes.
-    await app.request('settings.change', { extractor: 'rules' });
+    await app.request('settings.change', { patch: { extractor: 'rules' } });
 
     await app.restart();
     await app.newChat();
