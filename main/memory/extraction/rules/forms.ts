@@ -5,7 +5,7 @@ import { anyOf, type Named, pattern } from '../../text/patterns.ts';
 import { FROM_NOW_ON, VERB } from '../../text/phrases.ts';
 
 const HERE = '(?:in|for|on) (?:this|our) (?:project|repo(?:sitory)?|codebase|team|company)';
-const WE = `^(?:${HERE},? |here,? )?(?:we|(?:our|the|my) (?:team|company))(?: (?:now|only|also|still|all|always|never|no longer|don'?t|do not|can'?t))*`;
+const WE = `^(?:${HERE},? |here,? )?(?:we|(?:our|the|my) (?:team|company))(?: (?:now|only|also|still|all|usually|always|never|no longer|don'?t|do not|can'?t))*`;
 /** What follows is one thing in the chat, and not a kind of thing. */
 const NOT_ONE_THING = String.raw`(?!(?:the|it|this|that|these|those|how|what|where|your?)\b)`;
 const ROLE =
@@ -62,9 +62,9 @@ export const FORMS: Record<MemoryType, Named> = {
   },
   feedback: {
     alwaysOrNever: ['Never embed SQL in handlers',
-      pattern`^${CONDITION}(?:please )?(?:${YOU_SHOULD} ){0,2}${ORDER}|^(?:use|prefer) [^,]{2,40}, never \S`],
+      pattern`^${CONDITION}(?:please )?(?:${YOU_SHOULD} ){0,2}${ORDER}|^(?:use|prefer) [^,]{2,40}, never \S|^(?:I|we) (?:always|never) want you to `],
     fromNowOn: ['From now on, use named exports',
-      pattern`^(?:${FROM_NOW_ON}|next time)[,:]? ${CONDITION}(?:${COMMAND}|I(?: want|'?d like) (?!to\b)|(?<!future,? )\w+ (?:the|every|all|an?) )`],
+      pattern`^(?:${FROM_NOW_ON}|next time)[,:]? ${CONDITION}(?:${COMMAND}|I(?: want|'?d like) (?!to\b)|(?<!future,? )\w+ (?:the|every|all|an?|your) )`],
     forGood: ['Use single quotes from now on',
       pattern`^${CONDITION}${COMMAND}.*(?:${FROM_NOW_ON}(?<!future)|\b(?:ever again|(?<!(?:bother|need|worry|care).*)any ?more)\W*$|, (?:ever|always|every time)\W*$)`],
     inThisProject: ["Don't use default exports in this project",
@@ -86,7 +86,7 @@ export const FORMS: Record<MemoryType, Named> = {
     practice: ['We deploy on Tuesdays',
       pattern`${WE} (?:use(?!s? (?:an?|the) )|deploy|release|ship|follow|target|support|host|store|track|squash|prefer)s? \S`],
     way: ['We format with Biome',
-      pattern`${WE} (?:write|name|merge|build|test|format|manage|review)s? ${NOT_ONE_THING}.*\b(?:with|in|every|through)\b`],
+      pattern`${WE} (?:write|name|prefix|(?<=always )start|merge|build|test|format|manage|review)s? ${NOT_ONE_THING}.*\b(?:with|in|every|through)\b`],
     decision: ['We switched from Webpack to Vite',
       pattern`${WE}(?:'?ve| have| has|'re| are)? (?:(?:switched|mov(?:ed|ing)|migrat(?:ed|ing)) from \S+ to|(?:switched|migrated) to|decided to (?:use|drop|adopt|keep|stay|stick|go with))\b`],
     stack: ["We're on React 18",

@@ -63,6 +63,7 @@ test.each([
 
 test.each([
   ['Sorry, I meant we use pnpm, not npm.', 'we use pnpm, not npm.'],
+  ['Remember to always close the pool', 'Remember to always close the pool'],
   ['that script wont run, im on ubuntu', 'im on ubuntu'],
   ['Always use the short form, ie. no braces.', 'Always use the short form, ie. no braces.'],
   [

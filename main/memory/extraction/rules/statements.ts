@@ -8,7 +8,7 @@ import { FORMS } from './forms.ts';
 
 const LIST_MARK = String.raw`(?:[-*•]\s+|\d{1,2}[.)]\s+)?`;
 const LABEL =
-  '(?:(?:note|rule|convention|remember|just so you know|as you know|in general|sorry|I meant?)[,:]? ){0,2}';
+  '(?:(?:(?:note|rule|convention|remember)(?=[,:])|just so you know|as you know|in general|sorry|I meant?)[,:]? ){0,2}';
 /** "No" opens a rule as well as an answer: "No default exports". */
 const OPENING = pattern`^${LIST_MARK}(?!no \w)${OPENERS}${LABEL}|^${LIST_MARK}`;
 /** People run a fact about themselves on from something else: "that won't run, I'm on Windows". */
