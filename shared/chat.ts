@@ -1,5 +1,6 @@
 import type { BackgroundInfo } from './background.ts';
 import type { TurnChanges } from './file-changes.ts';
+import type { GuardRule } from './guard.ts';
 import type { ExtractionOutcome, MemoryChange, MemoryRef } from './memory.ts';
 import type { StatePart } from './parts.ts';
 import type { ApprovalMode, ModelChoice } from './settings.ts';
@@ -107,6 +108,8 @@ export interface ToolItem extends ItemBase {
   approval?: ApprovalRequest;
   /** What the user typed with Deny. */
   denialReason?: string;
+  /** The memories whose guards it ran into. After "Allow once", `passFrom` is when the user said so, until it is used. */
+  guard?: { by: MemoryRef[]; passFrom?: string; passed?: true };
   /** The plan as this call of `update_plan` left it. */
   plan?: PlanStep[];
   /** Memories that belong to the result. Their text is looked up for each request and never stored here. */
@@ -217,6 +220,7 @@ export type ReceiptAction =
   | { type: 'decide'; index: number; accept: boolean }
   | { type: 'replace'; ref: MemoryRef }
   | { type: 'forget'; refs: MemoryRef[] }
+  | { type: 'guard'; rule: GuardRule }
   /** Yes to "forget everything", or "turn memory on and do it". */
   | { type: 'confirm' }
   | { type: 'dismiss' };

@@ -1,3 +1,5 @@
+import type { MemoryRef } from './memory.ts';
+
 /**
  * Who changed a file during a turn. A change made while a command ran is probably the command's,
  * but the user or another chat may have saved a file at that moment.
@@ -11,6 +13,8 @@ export interface FileChange {
   /** Absent for a binary file. */
   lines?: { added: number; removed: number };
   by: ChangeAuthor;
+  /** The memories whose guards would have stopped this change, had it been an edit. */
+  breaks?: MemoryRef[];
   undone?: boolean;
   /** The snapshot from just before Undo began, which Redo goes back to. */
   undoneFrom?: string;

@@ -30,8 +30,12 @@ export interface GuardOffer {
   rule: GuardRule;
   /** It was tried on the call that the user denied, and stops it. */
   confirmed: boolean;
-  /** The newest of the other calls in this project's chats that it would have stopped, and how many there are. */
-  earlier: { calls: { chatId: string; itemId: string; subject: string }[]; total: number };
+}
+
+/** The newest of the calls in a project's chats that a rule would have stopped, and how many there are. */
+export interface EarlierCalls {
+  calls: { chatId: string; itemId: string; at: string; subject: string }[];
+  total: number;
 }
 
 export function isLive(memory: Memory): memory is GuardedMemory {

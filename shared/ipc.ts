@@ -3,6 +3,7 @@ import type { AppState, MenuCommand } from './app-state.ts';
 import type { ChatItem, ChatPassageRef, WaitingMessage } from './chat.ts';
 import type { ErrorCode } from './errors.ts';
 import type { RestoreReport, UndoDoubt } from './file-changes.ts';
+import type { EarlierCalls, GuardOffer, GuardRule } from './guard.ts';
 import type { LearningView } from './learning.ts';
 import { savedServerSchema } from './mcp.ts';
 import {
@@ -52,11 +53,17 @@ const change = z.object({
   ref: ref.optional(),
   key: id.optional(),
 });
+const rule = z.object({ command: z.string(), text: z.string(), files: z.string() }).partial();
+const guardedCall = z.union([
+  z.object({ command: z.string() }),
+  z.object({ path: id, added: z.array(z.string()) }),
+]);
 const receiptAction = z.discriminatedUnion('type', [
   z.object({ type: z.literal('undo'), index: z.int().optional() }),
   z.object({ type: z.literal('decide'), index: z.int(), accept: z.boolean() }),
   z.object({ type: z.literal('replace'), ref }),
   z.object({ type: z.literal('forget'), refs }),
+  z.object({ type: z.literal('guard'), rule }),
   z.object({ type: z.literal(['confirm', 'dismiss']) }),
 ]);
 const approvalAnswer = z.union([
@@ -181,6 +188,9 @@ export const requests = {
   'chat.setModel': request()({ ...chat, choice: modelChoice }),
   'chat.approve': request()({ ...chat, itemId: id, answer: approvalAnswer }),
   'chat.act': request()({ ...chat, itemId: id, action: receiptAction }),
+  'chat.guardOffers': request<GuardOffer[]>()({ ...chat, itemId: id }),
+  /** Lets the call that a guard stopped through once, and tells the model so. */
+  'chat.allowOnce': request()({ ...chat, itemId: id }),
   'chat.search': request<ChatMatch[]>()({ query: z.string().max(500) }),
   /** Shows the save dialog. The result is the file, or null if the user cancelled. */
   'chat.export': request<string | null>()(chat),
@@ -216,6 +226,15 @@ export const requests = {
     type: type.optional(),
     pinned: z.boolean().optional(),
   }),
+  /** Null takes the guard off. */
+  'memory.guard': request<MemoryChange[]>()({
+    ...project,
+    ref,
+    guard: rule.extend({ off: z.literal(true).optional() }).nullable(),
+  }),
+  'memory.suggestGuard': request<GuardRule | null>()({ ...project, ref }),
+  'memory.tryGuard': request<boolean>()({ ...project, rule, call: guardedCall }),
+  'memory.earlierCalls': request<EarlierCalls>()({ ...project, rule, exceptItemId: id.optional() }),
   'memory.move': request<MemoryChange[]>()({ ...project, refs, scope }),
   'memory.forget': request<MemoryChange[]>()({ ...project, refs }),
   'memory.reset': request<MemoryChange[]>()(project),

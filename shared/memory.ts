@@ -69,6 +69,8 @@ export interface MemoryChange {
   scope?: MemoryScope;
   /** Names the history entry, the erasure or the proposal. Holds none of the text. */
   key?: string;
+  /** It set the memory's guard. */
+  ofGuard?: true;
 }
 
 /** What a change is about at this moment. No text once that is gone for good. */

@@ -160,7 +160,11 @@ function resultOf(call: ToolItem, memory: MemoryAccess | undefined): string {
   if (call.fromStore && !memory) return 'This result is no longer available.';
   const facts = memory && call.memories?.length ? memory.textOf(call.memories) : '';
   const excerpts = call.passages?.length ? memory?.excerptsFor?.(call) : '';
-  return [call.output, facts, excerpts, call.instructions?.text].filter(Boolean).join('\n') || 'No output.';
+  const reasons = call.guard && call.status === 'denied' ? memory?.reasonsOf?.(call.guard.by) : '';
+  return (
+    [call.output, reasons, facts, excerpts, call.instructions?.text].filter(Boolean).join('\n') ||
+    'No output.'
+  );
 }
 
 /** Strict chat templates want the user and the assistant to take turns, also around a turn that broke off. */

@@ -2,12 +2,14 @@
 
 import type { ToolItem } from '../../shared/chat.ts';
 import { messageOf, TacitError } from '../../shared/errors.ts';
+import { STOPPED_BY_GUARD } from '../../shared/guard.ts';
 import { isJsonObject } from '../model/tool-calls.ts';
 import type { ToolCall } from '../model/types.ts';
 import { shorten } from './clip.ts';
 import { stamp } from './items.ts';
 import { toolsOf } from './mcp/tools.ts';
 import { instructionsForCall } from './path-instructions.ts';
+import { ruleWithGuards } from './permissions/guarding.ts';
 import { chosenPrefixes } from './permissions/prefixes.ts';
 import { type Action, Denial, onlyReads, prefixAllowance, ruleOn } from './permissions/ruling.ts';
 import { toolsFor } from './tools/index.ts';
@@ -51,7 +53,8 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
 
   async function obtainApproval(action: Action): Promise<void> {
     const mode = host.mode();
-    const ruling = ruleOn(action, mode, host.allowances);
+    const { ruling, guard } = await ruleWithGuards(item, ruleOn(action, mode, host.allowances), host);
+    if (guard) item = { ...item, guard };
     if (ruling.verdict === 'deny') throw new Denial(ruling.reason);
     if (ruling.verdict === 'allow') return;
 
@@ -60,6 +63,7 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
     const answer = await unlessStopped(host.approve(item, signal), signal);
     if (mode !== 'read-only' && host.mode() === 'read-only')
       throw new Denial('The user switched this chat to read-only, so it was not done.');
+    if (!answer && guard) throw new Denial(STOPPED_BY_GUARD);
     if (!answer) throw new Denial('This needs approval, and there is nobody to ask. It was not done.');
     if (answer.choice === 'deny') {
       const reason = answer.reason?.trim() || undefined;

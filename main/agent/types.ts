@@ -1,5 +1,6 @@
 import type { Activity } from '../../shared/activity.ts';
 import type { ApprovalAnswer, ChatItem, ToolItem, UserItem } from '../../shared/chat.ts';
+import type { GuardedCall } from '../../shared/guard.ts';
 import type { MemoryRef, MemoryType } from '../../shared/memory.ts';
 import type { ApprovalMode } from '../../shared/settings.ts';
 import type { Model } from '../model/types.ts';
@@ -20,6 +21,8 @@ export interface MemoryAccess {
   recalledFor(item: UserItem): string;
   /** The text that goes with a tool result's `memories`. */
   textOf(refs: MemoryRef[]): string;
+  /** The user's words, for a call that these memories' guards stopped. */
+  reasonsOf?(refs: MemoryRef[]): string;
   /** The text that goes with a tool result's `passages`. */
   excerptsFor?(call: ToolItem): string;
   /** Absent where chats are not stored. */
@@ -65,6 +68,11 @@ export interface AgentHost {
   background: BackgroundCommands;
   images: ChatImages;
   mcp?: McpServers;
+  guards?: {
+    /** The memories whose guards stop the call. None while memory is off. */
+    stopping(call: GuardedCall): Promise<MemoryRef[]>;
+    noteCaught(refs: MemoryRef[]): Promise<void>;
+  };
   mode(): ApprovalMode;
   setup(): Promise<StepSetup>;
   /** Resolves to the user's answer, or to undefined when there is nobody to ask. */

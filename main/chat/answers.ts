@@ -6,6 +6,7 @@ import { findSecret, redactSecrets } from '../platform/secrets.ts';
 import { obeyChangesCommand } from './changes/commands.ts';
 import { type Command, learn, parseCommand, switchMemory } from './commands.ts';
 import { initRequest, showInstructions } from './instruction-commands.ts';
+import { withBrokenGuards } from './memory/guards.ts';
 import { type MemoryRequest, readRequest } from './memory/read-request.ts';
 import { answerRequest } from './memory/requests.ts';
 import type { ModelTurns } from './model-turns.ts';
@@ -64,7 +65,7 @@ export class Answers {
     if (model === 'refused') return 'failed';
     hearing.expect(model ? transcript.lastTurn() : [message], model);
     const end = model ? await this.#turns.answer(model, signal) : await this.#answerWithoutModel(message);
-    await changes?.endTurn();
+    await changes?.endTurn((files, diffOf) => withBrokenGuards(this.#chat, files, diffOf));
     if (end === 'completed') await hearing.take();
     await notes.endTurn();
     return end;

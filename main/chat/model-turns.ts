@@ -8,6 +8,7 @@ import { situationAfter } from '../agent/situation.ts';
 import type { Agent, AgentHost, TurnEnd } from '../agent/types.ts';
 import type { Model } from '../model/types.ts';
 import { currentBranch } from '../platform/git.ts';
+import { guardsOf } from './memory/guards.ts';
 import { ChatPrompt } from './prompt.ts';
 import type { ChatContext, ChatOptions, ChatStatus } from './types.ts';
 
@@ -39,6 +40,7 @@ export class ModelTurns {
       background: chat.background,
       images: chat.images,
       mcp: host.mcp,
+      guards: guardsOf(chat),
       allowances: options.allowances,
       mode: () => options.choices.mode,
       setup: () => this.#prompt.setup(this.#message(), this.#window),

@@ -64,6 +64,7 @@ export class ChatPrompt {
       memory: {
         recalledFor: (item) => view.render(item.given?.recalled ?? [], window),
         textOf: (refs) => view.render(refs, window),
+        reasonsOf: engine.guards.reasonsOf,
         ...memoryTools(this.#chat, engine, message),
         ...(await chatSearch(this.#chat, engine, window)),
       },

@@ -1,3 +1,4 @@
+import { describeGuard } from '../../shared/guard.ts';
 import type { Memory } from '../memory/library/types.ts';
 import { localDay } from '../platform/clock.ts';
 import { forTerminal } from '../platform/text.ts';
@@ -35,7 +36,7 @@ export function formatMemories(memories: readonly Memory[]): string {
   return memories.map(formatMemory).join('\n');
 }
 
-function formatMemory({ id, scope, type, content, tags, pinned, updatedAt }: Memory): string {
+function formatMemory({ id, scope, type, content, tags, pinned, updatedAt, guard }: Memory): string {
   const marks = [...(pinned ? ['pinned'] : []), ...tags.map((tag) => `#${tag}`)];
   const details = [
     scope === 'personal' ? `personal:${id}` : id,
@@ -43,7 +44,10 @@ function formatMemory({ id, scope, type, content, tags, pinned, updatedAt }: Mem
     localDay(new Date(updatedAt)),
     ...marks,
   ];
-  return item('-', `${content.trim()}\n(${details.join(' · ')})`);
+  return item(
+    '-',
+    `${content.trim()}\n${guard ? `Guard: ${describeGuard(guard)}\n` : ''}(${details.join(' · ')})`,
+  );
 }
 
 export function count(amount: number, one: string, many = `${one}s`): string {

@@ -33,8 +33,7 @@ export function createProgram(onExitCode: (code: number) => void): Command {
   withTurnOptions(program.command('chat'))
     .description('talk with the agent, a line at a time')
     .action(run(async () => (await import('./commands/ask.ts')).chat));
-  program
-    .command('remember')
+  withGuardOptions(program.command('remember'))
     .description('save a fact')
     .argument('[text...]', 'the fact, or - for standard input')
     .addOption(new Option('--type <type>', 'its type (default: judged from the text)').choices(MEMORY_TYPES))
@@ -80,6 +79,12 @@ export function createProgram(onExitCode: (code: number) => void): Command {
     .usage('[options] [accept <n> | all | reject <n>]')
     .argument('[decision...]', 'accept or reject proposals by number; all accepts every one')
     .action(run(async () => (await import('./commands/proposals.ts')).proposals));
+  withGuardOptions(program.command('guards'))
+    .description('show the guards, which stop commands and edits that break a memory; or change or try them')
+    .usage('[options] [set <id> | on <id> | off <id> | remove <id> | try <example>]')
+    .argument('[action...]', "an action with a memory's id, or try with a command line in quotes")
+    .option('--file <path>', 'with try: the example is a line that an edit adds to this file', namedPath)
+    .action(run(async () => (await import('./commands/guards.ts')).guards));
   program
     .command('import')
     .description('bring in memories from another tool, a list or an export')
@@ -148,6 +153,13 @@ function withTurnOptions(command: Command): Command {
     .option('--yes', 'approve edits in the project, and commands')
     .option('--mcp-config <file>', "start the MCP servers of a file in .mcp.json's shape", filePath)
     .option('--learn', 'learn rules from the work');
+}
+
+function withGuardOptions(command: Command): Command {
+  return command
+    .option('--guard-command <words>', 'stop commands that run this program with these words', namedPath)
+    .option('--guard-text <text>', 'stop edits that add this text', namedPath)
+    .option('--guard-files <glob>', 'stop edits to these files, or look for the text only there', namedPath);
 }
 
 /** An unset shell variable must not quietly mean the working directory. */

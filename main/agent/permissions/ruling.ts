@@ -22,7 +22,7 @@ interface Allowance {
   text: string;
 }
 
-type Ruling =
+export type Ruling =
   | { verdict: 'allow' }
   | { verdict: 'deny'; reason: string }
   /** With no `allowance`, "Always" stores the request's prefixes, if it has any. */

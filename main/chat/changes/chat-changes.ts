@@ -33,10 +33,19 @@ export class ChatChanges {
     return async (succeeded) => after && this.#unlessFailed(() => after(succeeded));
   };
 
-  async endTurn(): Promise<void> {
+  /** `review` may add what it finds to each file. */
+  async endTurn(
+    review?: (files: FileChange[], diffOf: (path: string) => Promise<string>) => Promise<FileChange[]>,
+  ): Promise<void> {
     this.#failedThisTurn = false;
     const changes = this.#recorder.hasOpenTurn && (await this.#unlessFailed(() => this.#recorder.finish()));
-    if (changes) this.#transcript.addChanges(changes);
+    if (changes) {
+      const diffOf = (path: string): Promise<string> =>
+        this.#snapshots.diff(changes.before, changes.after, path);
+      // The summary and its Undo must not be lost to a review that fails.
+      const files = await review?.(changes.files, diffOf).catch(() => undefined);
+      this.#transcript.addChanges({ ...changes, files: files ?? changes.files });
+    }
     this.#failedThisTurn = false;
   }
 

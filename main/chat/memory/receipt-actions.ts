@@ -4,6 +4,7 @@ import { TacitError } from '../../../shared/errors.ts';
 import { type MemoryChange, refKey } from '../../../shared/memory.ts';
 import { parseIntent } from '../../memory/requests.ts';
 import type { ChatContext } from '../types.ts';
+import { acceptGuard } from './guard-offers.ts';
 import { answerRequest } from './requests.ts';
 
 export function changesOf(receipt: Receipt): MemoryChange[] {
@@ -70,6 +71,10 @@ async function outcomeOf(
       if (!offered.some((ref) => refKey(ref) === refKey(action.ref))) notOnOffer();
       const removed = await edits.remove(action.ref, changes[0]?.ref);
       return { receipt: withChanges(receipt, [...changes, removed]) };
+    }
+    case 'guard': {
+      const made = (await acceptGuard(chat, item, changes, action.rule)) ?? notOnOffer();
+      return { receipt: withChanges(receipt, [...changes, ...made]) };
     }
     case 'forget':
       if (receipt.type !== 'forget-which') notOnOffer();

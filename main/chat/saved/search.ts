@@ -36,7 +36,7 @@ function textOf(chat: SavedChat): ChatText {
 }
 
 /** One chat that cannot be read must not hide the others. Opening it says what is wrong. */
-function unlessUnreadable<T>(read: () => T): T | undefined {
+export function unlessUnreadable<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {

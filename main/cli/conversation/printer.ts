@@ -30,8 +30,12 @@ export class Printer {
   }
 
   printExtraction(outcome: ExtractionOutcome): void {
+    this.printHint(() => receiptText({ type: 'extraction', outcome }, this.#project));
+  }
+
+  printHint(hint: () => Promise<string>): void {
     this.#inOrder(async () => {
-      const text = await receiptText({ type: 'extraction', outcome }, this.#project);
+      const text = await hint();
       if (text) this.#tell(text);
     });
   }

@@ -15,6 +15,7 @@ import { memoriesRoot } from '../../memory/open.ts';
 import { connectionFromEnv } from '../../model/environment.ts';
 import { systemClock } from '../../platform/clock.ts';
 import { tell } from '../output.ts';
+import { guardHints } from './guard-hints.ts';
 import { Printer } from './printer.ts';
 
 /** Long enough for extraction's second try. The later ones are minutes away, and are left to the next run. */
@@ -80,7 +81,10 @@ export class TerminalChat {
         settings.memory = true;
       },
       holdExtraction: () => project.openedMemory?.extraction.hold() ?? (() => {}),
-      onItem: (item) => this.#printer.print(item),
+      onItem: (item) => {
+        this.#printer.print(item);
+        this.#printer.printHint(() => guardHints(this.chat, item));
+      },
       onStatus: () => this.#onWaiting?.(),
     });
     this.#onWaiting = () => {
@@ -143,6 +147,11 @@ export class TerminalChat {
   /** `--yes` does not cover what always asks, such as a path outside the project, nor the web and MCP tools. */
   async #decide(item: ToolItem, yes: boolean, attendant?: Attendant): Promise<void> {
     await this.#printer.drained();
+    // Whoever passed --yes does not want to be asked, and it never lifts a guard.
+    if (yes && item.guard) {
+      if (this.chat.status().activity === 'needs-approval') this.chat.approve(item.id, undefined);
+      return;
+    }
     const { external, warning = external ? '--mode auto allows the web and MCP tools.' : undefined } =
       item.approval ?? {};
     const answer = yes && !warning ? ({ choice: 'allow' } as const) : await attendant?.approve(item);

@@ -1,5 +1,8 @@
 import { TacitError } from '../../../shared/errors.ts';
 import type { ChatChanges } from '../../chat/changes/chat-changes.ts';
+import { guardOffers } from '../../chat/memory/guard-offers.ts';
+import { allowOnce } from '../../chat/memory/guards.ts';
+import { changesOf as changesIn } from '../../chat/memory/receipt-actions.ts';
 import { chatAsMarkdown } from '../../chat/saved/markdown.ts';
 import { SavedChat } from '../../chat/saved/saved-chat.ts';
 import { writeAtomic } from '../../platform/files.ts';
@@ -63,6 +66,12 @@ export function chatHandlers(desktop: Desktop): HandlersOf<'chat'> {
     },
     'chat.approve': ({ chatId, itemId, answer }) => workspace.chat(chatId).chat.approve(itemId, answer),
     'chat.act': ({ chatId, itemId, action }) => workspace.chat(chatId).chat.act(itemId, action),
+    'chat.guardOffers'({ chatId, itemId }) {
+      const { chat } = workspace.chat(chatId);
+      const item = chat.transcript.get(itemId);
+      return item?.kind === 'receipt' ? guardOffers(chat, item, changesIn(item.receipt)) : [];
+    },
+    'chat.allowOnce': ({ chatId, itemId }) => allowOnce(workspace.chat(chatId).chat, itemId),
     async 'chat.search'({ query }) {
       const matches = [];
       for (const saved of [

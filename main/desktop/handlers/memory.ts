@@ -3,6 +3,7 @@ import { TacitError } from '../../../shared/errors.ts';
 import type { Memory, MemoryRef } from '../../../shared/memory.ts';
 import { DEFAULT_WINDOW } from '../../../shared/settings.ts';
 import type { Project } from '../../chat/project.ts';
+import { earlierCalls } from '../../chat/saved/earlier-calls.ts';
 import type { Engine } from '../../memory/types.ts';
 import type { Desktop } from '../desktop.ts';
 import { openOutside } from '../dialogs.ts';
@@ -46,6 +47,18 @@ export function memoryHandlers(desktop: Desktop): HandlersOf<'memory'> {
     ),
     'memory.mark': using(({ edits }, { refs, type, pinned }) =>
       edits.update(refs, { ...(type && { type }), ...(pinned !== undefined && { pinned }) }),
+    ),
+    'memory.guard': using(({ edits }, { ref, guard }) => edits.update([ref], { guard })),
+    'memory.suggestGuard': using(
+      async (engine, { ref }) => (await engine.guards.suggest(existing(engine, ref).content)) ?? null,
+    ),
+    'memory.tryGuard': using(({ guards }, { rule, call }) => guards.wouldStop(rule, call)),
+    'memory.earlierCalls': using(({ guards }, { projectId, rule, exceptItemId }) =>
+      earlierCalls(
+        desktop.workspace.project(projectId).saved.dir,
+        (call) => guards.wouldStop(rule, call),
+        exceptItemId,
+      ),
     ),
     'memory.move': using(({ edits }, { refs, scope }) => edits.move(refs, scope)),
     'memory.forget': using(({ edits }, { refs }) => edits.forget(refs)),

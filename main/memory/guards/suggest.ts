@@ -62,7 +62,8 @@ async function fromCall(call: GuardedCall, { banned, wanted }: Sides): Promise<G
   const terms = termsOf(banned.join(' ').toLowerCase());
   const said = [...terms, ...terms.flatMap((term) => term.split('-'))];
   const stems = new Set([...said, ...said.map((term) => term.replace(/(ing|ly|e?s)$/, ''))]);
-  const isSaid = (word: string): boolean => stems.has(word.toLowerCase().replace(/^--/, ''));
+  const isSaid = (word: string): boolean =>
+    [word, word.replace(/^--/, '')].some((each) => stems.has(each.toLowerCase()));
   if ('path' in call) {
     const folders = call.path.split('/').slice(0, -1);
     const at = EDITS.test(banned.join(' ')) ? folders.findIndex(isSaid) : -1;

@@ -72,7 +72,11 @@ export async function runHook({ root, named, readInput }: HookRun): Promise<stri
 }
 
 /** Codex rejects a field that it does not know, and context on `Stop` would make either agent go on. */
-function outputOf(hookEventName: string | undefined, { context, receipts }: HookAnswer): string {
+function outputOf(hookEventName: string | undefined, { context, receipts, denial }: HookAnswer): string {
+  if (denial)
+    return JSON.stringify({
+      hookSpecificOutput: { hookEventName, permissionDecision: 'deny', permissionDecisionReason: denial },
+    });
   const additionalContext = context.filter(Boolean).join('\n\n');
   if (!additionalContext && receipts.length === 0) return '';
   return JSON.stringify({

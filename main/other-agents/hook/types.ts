@@ -18,6 +18,8 @@ export interface HookAnswer {
   context: string[];
   /** For the user. */
   receipts: string[];
+  /** Refuses the tool call, and tells the agent's model why. */
+  denial?: string;
   /** For `tacit doctor` and Settings, when the hook went on in spite of it. */
   problem?: string;
 }
