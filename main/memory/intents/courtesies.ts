@@ -1,3 +1,4 @@
+// The words around a request of any kind: "could you please…" before it, and "thanks" after it.
 import { anyOf, pattern, plainApostrophes } from '../text/patterns.ts';
 import { OPENERS } from '../text/phrases.ts';
 

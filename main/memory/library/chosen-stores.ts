@@ -21,22 +21,13 @@ export async function openChosenStores(folder: string, options: OpenOptions): Pr
 }
 
 async function openEitherStore(folder: string, { dir, store }: OpenOptions): Promise<Stores> {
-  const beside = (project: Collection): Stores['collections'] => ({
-    project,
-    personal: openPersonal({ watch: true }),
-  });
-  if (store) {
-    return {
-      collections: beside(openBackendCollection({ store, scope: 'project', clock })),
-      create: async () => {},
-      forgetSecretFile: forgetSecretFile(),
-    };
-  }
-  if (!dir) return openProject(folder, { watch: true });
-  const project = openFileCollection({ dir: resolve(dir), scope: 'project', clock, watch: true });
+  if (!store && !dir) return openProject(folder, { watch: true });
+  const project = store
+    ? openBackendCollection({ store, scope: 'project', clock })
+    : openFileCollection({ dir: resolve(dir ?? ''), scope: 'project', clock, watch: true });
   return {
-    collections: beside(project),
-    create: () => ensureDir(project.dir),
+    collections: { project, personal: openPersonal({ watch: true }) },
+    create: async () => (store ? undefined : ensureDir(project.dir)),
     forgetSecretFile: forgetSecretFile(),
   };
 }

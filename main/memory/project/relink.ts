@@ -14,10 +14,12 @@ import { locateProject, locationAt, locationOf, type ProjectLocation } from './l
 import { mergeProjects } from './merge-projects.ts';
 import { isSetAside, lockOf, type ProjectRecord, readRecord, recordProject } from './project-record.ts';
 
+type RecordedProject = ProjectRecord & { dir: string };
+
 /** Directories that hold this project's memory under a path where the project no longer is. */
 export async function findRelinks(folder: string, root: string): Promise<RelinkOffer[]> {
   const here = await locateProject(folder, root);
-  const leftBehind: (ProjectRecord & { dir: string })[] = [];
+  const leftBehind: RecordedProject[] = [];
   for (const project of await recordedProjects(root)) {
     if (project.dir !== here.dir && (await movedAway(project, here.folder))) leftBehind.push(project);
   }
@@ -82,16 +84,13 @@ async function sourceOf(oldFolder: string, target: ProjectLocation, root: string
 }
 
 /** A second clone is not offered the memory of an original that is still in its place. */
-async function movedAway(
-  { dir, folder, fingerprint }: ProjectRecord & { dir: string },
-  newFolder: string,
-): Promise<boolean> {
+async function movedAway({ dir, folder, fingerprint }: RecordedProject, newFolder: string): Promise<boolean> {
   if (isSetAside(dir) || !existsSync(folder) || realPath(folder) === realPath(newFolder)) return true;
   return !(await isSameProject(fingerprint, folder));
 }
 
-async function recordedProjects(root: string): Promise<(ProjectRecord & { dir: string })[]> {
-  const projects: (ProjectRecord & { dir: string })[] = [];
+async function recordedProjects(root: string): Promise<RecordedProject[]> {
+  const projects: RecordedProject[] = [];
   const parent = join(root, 'projects');
   for (const name of existsSync(parent) ? (await readdir(parent)).sort() : []) {
     const record = await readRecord(join(parent, name));

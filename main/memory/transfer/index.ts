@@ -1,4 +1,3 @@
 export { exportTo } from './export.ts';
 export { importFrom } from './import.ts';
 export { findImports } from './other-tools.ts';
-export type { ImportTarget } from './types.ts';

@@ -1,3 +1,4 @@
+// Tells which format a file or a folder is in, and hands it to that reader in formats/.
 import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
@@ -11,25 +12,15 @@ import { readMarkdown } from './formats/markdown.ts';
 import { isRuleFile, RULES_FOLDER, readRuleFile } from './formats/rule-files.ts';
 import { isMarkdownExport, readMarkdownExport } from './formats/tacit-markdown.ts';
 import { type Place, placesIn } from './other-tools.ts';
-import {
-  emptySource,
-  joinSources,
-  readSourceText,
-  refuseIfTooMany,
-  Unreadable,
-  unreadable,
-} from './source.ts';
+import { readEach, readSourceText, refuseUnreadable, Unreadable } from './source.ts';
 import type { Source } from './types.ts';
 
 const MAX_MEGABYTES = 128;
 const KODA_FILES = ['memory.md', 'learning/rules.md', 'rules.md'];
 const LINKS_TO_FACT = /^\s{0,8}[-*+] \[[^\n]{0,300}?\]\((?!\w+:)[^\n)]{1,300}\.md>?\)/m;
 
-/** Reads a file or a folder in whichever format it turns out to be. */
 export async function readSource(path: string): Promise<Source> {
-  const stats = await stat(path).catch((error: unknown) => {
-    throw unreadable(error);
-  });
+  const stats = await stat(path).catch(refuseUnreadable);
   return stats.isDirectory() ? readFolder(path, await placesIn(path)) : readFile(path, true);
 }
 
@@ -55,7 +46,9 @@ async function readFile(path: string, followLink: boolean): Promise<Source> {
 async function readWithImports(text: string, path: string): Promise<Source> {
   const [, ...imported] = await readInstructionFile(scopeOf(dirname(path)), basename(path));
   const files = [{ name: basename(path), text, problem: undefined }, ...imported];
-  return readEach('list', files, async ({ name, text, problem }) => {
+  const names = files.map(({ name }) => name);
+  return readEach('list', names, async (name, at) => {
+    const { text = '', problem } = files[at] ?? {};
     if (problem) throw new Unreadable('invalid-argument', `It ${problem}.`);
     return readMarkdown(text, name, false);
   });
@@ -63,9 +56,7 @@ async function readWithImports(text: string, path: string): Promise<Source> {
 
 /** `found` is what other tools keep in it, if it is a project's folder. */
 async function readFolder(dir: string, found: Place[] = []): Promise<Source> {
-  const names = await readdir(dir).catch((error: unknown) => {
-    throw unreadable(error);
-  });
+  const names = await readdir(dir).catch(refuseUnreadable);
   const visible = names.filter((name) => !name.startsWith('.'));
   const onlyHolds = (pattern: RegExp): boolean =>
     visible.length > 0 && visible.every((name) => pattern.test(name));
@@ -110,46 +101,15 @@ async function ruleFilesIn(dir: string): Promise<string[]> {
 
 function readKodaFolder(dir: string): Promise<Source> {
   const present = KODA_FILES.filter((name) => existsSync(join(dir, name)));
-  return readEach(
-    'koda',
-    present.map((name) => ({ name })),
-    async ({ name }) =>
-      readMarkdown(
-        await readSourceText(join(dir, name), { megabytes: MAX_MEGABYTES, followLink: false }),
-        name,
-        true,
-      ),
-  );
+  return readEach('koda', present, async (name) => {
+    const text = await readSourceText(join(dir, name), { megabytes: MAX_MEGABYTES, followLink: false });
+    return readMarkdown(text, name, true);
+  });
 }
 
 function readParts(dir: string, names: string[]): Promise<Source> {
-  return readEach(
-    'list',
-    names.map((name) => ({ name })),
-    async ({ name }) => {
-      const isFolder = (await stat(join(dir, name)).catch(() => undefined))?.isDirectory();
-      return isFolder ? readFolder(join(dir, name)) : readFile(join(dir, name), false);
-    },
-  );
-}
-
-/** A part that cannot be read is reported, and the others go in. */
-async function readEach<Part extends { name: string }>(
-  format: Source['format'],
-  given: Part[],
-  read: (part: Part) => Promise<Source>,
-): Promise<Source> {
-  const parts: Source[] = [];
-  let records = 0;
-  for (const part of given) {
-    parts.push(
-      await read(part).catch((error: unknown) => {
-        if (!(error instanceof Unreadable)) throw error;
-        return { ...emptySource(format), skipped: [{ record: part.name, reason: error.message }] };
-      }),
-    );
-    records += parts.at(-1)?.facts.length ?? 0;
-    refuseIfTooMany(records);
-  }
-  return joinSources(parts[0]?.format ?? format, parts);
+  return readEach('list', names, async (name) => {
+    const isFolder = (await stat(join(dir, name)).catch(() => undefined))?.isDirectory();
+    return isFolder ? readFolder(join(dir, name)) : readFile(join(dir, name), false);
+  });
 }

@@ -1,3 +1,4 @@
+// What the readers of every format share: opening a foreign file safely, and the limits on its size.
 import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { TacitError } from '../../../shared/errors.ts';
@@ -14,9 +15,25 @@ export function emptySource(format: ImportFormat): Source {
   return { format, facts: [], rules: [], workLog: { commands: [], files: [] }, skipped: [] };
 }
 
-export function joinSources(format: ImportFormat, parts: Source[]): Source {
+/** Reads the files of a folder as one source. A file that cannot be read is reported, and the others go in. */
+export async function readEach(
+  format: ImportFormat,
+  names: readonly string[],
+  read: (name: string, at: number) => Promise<Source>,
+): Promise<Source> {
+  const parts: Source[] = [];
+  let records = 0;
+  for (const [at, name] of names.entries()) {
+    const part = await read(name, at).catch((error: unknown): Source => {
+      if (!(error instanceof Unreadable)) throw error;
+      return { ...emptySource(format), skipped: [{ record: name, reason: error.message }] };
+    });
+    parts.push(part);
+    records += part.facts.length;
+    refuseIfTooMany(records);
+  }
   return {
-    format,
+    format: parts[0]?.format ?? format,
     facts: parts.flatMap((part) => part.facts),
     rules: parts.flatMap((part) => part.rules),
     workLog: {
@@ -36,9 +53,7 @@ export async function readSourceText(
   options: { megabytes: number; followLink: boolean },
 ): Promise<string> {
   const flags = constants.O_RDONLY | constants.O_NONBLOCK | (options.followLink ? 0 : constants.O_NOFOLLOW);
-  const file = await open(path, flags).catch((error: unknown) => {
-    throw unreadable(error);
-  });
+  const file = await open(path, flags).catch(refuseUnreadable);
   try {
     const stats = await file.stat();
     if (!stats.isFile()) throw new Unreadable('invalid-argument', 'It is not an ordinary file.');
@@ -54,10 +69,9 @@ export async function readSourceText(
   }
 }
 
-export function unreadable(error: unknown): Unreadable {
-  if (isMissing(error))
-    return new Unreadable('not-found', 'There is no such file or folder. Check the path.');
-  return new Unreadable('storage', `It cannot be read: ${causeOf(error)}.`);
+export function refuseUnreadable(error: unknown): never {
+  if (isMissing(error)) throw new Unreadable('not-found', 'There is no such file or folder. Check the path.');
+  throw new Unreadable('storage', `It cannot be read: ${causeOf(error)}.`);
 }
 
 export function linesOf(text: string): string[] {

@@ -1,6 +1,7 @@
 import type { ImportFormat, ImportReport, MemoryScope } from '../../../shared/memory.ts';
 import type { Collection, NewMemory } from '../store/collection.ts';
-import type { WorkLog, WorkLogData } from '../work-log/work-log.ts';
+import type { WorkLogData } from '../work-log/log-file.ts';
+import type { WorkLog } from '../work-log/work-log.ts';
 
 /** All that one project knows: where an import goes, and what an export is made of. */
 export interface ImportTarget {

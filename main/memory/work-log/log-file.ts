@@ -1,5 +1,11 @@
 import { codeSpan } from '../../platform/command-text.ts';
 
+export interface WorkLogData {
+  /** `red` is how many of the failures were the code's fault, not the command's. Absent when none were. */
+  commands: { command: string; ok: number; failed: number; red?: number }[];
+  files: { path: string; edits: number }[];
+}
+
 export type Section = 'commands' | 'files';
 
 /** A line that Tacit counts in. For a file, `ok` is the number of edits. */
@@ -96,10 +102,15 @@ export function putEntry(lines: readonly Line[], entry: Entry): Line[] {
   return lines.toSpliced(after + 1, 0, ...added);
 }
 
-function render({ section, name, ok, failed, red, note }: Entry): string {
-  const counts =
-    section === 'files'
-      ? `${ok} edit${ok === 1 ? '' : 's'}`
-      : `${ok} ok, ${failed} failed${red > 0 ? ` (${red} red)` : ''}`;
-  return `${codeSpan(name)} — ${counts}${note}`;
+export function commandLine({ command, ok, failed, red }: WorkLogData['commands'][number]): string {
+  return `${codeSpan(command)} — ${ok} ok, ${failed} failed${red ? ` (${red} red)` : ''}`;
+}
+
+export function fileLine({ path, edits }: WorkLogData['files'][number]): string {
+  return `${codeSpan(path)} — ${edits} edit${edits === 1 ? '' : 's'}`;
+}
+
+function render({ section, name, note, ...counts }: Entry): string {
+  if (section === 'files') return fileLine({ path: name, edits: counts.ok }) + note;
+  return commandLine({ command: name, ...counts }) + note;
 }

@@ -8,18 +8,12 @@ import { readIfPresent, writeAtomic } from '../../platform/files.ts';
 import { withLock } from '../../platform/lock.ts';
 import { createQueue } from '../../platform/queue.ts';
 import { findSecret, redactSecrets } from '../../platform/secrets.ts';
-import { decodeText, encodeText } from '../../platform/text.ts';
+import { type DecodedText, decodeText, encodeText } from '../../platform/text.ts';
 import { WORK_LOG_FILE } from '../store/files/disk.ts';
 import { StateDir } from '../store/files/state-dir.ts';
-import { type Entry, entriesOf, type Line, parseLog, putEntry } from './log-file.ts';
+import { type Entry, entriesOf, type Line, parseLog, putEntry, type WorkLogData } from './log-file.ts';
 import { buildPromptBlock } from './prompt-block.ts';
 import { trim } from './usefulness.ts';
-
-export interface WorkLogData {
-  /** `red` is how many of the failures were the code's fault, not the command's. Absent when none were. */
-  commands: { command: string; ok: number; failed: number; red?: number }[];
-  files: { path: string; edits: number }[];
-}
 
 /** Calls take effect in the order that they were made. Reading creates nothing. */
 export interface WorkLog {
@@ -31,7 +25,6 @@ export interface WorkLog {
 }
 
 type Combine = (old: number, added: number) => number;
-type Decoded = NonNullable<ReturnType<typeof decodeText>>;
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -82,7 +75,7 @@ export function openWorkLog(memoryDir: string): WorkLog {
   };
 }
 
-async function load(file: string): Promise<Decoded | undefined> {
+async function load(file: string): Promise<DecodedText | undefined> {
   const refusal = (cause: string): TacitError =>
     new TacitError(
       'storage',
@@ -116,18 +109,10 @@ function entriesFor({ commands, files }: WorkLogData): Entry[] {
     const counts = { ok: whole(ok), failed: whole(failed), red: Math.min(whole(red), whole(failed)) };
     return name ? [{ section: 'commands', name, ...counts, note: '' }] : [];
   });
-  const ofFiles = files
-    .filter(({ path }) => isProjectPath(path) && !findSecret(path))
-    .map(
-      ({ path, edits }): Entry => ({
-        section: 'files',
-        name: path.trim(),
-        ok: whole(edits),
-        failed: 0,
-        red: 0,
-        note: '',
-      }),
-    );
+  const ofFiles = files.flatMap(({ path, edits }): Entry[] => {
+    if (!isProjectPath(path) || findSecret(path)) return [];
+    return [{ section: 'files', name: path.trim(), ok: whole(edits), failed: 0, red: 0, note: '' }];
+  });
   return [...ofCommands, ...ofFiles].filter(({ ok, failed }) => ok + failed > 0);
 }
 

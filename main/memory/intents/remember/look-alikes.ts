@@ -1,3 +1,4 @@
+// Sentences that start with "remember" and ask for no memory.
 import { anyOf, pattern } from '../../text/patterns.ts';
 import { FINITE_VERB } from '../../text/phrases.ts';
 import { FOR_THE_TASK, STANDING } from '../clauses.ts';

@@ -72,8 +72,6 @@ export class FileStore implements CollectionStorage {
     const { directory } = this;
     // Memories on a drive that is not mounted must not pass for no memories, or for a reset.
     requireLinkTarget(this.dir);
-    // Otherwise the store would look empty, as if every fact had been deleted.
-    requireLinkTarget(this.dir);
     const problems = JSON.stringify(this.problems());
     if (!this.#isLoaded) await this.#open();
     else {

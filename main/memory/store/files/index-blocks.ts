@@ -125,7 +125,7 @@ function isUnderlined(line: string, next: string): boolean {
   return UNDERLINE.test(next) && line.length <= 40 && !/[.!?。]$/.test(line) && line.split(' ').length <= 4;
 }
 
-function frontMatterEnd(lines: readonly string[]): number {
+export function frontMatterEnd(lines: readonly string[]): number {
   if (lines[0]?.trim() !== '---' || !/^[\w-]+:/.test(lines[1] ?? '')) return 0;
   return indexFrom(lines.slice(0, 30), 1, (line) => line.trim() === '---') + 1;
 }
@@ -151,7 +151,7 @@ function cellsOf(row: string): string[] {
 }
 
 /** A row means little without the names of its columns. */
-function rowText(header: readonly string[], cells: readonly string[]): string {
+export function rowText(header: readonly string[], cells: readonly string[]): string {
   return cells
     .flatMap((cell, column) => (!cell ? [] : header[column] ? `${header[column]}: ${cell}` : cell))
     .join(' | ');

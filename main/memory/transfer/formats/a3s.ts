@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { parseJson } from '../../../platform/json.ts';
 import { classify } from '../../text/classify.ts';
-import { emptySource, readSourceText, refuseIfTooMany, Unreadable, unreadable } from '../source.ts';
+import { emptySource, readEach, readSourceText, refuseIfTooMany, refuseUnreadable } from '../source.ts';
 import type { Source } from '../types.ts';
 
 const itemSchema = z.object({
@@ -44,23 +44,13 @@ export function addA3sItem(source: Source, value: unknown, record: string): void
 
 /** One JSON file an item. */
 export async function readA3sFolder(dir: string): Promise<Source> {
-  const source = emptySource('a3s');
-  const all = await readdir(dir).catch((error: unknown) => {
-    throw unreadable(error);
-  });
+  const all = await readdir(dir).catch(refuseUnreadable);
   const names = all.filter((name) => /^[^.].*\.json$/i.test(name) && name !== 'index.json').sort();
   refuseIfTooMany(names.length);
-  for (const name of names) {
-    try {
-      addA3sItem(
-        source,
-        parseJson(await readSourceText(join(dir, name), { megabytes: 1, followLink: false })),
-        name,
-      );
-    } catch (error) {
-      if (!(error instanceof Unreadable)) throw error;
-      source.skipped.push({ record: name, reason: error.message });
-    }
-  }
-  return source;
+  return readEach('a3s', names, async (name) => {
+    const source = emptySource('a3s');
+    const text = await readSourceText(join(dir, name), { megabytes: 1, followLink: false });
+    addA3sItem(source, parseJson(text), name);
+    return source;
+  });
 }

@@ -2,6 +2,7 @@
 
 import { inSlices } from '../../../platform/pacing.ts';
 import { typeIn } from '../../store/files/fact.ts';
+import { frontMatterEnd } from '../../store/files/index-blocks.ts';
 import { classify } from '../../text/classify.ts';
 import { entriesOf, parseLog } from '../../work-log/log-file.ts';
 import { type Note, notesOf } from '../markdown/notes.ts';
@@ -16,7 +17,6 @@ const RULE_KEY = /^\[[^\]]{1,200}\](?!\()\s*/;
 /** Such as " — (3) · seen 3d · last 2026-09-06 · auto". */
 const RULE_EVIDENCE =
   /(?:\s(?:[—–]|--?)|\s·)\s(?:\(\d+\)|seen \d+d|last \d{4}-\d\d-\d\d|auto)(?:\s·\s(?:seen \d+d|last [\d-]+|auto)){0,3}$/;
-const MAX_FRONT_MATTER_LINES = 30;
 
 export async function readMarkdown(text: string, name: string, isKoda: boolean): Promise<Source> {
   const notes = await readNotes(text);
@@ -43,13 +43,7 @@ export async function readMarkdown(text: string, name: string, isKoda: boolean):
 
 export async function readNotes(text: string): Promise<Note[]> {
   const lines = linesOf(text.replaceAll('\u00a0', ' '));
-  const hasFrontMatter = lines[0]?.trim() === '---' && /^[\w-]+:/.test(lines[1] ?? '');
-  if (hasFrontMatter) {
-    const end = lines
-      .slice(0, MAX_FRONT_MATTER_LINES)
-      .findIndex((line, at) => at > 0 && line.trim() === '---');
-    lines.fill('', 0, end + 1);
-  }
+  lines.fill('', 0, frontMatterEnd(lines));
   const notes: Note[] = [];
   await inSlices(notesOf(lines), (note) => note.text && refuseIfTooMany(notes.push(note)));
   return notes;

@@ -2,13 +2,13 @@
 // reader only takes the indentation off, and no fence, list or comment inside a memory can end it early.
 
 import { MEMORY_SCOPES, MEMORY_TYPES } from '../../../../shared/memory.ts';
-import { codeSpan } from '../../../platform/command-text.ts';
 import { parseJson } from '../../../platform/json.ts';
 import { inSlices } from '../../../platform/pacing.ts';
 import { readGuard } from '../../guards/fields.ts';
 import { typeIn } from '../../store/files/fact.ts';
 import { oneLine } from '../../store/wording.ts';
 import { classify } from '../../text/classify.ts';
+import { commandLine, fileLine } from '../../work-log/log-file.ts';
 import { emptySource, linesOf, refuseIfTooMany } from '../source.ts';
 import type { ExportContents, Source } from '../types.ts';
 import { addToWorkLog } from './markdown.ts';
@@ -31,17 +31,10 @@ export function asMarkdown({ memories, workLog, rules }: ExportContents): string
       ),
     ),
   );
-  const commands = workLog.commands.map(
-    ({ command, ok, failed, red }) =>
-      `${codeSpan(command)} — ${ok} ok, ${failed} failed${red ? ` (${red} red)` : ''}`,
-  );
-  const files = workLog.files.map(
-    ({ path, edits }) => `${codeSpan(path)} — ${edits} edit${edits === 1 ? '' : 's'}`,
-  );
   const sections = [
     ...ofMemories,
-    ...section(HEADINGS.commands, commands),
-    ...section(HEADINGS.files, files),
+    ...section(HEADINGS.commands, workLog.commands.map(commandLine)),
+    ...section(HEADINGS.files, workLog.files.map(fileLine)),
     ...section(HEADINGS.rules, rules.map(oneLine)),
   ];
   // One NUL would make the whole file binary data to its readers.

@@ -1,3 +1,4 @@
+// Tacit's JSON export, and the output of `tacit list --json`.
 import * as z from 'zod';
 import { MEMORY_SCOPES, MEMORY_TYPES } from '../../../../shared/memory.ts';
 import { inSlices } from '../../../platform/pacing.ts';
@@ -65,27 +66,27 @@ export async function readExport(value: unknown): Promise<Source> {
   if (!data) throw new Unreadable('invalid-argument', `${faultOf(error)} Export it again.`);
 
   const source = emptySource('tacit');
-  const each = <T>(
+  async function fitting<T>(
     what: string,
-    list: unknown[],
     schema: z.ZodType<T>,
-    keep: (item: T, record: string) => unknown,
-  ): Promise<void> => {
+    list: unknown[] = [],
+  ): Promise<Map<string, T>> {
     refuseIfTooMany(list.length);
-    return inSlices(list.entries(), ([index, item]) => {
-      const record = `${what} ${index + 1}`;
+    const kept = new Map<string, T>();
+    await inSlices(list.entries(), ([index, item]) => {
       const parsed = schema.safeParse(item);
-      if (parsed.success) keep(parsed.data, record);
-      else source.skipped.push({ record, reason: faultOf(parsed.error) });
+      if (parsed.success) kept.set(`${what} ${index + 1}`, parsed.data);
+      else source.skipped.push({ record: `${what} ${index + 1}`, reason: faultOf(parsed.error) });
     });
-  };
+    return kept;
+  }
+
   refuseIfTooMany(data.memories.length);
   await inSlices(data.memories.entries(), ([index, item]) => addMemory(source, item, `memory ${index + 1}`));
-  await each('rule', data.rules, z.string(), (text, record) => source.rules.push({ record, text }));
-  await each('command', data.workLog?.commands ?? [], commandSchema, (item) =>
-    source.workLog.commands.push(item),
-  );
-  await each('file', data.workLog?.files ?? [], fileSchema, (item) => source.workLog.files.push(item));
+  for (const [record, text] of await fitting('rule', z.string(), data.rules))
+    source.rules.push({ record, text });
+  source.workLog.commands = [...(await fitting('command', commandSchema, data.workLog?.commands)).values()];
+  source.workLog.files = [...(await fitting('file', fileSchema, data.workLog?.files)).values()];
   return source;
 }
 

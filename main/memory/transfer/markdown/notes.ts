@@ -1,6 +1,7 @@
 // Cuts a Markdown document into notes that make sense alone.
 import type { MarkedToken, Tokens } from 'marked';
 import { MAX_MEMORY_LENGTH } from '../../../../shared/memory.ts';
+import { rowText } from '../../store/files/index-blocks.ts';
 import { type Block, blocksOf, numbered, withoutComments } from './blocks.ts';
 import {
   introducesList,
@@ -148,14 +149,11 @@ function* notesInList(list: Tokens.List, firstLine: number, context: Context): G
   }
 }
 
-/** A row means little without the names of its columns. */
 function notesInTable({ header, rows }: Tokens.Table, line: number, context: Context): Note[] {
+  const textsOf = (cells: Tokens.TableCell[]): string[] => cells.map(({ text }) => text);
   return rows.map((row, at) => {
-    const cells = row.flatMap(({ text }, column) => {
-      const name = header[column]?.text;
-      return !text ? [] : name ? `${name}: ${text}` : text;
-    });
-    return { ...context, text: cells.join(' | '), line: line + 2 + at, isListItem: true };
+    const text = rowText(textsOf(header), textsOf(row));
+    return { ...context, text, line: line + 2 + at, isListItem: true };
   });
 }
 
