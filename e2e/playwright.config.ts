@@ -12,6 +12,7 @@ export default defineConfig({
   reporter: 'list',
   projects: [
     { name: 'window', testMatch: '*.spec.ts' },
+    { name: 'pictures', testMatch: '*.pictures.ts' },
     { name: 'packaged', testMatch: '*.packaged.ts' },
     // The first run downloads and converts a model, and each reply may be computed on two cores.
     { name: 'live', testMatch: '*.live.ts', timeout: 90 * MINUTE, expect: { timeout: 20 * MINUTE } },
