@@ -7,9 +7,10 @@ import { useApp, useMemoryRevision } from '../app/app-store.ts';
 import { TYPE_LABELS } from '../app/labels.ts';
 import { showChat } from '../app/navigation.ts';
 import { request, useQuery } from '../app/request.ts';
+import { GuardPanel } from '../guards/guard-panel.tsx';
 import { Banner, Failure } from '../ui/banner.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
-import { fileName, formatMoment } from '../ui/format.ts';
+import { count, fileName, formatMoment } from '../ui/format.ts';
 import { LongText } from '../ui/long-content.tsx';
 import { Menu } from '../ui/menu.tsx';
 import { Select } from '../ui/select.tsx';
@@ -70,6 +71,9 @@ function Particulars({ memory }: { memory: MemoryRow }): ReactNode {
     Source: sourceOf(memory),
     Saved: formatMoment(memory.createdAt),
     Changed: memory.updatedAt !== memory.createdAt && formatMoment(memory.updatedAt),
+    Given: count(memory.counts.given, 'time'),
+    Caught: (memory.guard || memory.counts.caught > 0) && count(memory.counts.caught, 'call'),
+    'Said again': count(memory.counts.repeated, 'time'),
     'Last given': memory.lastGivenAt ? formatMoment(memory.lastGivenAt) : 'Not yet given to a model',
     Sent: PLACEMENTS[memory.placement],
     File: <span title={memory.file}>{fileName(memory.file)}</span>,
@@ -162,6 +166,7 @@ export function FactDetail({ row, onClose }: { row: MemoryRow; onClose(): void }
       </p>
       {memory.outdated && <Banner tone="warning">May be outdated: {memory.outdated}</Banner>}
       <Origin quote={memory.quote} chatId={memory.chatId} />
+      <GuardPanel memory={memory} />
       <Particulars memory={memory} />
       <FactHistory memory={memory} />
     </aside>

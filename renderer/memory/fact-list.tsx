@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { Check, Pin } from 'lucide-react';
+import { Check, Pin, ShieldCheck } from 'lucide-react';
 import {
   type KeyboardEvent,
   type MouseEvent,
@@ -10,6 +10,7 @@ import {
   useRef,
   useState,
 } from 'react';
+import { isLive } from '../../shared/guard.ts';
 import { type MemoryRow, refKey } from '../../shared/memory.ts';
 import { ownIndexLine } from '../../shared/memory-labels.ts';
 import { AGENT_NAMES, agentOf } from '../../shared/other-agents.ts';
@@ -41,12 +42,17 @@ const RowContent = memo(function RowContent({ row }: { row: MemoryRow }): ReactN
       <span className="truncate">{row.content.slice(0, LINE_LENGTH)}</span>
       <span className="fact-marks">
         {row.pinned && <Pin role="img" aria-label="Pinned" />}
+        {isLive(row) && <ShieldCheck role="img" aria-label="Guarded" />}
         <span>
           {TYPE_LABELS[row.type]} · {formatAge(row.updatedAt)}
         </span>
         {row.scope === 'personal' && <span className="tag accent">personal</span>}
         {agent && <span className="tag">said to {AGENT_NAMES[agent]}</span>}
         {row.byAnotherAgent && !agent && <span className="tag">by another agent</span>}
+        {row.counts.caught > 0 && <span className="tag accent">caught {row.counts.caught}</span>}
+        {row.counts.repeated > 0 && !row.guard && !row.pinned && (
+          <span className="tag warning">said again</span>
+        )}
         {row.outdated && <span className="tag warning">may be outdated</span>}
         {row.placement === 'recall' && <span className="tag">left to recall</span>}
         {indexLine && <span className="truncate">Index line: {indexLine.slice(0, LINE_LENGTH)}</span>}

@@ -1,3 +1,4 @@
+import { GuardEditor } from '../guards/guard-editor.tsx';
 import './memories.css';
 import { Brain, Download, FolderOpen, History, Plus, Trash2, Upload } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
@@ -29,6 +30,8 @@ function OpenDialog({ project, proposals }: { project: ProjectInfo; proposals: n
       return <MemoryEditor />;
     case 'edit':
       return <MemoryEditor original={dialog.memory} />;
+    case 'guard':
+      return <GuardEditor memory={dialog.memory} />;
     case 'share':
       return <ShareDialog memory={dialog.memory} />;
     case 'catch-up':

@@ -39,6 +39,7 @@ export function ShareDialog({ memory }: { memory: Memory }): ReactNode {
         The fact leaves your memory and goes into the repository, where it applies to everyone who works on
         it.
       </p>
+      {memory.guard && <p className="warning-text">Its guard ends: only a memory can have one.</p>}
       <Failure of={preview} />
       {preview.data && <Diff diff={preview.data.diff} />}
     </FormDialog>

@@ -11,7 +11,8 @@ export type Filter = Omit<Payload<'memory.rows'>, 'projectId' | 'offset' | 'limi
 export const NO_FILTER: Filter = { query: '', sort: 'newest' };
 
 type PageDialog =
-  { name: 'add' | 'catch-up' | 'import' | 'export' | 'reset' } | { name: 'edit' | 'share'; memory: Memory };
+  | { name: 'add' | 'catch-up' | 'import' | 'export' | 'reset' }
+  | { name: 'edit' | 'share' | 'guard'; memory: Memory };
 
 /** How an action went, with the changes that Undo would take back. */
 export interface Outcome {

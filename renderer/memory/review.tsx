@@ -2,6 +2,7 @@ import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Memory, type MemoryOverview, refKey } from '../../shared/memory.ts';
 import { request } from '../app/request.ts';
+import { DamagedGuards } from '../guards/guard-panel.tsx';
 import { Button } from '../ui/button.tsx';
 import { formatMoment } from '../ui/format.ts';
 import { LongList, LongText } from '../ui/long-content.tsx';
@@ -17,8 +18,12 @@ export function reviewCount({
   outdated,
   duplicates,
   problems,
+  damagedGuards,
 }: MemoryOverview): number {
-  return proposals.length + conflicts.length + outdated.length + duplicates.length + problems.length;
+  return [proposals, conflicts, outdated, duplicates, problems, damagedGuards].reduce(
+    (sum, { length }) => sum + length,
+    0,
+  );
 }
 
 function Text({ memory }: { memory: Memory }): ReactNode {
@@ -125,6 +130,7 @@ export function Review({ overview }: { overview: MemoryOverview }): ReactNode {
         hint="These seem to disagree. Until you settle it, the model gets both and is told which is newer."
         pairs={conflicts}
       />
+      <DamagedGuards memories={overview.damagedGuards} />
       {problems.length > 0 && (
         <Section
           title="Files that could not be read"

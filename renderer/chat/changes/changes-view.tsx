@@ -1,3 +1,4 @@
+import { BrokenNote } from '../../guards/guard-notes.tsx';
 import './changes.css';
 import { FileDiff, Redo2, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -56,6 +57,7 @@ export function ChangesView({ item }: { item: ChangesItem }): ReactNode {
   const [left, setLeft] = useState<RestoreReport['left']>([]);
   const [question, setQuestion] = useState<{ sure: string[]; doubts: UndoDoubt[] }>();
   const { id: itemId, files, uncovered } = item;
+  const broken = files.filter(({ breaks, undone }) => breaks && !undone);
   const standing = files.filter(({ undone }) => !undone).map(({ path }) => path);
 
   async function undo(paths: string[], confirmed = false): Promise<void> {
@@ -112,6 +114,9 @@ export function ChangesView({ item }: { item: ChangesItem }): ReactNode {
           Show more ({count(files.length - limit, 'file')})
         </Button>
       )}
+      {broken.slice(0, limit).map(({ path, breaks = [] }) => (
+        <BrokenNote key={path} path={revealHidden(path)} refs={breaks} />
+      ))}
       {uncovered.length > 0 && (
         <p className="muted small">
           Undo does not cover what is ignored, very large or outside the project: {uncovered.join(', ')}

@@ -1,10 +1,20 @@
-import { Brain, CircleAlert, Clock, Eraser, Hand, KeyRound, type LucideIcon } from 'lucide-react';
+import {
+  Brain,
+  CircleAlert,
+  Clock,
+  Eraser,
+  Hand,
+  KeyRound,
+  type LucideIcon,
+  ShieldCheck,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ReceiptItem } from '../../../shared/chat.ts';
 import type { ChangeStatus, ExtractionOutcome, MemoryChange } from '../../../shared/memory.ts';
 import { useMemoryRevision } from '../../app/app-store.ts';
 import { showSettings } from '../../app/navigation.ts';
 import { useQuery } from '../../app/request.ts';
+import { GuardOf } from '../../guards/guard-notes.tsx';
 import { Failure } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Finding } from '../../ui/finding.tsx';
@@ -32,7 +42,8 @@ interface ChangeProps {
 }
 
 function labelOf({ change, status, undone }: ChangeProps): string {
-  if (undone) return change.action === 'proposed' ? 'Rejected' : 'Undone';
+  if (undone) return change.action === 'proposed' ? 'Rejected' : change.ofGuard ? 'Guard undone' : 'Undone';
+  if (change.ofGuard) return 'Guarded';
   if (status?.accepted) return 'Accepted';
   if (change.action === 'proposed' && !status?.waiting) return 'Proposed';
   if (change.action === 'saved' && change.ref?.scope === 'personal') return 'Saved for all projects';
@@ -42,17 +53,21 @@ function labelOf({ change, status, undone }: ChangeProps): string {
 
 function Change(props: ChangeProps): ReactNode {
   const { change, index, status, undone } = props;
-  const Icon = ACTIONS[status?.accepted ? 'saved' : change.action].icon;
+  const Icon = change.ofGuard ? ShieldCheck : ACTIONS[status?.accepted ? 'saved' : change.action].icon;
   const gone = status && !status.text && !status.accepted && !undone && change.action !== 'forgotten';
   return (
     <li className={undone || gone ? 'change past' : 'change'}>
       <Icon />
       <div className="prose">
         <strong>{labelOf(props)}</strong>{' '}
-        {status?.text && (
-          <span>
-            <LongText text={status.text} limit={400} />
-          </span>
+        {change.ofGuard && change.ref && !undone ? (
+          <GuardOf memory={change.ref} />
+        ) : (
+          status?.text && (
+            <span>
+              <LongText text={status.text} limit={400} />
+            </span>
+          )
         )}
         {gone && (change.action === 'proposed' ? 'and no longer waiting' : 'and no longer stored')}
         <Finding evidence={status?.evidence} />

@@ -1,3 +1,4 @@
+import { GuardOfferView, useGuardOffers } from '../../guards/guard-offers.tsx';
 import './receipts.css';
 import { Brain, Eraser, GraduationCap, Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -165,11 +166,15 @@ export function ReceiptView({ item }: { item: ReceiptItem }): ReactNode {
   const pending = useAction();
   const act = (action: ReceiptAction): Promise<void> =>
     pending.run(() => request('chat.act', { chatId, itemId: item.id, action }));
-  if (hasNothingToSay(item.receipt)) return null;
+  const offers = useGuardOffers(item);
+  if (hasNothingToSay(item.receipt) && offers.length === 0) return null;
   return (
     <ReceiptContext value={{ busy: pending.busy, act }}>
       <article className="receipt" aria-label="Receipt">
-        <Content item={item} />
+        {!hasNothingToSay(item.receipt) && <Content item={item} />}
+        {offers.map((offer) => (
+          <GuardOfferView key={JSON.stringify(offer.rule)} offer={offer} turnId={item.turnId} />
+        ))}
         <Failure of={pending} />
       </article>
     </ReceiptContext>

@@ -18,6 +18,7 @@ import {
 } from 'lucide-react';
 import { memo, type ReactNode, useLayoutEffect, useRef } from 'react';
 import type { ToolItem } from '../../../shared/chat.ts';
+import { StoppedNote } from '../../guards/guard-notes.tsx';
 import { IconButton } from '../../ui/button.tsx';
 import { Diff, LineCounts } from '../../ui/code/diff.tsx';
 import { type DiffLine, parseDiff } from '../../ui/code/diff-lines.ts';
@@ -136,6 +137,7 @@ export const ToolCall = memo(function ToolCall({ item }: { item: ToolItem }): Re
       <Approval itemId={item.id} question={tool.question} approval={item.approval}>
         {item.diff ? <p className="tool-subject prose">{subject}</p> : <CodeBox>{subject}</CodeBox>}
         {item.diff && <Diff diff={item.diff} />}
+        {item.guard && <StoppedNote item={item} />}
       </Approval>
     );
   }
@@ -170,6 +172,7 @@ export const ToolCall = memo(function ToolCall({ item }: { item: ToolItem }): Re
         )}
       </Fold>
       {FILE_TOOLS.has(item.name) && item.status === 'done' && !item.images && <OpenFile item={item} />}
+      {item.guard && item.status === 'denied' && <StoppedNote item={item} />}
       {!!item.passages?.length && <ChatLinks passages={item.passages} />}
     </div>
   );
