@@ -1,5 +1,6 @@
 // Finds what a fact holds that the user did not type. Rewording is free. Names, numbers and commands are not.
 import { keyWords, sharedWords } from '../../text/key-words.ts';
+import { sentencesOf } from '../../text/sentences.ts';
 import { isUnspaced, piecesOf, plainWords, runsOf, UNSPACED } from '../../text/words.ts';
 import { holdsLiteral, isSlipOf, NUMBER_WORDS, withSpellings } from './spellings.ts';
 
@@ -13,7 +14,7 @@ const PLAIN_WORDS = new Set(
     style format version service platform link url address database indentation formatting response app
     reply answer explanation include write add check put set run running create machine system environment type
     error issue task change feature access name text message output input result step approach example content
-    代码 运行 执行 进行 每次 工具 文件 分支 所有 格式 方式 内容 功能 相关 时候`,
+    代码 运行 执行 进行 每次 工具 文件 分支 所有 样式 格式 方式 内容 功能 相关 时候`,
   ),
 );
 /** Most languages' articles and prepositions are shorter. */
@@ -27,21 +28,27 @@ const PLACES = {
   capitalised: /[^\s.!?:*•-] ["“'(]?(?=\p{Lu})§|(?=\p{L}+\p{Lu})§/u,
   /** "use memcached to cache", but not "use short names" */
   chosen:
-    /\b(?:use[sd]?|using|prefers?|runs?|installs?|via|from) (?:the )?§(?<!ing|ly|ion|[^i]s)(?! (?!(?:to|for|as|in|and|instead|over|before|after)\b)\w)/i,
-  /** "I suggest redis" */
-  offered: /(?:\b(?:suggest|recommend|try) |`)§/i,
-  /** "in redis", "部署到阿里云" */
-  named: /(?:\b(?:use|using|with|in|on|to|at|from) |[用在到选])§(?<!ing|ly|ion|[^i]s)/i,
+    /\b(?:use[sd]?|using|prefers?|runs?|installs?|via|from) (?:the )?§(?<!ing|ly|ion)(?! (?!(?:to|for|as|in|and|instead|over|before|after)\b)\w)/i,
+  /** "in redis", "a redis cache", "部署到阿里云" */
+  named: /(?:\b(?:use[sd]?|using|prefers?|with|without|in|on|to|at|from|an?) |[`用在到选])§(?<!ing|ly|ion)/i,
   /** "Skip the tests", "always force push" */
   ordered: /(?:^|[.,;:] |\b(?:always|never|not|must|should|and|then|also) )(?=[a-z])§(?<!ing|ed|ly)/i,
 };
-const CLAUSE_END = /[,;:.!?]\s|[，。；：\n(]|\s(?=(?:and|but|then)\s)/i;
-const ORDER = /^\W*(?:and|but|then|also|always|never|do not|don't)\b/i;
+/** A sentence in which the assistant puts forward an idea, its own or a file's, and does not echo the user. */
+const OFFERS =
+  /\b(?:could|would|might|can|should|suggest|recommend|consider|try|says?|mentions?|puedes|podrías)\b|[?？]|建议|推荐|可以/i;
+const CLAUSE_END = /[,:]\s|[，：(]|(?=[.;!?]\s|[。；\n])|\s(?=(?:and|but|then)\s)/i;
+const JOINED_ON = /^\W*(?:and|but|then|also|并且?|然后|同时)(?![a-z])/i;
+const STANDS_ALONE = /^[.;!?。；\n]|^(?:never|do not|don't)\b/i;
 
 /** A text's words as written, less those that any sentence has. */
 function wordsIn(text: string): string[] {
+  // The dictionary cuts a word that it lacks into single characters, so those stay together.
   const segmentsOf = (piece: string): string[] =>
-    [...new Intl.Segmenter('zh', { granularity: 'word' }).segment(piece)].map(({ segment }) => segment);
+    [...new Intl.Segmenter('zh', { granularity: 'word' }).segment(piece)]
+      .map(({ segment }) => (segment.length > 1 ? ` ${segment} ` : segment))
+      .join('')
+      .split(' ');
   return runsOf(text.replace(/\.js\b/g, ''))
     .flatMap((run) => (isUnspaced(run) ? piecesOf(run).flatMap(segmentsOf) : run.replace(/['’].*/, '')))
     .filter((word) => word.length > 1 && !/^\d/.test(word) && keyWords(word).length > 0);
@@ -101,17 +108,24 @@ export function unsupportedIn(fact: string, { own, earlier, assistant, pasted }:
   const added = words.filter((word) => !isTyped(word));
   const borrowed = added.filter((word) => sharedWords(word, assistant).length > 0);
   const notOwn = words.filter((word) => isLong(word) && !isOwn(word));
-  // A clause with nothing of the user's says something more, once it is an order or has some length.
+  // A clause says something more if it joins on the assistant's words, or has none of the user's and some length.
   const clauses = fact.split(CLAUSE_END).flatMap((clause) => {
     const its = wordsIn(clause).filter((word) => added.includes(word) && isLong(word));
-    const isMore =
-      its.length > (ORDER.test(clause) ? Number(!its.some((word) => borrowed.includes(word))) : 2);
-    return isMore && !wordsIn(clause).some(isOwn) ? its : [];
+    if (JOINED_ON.test(clause) && its.some((word) => borrowed.includes(word))) return its;
+    return its.length > (JOINED_ON.test(clause) || STANDS_ALONE.test(clause) ? 1 : 2) &&
+      !wordsIn(clause).some(isOwn)
+      ? its
+      : [];
   });
+  const offers = sentencesOf(assistant)
+    .filter((sentence) => OFFERS.test(sentence))
+    .join('\n');
   const isName = (word: string): boolean =>
     standsAs(['capitalised', 'chosen'], word, fact) || (UNSPACED.test(fact) && !isUnspaced(word));
   const isAssistantsIdea = (word: string): boolean =>
-    standsAs(['named', 'ordered'], word, fact) || standsAs(['capitalised', 'offered'], word, assistant);
+    standsAs(['named', 'ordered'], word, fact) ||
+    standsAs(['capitalised'], word, assistant) ||
+    sharedWords(word, offers).length > 0;
   const findings = [
     literalsIn(fact).filter((literal) => !holdsLiteral(typed, literal)),
     added.filter((word) => isName(word) || sharedWords(word, pasted).length > 0),
