@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, symlinkSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { commitAll, git, tempFolder, writeFiles } from '../../platform/testing/folders.ts';
 import { chatIn } from '../testing/chat.ts';
@@ -168,4 +169,17 @@ describe('git', () => {
       output: expect.stringContaining('-one\n+two'),
     });
   });
+});
+
+test('a search of the whole project runs unasked, and shows nothing from .git', async () => {
+  const folder = project();
+  git(folder, 'config', 'remote.origin.url', 'https://me:one@example.test');
+  const { rgPath } = await import('@vscode/ripgrep');
+  const env = { ...process.env, PATH: `${dirname(rgPath)}${delimiter}${process.env.PATH}` };
+  const lines = ['grep -rn one .', 'grep one --recursive', 'rg -uu one .', "rg --iglob '*' -- one ."];
+  for (const line of lines) {
+    const { parts, toRun } = await inspectLine(line, { folder, protectedDirs: [], env });
+    const found = execFileSync('bash', ['-c', toRun], { cwd: folder, env, encoding: 'utf8' });
+    expect([parts[0].harmless, found], line).toEqual([true, expect.stringMatching(/^\S*a.txt\S*\n$/)]);
+  }
 });

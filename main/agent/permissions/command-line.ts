@@ -6,7 +6,7 @@ import { currentShell } from '../../platform/process-shell.ts';
 import { thisMachine, windowsVariable } from '../../platform/programs.ts';
 import { contains, followLinks, locate } from '../paths.ts';
 import { readingGit } from './reading-git.ts';
-import { operandsOf, readerOf } from './reading-programs.ts';
+import { operandsOf, readerOf, withoutGitDirectory } from './reading-programs.ts';
 
 export interface CommandPart {
   words: string[];
@@ -97,9 +97,10 @@ async function harmlessForm(words: string[], position: Position): Promise<string
   const paths = ['.', ...operands.filter((word, at) => !isPattern(word, at))];
   if (!(await areInside(paths, position))) return undefined;
 
+  const skippingGit = withoutGitDirectory(words).map(quoteForBash).join(' ');
   // Its settings file could add `--pre`.
-  if (program === 'rg') return `RIPGREP_CONFIG_PATH= ${asTyped}`;
-  if (program !== 'git') return asTyped;
+  if (program === 'rg') return `RIPGREP_CONFIG_PATH= ${skippingGit}`;
+  if (program !== 'git') return skippingGit;
   // `HEAD:a` and `:/a` count from the top of the repository, which may lie above the project.
   const fromTop = operands.some((word) => word.includes(':'));
   if (fromTop && !existsSync(join(position.folder, '.git'))) return undefined;

@@ -116,8 +116,18 @@ export function operandsOf(reader: Reader, args: readonly string[]): string[] | 
       awaitsValue = kind === 'awaits-value';
     }
   }
+  if (awaitsValue) return undefined;
   if (reader.script && !reader.script.test(operands.shift() ?? '')) return undefined;
   return operands.length <= (reader.maxOperands ?? operands.length) ? operands : undefined;
+}
+
+/** A search that walks folders is kept out of `.git`, whose settings can hold a remote's password. */
+export function withoutGitDirectory(words: readonly string[]): readonly string[] {
+  if (words[0] === 'grep' && words.some((word) => /^(-\w*r|--recursive)/.test(word)))
+    return words.toSpliced(1, 0, '--exclude-dir=.git');
+  // Of two globs that match, ripgrep obeys the later.
+  const endOfFlags = words.includes('--') ? words.indexOf('--') : words.length;
+  return words[0] === 'rg' ? words.toSpliced(endOfFlags, 0, '--iglob=!.git') : words;
 }
 
 /** A long flag must be written out, since programs take `--out` for `--output`. Each letter of `-rn` counts. */
