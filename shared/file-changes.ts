@@ -29,6 +29,8 @@ export interface TurnChanges {
   uncovered: string[];
 }
 
+export const UNCOVERED = 'Undo does not cover what is ignored, very large or outside the project';
+
 /** Why Undo asks before it reverts a file. */
 export const UNDO_DOUBTS = {
   command: 'Changed while a command ran',

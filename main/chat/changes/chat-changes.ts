@@ -27,6 +27,11 @@ export class ChatChanges {
     if (this.#recorder.hasOpenTurn) void this.endTurn();
   }
 
+  /** Why a turn of this run went without snapshots. Empty if none did. */
+  get lastFailure(): string {
+    return this.#lastFailure;
+  }
+
   /** The agent goes on without snapshots where none can be taken. */
   readonly beforeChange: NonNullable<AgentHost['beforeChange']> = async (call) => {
     const after = await this.#unlessFailed(() => this.#recorder.before(call));

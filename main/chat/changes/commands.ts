@@ -1,7 +1,8 @@
 // /diff, /undo and /redo, which act on the last turn that changed files.
+import { posix } from 'node:path';
 import type { ChangesItem } from '../../../shared/chat.ts';
 import { TacitError } from '../../../shared/errors.ts';
-import { type RestoreReport, UNDO_DOUBTS } from '../../../shared/file-changes.ts';
+import { type RestoreReport, UNCOVERED, UNDO_DOUBTS } from '../../../shared/file-changes.ts';
 import type { ChatTranscript } from '../transcript.ts';
 import type { ChatChanges } from './chat-changes.ts';
 
@@ -20,18 +21,26 @@ export async function obeyChangesCommand(
   transcript: ChatTranscript,
 ): Promise<void> {
   const item = transcript.items().findLast((item) => item.kind === 'changes');
-  if (!item || !changes) return transcript.addNotice('info', 'No turn of this chat has changed a file.');
-  const paths = argument === '' || argument === 'all' ? undefined : [argument];
-  if (paths && !item.files.some(({ path }) => path === argument)) {
+  if (!item || !changes)
+    return transcript.addNotice('info', changes?.lastFailure || 'No turn of this chat has changed a file.');
+  // The composer completes a path as a mention.
+  const named = posix.normalize(argument.replace(/^@"?|"$/g, ''));
+  const paths = argument === '' || argument === 'all' ? undefined : [named];
+  if (paths && ![...item.files.map(({ path }) => path), ...item.uncovered].includes(named)) {
     throw new TacitError('not-found', `The last turn with changes did not change ${argument}.`);
   }
-  if (name === 'diff')
-    return showDiff(item, paths ?? item.files.map(({ path }) => path), changes, transcript);
-  const lines =
-    name === 'redo'
-      ? describe(await changes.redo(item.id, paths), 'Changed again')
-      : await undo(item, paths, argument !== '', changes);
-  transcript.addNotice('info', lines.join('\n') || `There is nothing to ${name}.`);
+  const lines: string[] = [];
+  if (name === 'diff') lines.push(...(await showDiff(item, paths, changes, transcript)));
+  else {
+    const done =
+      name === 'undo'
+        ? await undo(item, paths, argument !== '', changes)
+        : describe(await changes.redo(item.id, paths), 'Changed again');
+    lines.push(done.join('\n') || `There is nothing to ${name}.`);
+  }
+  const uncovered = item.uncovered.filter((path) => paths?.includes(path) ?? true);
+  if (uncovered.length > 0) lines.push(`${UNCOVERED}: ${uncovered.join(', ')}`);
+  if (lines.length > 0) transcript.addNotice('info', lines.join('\n'));
 }
 
 /** Naming a file, or `all`, is the answer to the question that the window's button would ask. */
@@ -60,12 +69,14 @@ function describe({ restored, left }: RestoreReport, verb: string): string[] {
   ];
 }
 
+/** Returns what is left to say. */
 async function showDiff(
   item: ChangesItem,
-  paths: string[],
+  named: string[] | undefined,
   changes: ChatChanges,
   transcript: ChatTranscript,
-): Promise<void> {
+): Promise<string[]> {
+  const paths = item.files.map(({ path }) => path).filter((path) => named?.includes(path) ?? true);
   const diffs: { path: string; diff: string }[] = [];
   let room = MAX_DIFF_CHARACTERS;
   for (const path of paths.slice(0, MAX_DIFF_FILES)) {
@@ -77,6 +88,5 @@ async function showDiff(
   const shown = new Set(diffs.map(({ path }) => path));
   const rest = paths.filter((path) => !shown.has(path));
   if (diffs.length > 0) transcript.addDiffs(diffs);
-  if (rest.length > 0) transcript.addNotice('info', `Too much to show here: ${rest.join(', ')}`);
-  if (paths.length === 0) transcript.addNotice('info', `No snapshot holds ${item.uncovered.join(', ')}.`);
+  return rest.length > 0 ? [`Too much to show here: ${rest.join(', ')}`] : [];
 }

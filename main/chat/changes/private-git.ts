@@ -43,6 +43,7 @@ export class PrivateGit {
     const theirs =
       repository && (await readFile(join(repository.commonDir, 'info', 'exclude'), 'utf8').catch(() => ''));
     await writeAtomic(join(this.dir, 'info', 'exclude'), ALWAYS_IGNORED + (theirs ?? ''));
+    if (this.#workTree !== this.folder && (await this.#isIgnoredWhole())) this.#workTree = this.folder;
     // One process owns this directory and runs one git at a time, so a lock can only be left from a crash.
     await rm(join(this.dir, 'index.lock'), { force: true });
   }
@@ -57,7 +58,6 @@ export class PrivateGit {
       GIT_CONFIG_NOSYSTEM: '1',
       GIT_CONFIG_GLOBAL: join(this.dir, 'no-global-config'),
       GIT_DEFAULT_REF_FORMAT: 'files',
-      GIT_LITERAL_PATHSPECS: '1',
     };
     const options = {
       cwd: existsSync(this.folder) ? this.folder : this.dir,
@@ -75,6 +75,11 @@ export class PrivateGit {
       // A git that fails before it reads its input is reported above.
       child.stdin?.on('error', () => {}).end(input);
     });
+  }
+
+  /** As under a repository of dotfiles. No snapshot would hold a file, unless the folder stands alone. */
+  #isIgnoredWhole(): Promise<boolean> {
+    return this.run(['check-ignore', '--no-index', this.folder]).then(Boolean, () => false);
   }
 
   /** The output of a command that was given `-z`. */

@@ -47,10 +47,22 @@ export class ChangeRecorder {
   /** Call it just before the call runs, and what it returns once the call has ended. */
   async before(call: ChangingCall): Promise<(succeeded: boolean) => Promise<void>> {
     const turn = this.#turn ? await this.#advance(this.#turn, () => 'someone-else') : await this.#open();
+    const { path: written, command = '' } = call;
+    const { writes } = this.#snapshots;
+    const own = { endedAt: Number.POSITIVE_INFINITY };
+    if (written) writes.set(written, own);
     const startedAt = Date.now();
+
     return async (succeeded) => {
-      const quick = Date.now() - startedAt < QUICK_COMMAND_MS;
-      await this.#advance(turn, (path) => authorOf(path, call, quick), succeeded ? call.path : undefined);
+      own.endedAt = Date.now();
+      const words = own.endedAt - startedAt < QUICK_COMMAND_MS ? command.split(/[\s"'<>|;&()=]+/) : [];
+      const named = new Set(words.map((word) => posix.normalize(word)));
+      const authorOf = (path: string): ChangeAuthor => {
+        if (written) return succeeded && path === written ? 'agent' : 'someone-else';
+        if ((writes.get(path)?.endedAt ?? 0) > startedAt) return 'someone-else';
+        return named.has(path) ? 'agent' : 'command';
+      };
+      await this.#advance(turn, authorOf, succeeded ? written : undefined);
     };
   }
 
@@ -114,12 +126,6 @@ export class ChangeRecorder {
     await writeAtomic(this.#file, JSON.stringify(turn));
     return turn;
   }
-}
-
-function authorOf(path: string, call: ChangingCall, quick: boolean): ChangeAuthor {
-  if (call.path !== undefined) return path === call.path ? 'agent' : 'someone-else';
-  const words = call.command?.split(/[\s"'<>|;&()=]+/) ?? [];
-  return quick && words.some((word) => posix.normalize(word) === path) ? 'agent' : 'command';
 }
 
 /** Whether a file only seems added or deleted, because it came into the snapshots' view or left it. */

@@ -26,6 +26,8 @@ export type Difference = Omit<FileChange, 'by'> & { mode: string; blob: string }
 
 /** One for a project. Its chats share the stored files, so only the first snapshot reads them all. */
 export class Snapshots {
+  /** By path, the last write of a file tool, so that one chat does not take another's edit for its command's. */
+  readonly writes = new Map<string, { endedAt: number }>();
   readonly #git: PrivateGit;
   readonly #inTurn = createQueue();
   #prepared = false;
@@ -86,7 +88,7 @@ export class Snapshots {
 
   /** A unified diff of one file. */
   diff(from: string, to: string, path: string): Promise<string> {
-    return this.#compare(['--patch', from, to, '--', path]);
+    return this.#compare(['--patch', from, to, '--', `:(literal)${path}`]);
   }
 
   async read(blobs: string[]): Promise<Buffer[]> {

@@ -71,7 +71,7 @@ test('a turn ends with one summary, and Undo and Redo leave the user’s reposit
 
 test('a turn that only reads takes no snapshot, and one that changes nothing has no summary', async () => {
   const { turn, changed, snapshots } = await project({ 'a.txt': 'a' });
-  await turn(callTool('read_file', { path: 'a.txt' }));
+  await turn(callTool('read_file', { path: 'a.txt' }), run('ls && grep -rn a . | head'));
   expect(existsSync(snapshots.dir)).toBe(false);
   await turn(run('node -e 0'));
   expect(changed()).toBeUndefined();
@@ -212,4 +212,67 @@ test('where no snapshot can be taken the turn goes on, and the chat says so once
   expect(chat.transcript.items().filter(({ kind }) => kind === 'notice')).toMatchObject([
     { text: expect.stringContaining('cannot be shown or undone') },
   ]);
+  await chat.say('/undo');
+  expect(chat.last('notice').text).toContain('cannot be shown or undone');
+});
+
+test('another chat’s edit is not taken for the work of a command that ran meanwhile', async () => {
+  const { turn, changed, newChat, provider, has, folder, chat, read } = await project({});
+  const slow = turn(run('touch started; until [ -f go ]; do sleep 0.05; done; rm go'));
+  await expect.poll(() => has('started')).toBe(true);
+  const other = newChat();
+  // It takes the reply that was queued for the first chat.
+  await other.say('Hello');
+  provider.chat.reply(write('theirs.txt', 'theirs'));
+  await other.say('Write it');
+  writeFiles(folder, { go: '' });
+  await slow;
+  expect(changed().files).toContainEqual(expect.objectContaining({ path: 'theirs.txt', by: 'someone-else' }));
+  await chat.say('/undo');
+  expect(read('theirs.txt')).toBe('theirs');
+});
+
+test('a project that the repository around it ignores is covered all the same', async () => {
+  const home = tempFolder({ '.gitignore': '*\n', 'code/app/a.txt': 'a', 'code/app/.gitignore': '*.log' });
+  git(home, 'init', '-q');
+  const snapshots = new Snapshots(join(tempFolder(), 'snapshots'), join(home, 'code', 'app'));
+  const before = await snapshots.take('chat');
+  writeFiles(home, { 'code/app/a.txt': 'A', 'code/app/run.log': 'l' });
+  const differences = await snapshots.differences(before.id, (await snapshots.take('chat')).id);
+  expect(differences.map(({ path }) => path)).toEqual(['a.txt']);
+});
+
+test('a stopped turn is undone by a mentioned path, and /undo names what it cannot cover', async () => {
+  const { chat, provider, has } = await project({ '.gitignore': '.env' });
+  provider.chat.reply(write('[id].txt', 'a'), write('d.txt', 'd'), write('.env', 'A=1'));
+  const held = provider.chat.hold('Never sent.');
+  chat.send('Write them');
+  await held.arrived;
+  await chat.stop();
+  expect(await chat.changes.diff(chat.last('changes').id, '[id].txt')).not.toContain('d.txt');
+  await chat.say('/undo @./d.txt');
+  expect([has('[id].txt'), has('d.txt')]).toEqual([true, false]);
+  await chat.say('/undo');
+  expect(chat.last('notice').text).toMatch(/Reverted: \[id].txt\nUndo does not cover .*: .env/);
+});
+
+test('an Undo that a crash cut off can be finished, and Redo then brings back the user’s own text', async () => {
+  const { turn, chat, newChat, folder, read } = await project({ 'a.txt': 'a', 'b.txt': 'b' });
+  await turn(write('a.txt', 'A'), write('b.txt', 'B'));
+  writeFiles(folder, { 'a.txt': 'mine' });
+  const crashing = newChat({
+    id: chat.id,
+    items: chat.transcript.items(),
+    onItem(item) {
+      if (item.files?.some(({ undone }) => undone)) throw new Error('Crashed');
+    },
+  });
+  await crashing.say('/undo all');
+  writeFiles(folder, { 'b.txt': 'B' });
+
+  const reopened = newChat({ id: chat.id, items: crashing.transcript.items() });
+  await reopened.say('/undo');
+  expect([read('a.txt'), read('b.txt')]).toEqual(['a', 'b']);
+  await reopened.say('/redo');
+  expect([read('a.txt'), read('b.txt')]).toEqual(['mine', 'B']);
 });
