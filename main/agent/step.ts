@@ -65,7 +65,8 @@ export async function takeStep(turn: Turn): Promise<{ reply: StepReply; view: Vi
         model,
         signal,
       });
-      // A summary takes a while, and memory may have been paused or edited meanwhile.
+      // A summary takes a while. Meanwhile the user may have sent a message, or paused or edited memory.
+      if (await host.steer?.(model, signal)) return takeStep(turn);
       request = await prepare(turn);
       history = historyOf(host.transcript.items(), request.view);
     }

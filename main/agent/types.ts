@@ -77,8 +77,8 @@ export interface AgentHost {
   setup(): Promise<StepSetup>;
   /** Resolves to the user's answer, or to undefined when there is nobody to ask. */
   approve(item: ToolItem, signal: AbortSignal): Promise<ApprovalAnswer | undefined>;
-  /** Between two steps, puts the messages that the user sent meanwhile into the transcript. */
-  steer?(model: Model, signal: AbortSignal): Promise<void>;
+  /** Before a step, puts the messages that the user sent meanwhile into the transcript. True if there were any. */
+  steer?(model: Model, signal: AbortSignal): Promise<boolean>;
   /** Awaited before such a call runs. What it resolves to is awaited after the call. */
   beforeChange?(call: ChangingCall): Promise<(succeeded: boolean) => Promise<void>>;
   /** The memories that name the file, the command or the error of a call that has ended. */

@@ -6,26 +6,23 @@ import {
   type ReceiptAction,
   type UserItem,
 } from '../../shared/chat.ts';
-import { messageOf, TacitError } from '../../shared/errors.ts';
+import { TacitError } from '../../shared/errors.ts';
 import type { ApprovalMode, ModelChoice } from '../../shared/settings.ts';
 import { BackgroundCommands } from '../agent/background.ts';
 import { ChatImages } from '../agent/images.ts';
-import type { TurnEnd } from '../agent/types.ts';
-import type { Model } from '../model/types.ts';
-import { type Accepted, Answers } from './answers.ts';
 import { ChatChanges } from './changes/chat-changes.ts';
 import { ChatModel } from './chat-model.ts';
-import { fitsInsideTurn } from './commands.ts';
 import { Hearing } from './memory/hearing.ts';
 import { actOnReceipt, typedAnswer } from './memory/receipt-actions.ts';
 import { ModelTurns } from './model-turns.ts';
 import type { Project } from './project.ts';
 import { ChatTranscript } from './transcript.ts';
+import { TurnRunner } from './turn-runner.ts';
 import type { ChatContext, ChatOptions, ChatStatus } from './types.ts';
 import { WaitingMessages } from './waiting-messages.ts';
 import { WorkNotes } from './work-notes.ts';
 
-/** One chat, in the window or the terminal. It runs one turn at a time, and holds the messages sent meanwhile. */
+/** One chat, in the window or the terminal. It joins the parts, and checks what the user asks of them. */
 export class Chat implements ChatContext {
   readonly id: string;
   readonly project: Project;
@@ -37,13 +34,12 @@ export class Chat implements ChatContext {
   readonly background: BackgroundCommands;
   readonly changes?: ChatChanges;
   readonly waiting: WaitingMessages;
-  readonly #answers: Answers;
+  readonly #runner: TurnRunner;
   readonly #options: ChatOptions;
   readonly #turns: ModelTurns;
   /** The Memory switch as it stood at this run's first message. Until then the chat follows it. */
   #memorySwitch?: boolean;
   #pausedAt = '';
-  #running?: { stop: AbortController; done: Promise<void> };
 
   constructor(options: ChatOptions) {
     this.id = options.id;
@@ -57,12 +53,16 @@ export class Chat implements ChatContext {
     this.hearing = new Hearing(this, options);
     this.changes = options.snapshots && new ChatChanges(options.snapshots, this.id, this.transcript);
     this.waiting = new WaitingMessages(options.choices, options.onStatus);
-    this.#turns = new ModelTurns(this, options, (model, signal) => this.#steer(model, signal));
-    this.#answers = new Answers(this, this.#turns);
+    this.#turns = new ModelTurns(this, options, (model, signal) => this.#runner.steer(model, signal));
+    this.#runner = new TurnRunner(this, this.#turns, options);
   }
 
   status(): ChatStatus {
-    const activity = this.#turns.needsApproval ? 'needs-approval' : this.#running ? 'running' : 'idle';
+    const activity = this.#turns.needsApproval
+      ? 'needs-approval'
+      : this.#runner.isRunning
+        ? 'running'
+        : 'idle';
     return {
       activity,
       memory: this.memoryState(),
@@ -76,6 +76,10 @@ export class Chat implements ChatContext {
   memoryState(): ChatInfo['memory'] {
     if (!(this.#memorySwitch ?? this.project.host.settings().memory)) return 'off';
     return this.#options.choices.paused ? 'paused' : 'on';
+  }
+
+  fixMemorySwitch(): void {
+    this.#memorySwitch ??= this.project.host.settings().memory;
   }
 
   async setMemory(on: boolean): Promise<void> {
@@ -116,9 +120,10 @@ export class Chat implements ChatContext {
     this.#requireSendable(text, images);
     const question = this.transcript.items().at(-1);
     const answer = images?.length ? undefined : typedAnswer(question, text);
-    if (this.#running) this.waiting.add(text, images);
-    else if (question && answer) this.#start(() => this.act(question.id, answer).then(() => 'completed'));
-    else this.#answer(this.#answers.accept(text, { images }));
+    if (this.#runner.isRunning) this.waiting.add(text, images);
+    else if (question && answer)
+      this.#runner.start(() => this.act(question.id, answer).then(() => 'completed'));
+    else this.#runner.answer(text, images);
   }
 
   /** Goes on from an earlier message, with this text in its place. */
@@ -126,19 +131,16 @@ export class Chat implements ChatContext {
     this.requireReady();
     this.#requireSendable(text, images);
     this.transcript.setAsideFrom(messageId);
-    this.#answer(this.#answers.accept(text, { images }));
+    this.#runner.answer(text, images);
   }
 
   retry(): void {
     this.requireReady();
-    const message = this.transcript.lastTurn().at(-1);
-    if (!message) throw new TacitError('not-found', 'There is no turn to retry.');
-    this.#start((signal) => this.#answers.converse(message, signal));
+    this.#runner.retry();
   }
 
-  async stop(): Promise<void> {
-    this.#running?.stop.abort();
-    await this.idle();
+  stop(): Promise<void> {
+    return this.#runner.stop();
   }
 
   /** Stops the turn, and also the commands that outlive one. What the user said in it goes to extraction. */
@@ -148,8 +150,8 @@ export class Chat implements ChatContext {
     await this.background.stopAll();
   }
 
-  async idle(): Promise<void> {
-    while (this.#running) await this.#running.done;
+  idle(): Promise<void> {
+    return this.#runner.idle();
   }
 
   /** No answer means that there is nobody to ask. */
@@ -164,7 +166,8 @@ export class Chat implements ChatContext {
   /** Throws during a turn, and when the project's folder has gone. */
   requireReady(): void {
     this.#requireFolder();
-    if (this.#running) throw new TacitError('busy', 'A reply is under way. Wait for it, or stop it.');
+    if (this.#runner.isRunning)
+      throw new TacitError('busy', 'A reply is under way. Wait for it, or stop it.');
   }
 
   #requireFolder(): void {
@@ -183,59 +186,5 @@ export class Chat implements ChatContext {
         'A message can be 1 MB at most. Put the text in a file and mention it with @.',
       );
     }
-  }
-
-  #answer({ message, answerByApp }: Accepted): void {
-    this.#start(async (signal) => {
-      await answerByApp(signal);
-      return message.forModel === '' ? 'completed' : this.#answers.converse(message, signal);
-    });
-  }
-
-  /** A message stops waiting only once the transcript has stored it. */
-  #acceptWaiting(steering: boolean): Accepted | undefined {
-    const { first } = this.waiting;
-    if (!first || (steering && !fitsInsideTurn(first.text))) return undefined;
-    const accepted = this.#answers.accept(first.text, {
-      images: first.images,
-      ...(steering && { steering }),
-    });
-    this.waiting.take(first.id);
-    return accepted;
-  }
-
-  async #steer(model: Model, signal: AbortSignal): Promise<void> {
-    for (let next = this.#acceptWaiting(true); next; next = this.#acceptWaiting(true)) {
-      await next.answerByApp(signal).catch((error: unknown) => this.#showFailure(error));
-      if (next.message.forModel === '') continue;
-      this.hearing.expect([next.message], model);
-      await this.#turns.attach(next.message, model);
-    }
-  }
-
-  #start(work: (signal: AbortSignal) => Promise<TurnEnd>): void {
-    this.#memorySwitch ??= this.project.host.settings().memory;
-    const stop = new AbortController();
-    let outcome: TurnEnd = 'failed';
-    const done = work(stop.signal)
-      .then((end) => {
-        this.#running = undefined;
-        // After Stop or a failure, what waits is left for the user to take back.
-        const next = end === 'completed' && !stop.signal.aborted ? this.#acceptWaiting(false) : undefined;
-        if (next) this.#answer(next);
-        outcome = end;
-      })
-      .catch((error: unknown) => this.#showFailure(error))
-      .finally(() => {
-        if (this.#running?.stop === stop) this.#running = undefined;
-        this.#options.onStatus();
-        if (!this.#running) this.#options.onIdle?.(stop.signal.aborted ? 'stopped' : outcome);
-      });
-    this.#running = { stop, done };
-    this.#options.onStatus();
-  }
-
-  #showFailure(error: unknown): void {
-    this.transcript.addNotice('error', messageOf(error));
   }
 }

@@ -2,6 +2,7 @@ import type { ChatItem, UserItem } from '../../shared/chat.ts';
 import { TacitError } from '../../shared/errors.ts';
 import type { Rule } from '../../shared/learning.ts';
 import type { ChangesCommand } from './changes/commands.ts';
+import { initRequest } from './instruction-commands.ts';
 import type { ChatContext } from './types.ts';
 
 /** The slash commands that are not memory requests. */
@@ -29,6 +30,7 @@ export function parseCommand(text: string): Command | undefined {
 
 /** The other commands act on a finished turn, so one that is sent during a turn waits for its end. */
 export function fitsInsideTurn(text: string): boolean {
+  if (initRequest(text)) return false;
   const name = parseCommand(text)?.name;
   return name === undefined || name === 'memory' || name === 'learn' || name === 'instructions';
 }

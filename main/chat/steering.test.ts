@@ -120,3 +120,33 @@ test('Retry still answers a failed message after a command, but not in a folder 
   await chat.idle();
   expect(provider.chat.last().latest).toBe('Tidy the cart');
 });
+
+test('a message sent while the chat is summarised goes with the very next request', async () => {
+  const { chat, provider } = await scene({ memory: false, window: 8_000 });
+  const held = provider.summary.hold('So far, so good.');
+  void held.arrived.then(() => {
+    chat.send('Keep the exports');
+    held.release();
+  });
+  let asked = 0;
+  while (!chat.last('summary')) {
+    asked = provider.chat.requests.length;
+    await chat.say('word '.repeat(1_000));
+  }
+  expect(provider.chat.requests.slice(asked).map(({ latest }) => latest)).toEqual([
+    expect.stringContaining('Keep the exports'),
+  ]);
+});
+
+test('editing a message that a summary covers takes the summary away too', async () => {
+  const { chat, provider } = await scene({ memory: false });
+  await chat.say('Use tabs');
+  await chat.say('Use a loop');
+  const message = chat.last('user');
+  provider.summary.reply('They want a loop.');
+  await chat.say('/compact');
+  chat.edit(message.id, 'Use reduce');
+  await chat.idle();
+  expect(provider.chat.last().text).toMatch(/Use tabs.*Use reduce/s);
+  expect(provider.chat.last().text).not.toContain('a loop');
+});

@@ -17,6 +17,7 @@ import type { ChatModel } from './chat-model.ts';
 import type { Hearing } from './memory/hearing.ts';
 import type { Project } from './project.ts';
 import type { ChatTranscript } from './transcript.ts';
+import type { WaitingMessages } from './waiting-messages.ts';
 import type { WorkNotes } from './work-notes.ts';
 
 /** With its profile's id, where a chat can choose among several. */
@@ -98,7 +99,10 @@ export interface ChatContext {
   notes: WorkNotes;
   hearing: Hearing;
   changes?: ChatChanges;
+  waiting: WaitingMessages;
   memoryState(): ChatInfo['memory'];
+  /** From its first turn on, a chat does not follow the switch in Settings. */
+  fixMemorySwitch(): void;
   setMemory(on: boolean): Promise<void>;
   /** Whether the chat has been paused since this message was sent. Such a turn is never mined. */
   pausedSince(message: UserItem): boolean;

@@ -1,0 +1,106 @@
+import { messageOf, TacitError } from '../../shared/errors.ts';
+import type { TurnEnd } from '../agent/types.ts';
+import type { Model } from '../model/types.ts';
+import { type Accepted, Answers } from './answers.ts';
+import { fitsInsideTurn } from './commands.ts';
+import type { ModelTurns } from './model-turns.ts';
+import type { ChatContext, ChatOptions } from './types.ts';
+
+/** Runs a chat's turns one at a time, and brings in the messages that were sent meanwhile. */
+export class TurnRunner {
+  readonly #chat: ChatContext;
+  readonly #turns: ModelTurns;
+  readonly #options: ChatOptions;
+  readonly #answers: Answers;
+  #running?: { stop: AbortController; done: Promise<void> };
+
+  constructor(chat: ChatContext, turns: ModelTurns, options: ChatOptions) {
+    this.#chat = chat;
+    this.#turns = turns;
+    this.#options = options;
+    this.#answers = new Answers(chat, turns);
+  }
+
+  get isRunning(): boolean {
+    return this.#running !== undefined;
+  }
+
+  /** Throws if the message cannot be stored. */
+  answer(text: string, images?: string[]): void {
+    this.#answer(this.#answers.accept(text, { images }));
+  }
+
+  retry(): void {
+    const message = this.#chat.transcript.lastTurn().at(-1);
+    if (!message) throw new TacitError('not-found', 'There is no turn to retry.');
+    this.start((signal) => this.#answers.converse(message, signal));
+  }
+
+  start(work: (signal: AbortSignal) => Promise<TurnEnd>): void {
+    this.#chat.fixMemorySwitch();
+    const stop = new AbortController();
+    let outcome: TurnEnd = 'failed';
+    const done = work(stop.signal)
+      .then((end) => {
+        this.#running = undefined;
+        // After Stop or a failure, what waits is left for the user to take back.
+        const next = end === 'completed' && !stop.signal.aborted ? this.#acceptWaiting(false) : undefined;
+        if (next) this.#answer(next);
+        outcome = end;
+      })
+      .catch((error: unknown) => this.#showFailure(error))
+      .finally(() => {
+        if (this.#running?.stop === stop) this.#running = undefined;
+        this.#options.onStatus();
+        if (!this.#running) this.#options.onIdle?.(stop.signal.aborted ? 'stopped' : outcome);
+      });
+    this.#running = { stop, done };
+    this.#options.onStatus();
+  }
+
+  /** Moves the waiting messages into the turn that is under way. Resolves to whether there were any. */
+  async steer(model: Model, signal: AbortSignal): Promise<boolean> {
+    const next = signal.aborted ? undefined : this.#acceptWaiting(true);
+    if (!next) return false;
+    await next.answerByApp(signal).catch((error: unknown) => this.#showFailure(error));
+    if (next.message.forModel !== '') {
+      this.#chat.hearing.expect([next.message], model);
+      await this.#turns.attach(next.message, model);
+    }
+    await this.steer(model, signal);
+    return true;
+  }
+
+  stop(): Promise<void> {
+    this.#running?.stop.abort();
+    return this.idle();
+  }
+
+  async idle(): Promise<void> {
+    while (this.#running) await this.#running.done;
+  }
+
+  #answer({ message, answerByApp }: Accepted): void {
+    this.start(async (signal) => {
+      await answerByApp(signal);
+      return message.forModel === '' ? 'completed' : this.#answers.converse(message, signal);
+    });
+  }
+
+  /** A message stops waiting only once the transcript has stored it. */
+  #acceptWaiting(steering: boolean): Accepted | undefined {
+    const { waiting } = this.#chat;
+    const { first } = waiting;
+    if (!first || (steering && !fitsInsideTurn(first.text))) return undefined;
+    const accepted = this.#answers.accept(first.text, {
+      images: first.images,
+      ...(steering && { steering }),
+    });
+    waiting.take(first.id);
+    return accepted;
+  }
+
+  #showFailure(error: unknown): void {
+    this.#chat.transcript.addNotice('error', messageOf(error));
+  }
+}
