@@ -62,7 +62,7 @@ export const FORMS: Record<MemoryType, Named> = {
   },
   feedback: {
     alwaysOrNever: ['Never embed SQL in handlers',
-      pattern`^${CONDITION}(?:please )?(?:${YOU_SHOULD} ){0,2}${ORDER}|^(?:use|prefer) [^,]{2,40}, never \S|^(?:I|we) (?:always|never) want you to `],
+      pattern`^${CONDITION}(?:please )?(?:${YOU_SHOULD} ){0,2}${ORDER}|^(?:use|prefer) [^,]{2,40}, never \S|^prefer ${NOT_ONE_THING}.{2,60} over |^(?:I|we) (?:always|never) want you to `],
     fromNowOn: ['From now on, use named exports',
       pattern`^(?:${FROM_NOW_ON}|next time)[,:]? ${CONDITION}(?:${COMMAND}|I(?: want|'?d like) (?!to\b)|(?<!future,? )\w+ (?:the|every|all|an?|your) )`],
     forGood: ['Use single quotes from now on',
@@ -86,7 +86,7 @@ export const FORMS: Record<MemoryType, Named> = {
     practice: ['We deploy on Tuesdays',
       pattern`${WE} (?:use(?!s? (?:an?|the) )|deploy|release|ship|follow|target|support|host|store|track|squash|prefer)s? \S`],
     way: ['We format with Biome',
-      pattern`${WE} (?:write|name|prefix|(?<=always )start|merge|build|test|format|manage|review)s? ${NOT_ONE_THING}.*\b(?:with|in|every|through)\b`],
+      pattern`${WE} (?:write|keep(?! \w+ing\b)|run(?! into| out)|name|prefix|(?<=always )start|merge|build|test|format|manage|review)s? ${NOT_ONE_THING}.*\b(?:with|in|every|through)\b`],
     decision: ['We switched from Webpack to Vite',
       pattern`${WE}(?:'?ve| have| has|'re| are)? (?:(?:switched|mov(?:ed|ing)|migrat(?:ed|ing)) from \S+ to|(?:switched|migrated) to|decided to (?:use|drop|adopt|keep|stay|stick|go with))\b`],
     stack: ["We're on React 18",

@@ -64,6 +64,7 @@ test.each([
 test.each([
   ['Sorry, I meant we use pnpm, not npm.', 'we use pnpm, not npm.'],
   ['Remember to always close the pool', 'Remember to always close the pool'],
+  ['also, we keep prices in cents', 'we keep prices in cents'],
   ['that script wont run, im on ubuntu', 'im on ubuntu'],
   ['Always use the short form, ie. no braces.', 'Always use the short form, ie. no braces.'],
   [
