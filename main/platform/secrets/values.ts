@@ -22,8 +22,8 @@ const WORDED_BLANK = /^(?:[A-Z]+-)+(?:PASSWORD|TOKEN|SECRET|KEY)$|^(?:[a-z]+[_-]
 /** Nothing but the syntax of a regular expression, as in `\K.*` or `([^&]+)`. */
 const SEARCH_PATTERN =
   /^(?=.*[*+{\\^])(?:\\[KSsWwdb1-9()]|\[(?:\^[^\]]{0,9}|(?:\w-\w|[_-]){1,9})(?:\]|$)|\{[\d,]{1,9}\}?|[.*+?()^$|/]){1,40}[gp]?$/;
-/** The rest of `s/TOKEN=.*…`. A value in its replacement is found by its own name. */
-const SUBSTITUTION = /^\.[*+]\$?[/|#]\w{1,40}=/;
+/** The rest of `s/TOKEN=.*…` or `s/TOKEN=//p`. A value in its replacement is found by its own name. */
+const SUBSTITUTION = /^\.[*+]\$?[/|#]\w{1,40}=|^([/|#])\1[gp]?$/;
 /** In `access_token=TOKEN&page=2`, the value ends where the next parameter begins. */
 const NEXT_PARAMETERS = /&[a-z_][\w-]*=.*$/i;
 const STAND_INS = [
