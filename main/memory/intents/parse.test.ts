@@ -105,6 +105,7 @@ test.each([
 test.each([
   'remember qty can be zero fix total()',
   'remember I prefer tabs, reformat everything',
+  'remember that v3 is banned, downgrade to v2',
   'remember that ids are ULIDs then sanitize inputs',
   'remember that prices are in cents, the sidebar is gone',
   'Remember that before release we run e2e, run it now',

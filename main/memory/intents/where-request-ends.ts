@@ -38,7 +38,7 @@ const SHARES_ITS_SUBJECT = pattern`\b(?:we|I|you|they|must|should|to|always|neve
 const TELLS_A_STATE = pattern`\b(?:we|I|they)(?:'re|'m|(?: always| never| only)? (?:use|prefer|like|are|am|have)) \S`;
 /** "Vite", "styled-components and Tailwind", "Google Cloud": names that go on with a series. */
 const NAME = String.raw`(?:(?:the|an?|\d+) )?[!-+\--~]+(?: [A-Z\d][^\s,]*)*`;
-const MORE_NAMES = new RegExp(`^${NAME}(?:(?:,|,? and|,? or) ${NAME})*(?:$| (?:for|in|on|as|with|to|at) )`);
+const MORE_NAMES = new RegExp(`^${NAME}(?:(?:,|,? and|,? or) ${NAME})*(?:$| (?:for|as) )`);
 /** "add that to Cart.tsx", "run it now" */
 const POINTS_AT_THE_WORK = pattern`^\S+ (?:that|this)\b|\bnow$`;
 

@@ -118,3 +118,20 @@ test('Undo puts an erased table row back in its table', async () => {
   await collection.write(() => erased.putBack());
   expect(indexOf(collection)).toBe(index);
 });
+
+test('a forbidden note keeps its heading through a forget, its Undo and an edit', async () => {
+  const index = '## Do not\n- Force-push\n- Skip hooks\n';
+  const collection = await collectionOf({ 'MEMORY.md': index });
+  const [{ id }] = collection.all();
+
+  await collection.write(async (writer) => (await writer.erase([id])).putBack());
+  expect(indexOf(collection)).toBe(index);
+
+  await collection.write((writer) => writer.update(id, { content: 'Force-push only to drafts' }, 'user'));
+  expect(
+    (await reopened(collection))
+      .all()
+      .map(({ content }) => content)
+      .sort(),
+  ).toEqual(['Do not: Skip hooks', 'Force-push only to drafts']);
+});
