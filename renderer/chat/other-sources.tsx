@@ -42,7 +42,11 @@ export function OtherSources({ projectId }: { projectId: string }): ReactNode {
   return (
     <section className="card" aria-label="Other sources">
       <Agents />
-      <CatchUp projectId={projectId} onReview={() => showMemories('review')} />
+      <CatchUp
+        title="Catch up on earlier chats"
+        projectId={projectId}
+        onReview={() => showMemories('review')}
+      />
       <div className="row">
         <div className="grow">
           <strong>Bring in what other tools know</strong>

@@ -14,11 +14,12 @@ function summaryOf({ running, read, total, proposals }: CatchUpRun): string {
 
 interface CatchUpProps {
   projectId: string;
+  title?: string;
   onReview(): void;
 }
 
 function Row(props: CatchUpProps & { run?: CatchUpRun | null; reload(): void }): ReactNode {
-  const { projectId, onReview, run, reload } = props;
+  const { projectId, title, onReview, run, reload } = props;
   const settings = useApp((state) => state.settings);
   const action = useAction();
   const isRunning = run?.running === true;
@@ -37,8 +38,8 @@ function Row(props: CatchUpProps & { run?: CatchUpRun | null; reload(): void }):
     <div className="stack">
       <div className="row">
         <div className="grow">
-          <strong>Catch up on earlier chats</strong>
-          <p className="muted small" role="status">
+          {title && <strong>{title}</strong>}
+          <p className="muted small" aria-live="polite">
             {run && `${summaryOf(run)} `}
             {offer && (isOpen || !run) && describeOffer(offer, offer.provider)}
             {isOpen &&

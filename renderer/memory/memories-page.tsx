@@ -36,7 +36,7 @@ function OpenDialog({ project, proposals }: { project: ProjectInfo; proposals: n
       return <ShareDialog memory={dialog.memory} />;
     case 'catch-up':
       return (
-        <Dialog wide title="Catch up" onClose={closeDialog}>
+        <Dialog wide title="Catch up on earlier chats" onClose={closeDialog}>
           <CatchUp projectId={project.id} onReview={() => set({ tab: 'Review', dialog: undefined })} />
           <div className="row end">
             <Button onClick={closeDialog}>Close</Button>

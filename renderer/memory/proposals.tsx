@@ -77,7 +77,7 @@ function ProposalEntry({ proposal, tick, busy, decide }: EntryProps): ReactNode 
         quote={proposal.quote}
         chatId={places && !agentOf(proposal.chatId) ? undefined : proposal.chatId}
       />
-      {places && <Places places={places} />}
+      {places && !agentOf(proposal.chatId) && <Places places={places} />}
     </li>
   );
 }

@@ -165,3 +165,14 @@ test('a message is not read again after a hook heard it, or when only the histor
   user.sandbox.write(home, { '.claude/history.jsonl': jsonl(entry) });
   expect(await user.json('catch-up')).toMatchObject({ messages: 0 });
 });
+
+test('a rule that was changed back is the newest, and a list of values is no change', async () => {
+  const user = userWithChats();
+  const model = await user.withModel();
+  const [before, after] = ['Always lint before committing', 'Always lint after committing'];
+  const list = [18, 20, 22, 24].map((version) => `We support Node ${version}`);
+  user.typed(before, after, before, ...list);
+  model.reply(memoryChanges(...[before, after, ...list].map((fact) => add(fact))));
+  await user.tacit('catch-up');
+  expect(await user.proposed()).toEqual([before, ...list]);
+});

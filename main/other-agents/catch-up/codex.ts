@@ -21,7 +21,9 @@ const recordSchema = z.object({
 });
 type Payload = z.infer<typeof recordSchema>['payload'];
 
-const isResponseItem = (line: Buffer): boolean => line.subarray(0, 120).includes('"type":"response_item"');
+const WANTED = ['"session_meta"', '"turn_context"', '_message"', 'Message"'];
+/** A short line is parsed anyway, so that damage is noticed. */
+const isBulk = (line: Buffer): boolean => line.length > 10_000 && !WANTED.some((mark) => line.includes(mark));
 
 function isSubagent({ parent_thread_id: parent, source }: Payload): boolean {
   return !!parent || source === 'subagent' || (source instanceof Object && 'subagent' in source);
@@ -45,11 +47,7 @@ export async function* codexPrompts(transcripts: Transcripts): AsyncGenerator<Pr
     /** What a fork may still repeat of its parent. */
     let inherited: string[] = [];
     let last: { digest: string; shape?: string } | undefined;
-    for await (const { type, timestamp: time, payload } of transcripts.records(
-      file,
-      recordSchema,
-      isResponseItem,
-    )) {
+    for await (const { type, timestamp: time, payload } of transcripts.records(file, recordSchema, isBulk)) {
       if (type === 'session_meta' && !session) {
         if (isSubagent(payload)) break;
         session = payload.id ?? file;

@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
-import { pipeline, type Readable } from 'node:stream';
+import { open } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
 import zlib from 'node:zlib';
 
 /** Leaves room for a message with a screenshot in it. What is longer is a tool's output. */
@@ -13,29 +14,40 @@ const { createZstdDecompress } = zlib as { createZstdDecompress?: typeof zlib.cr
 export const canOpen = (file: string): boolean =>
   !file.endsWith('.zst') || createZstdDecompress !== undefined;
 
-function open(file: string): Readable {
-  const stream = createReadStream(file, { highWaterMark: CHUNK_BYTES });
-  if (!file.endsWith('.zst') || !createZstdDecompress) return stream;
-  // A failure of either stream reaches whoever reads the last.
-  return pipeline(stream, createZstdDecompress({ chunkSize: CHUNK_BYTES }), () => undefined);
+/** Each is valid until the next is asked for. Fresh buffers would pile up faster than they are collected. */
+async function* chunksOf(file: string): AsyncGenerator<Buffer> {
+  if (file.endsWith('.zst') && createZstdDecompress) {
+    // A failure of either stream reaches whoever reads the last.
+    return yield* pipeline(createReadStream(file), createZstdDecompress(), () => undefined);
+  }
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  const handle = await open(file);
+  try {
+    for (let read = await handle.read(buffer); read.bytesRead > 0; read = await handle.read(buffer))
+      yield buffer.subarray(0, read.bytesRead);
+  } finally {
+    await handle.close();
+  }
 }
 
-/** A file's lines, one at a time. One that is too long is never held, and comes as undefined. */
+/** A file's lines, each valid until the next is asked for. One that is too long comes as undefined. */
 export async function* linesOf(file: string, signal?: AbortSignal): AsyncGenerator<Buffer | undefined> {
-  let pieces: Buffer[] = [];
+  let held = Buffer.allocUnsafe(CHUNK_BYTES);
   let length = 0;
-  const line = (): Buffer | undefined => (length > MAX_LINE_BYTES ? undefined : Buffer.concat(pieces));
-  for await (const chunk of open(file) as AsyncIterable<Buffer>) {
+  const line = (): Buffer | undefined => (length > MAX_LINE_BYTES ? undefined : held.subarray(0, length));
+  for await (const chunk of chunksOf(file)) {
     signal?.throwIfAborted();
     for (let start = 0; start < chunk.length; ) {
       const newline = chunk.indexOf(NEWLINE, start);
       const end = newline < 0 ? chunk.length : newline;
+      if (length + end - start > held.length && held.length < MAX_LINE_BYTES)
+        held = Buffer.concat([held], held.length * 2);
+      if (length < held.length) chunk.copy(held, length, start, end);
       length += end - start;
-      if (length <= MAX_LINE_BYTES) pieces.push(chunk.subarray(start, end));
       start = end + 1;
       if (newline < 0) break;
       yield line();
-      [pieces, length] = [[], 0];
+      length = 0;
     }
   }
   if (length > 0) yield line();

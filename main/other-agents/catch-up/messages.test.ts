@@ -186,8 +186,8 @@ test('damaged and endless lines are skipped and counted, in a folder that the en
   );
   expect(texts).toEqual(['before', 'after']);
   expect(notes).toEqual([
-    'Claude Code: skipped damaged lines: 1.',
-    'Claude Code: skipped lines of over 8 MB: 1.',
+    'Claude Code: skipped 1 damaged line.',
+    'Claude Code: skipped 1 line of over 8 MB.',
   ]);
 });
 

@@ -29,16 +29,18 @@ async function isOfProject(cwd: string, folder: string): Promise<boolean> {
 
 function notesOn(agent: AgentId, transcripts: Transcripts, understood: boolean): string[] {
   const { skipped, failures, hasRecords, dir } = transcripts;
-  const kinds = {
-    'damaged lines': skipped.damagedLines,
-    [`lines of over ${MAX_LINE_BYTES / 1_000_000} MB`]: skipped.longLines,
-    'compressed files (.zst), which need Node 22.15 or the app': skipped.compressedFiles,
-    [`files that could not be read (${[...failures][0]})`]: failures.size,
-  };
+  const kinds = [
+    [skipped.damagedLines, 'damaged line', ''],
+    [skipped.longLines, 'line', ` of over ${MAX_LINE_BYTES / 1_000_000} MB`],
+    [skipped.compressedFiles, '.zst file', ', which only the app or Node 22.15 and later can read'],
+    [failures.size, 'unreadable file', ` (${[...failures][0]})`],
+  ] as const;
   const name = AGENT_NAMES[agent];
-  const notes = Object.entries(kinds).flatMap(([kind, amount]) =>
-    amount > 0 ? `${name}: skipped ${kind}: ${amount}.` : [],
-  );
+  const notes = kinds
+    .filter(([amount]) => amount > 0)
+    .map(
+      ([amount, thing, detail]) => `${name}: skipped ${amount} ${thing}${amount > 1 ? 's' : ''}${detail}.`,
+    );
   if (hasRecords && !understood)
     notes.unshift(`${name}: no message in ${dir} was understood. Its format may have changed.`);
   return notes;

@@ -23,6 +23,11 @@ function codeOf(text: string): string {
   return codeIn(text).join(' ');
 }
 
+/** The same for two wordings of one thing, and different for its opposite or another value. */
+export function statementOf(text: string): string {
+  return `${skeleton(text).join(' ') || text}\n${codeOf(text)}`;
+}
+
 /** The text says what the fact, or one of its sentences, says already, perhaps short of an exception. */
 export function repeats(text: string, fact: string): boolean {
   const said = skeleton(text).join(' ');

@@ -41,14 +41,15 @@ async function readBatch(
 
   return collection.write(async () => {
     const [progress, forgets] = [await openProgress(context), await forgotten.read()];
-    const snapshot = { source: 'extracted' as const, seen, instructions, forgets };
-    const proposer = new Proposer(context, progress, await readWaiting(context), snapshot);
+    const setting = { context, progress, seen, instructions, forgets, source: 'extracted' } as const;
+    const proposer = new Proposer(setting, await readWaiting(context));
     for (const message of lessForgotten(batch, forgets)) {
       await proposer.count(message);
       for (const suggestion of suggested?.get(message.key) ?? []) await proposer.suggest(suggestion, message);
       if (!model) await readByRules(context, message, proposer, forgets);
       await setImmediate();
     }
+    await proposer.keepNewest();
     for (const { key } of batch) progress.read.add(key);
     await progress.save();
     return proposer.waiting;

@@ -1,37 +1,31 @@
-import type { Memory } from '../../../../shared/memory.ts';
 import { agentOf } from '../../../../shared/other-agents.ts';
 import { sharedWords } from '../../text/key-words.ts';
 import { sentencesOf } from '../../text/sentences.ts';
-import { repeats } from '../checks/repeats.ts';
+import { repeats, statementOf } from '../checks/repeats.ts';
 import type { ExtractionContext } from '../context.ts';
-import { ASKED_FIRST, type CheckedChange } from '../job.ts';
+import { ASKED_FIRST } from '../job.ts';
 import { judge, type Snapshot, toCheckedChange } from '../judge.ts';
 import { newKey } from '../records.ts';
 import { wishesIn } from '../repetition/wishes.ts';
 import type { SuggestedChange } from '../types.ts';
 import type { Progress } from './progress.ts';
 import type { Unread } from './unread.ts';
-import { asWaiting, type Places, reasonOf, rivalsOf, statementOf, type Waiting } from './waiting.ts';
+import { asWaiting, type Places, reasonOf, rivalsOf, type Waiting } from './waiting.ts';
 
-export const placeOf = ({ chatId, startedAt }: Unread): Places[number] => ({ chatId, at: startedAt });
+type Setting = Omit<Snapshot, 'job'> & { context: ExtractionContext; progress: Progress };
 
-/** Makes the proposals of one batch. Use it under one lock. */
+const placeOf = ({ chatId, startedAt }: Unread): Places[number] => ({ chatId, at: startedAt });
+
+/** Makes the proposals of one batch. Use it under one lock, and end with `keepNewest`. */
 export class Proposer {
   waiting: Waiting[];
-  readonly #context: ExtractionContext;
-  readonly #progress: Progress;
-  readonly #snapshot: Omit<Snapshot, 'job'>;
+  readonly #setting: Setting;
+  /** The proposals that this batch made or said again, each with the last message that did, in that order. */
+  readonly #said = new Map<string, Unread>();
 
-  constructor(
-    context: ExtractionContext,
-    progress: Progress,
-    waiting: Waiting[],
-    snapshot: Omit<Snapshot, 'job'>,
-  ) {
-    this.#context = context;
-    this.#progress = progress;
+  constructor(setting: Setting, waiting: Waiting[]) {
+    this.#setting = setting;
     this.waiting = waiting;
-    this.#snapshot = snapshot;
   }
 
   /** Counts a message for each proposal that it says again. A model passes over what it is shown as known. */
@@ -39,89 +33,102 @@ export class Proposer {
     const { typed } = message.exchange;
     const said = new Set([...sentencesOf(typed), ...wishesIn(typed)].map(statementOf));
     for (const one of this.waiting.filter(({ statement, quoted }) => said.has(statement) || said.has(quoted)))
-      await this.#addPlaces(one, [placeOf(message)]);
+      await this.#write(one, message, [placeOf(message)]);
   }
 
   /** Puts a suggestion through extraction's checks. `places` are the times that it was said. */
   async suggest(suggestion: SuggestedChange, message: Unread, places = [placeOf(message)]): Promise<void> {
-    const context = this.#context;
-    // What came from catching up was said long before the day that it was accepted.
+    const { context, progress } = this.#setting;
+    // A fact that came from catching up was said long before the day that it was accepted.
     const newer = context.collection
       .all()
-      .filter(({ updatedAt }) => updatedAt > message.startedAt)
       .filter(
-        ({ content, chatId }) => !(agentOf(chatId) && this.#progress.proposed.has(statementOf(content))),
+        ({ updatedAt, chatId, content }) =>
+          updatedAt > message.startedAt && !(agentOf(chatId) && progress.proposed.has(statementOf(content))),
       );
-    const snapshot = {
-      ...this.#snapshot,
-      job: { ...message, overtakenBy: newer.map(({ version }) => version) },
-    };
+    const job = { ...message, overtakenBy: newer.map(({ version }) => version) };
+    const snapshot = { ...this.#setting, job };
 
     const named = this.waiting.find(({ id }) => id === suggestion.id);
-    const isWithdrawal = suggestion.action === 'delete';
-    const storedId = named?.change.target?.id;
-    // A change to a proposal is checked as a change to what that proposal would change.
-    const asked: SuggestedChange = named
-      ? {
-          ...suggestion,
-          action: storedId ? 'update' : 'add',
-          id: storedId,
-          content: suggestion.content || suggestion.quote,
-        }
-      : suggestion;
-    const { verdict, target } = await judge(context, asked, snapshot);
-    if (named && named.updatedAt <= message.startedAt && verdict.kind !== 'drop') {
-      const isMentioned = sharedWords(named.content, `${suggestion.quote}\n${suggestion.content}`).length > 0;
-      if (isMentioned && (isWithdrawal || !repeats(suggestion.content, named.content)))
-        await this.#remove(named);
-    }
-    if (verdict.kind !== 'keep' || (named && (isWithdrawal || named.updatedAt > message.startedAt))) return;
+    if (named && named.updatedAt > message.startedAt) return;
+    const { verdict, target } = await judge(
+      context,
+      named ? inPlaceOf(named, suggestion) : suggestion,
+      snapshot,
+    );
+    if (named && verdict.kind !== 'drop' && displaces(suggestion, named)) await this.#remove(named);
+    if (verdict.kind !== 'keep' || (named && suggestion.action === 'delete')) return;
     const change = toCheckedChange(context, verdict, target, snapshot);
-    if (change) await this.#propose({ ...change, places }, newer);
-  }
+    if (!change) return;
 
-  async #propose(change: CheckedChange & { places: Places }, newerFacts: readonly Memory[]): Promise<void> {
-    const { proposals, clock } = this.#context;
-    const doubt = reasonOf(change.places, change.doubt === ASKED_FIRST ? undefined : change.doubt);
-    const one = asWaiting(newKey(clock()), { ...change, doubt, at: clock().toISOString() });
+    const doubt = change.doubt === ASKED_FIRST ? '' : (change.doubt ?? '');
+    const one = asWaiting(newKey(context.clock()), {
+      ...change,
+      places,
+      doubt,
+      at: context.clock().toISOString(),
+    });
     const same = this.waiting.find(({ statement }) => statement === one.statement);
-    if (same) return this.#addPlaces(same, change.places);
-    // It was decided on, in these words or in another model's.
-    const { proposed } = this.#progress;
-    const isQuoteSettled =
-      proposed.has(one.quoted) && !this.waiting.some(({ quoted }) => quoted === one.quoted);
-    if (proposed.has(one.statement) || isQuoteSettled) return;
-
-    const rivals = new Set([
-      ...rivalsOf(one, this.waiting),
-      ...this.waiting.filter((other) => change.target && other.change.target?.id === change.target.id),
-    ]);
-    if (
-      rivalsOf(one, newerFacts).length > 0 ||
-      [...rivals].some(({ updatedAt }) => updatedAt > one.updatedAt)
-    )
-      return;
-    await proposals.write(one.id, one.change);
-    for (const rival of rivals) await this.#remove(rival);
-    this.waiting.push(one);
-    for (const statement of [one.statement, one.quoted]) proposed.add(statement);
+    if (same || !(this.#wasDecided(one) || rivalsOf(one, newer).length > 0))
+      await this.#write(same ?? one, message, places);
   }
 
-  async #addPlaces(one: Waiting, added: Places): Promise<void> {
+  /** Of proposals that cannot hold together, leaves the one said last. What one message says is all meant. */
+  async keepNewest(): Promise<void> {
+    const all = this.waiting;
+    for (const [id, message] of [...this.#said].reverse()) {
+      const one = this.waiting.find((other) => other.id === id);
+      if (!one) continue;
+      const target = one.change.target?.id;
+      const rivals = [
+        ...rivalsOf(one, all),
+        ...all.filter(({ change }) => target && change.target?.id === target),
+      ].filter((other) => this.waiting.includes(other) && this.#said.get(other.id) !== message);
+      const isOutdated = rivals.some(({ updatedAt }) => updatedAt > one.updatedAt);
+      for (const older of isOutdated ? [one] : rivals) await this.#remove(older);
+    }
+  }
+
+  /** By its quote too, since a model words one fact differently each time. */
+  #wasDecided({ statement, quoted }: Waiting): boolean {
+    const { proposed } = this.#setting.progress;
+    return (
+      proposed.has(statement) ||
+      (proposed.has(quoted) && !this.waiting.some((other) => other.quoted === quoted))
+    );
+  }
+
+  async #write({ id, change }: Waiting, message: Unread, added: Places): Promise<void> {
+    const { context, progress } = this.#setting;
     const byKey = new Map(
-      [...one.change.places, ...added].map((place) => [`${place.at} ${place.chatId}`, place]),
+      [...change.places, ...added].map((place) => [`${place.at} ${place.chatId}`, place]),
     );
     const places = [...byKey.values()].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
-    if (places.length === one.change.places.length) return;
-    const counted = asWaiting(one.id, { ...one.change, places, doubt: reasonOf(places, one.change.doubt) });
-    await this.#context.proposals.write(one.id, counted.change);
-    this.waiting = this.waiting.map((other) => (other === one ? counted : other));
+    const one = asWaiting(id, { ...change, places, doubt: reasonOf(places, change.doubt) });
+    await context.proposals.write(id, one.change);
+    this.waiting = [...this.waiting.filter((other) => other.id !== id), one];
+    this.#said.delete(id);
+    this.#said.set(id, message);
+    for (const statement of [one.statement, one.quoted]) progress.proposed.add(statement);
   }
 
   /** The user never decided on it, so it may be proposed again if they go back to it. */
   async #remove(one: Waiting): Promise<void> {
-    await this.#context.proposals.remove(one.id);
+    const { context, progress } = this.#setting;
+    await context.proposals.remove(one.id);
     this.waiting = this.waiting.filter((other) => other !== one);
-    for (const statement of [one.statement, one.quoted]) this.#progress.proposed.delete(statement);
+    for (const statement of [one.statement, one.quoted]) progress.proposed.delete(statement);
   }
+}
+
+/** A change to a proposal is checked as a change to whatever that proposal would change. */
+function inPlaceOf({ change: { target } }: Waiting, suggestion: SuggestedChange): SuggestedChange {
+  const content = suggestion.content || suggestion.quote;
+  return { ...suggestion, action: target ? 'update' : 'add', id: target?.id, content };
+}
+
+/** The model's word that a message changes a proposal counts only if the two have a word in common. */
+function displaces({ action, content, quote }: SuggestedChange, named: Waiting): boolean {
+  const isMentioned = sharedWords(named.content, `${quote}\n${content}`).length > 0;
+  return isMentioned && (action === 'delete' || !repeats(content, named.content));
 }

@@ -1,4 +1,5 @@
 // Turns earlier messages into batches of what is left to read.
+import { setImmediate } from 'node:timers/promises';
 import { parseIntent } from '../../intents/parse.ts';
 import type { ExtractionContext } from '../context.ts';
 import { exchangeOf } from '../exchange.ts';
@@ -28,6 +29,8 @@ export async function* unreadOf(
 ): AsyncGenerator<Unread> {
   const progress = await progressIfAny(context);
   for await (const { chatId, at, text, sent, previous = '' } of messages) {
+    // One read from disk can hold thousands of messages, and the window must go on between them.
+    await setImmediate();
     const typedIn = (message: string): string => {
       const intent = parseIntent(message);
       // The words of a "forget…" are what the user did not want kept.

@@ -4,9 +4,7 @@ import { AGENT_NAMES, agentOf } from '../../../../shared/other-agents.ts';
 import { localDay } from '../../../platform/clock.ts';
 import { inConflict } from '../../recall/conflicts.ts';
 import { otherValues } from '../../recall/values.ts';
-import { NEGATION } from '../../text/cues.ts';
-import { keyWords } from '../../text/key-words.ts';
-import { codeIn } from '../../text/same-text.ts';
+import { statementOf } from '../checks/repeats.ts';
 import type { ExtractionContext } from '../context.ts';
 import type { CheckedChange } from '../job.ts';
 import { replacedBy } from '../rules/replacement.ts';
@@ -19,14 +17,6 @@ export interface Waiting extends Memory {
   /** The `statementOf` its text, and that of its quote. */
   statement: string;
   quoted: string;
-}
-
-/** The same for two wordings of one thing, and different for its opposite or another value. */
-export function statementOf(text: string): string {
-  const words = keyWords(text);
-  return [NEGATION.test(text) ? 'not' : '', ...(words.length > 0 ? words : [text]), ...codeIn(text)].join(
-    ' ',
-  );
 }
 
 /** To whom, how often and when it was said, in front of any other doubt. It replaces an earlier count. */
@@ -67,6 +57,10 @@ export async function readWaiting({ proposals }: ExtractionContext): Promise<Wai
 
 /** Those that cannot hold together with this one: its opposite, another value, or what it says that it replaces. */
 export function rivalsOf<T extends Memory>(one: Waiting, others: readonly T[]): T[] {
-  const rivals = [replacedBy(one.change.quote ?? one.content, others), ...otherValues(others)(one)];
+  const replaced = replacedBy(
+    one.change.quote ?? one.content,
+    others.filter(({ id }) => id !== one.id),
+  );
+  const rivals = [replaced, ...otherValues(others)(one)];
   return others.filter((other) => rivals.includes(other) || inConflict(one, other));
 }
