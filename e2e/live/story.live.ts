@@ -14,8 +14,11 @@ if (protocols.length === 0)
   throw new Error(`TACIT_PROTOCOL is "${chosen}". Set it to one of ${PROTOCOLS.join(', ')}, or unset it.`);
 
 // Questions, because the model answers an order such as "Say hello" with a call to a tool that does not exist.
-const WHICH_BRANCH = 'Which branch do we deploy from? Answer in one word.';
-const SUM = 'What is two plus two? Answer in one word.';
+const WHICH_BRANCH = 'Which branch do we deploy from? Do not call a function. Answer in one word.';
+const SUM = 'What is two plus two? Do not call a function. Answer in one word.';
+
+/** The app's words for a fault of the model's own. Any other notice is a fault between the app and the server. */
+const WEAK_MODEL = /sent an empty reply|is in a loop/;
 
 let live: LiveModel;
 let recorder: Recorder;
@@ -53,7 +56,7 @@ async function ask(app: App, message: string) {
   const first = chats().length;
   await app.say(message);
   const items = await app.items();
-  expect(items.filter((item) => item.kind === 'notice')).toEqual([]);
+  expect(items.filter((item) => item.kind === 'notice' && !WEAK_MODEL.test(item.text))).toEqual([]);
   console.log(`> ${message}\n${items.findLast((item) => item.kind === 'assistant')?.text.slice(0, 300)}\n`);
   return chats()[first];
 }
