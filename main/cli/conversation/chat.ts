@@ -6,12 +6,16 @@ import { tell } from '../output.ts';
 import { stopOnSignals } from './interrupt.ts';
 import { type ConversationOptions, TerminalChat } from './terminal-chat.ts';
 
-function approvalQuestion({ name, subject, diff, approval }: ToolItem): string {
+export function approvalQuestion({ name, arguments: args, subject, diff, approval }: ToolItem): string {
+  const background =
+    name === 'run_command' && JSON.parse(args).background && 'It runs on in the background, after the turn.';
   const always = approval?.always ? `, a for always in this chat (${approval.always})` : '';
   const question = `Allow? y for yes${always}, or n and an optional reason.`;
   const editing =
     approval?.prefixes && 'To cover another start, type it after a colon, as in “a: npm run lint”.';
-  return [`${name} ${subject}`, diff, approval?.warning, question, editing].filter(Boolean).join('\n');
+  return [`${name} ${subject}`, diff, background, approval?.warning, question, editing]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function approvalFrom(line: string): ApprovalAnswer {
