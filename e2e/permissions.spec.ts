@@ -1,4 +1,7 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from './fixtures.ts';
 import { callTool } from './scripted-provider.ts';
@@ -64,4 +67,39 @@ test('a typed reason outlasts a look at another chat, and Read-only withdraws a 
   provider.chat.reply(run('touch third'));
   await app.say('Go on');
   expect(existsSync(join(app.folder, 'third'))).toBe(true);
+});
+
+test('a page comes through the system’s proxy, and a redirect to another host asks first', async ({
+  app,
+  provider,
+}) => {
+  const proxied: string[] = [];
+  const proxy = createServer(({ url = '' }, response) => {
+    proxied.push(url);
+    if (url.endsWith('/old')) response.writeHead(302, { location: `http://localhost:${port}/new` }).end();
+    else if (url.endsWith('/endless')) response.writeHead(200).write('word '.repeat(1_000));
+    else response.writeHead(200, { 'content-type': 'text/html' }).end('<h1>Moved here</h1>');
+  }).listen(0, '127.0.0.1');
+  await once(proxy, 'listening');
+  const { port } = proxy.address() as AddressInfo;
+  const site = `http://127.0.0.1:${port}`;
+  await app.start();
+  // Loopback goes direct unless it is named, which the model's server still does.
+  const rules = { proxyRules: site, proxyBypassRules: `<-loopback>,${new URL(provider.baseUrl).host}` };
+  await app.electron.evaluate(({ session }, rules) => session.defaultSession.setProxy(rules), rules);
+
+  provider.chat.reply(
+    callTool('fetch_url', { url: `${site}/old` }),
+    callTool('fetch_url', { url: `${site}/endless` }),
+  );
+  await app.send('Read the pages');
+  await app.button('Always for this project').click();
+  await expect(app.approval).toContainText('redirected from');
+  expect(proxied).toEqual([`${site}/old`]);
+  await app.button('Allow').click();
+  await expect.poll(() => proxied.length).toBe(3);
+  expect(provider.chat.last().latest).toMatch(/\nMoved here$/);
+  await app.button('Stop').click();
+  await app.idle();
+  proxy.close().closeAllConnections();
 });

@@ -104,6 +104,7 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
       folder: host.folder,
       home: host.home,
       images: host.images,
+      fetch: host.fetch,
       protectedDirs: host.protectedDirs,
       items: () => host.transcript.items(),
       // Asked again, since the user may have paused memory while the model was writing the call.

@@ -68,6 +68,8 @@ export interface AgentHost {
   background: BackgroundCommands;
   images: ChatImages;
   mcp?: McpServers;
+  /** For web pages, where Node's own will not do. */
+  fetch?: typeof fetch;
   guards?: {
     /** The memories whose guards stop the call. None while memory is off. */
     stopping(call: GuardedCall): Promise<MemoryRef[]>;

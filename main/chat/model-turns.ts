@@ -40,6 +40,7 @@ export class ModelTurns {
       background: chat.background,
       images: chat.images,
       mcp: host.mcp,
+      fetch: host.fetch,
       guards: guardsOf(chat),
       allowances: options.allowances,
       mode: () => options.choices.mode,

@@ -1,14 +1,9 @@
-import { net } from 'electron';
 import type { Profile, Settings } from '../../shared/settings.ts';
 import type { Connections, ProfileConnection } from '../chat/types.ts';
 import { addressOf } from '../model/endpoint.ts';
 import { connectionFromEnv } from '../model/environment.ts';
 import type { Connection } from '../model/types.ts';
 import type { Keys } from './keys.ts';
-
-/** Node's own fetch ignores the system proxy. */
-export const systemFetch: typeof fetch = (input, init) =>
-  net.fetch(input instanceof URL ? input.href : input, { ...init, credentials: 'omit', cache: 'no-store' });
 
 export function connectionOf(profile: Profile, key: string | undefined): Connection {
   const { preset, baseUrl, model, window, autoWindow, protocol, effort } = profile;

@@ -5,9 +5,10 @@ import { type Plan, planConnect, planDisconnect, savingChoice } from '../other-a
 import { agentStatuses } from '../other-agents/connect/status.ts';
 import { readRecord, writeRecord } from '../other-agents/records.ts';
 import { saveQueuedTurns, takeWaitingFolders } from '../other-agents/saving.ts';
-import { connectionsOf, systemFetch } from './connections.ts';
+import { connectionsOf } from './connections.ts';
 import type { Desktop } from './desktop.ts';
 import type { HandlersOf } from './ipc.ts';
+import { systemFetch } from './system-fetch.ts';
 import { projectName } from './workspace/project-names.ts';
 
 const POLL_MS = 2_000;

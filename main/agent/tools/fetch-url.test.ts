@@ -115,3 +115,8 @@ test('a server that never finishes is given up on', async () => {
   });
   expect((await (await chatIn()).call('fetch_url', { url })).output).toMatch(/did not finish .* 30 seconds/);
 });
+
+test('a page of endless nesting gives what comes before it', async () => {
+  const { url } = await site({ '/': page('text/html', `<p>Start</p>${'<div>'.repeat(20_000)}`) });
+  expect((await (await chatIn()).call('fetch_url', { url })).output).toMatch(/^Start/);
+});

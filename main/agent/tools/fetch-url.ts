@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { TacitError } from '../../../shared/errors.ts';
+import { NOTE_TOKENS } from '../command-output.ts';
 import { pageOf, withShortLines } from './lines.ts';
 import { defineTool, type ToolContext } from './tool.ts';
 import { readableText } from './web-text.ts';
@@ -8,7 +9,6 @@ const MAX_REDIRECTS = 10;
 const MAX_MB = 2;
 /** For each request, so that the time for which a question waits does not count. */
 const TIMEOUT_SECONDS = 30;
-const NOTE_TOKENS = 60;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const ACCEPT = 'text/markdown, text/html;q=0.9, text/plain;q=0.9, */*;q=0.5';
 
@@ -28,7 +28,7 @@ export const fetchUrlTool = defineTool({
   async run({ url: given, offset }, context) {
     const first = webAddress(given);
     const { url, status, contentType, bytes, cut } = await follow(first, context);
-    const text = await readableText(bytes, contentType, url);
+    const text = await readableText(bytes, contentType, url, context.signal);
     if (text === undefined)
       throw new TacitError(
         'invalid-argument',
@@ -58,22 +58,22 @@ async function follow(first: URL, context: ToolContext): Promise<Download & { ur
       await context.permit({ kind: 'web', host: url.host });
       allowed.add(url.host);
     }
-    const answer = await download(url, context.signal);
+    const answer = await download(url, context);
     if (!('location' in answer)) return { ...answer, url };
     url = webAddress(answer.location, url);
   }
   throw new TacitError('limit', `${first.href} redirects more than ${MAX_REDIRECTS} times.`);
 }
 
-async function download(url: URL, stop: AbortSignal): Promise<Download | { location: string }> {
+async function download(url: URL, context: ToolContext): Promise<Download | { location: string }> {
   const request = new AbortController();
   const end = (): void => request.abort();
   const timer = setTimeout(end, TIMEOUT_SECONDS * 1000);
-  stop.addEventListener('abort', end);
+  const signal = AbortSignal.any([context.signal, request.signal]);
   try {
-    stop.throwIfAborted();
-    const options = { redirect: 'manual', signal: request.signal, headers: { accept: ACCEPT } } as const;
-    const { status, headers, body } = await fetch(url, options);
+    signal.throwIfAborted();
+    const options = { redirect: 'manual', signal, headers: { accept: ACCEPT } } as const;
+    const { status, headers, body } = await (context.fetch ?? fetch)(url, options);
     const location = headers.get('location');
     if (location && REDIRECTS.has(status)) return { location };
     return { status, contentType: headers.get('content-type') ?? '', ...(await startOf(body)) };
@@ -85,7 +85,6 @@ async function download(url: URL, stop: AbortSignal): Promise<Download | { locat
     throw new TacitError('not-found', `Could not fetch ${url.href}: ${cause.message || cause.code}.`);
   } finally {
     clearTimeout(timer);
-    stop.removeEventListener('abort', end);
     end();
   }
 }

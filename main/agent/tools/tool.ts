@@ -15,7 +15,8 @@ export interface Workbench {
   environment?: Promise<NodeJS.ProcessEnv>;
 }
 
-export interface ToolContext extends Pick<AgentHost, 'folder' | 'home' | 'protectedDirs' | 'images'> {
+export interface ToolContext
+  extends Pick<AgentHost, 'folder' | 'home' | 'protectedDirs' | 'images' | 'fetch'> {
   workbench: Workbench;
   /** The chat so far. */
   items(): readonly ChatItem[];

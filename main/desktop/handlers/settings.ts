@@ -1,8 +1,9 @@
 import { listModels, testConnection } from '../../model/probe.ts';
-import { connectionOf, connectionsOf, systemFetch } from '../connections.ts';
+import { connectionOf, connectionsOf } from '../connections.ts';
 import { type Desktop, restartEmbedder } from '../desktop.ts';
 import { pickFolder } from '../dialogs.ts';
 import type { HandlersOf } from '../ipc.ts';
+import { systemFetch } from '../system-fetch.ts';
 
 /** What Usage Stats lists Test's requests under. */
 const TESTS_PROJECT = 'Connection tests';
