@@ -36,6 +36,9 @@ test('a turn’s changes open to a diff, and Undo spares what the user wrote sin
   app.write(app.folder, { 'cart.ts': 'mine' });
   await app.button('Undo changes').click();
   await expect(app.page.getByRole('checkbox', { name: 'cart.ts' })).not.toBeChecked();
+  app.write(app.folder, { 'src/sum.ts': 'saved while the question was open' });
+  await app.button('Revert 1 file').click();
+  await app.page.getByRole('checkbox', { name: 'src/sum.ts' }).check();
   await app.button('Revert 1 file').click();
   await expect.poll(() => existsSync(join(app.folder, 'src'))).toBe(false);
   expect(cartOf(app)).toBe('mine');

@@ -88,6 +88,7 @@ test('a feature is planned, steered, built, tested and undone, and the user’s 
   expect(provider.chat.last().latest).toContain('a tenth off');
   await site.close();
   await app.send('Round to the nearest cent');
+  await expect(page.getByText('Goes once you allow or deny')).toBeVisible();
   provider.chat.reply(
     together(
       'Rounding, then.',
@@ -120,15 +121,15 @@ test('a feature is planned, steered, built, tested and undone, and the user’s 
   expect(provider.chat.last().latest).toMatch(/pass 1/);
   await app.button('Allow').click();
   await expect(app.approval).toContainText('SHOP-7');
-  await app.button('Allow').click();
+  await app.composer.press('Control+Shift+Enter');
   await app.idle();
 
   const summary = page.getByRole('region', { name: 'Changed files' });
   await expect(summary).toContainText('3 files changed+14 −2');
   await summary.getByText('src/cart.js').click();
   await expect(summary.locator('.diff-line.added').last()).toContainText('discounted(sum, code)');
-  await page.getByRole('link', { name: 'src/discount.js:1' }).click();
-  await expect(page.getByRole('dialog')).toContainText('Math.round');
+  await page.getByRole('link', { name: 'cart.js:5' }).click();
+  await expect(page.getByRole('dialog', { name: 'src/cart.js:5' })).toContainText('discounted(sum');
   await page.keyboard.press('Escape');
 
   const commands = page.getByRole('region', { name: 'Background commands' });

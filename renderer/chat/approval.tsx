@@ -1,5 +1,5 @@
 import { Hand, ShieldAlert } from 'lucide-react';
-import type { MouseEvent, ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { create } from 'zustand';
 import type { ApprovalAnswer, ApprovalRequest } from '../../shared/chat.ts';
 import { focusComposer } from '../app/navigation.ts';
@@ -24,6 +24,8 @@ interface Typed {
   prefixes?: string[];
 }
 
+const ALLOW_KEYS = `${navigator.platform.startsWith('Mac') ? 'Cmd' : 'Ctrl'}+Shift+Enter`;
+
 /** By item, and outside the component, which unmounts when it scrolls away or another chat is opened. */
 const useTyped = create<Record<string, Typed | undefined>>(() => ({}));
 
@@ -43,9 +45,18 @@ export function Approval({ itemId, question, approval, children }: ApprovalProps
       focusComposer();
     });
   }
-  // The next question may appear in this one's place, under the second half of a double click.
-  const allow = (answer: ApprovalAnswer) => (event: MouseEvent) => event.detail < 2 && give(answer);
   const deny = (): void => give({ choice: 'deny', reason: reason.trim() || undefined });
+
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      if (event.key !== 'Enter' || !event.shiftKey || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      // A key that is held down must not answer the next question too, nor one that a dialog hides.
+      if (!event.repeat && !action.busy && !document.querySelector('dialog[open]')) give({ choice: 'allow' });
+    }
+    window.addEventListener('keydown', onKeyDown);
+    return () => window.removeEventListener('keydown', onKeyDown);
+  });
 
   return (
     <section className="approval stack" aria-label={question}>
@@ -61,15 +72,21 @@ export function Approval({ itemId, question, approval, children }: ApprovalProps
       )}
       {children}
       <div className="row">
-        <Button look="primary" busy={action.busy} onClick={allow({ choice: 'allow' })}>
+        <Button
+          once
+          look="primary"
+          title={ALLOW_KEYS}
+          busy={action.busy}
+          onClick={() => give({ choice: 'allow' })}
+        >
           Allow
         </Button>
         {approval.always && (
-          <Button busy={action.busy} onClick={allow({ choice: 'always', prefixes })}>
+          <Button once busy={action.busy} onClick={() => give({ choice: 'always', prefixes })}>
             Always for this project
           </Button>
         )}
-        <Button busy={action.busy} onClick={deny}>
+        <Button once busy={action.busy} onClick={deny}>
           Deny
         </Button>
         <input

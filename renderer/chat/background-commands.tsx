@@ -81,8 +81,8 @@ function Command({ chatId, info }: CommandProps): ReactNode {
         <IconButton
           icon={X}
           label={`Dismiss ${command}`}
-          // The second click of a double click on Stop lands here.
-          onClick={({ detail }) => detail < 2 && attempt(request('chat.dismissCommand', { chatId, id }))}
+          once
+          onClick={() => attempt(request('chat.dismissCommand', { chatId, id }))}
         />
       )}
     </li>

@@ -98,11 +98,11 @@ export function UserMessage({ item, editable = true }: { item: UserItem; editabl
         <p className="prose">
           <LongText text={item.text} />
         </p>
-        {item.attachments?.map(({ path }) => (
+        {item.attachments?.map(({ path, image }) => (
           <p key={path} className="line small">
             <Paperclip />
             <span className="truncate">
-              <FileLink reference={{ path }}>{path}</FileLink>
+              {image ? path : <FileLink reference={{ path }}>{path}</FileLink>}
             </span>
           </p>
         ))}

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { ImportOffer } from '../../shared/ipc.ts';
+import type { ImportOffer } from '../../shared/ipc-memory.ts';
 import type { ImportReport } from '../../shared/memory.ts';
 import { request, useAction, useQuery } from '../app/request.ts';
 import { Banner, Failure } from '../ui/banner.tsx';

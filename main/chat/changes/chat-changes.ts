@@ -1,6 +1,7 @@
 import type { ChangesItem } from '../../../shared/chat.ts';
 import { messageOf, TacitError } from '../../../shared/errors.ts';
 import type { FileChange, RestoreReport, UndoDoubt } from '../../../shared/file-changes.ts';
+import { groupBy } from '../../../shared/group-by.ts';
 import type { AgentHost } from '../../agent/types.ts';
 import { createQueue } from '../../platform/queue.ts';
 import type { ChatTranscript } from '../transcript.ts';
@@ -68,7 +69,7 @@ export class ChatChanges {
   undo(
     itemId: string,
     paths?: string[],
-    confirmed = false,
+    confirmed: 'all' | string[] = [],
   ): Promise<RestoreReport & { doubts: UndoDoubt[] }> {
     return this.#inOrder(async () => {
       const item = this.#item(itemId);
@@ -76,8 +77,9 @@ export class ChatChanges {
       const now = (await this.#snapshots.take(this.#chatId)).id;
       const changedSince = await this.#changed(item.after, now);
       const stillChanged = await this.#changed(item.before, now);
+      const isConfirmed = new Set(confirmed === 'all' ? pathsOf(files) : confirmed);
       const doubts = files.flatMap(({ path, by }): UndoDoubt[] => {
-        if (confirmed || !stillChanged.has(path)) return [];
+        if (isConfirmed.has(path) || !stillChanged.has(path)) return [];
         if (changedSince.has(path)) return [{ path, reason: 'changed-since' }];
         return by === 'agent' ? [] : [{ path, reason: by }];
       });
@@ -99,23 +101,20 @@ export class ChatChanges {
       const files = chosen(item, paths).filter(({ undone }) => undone);
       const now = (await this.#snapshots.take(this.#chatId)).id;
       const changedSinceUndo = await this.#changed(item.before, now);
-      const reports: RestoreReport[] = [];
-      for (const to of new Set(files.flatMap(({ undoneFrom }) => undoneFrom ?? []))) {
+      const report: RestoreReport = { restored: [], left: [] };
+      for (const [to, undone] of groupBy(files, ({ undoneFrom }) => undoneFrom ?? now)) {
         const differs = await this.#changed(now, to);
-        const undone = pathsOf(files.filter(({ undoneFrom }) => undoneFrom === to));
-        const isTaken = (path: string): boolean => changedSinceUndo.has(path) && differs.has(path);
-        const free = undone.filter((path) => !isTaken(path));
-        const report = await restoreFiles(this.#snapshots, { now, to }, free);
-        this.#update(itemId, report.restored, { undone: false, undoneFrom: undefined });
-        const taken = undone
-          .filter(isTaken)
-          .map((path) => ({ path, reason: 'It was changed after the Undo.' }));
-        reports.push({ restored: report.restored, left: [...report.left, ...taken] });
+        const free: string[] = [];
+        for (const { path } of undone) {
+          if (!changedSinceUndo.has(path) || !differs.has(path)) free.push(path);
+          else report.left.push({ path, reason: 'It was changed after the Undo.' });
+        }
+        const { restored, left } = await restoreFiles(this.#snapshots, { now, to }, free);
+        this.#update(itemId, restored, { undone: false, undoneFrom: undefined });
+        report.restored = report.restored.concat(restored);
+        report.left = report.left.concat(left);
       }
-      return {
-        restored: reports.flatMap(({ restored }) => restored),
-        left: reports.flatMap(({ left }) => left),
-      };
+      return report;
     });
   }
 

@@ -35,7 +35,7 @@ export async function obeyChangesCommand(
     const done =
       name === 'undo'
         ? await undo(item, paths, argument !== '', changes)
-        : describe(await changes.redo(item.id, paths), 'Changed again');
+        : describe(await changes.redo(item.id, paths), 'Redone');
     lines.push(done.join('\n') || `There is nothing to ${name}.`);
   }
   const uncovered = item.uncovered.filter((path) => paths?.includes(path) ?? true);
@@ -50,7 +50,7 @@ async function undo(
   confirmed: boolean,
   changes: ChatChanges,
 ): Promise<string[]> {
-  const { doubts, ...report } = await changes.undo(item.id, paths, confirmed);
+  const { doubts, ...report } = await changes.undo(item.id, paths, confirmed ? 'all' : []);
   if (doubts.length === 0) return describe(report, 'Reverted');
   const doubted = new Set(doubts.map(({ path }) => path));
   const sure = item.files.map(({ path }) => path).filter((path) => !doubted.has(path));

@@ -61,7 +61,7 @@ test('a turn ends with one summary, and Undo and Redo leave the user’s reposit
   ]);
   expect(await chat.changes.diff(changed().id, 'a.txt')).toContain('+three');
 
-  const [first, second] = await Promise.all([undo(undefined, true), undo(undefined, true)]);
+  const [first, second] = await Promise.all([undo(undefined, 'all'), undo(undefined, 'all')]);
   expect([first.restored.length, second.restored.length]).toEqual([3, 0]);
   expect([read('a.txt'), read('old.txt'), has('src')]).toEqual(['one\r\nmine\r\n', 'x\n', false]);
   await redo();
@@ -95,7 +95,7 @@ test('Undo asks about what a command, or someone else, changed during the turn o
   ]);
   expect(read('a.txt')).toBe('a');
   expect((await undo(['a.txt'])).restored).toEqual(['a.txt']);
-  await undo(['b.txt'], true);
+  await undo(['b.txt'], 'all');
   writeFiles(folder, { 'a.txt': 'written after the undo' });
 
   expect((await redo()).left).toMatchObject([{ path: 'a.txt' }]);
@@ -115,7 +115,7 @@ test('a file that the turn stopped ignoring, or that shrank, is not taken for on
   });
   await turn(write('local.txt', 'x'), write('.gitignore', 'local.txt\n'), run('echo small > big.bin'));
   expect(changed()).toMatchObject({ files: [{ path: '.gitignore' }], uncovered: ['local.txt'] });
-  await undo(undefined, true);
+  await undo(undefined, 'all');
   expect([read('.env'), read('data/rows.csv'), read('big.bin')]).toEqual(['mine', 'mine', 'small\n']);
 });
 
@@ -136,7 +136,7 @@ posixTest('modes, links, and a file that became a folder come back as they were'
   chmodSync(join(folder, 'key'), 0o600);
   symlinkSync('key', join(folder, 'link'));
   await turn(run('rm run.sh link thing; echo more >> key; echo plain > link; mkdir thing; touch thing/in'));
-  expect((await undo(undefined, true)).left).toEqual([]);
+  expect((await undo(undefined, 'all')).left).toEqual([]);
   expect(statSync(join(folder, 'run.sh')).mode & 0o100).toBeTruthy();
   expect(statSync(join(folder, 'key')).mode & 0o777).toBe(0o600);
   expect([readlinkSync(join(folder, 'link')), read('thing'), read('key')]).toEqual(['key', 'file', 'k']);
@@ -148,7 +148,7 @@ posixTest('Undo writes nothing through a link, or over a folder of the user’s'
   await turn(run('rm -r src thing'));
   symlinkSync(elsewhere, join(folder, 'src'));
   writeFiles(folder, { 'thing/mine.txt': 'mine' });
-  expect((await undo(undefined, true)).left.map(({ path }) => path)).toEqual(['src/a.txt', 'thing']);
+  expect((await undo(undefined, 'all')).left.map(({ path }) => path)).toEqual(['src/a.txt', 'thing']);
   expect([readdirSync(elsewhere), read('thing/mine.txt')]).toEqual([[], 'mine']);
 });
 

@@ -5,7 +5,7 @@ import { locate } from '../../agent/paths.ts';
 import { type Desktop, openFolder } from '../desktop.ts';
 import { pickFolder } from '../dialogs.ts';
 import type { HandlersOf } from '../ipc.ts';
-import { findProjectFile, readProjectFile, requireProjectFile } from '../workspace/project-files.ts';
+import { readProjectFile, requireProjectFile, resolveReference } from '../workspace/project-files.ts';
 import { acceptRelink, offerRelinks } from '../workspace/relinks.ts';
 
 export async function askForFolder(desktop: Desktop): Promise<void> {
@@ -43,8 +43,8 @@ export function projectHandlers(desktop: Desktop): HandlersOf<'project'> {
       desktop.outbox.stateChanged();
     },
     'project.files': ({ projectId, query }) => findFiles(folderOf(projectId), query),
-    'project.hasFile': async ({ projectId, path }) =>
-      Boolean(await findProjectFile(folderOf(projectId), path)),
+    'project.findFile': async ({ projectId, path }) =>
+      (await resolveReference(folderOf(projectId), path)) ?? null,
     'project.readFile': ({ projectId, path }) => readProjectFile(folderOf(projectId), path),
     'project.revealFile': async ({ projectId, path }) =>
       shell.showItemInFolder((await requireProjectFile(folderOf(projectId), path)).real),

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { TacitError } from '../../../shared/errors.ts';
-import type { ImportOffer } from '../../../shared/ipc.ts';
+import type { ImportOffer } from '../../../shared/ipc-memory.ts';
 import type { Project } from '../../chat/project.ts';
 import type { Desktop } from '../desktop.ts';
 import { pickPath, pickSaveFile } from '../dialogs.ts';

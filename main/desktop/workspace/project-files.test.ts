@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tempFolder } from '../../platform/testing/folders.ts';
-import { findProjectFile, readProjectFile } from './project-files.ts';
+import { findProjectFile, readProjectFile, resolveReference } from './project-files.ts';
 
 test('a reference opens only a file that is inside the project', async () => {
   const parent = tempFolder({ 'shop/src/cart.ts': 'a\r\nb', 'shop/.git/config': '', 'notes.txt': 'mine' });
@@ -15,4 +15,19 @@ test('a reference opens only a file that is inside the project', async () => {
   for (const path of [...others, 'a\0b', 'x'.repeat(900)])
     expect(await findProjectFile(folder, path), path).toBeUndefined();
   await expect(readProjectFile(folder, 'link.txt')).rejects.toThrow('not a file of this project');
+});
+
+test('the end of a path opens the one file that it fits', async () => {
+  const folder = tempFolder({
+    'src/cart.ts': '',
+    'src/a/index.ts': '',
+    'src/b/index.ts': '',
+    'a.ts': '',
+    'src/a.ts': '',
+  });
+  const references = ['cart.ts', 'b/index.ts', 'a.ts', 'index.ts', 'art.ts', '../cart.ts'];
+  expect(await Promise.all(references.map((path) => resolveReference(folder, path)))).toEqual([
+    ...['src/cart.ts', 'src/b/index.ts', 'a.ts'],
+    ...[undefined, undefined, undefined],
+  ]);
 });

@@ -7,6 +7,7 @@ import {
   type FileChange,
   lineTotals,
   type RestoreReport,
+  UNCOVERED,
   type UndoDoubt,
 } from '../../../shared/file-changes.ts';
 import { request, useAction, useQuery } from '../../app/request.ts';
@@ -30,7 +31,7 @@ function DiffOf({ itemId, path }: { itemId: string; path: string }): ReactNode {
 function FileLine({ file }: { file: FileChange }): ReactNode {
   const tags = [
     STATUS_TAGS[file.status],
-    file.by === 'someone-else' && 'Not by the agent',
+    file.by === 'someone-else' && 'Changed by others',
     file.undone && 'Undone',
   ];
   return (
@@ -60,11 +61,15 @@ export function ChangesView({ item }: { item: ChangesItem }): ReactNode {
   const broken = files.filter(({ breaks, undone }) => breaks && !undone);
   const standing = files.filter(({ undone }) => !undone).map(({ path }) => path);
 
-  async function undo(paths: string[], confirmed = false): Promise<void> {
+  /** A file may be changed while the question is open, which then stays to ask about that one too. */
+  async function undo(paths: string[], confirmed: string[] = []): Promise<'stay' | undefined> {
     const { doubts, left } = await request('chat.undo', { chatId, itemId, paths, confirmed });
-    const doubted = new Set(doubts.map(({ path }) => path));
-    if (doubts.length > 0) setQuestion({ sure: paths.filter((path) => !doubted.has(path)), doubts });
     setLeft(left);
+    if (doubts.length === 0) return undefined;
+    const doubted = new Set(doubts.map(({ path }) => path));
+    const sure = (question?.sure ?? paths).filter((path) => !doubted.has(path));
+    setQuestion({ sure, doubts: [...(question?.doubts ?? []), ...doubts] });
+    return 'stay';
   }
 
   async function redo(paths?: string[]): Promise<void> {
@@ -72,7 +77,7 @@ export function ChangesView({ item }: { item: ChangesItem }): ReactNode {
   }
 
   // Undo and Redo take each other's place, so the second half of a double click must do nothing.
-  const control = (work: () => Promise<void>) => ({
+  const control = (work: () => Promise<unknown>) => ({
     once: true,
     busy: action.busy,
     onClick: () => action.run(work),
@@ -119,7 +124,7 @@ export function ChangesView({ item }: { item: ChangesItem }): ReactNode {
       ))}
       {uncovered.length > 0 && (
         <p className="muted small">
-          Undo does not cover what is ignored, very large or outside the project: {uncovered.join(', ')}
+          {UNCOVERED}: {uncovered.join(', ')}
         </p>
       )}
       <Failure of={action} />
@@ -131,7 +136,7 @@ export function ChangesView({ item }: { item: ChangesItem }): ReactNode {
       {question && (
         <UndoDialog
           {...question}
-          onUndo={(ticked) => undo([...question.sure, ...ticked], true)}
+          onUndo={(ticked) => undo([...question.sure, ...ticked], ticked)}
           onClose={() => setQuestion(undefined)}
         />
       )}

@@ -7,7 +7,7 @@ interface UndoDialogProps {
   /** Files that hold only the agent's work, and are reverted in any case. */
   sure: string[];
   doubts: UndoDoubt[];
-  onUndo(ticked: string[]): Promise<void>;
+  onUndo(ticked: string[]): Promise<unknown>;
   onClose(): void;
 }
 

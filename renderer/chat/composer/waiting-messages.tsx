@@ -24,7 +24,9 @@ export function WaitingMessages({ chat }: { chat: ChatInfo }): ReactNode {
           <CornerDownRight />
           <Thumbnails chatId={chat.id} ids={images} />
           <span className="grow truncate">{text}</span>
-          <span className="muted small">Goes with the next step</span>
+          <span className="muted small">
+            {chat.activity === 'needs-approval' ? 'Goes once you allow or deny' : 'Goes with the next step'}
+          </span>
           <Button look="quiet" once onClick={() => attempt(takeBack(chat.id, id).then(focusComposer))}>
             Take back
           </Button>

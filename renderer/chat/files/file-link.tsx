@@ -12,8 +12,9 @@ export const useOpenFile = create<{ reference?: FileReference }>(() => ({}));
 export function useFileOpener(reference: FileReference | undefined): (() => void) | undefined {
   const projectId = useContext(ChatContext)?.projectId;
   const asked = projectId && reference ? { projectId, path: reference.path } : null;
-  const { data, answers } = useQuery('project.hasFile', asked);
-  return data && answers?.path === reference?.path ? () => useOpenFile.setState({ reference }) : undefined;
+  const { data, answers } = useQuery('project.findFile', asked);
+  if (!data || answers?.path !== reference?.path) return undefined;
+  return () => useOpenFile.setState({ reference: { ...reference, path: data } });
 }
 
 /** Its children as they are, unless the reference leads to a file. */

@@ -17,7 +17,7 @@ test.each([
     { tag: 'Exit 7', detail: 'TypeError: no cart' },
   ],
   ['failed', 'half\n[Ended by SIGKILL.]', { tag: 'Failed', detail: 'Ended by SIGKILL' }],
-  ['done', 'up\n[Running in the background, with id 1.]', { detail: 'Running in the background' }],
+  ['done', 'up\n[Running in the background, with id 1.]', { detail: 'In the background' }],
   ['running', 'echo\n[Exit code 3.]', {}],
 ])('a command that is %s with %j', (status, output, outcome) => {
   expect(outcomeOf({ name: 'run_command', status, output })).toEqual(outcome);

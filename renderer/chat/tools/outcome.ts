@@ -38,7 +38,9 @@ export function outcomeOf({ name, status, output, denialReason }: ToolItem): Out
   if (!note?.[1]) return { tag, detail: tag && output.split('\n', 1)[0] };
 
   const exitCode = /^Exit code (-?\d+)/.exec(note[1])?.[1];
-  if (exitCode === undefined) return { tag, detail: note[1].replace(/(, with id \d+)?\.$/, '') };
+  // The line stays when the command has ended, so it does not say that it runs.
+  const standing = note[1].replace(/Running in (.*), with id \d+/, 'In $1').replace(/\.$/, '');
+  if (exitCode === undefined) return { tag, detail: standing };
   return { tag: tag && `Exit ${exitCode}`, detail: gistOf(output.slice(0, note.index), status === 'failed') };
 }
 
