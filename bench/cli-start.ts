@@ -1,10 +1,12 @@
 // How long short commands take, against a bare start of Node in the same run. With --hook, how long hooks take.
+
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { distPath } from '../main/platform/dist-path.ts';
+import type { Guard } from '../shared/guard.ts';
 import { inventFacts, writeStore } from './speed/corpus.ts';
 import { STORE_SEED } from './speed/plan.ts';
 import { median } from './speed/timing.ts';
@@ -28,6 +30,16 @@ const HOOKS: Trial[] = [
   { args: ['hook'], facts: 1_000, target: 2.5, event: TOOL_CALL },
 ];
 const ROUNDS = 31;
+/** The most that a tool call's hook may take with a guard on each of 1,000 facts, against the same facts with none. */
+const GUARDS_TARGET = 1.1;
+const GUARDED_CALLS = {
+  'a command': TOOL_CALL,
+  'an edit': {
+    ...TOOL_CALL,
+    tool_name: 'Edit',
+    tool_input: { file_path: 'src/cart.ts', old_string: 'a', new_string: 'b' },
+  },
+};
 const GIT_IDENTITY = ['user.name=bench', 'user.email=bench@example.com', 'commit.gpgsign=false'];
 
 interface Place {
@@ -45,13 +57,13 @@ const given = { PATH, SystemRoot, NODE_EXTRA_CA_CERTS, HOME: scratch, USERPROFIL
 const { NODE_EXTRA_CA_CERTS: certificates, ...plain } = given;
 const environments = { '': plain, ...(certificates && { ', with NODE_EXTRA_CA_CERTS': given }) };
 
-function projectWith(facts: number): string {
+function projectWith(facts: number, guardOf?: (index: number) => Guard): string {
   const place = { cwd: mkdtempSync(join(scratch, 'shop-')), env: plain };
   execFileSync('git', ['init', '-q'], place);
   const settings = GIT_IDENTITY.flatMap((setting) => ['-c', setting]);
   execFileSync('git', [...settings, 'commit', '-q', '--allow-empty', '-m', 'Start'], place);
   const dir = execFileSync(process.execPath, [cli, 'path'], place).toString().trim();
-  writeStore(dir, inventFacts(facts - 1, STORE_SEED));
+  writeStore(dir, inventFacts(facts - 1, STORE_SEED), guardOf);
   // A real save leaves the project's record, the history and the cache, as daily use does.
   execFileSync(process.execPath, [cli, 'remember', 'We run the tests with Vitest'], place);
   return place.cwd;
@@ -61,6 +73,35 @@ function millisecondsOf(args: string[], place: Place): number {
   const start = performance.now();
   execFileSync(process.execPath, args, place);
   return performance.now() - start;
+}
+
+function inventGuard(index: number): Guard {
+  const kinds = [
+    { command: `git task${index} --force` },
+    { command: `deploy${index} production` },
+    { text: `legacy${index}.call` },
+    { files: `generated${index}/**` },
+  ];
+  return kinds[index % kinds.length] ?? {};
+}
+
+function measureGuards(): void {
+  const [without, guarded] = [projectWith(1_000), projectWith(1_000, inventGuard)];
+  const timeOf = (cwd: string, event: object): number =>
+    millisecondsOf([cli, 'hook'], { cwd, env: plain, input: JSON.stringify({ ...event, cwd }) });
+  for (const [name, event] of Object.entries(GUARDED_CALLS)) {
+    const ratio = median(
+      Array.from({ length: ROUNDS }, () => timeOf(guarded, event) / timeOf(without, event)),
+    );
+    console.log(
+      `1,000 guards against none, on ${name}: ${ratio.toFixed(2)} times; the target is ${GUARDS_TARGET}`,
+    );
+    if (ratio > GUARDS_TARGET) process.exitCode = 1;
+  }
+  const stopped = { ...TOOL_CALL, tool_input: { command: 'deploy1 production' } };
+  const bare = (): number => millisecondsOf(['-e', ''], { cwd: guarded, env: plain });
+  const ratio = median(Array.from({ length: ROUNDS }, () => timeOf(guarded, stopped) / bare()));
+  console.log(`A command that a guard stops: ${ratio.toFixed(2)} times a bare start; it has no target`);
 }
 
 try {
@@ -85,6 +126,7 @@ try {
       if (command / bare > target) process.exitCode = 1;
     }
   }
+  if (process.argv.includes('--hook')) measureGuards();
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -27,6 +27,9 @@ const node = {
 
 const split = { ...node, splitting: true, chunkNames: 'chunks/[name]-[hash]' };
 
+/** The hook before a tool call, which opens a project only when a guard may apply. */
+const OPENS_NO_PROJECT = /\/(hook|tool-call)\.ts$/;
+
 /**
  * esbuild makes a chunk for each set of `import()` calls that reach a file, which would cut the code that opens
  * a project into some thirty files, and each costs start-up time. When every such call reaches all of it, it is one.
@@ -35,7 +38,7 @@ const openInOneChunk = {
   name: 'open-in-one-chunk',
   setup(build) {
     build.onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) =>
-      kind === 'dynamic-import'
+      kind === 'dynamic-import' && !OPENS_NO_PROJECT.test(path)
         ? { path: relative(root, join(resolveDir, path)), namespace: 'lazy' }
         : undefined,
     );

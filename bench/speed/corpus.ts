@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { DEFAULT_IMPORTANCE } from '../../main/memory/store/checks.ts';
 import { renderFact } from '../../main/memory/store/files/fact-writing.ts';
 import { labelsOf } from '../../main/memory/store/wording.ts';
+import type { Guard } from '../../shared/guard.ts';
 import { MEMORY_TYPES } from '../../shared/memory.ts';
 
 interface Sample {
@@ -52,7 +53,7 @@ function realWordsByFrequency(): string[] {
 }
 
 /** Writes the files directly: saving 100,000 facts durably, one by one, would take most of the run. */
-export function writeStore(dir: string, facts: string[]): void {
+export function writeStore(dir: string, facts: string[], guardOf?: (index: number) => Guard): void {
   mkdirSync(dir, { recursive: true });
   const lines = facts.map((content, i) => {
     const { title, summary } = labelsOf(content);
@@ -62,6 +63,7 @@ export function writeStore(dir: string, facts: string[]): void {
       ...{ tags: [], importance: DEFAULT_IMPORTANCE, pinned: false },
       type: MEMORY_TYPES[i % MEMORY_TYPES.length] ?? 'project',
       source: 'user',
+      guard: guardOf?.(i),
     });
     writeFileSync(join(dir, `fact-${i}.md`), text);
     return `- [${title}](fact-${i}.md) — ${summary}\n`;

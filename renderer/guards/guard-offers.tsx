@@ -39,7 +39,7 @@ export function GuardOfferView({ offer, turnId }: { offer: GuardOffer; turnId: s
           <ReceiptButton look="primary" does={{ type: 'guard', rule }}>
             Add guard
           </ReceiptButton>
-          <ReceiptButton does={{ type: 'dismiss' }}>No guard</ReceiptButton>
+          <ReceiptButton does={{ type: 'dismiss' }}>No thanks</ReceiptButton>
         </div>
       </div>
     </section>

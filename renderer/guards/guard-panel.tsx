@@ -53,7 +53,7 @@ export function GuardPanel({ memory }: { memory: MemoryRow }): ReactNode {
           </>
         }
       >
-        You had to say this again {count(counts.repeated, 'time')}. A guard stops the calls that break it
+        You have had to say this {count(counts.repeated + 1, 'time')}. A guard stops the calls that break it
         {pinned ? '.' : ', and a pin puts it first in every prompt.'}
       </Banner>
     );
@@ -88,6 +88,7 @@ export function GuardPanel({ memory }: { memory: MemoryRow }): ReactNode {
 }
 
 export function DamagedGuards({ memories }: { memories: Memory[] }): ReactNode {
+  const { projectId, perform } = usePage();
   if (memories.length === 0) return null;
   return (
     <Section
@@ -100,8 +101,13 @@ export function DamagedGuards({ memories }: { memories: Memory[] }): ReactNode {
             <div className="grow prose">
               <LongText text={memory.content} limit={400} />
               <p className="warning-text small">{memory.guardFault}</p>
-              <p className="muted small">{memory.file}</p>
             </div>
+            <Button
+              title={memory.file}
+              onClick={() => perform(request('memory.open', { projectId, ref: refOf(memory) }))}
+            >
+              Open the file
+            </Button>
             <EditButton memory={memory}>Replace the guard…</EditButton>
           </li>
         )}

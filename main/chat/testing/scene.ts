@@ -26,8 +26,15 @@ export async function openProvider() {
 }
 
 /** A project with Memory on, a scripted model, and a first chat. */
-export async function scene({ facts = [], files = {}, model = true, window = 32_000, ...chosen } = {}) {
-  const [home, folder] = [tempFolder(), tempFolder(files)];
+export async function scene({
+  facts = [],
+  files = {},
+  model = true,
+  window = 32_000,
+  place = undefined,
+  ...chosen
+} = {}) {
+  const { home, folder } = place ?? { home: tempFolder(), folder: tempFolder(files) };
   const provider = await openProvider();
   const settings = { ...DEFAULT_SETTINGS, memory: true, ...chosen };
   const connection = connectionTo(provider, window);

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { memoriesRoot } from '../../memory/open.ts';
+import { memoriesRoot } from '../../memory/glance.ts';
 import { runHook } from '../../other-agents/hook/run.ts';
 
 const MAX_INPUT_BYTES = 32 * 1024 * 1024;

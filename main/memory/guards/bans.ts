@@ -1,5 +1,7 @@
 // The parts of a rule that say what not to do, and those that say what to do.
+
 import type { Guard } from '../../../shared/guard.ts';
+import { plainWords } from '../text/words.ts';
 
 /** "Never use os.path", "uv, not pip", "instead of npm", "不要用 pip". */
 const BAN =
@@ -14,6 +16,8 @@ const NO_PLAIN_BAN =
   /\b(?:forget|skip|hesitate|sure|before|after|until|when|while|if|yet)\b|\bwithout\b(?! (?:ask|my|perm))|忘/i;
 /** "The site is not on example.com" forbids nothing. */
 const DESCRIBES = /\b(?:is|are|was|were|does|did|has|have)(?: not| no|n['’]t)\b/i;
+/** A rule that asks for the other way may well hold these words of a guard: "Install with uv". */
+const SAYS_LITTLE = /^(install|add|run|path)$/;
 
 export interface Sides {
   banned: string[];
@@ -46,11 +50,9 @@ export function termsOf(text: string): string[] {
  * so where the new text seems to ask for what the guard stops, the user is asked.
  */
 export function guardAfterRewrite(guard: Guard, rule: string): Guard {
-  const subject = termsOf(guard.command ?? guard.text ?? guard.files ?? '')[0]?.replace(/\/\**$/, '');
-  const names = (parts: string[]): boolean =>
-    termsOf(parts.join(' ')).some(
-      (term) => term.replace(/\/\**$/, '').toLowerCase() === subject?.toLowerCase(),
-    );
+  const stopped = plainWords(guard.command ?? guard.text ?? guard.files ?? '');
+  const telling = new Set(stopped.filter((word) => !SAYS_LITTLE.test(word)));
+  const names = (parts: string[]): boolean => plainWords(parts.join(' ')).some((word) => telling.has(word));
   const { banned, wanted } = sidesOf(rule);
   return !guard.off && names(wanted) && !names(banned) ? { ...guard, proposed: true } : guard;
 }

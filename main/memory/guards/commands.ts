@@ -61,13 +61,20 @@ export function wordsOf(command: string): string[] {
 /** A quick test of a guard's command, which says no only if the line cannot run it. */
 export function mayRun(line: string): (command: string) => boolean {
   const text = line.replace(/\\\r?\n|["'\\]/g, '').toLowerCase();
-  const isNamed = new Map<string, boolean>();
+  const words = new Set(text.split(/[^a-z-]+/));
   return (command) => {
-    const [program = '', next = ''] = /^["']/.test(command) ? wordsOf(command) : command.split(' ', 2);
-    if (!isNamed.has(program)) isNamed.set(program, text.includes(familyOf(program).replace('python', 'py')));
-    // Most lines that name git run another of its subcommands, none of which has a second spelling.
+    // Most guards are ruled out here. A program that is named by its path, or has another name, needs the closer look.
+    const start = /^(?!apt|py)[a-z]{2,}(?=[\w-]*(?: |$))/.exec(command)?.[0];
+    if (start && !text.includes(start)) return false;
+    const [program, next = ''] = wordsOf(command);
+    const family = familyOf(program);
+    if (!text.includes(family.replace('python', 'py'))) return false;
+    const table = SPELLINGS[family] ?? {};
+    const meant = Object.hasOwn(table, next) ? table[next] : next;
+    const spellings = [next, meant ?? '', ...Object.keys(table).filter((word) => table[word] === meant)];
     return (
-      isNamed.get(program) === true && (program !== 'git' || !/^[a-z]+$/.test(next) || text.includes(next))
+      !/^[a-z]+$/.test(next) ||
+      spellings.some((word) => (word.length > 2 ? text.includes(word) : words.has(word)))
     );
   };
 }

@@ -20,9 +20,23 @@ export async function stops(guard: GuardRule, call: GuardedCall, folder: string)
   return (await stopping([{ guard }], call, folder)).length > 0;
 }
 
-async function stoppingCommand<T extends Ruled>(guarded: readonly T[], line: string): Promise<T[]> {
+/** Says no only if none of them stops the call, and never parses a command line. */
+export async function mayStop(
+  guarded: readonly Ruled[],
+  call: GuardedCall,
+  folder: string,
+): Promise<boolean> {
+  const near = 'command' in call ? namedIn(call.command, guarded) : await stoppingEdit(guarded, call, folder);
+  return near.length > 0;
+}
+
+function namedIn<T extends Ruled>(line: string, guarded: readonly T[]): T[] {
   const isNamed = mayRun(line);
-  const named = guarded.filter(({ guard }) => guard.command && isNamed(guard.command));
+  return guarded.filter(({ guard }) => guard.command && isNamed(guard.command));
+}
+
+async function stoppingCommand<T extends Ruled>(guarded: readonly T[], line: string): Promise<T[]> {
+  const named = namedIn(line, guarded);
   if (named.length === 0) return [];
   const invocations = await (await import('./invocations.ts')).invocationsOf(line);
   return named.filter(({ guard }) => {

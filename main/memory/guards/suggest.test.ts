@@ -69,5 +69,8 @@ test('a denied edit gives a guard only if that would have stopped it', async () 
 test('a rewrite that asks for what the guard stops makes the guard wait for the user', () => {
   const guard = { command: 'pip install' };
   expect(guardAfterRewrite(guard, 'We use pip again')).toEqual({ ...guard, proposed: true });
+  expect(guardAfterRewrite({ command: 'git push --force' }, 'Force pushing is fine').proposed).toBe(true);
+  expect(guardAfterRewrite({ text: 'os.path' }, 'Use os.path again').proposed).toBe(true);
+  expect(guardAfterRewrite(guard, 'Install with poetry')).toEqual(guard);
   expect(guardAfterRewrite(guard, 'Use poetry, never pip')).toEqual(guard);
 });

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { readIfPresent, replaceFile } from '../../../platform/files.ts';
 import type { ErasedText } from '../../forget/erase/erased-text.ts';
-import { statIfPresent } from './disk.ts';
+import { GUARD_CACHE, statIfPresent } from './disk.ts';
 import { FACT_CACHE } from './fact-cache.ts';
 import type { StateDir } from './state-dir.ts';
 
@@ -11,6 +11,7 @@ import type { StateDir } from './state-dir.ts';
 export async function dropCopies(state: StateDir, indexPath: string, erased: ErasedText): Promise<void> {
   for (const path of state.leftovers()) rmSync(path, { force: true });
   await state.remove(FACT_CACHE);
+  await state.remove(GUARD_CACHE);
   for (const path of [...state.caches(), ...backupsOf(indexPath)]) {
     if (await holdsErasedText(path, erased)) rmSync(path, { force: true });
   }

@@ -13,6 +13,8 @@ import { errorCode, isMissing, OWNER_ONLY_FILE } from '../../../platform/files.t
 export const INDEX_FILE = 'MEMORY.md';
 export const WORK_LOG_FILE = 'work-log.md';
 export const STATE_DIR = '.tacit';
+export const CACHE_DIR = 'cache';
+export const GUARD_CACHE = 'guards-1';
 export const LINK_REASON =
   'It is a symbolic link, and links are not followed. Put the real thing in its place.';
 

@@ -16,12 +16,11 @@ import {
 import { claimStatus, isRunning, tryLock } from '../../../platform/lock.ts';
 import { checkedStateName } from '../checks.ts';
 import { FORGOTTEN_FOLDER, type StateFiles } from '../collection.ts';
-import { STATE_DIR, statIfPresent } from './disk.ts';
+import { CACHE_DIR, STATE_DIR, statIfPresent } from './disk.ts';
 import { HISTORY_FILE } from './history-file.ts';
 
 const FORMAT_VERSION = 1;
 export const FORMAT_FILE = 'format-version';
-export const CACHE_DIR = 'cache';
 
 /** `.tacit/`. Nothing here is read or written through a symbolic link. */
 export class StateDir implements StateFiles {
