@@ -6,7 +6,10 @@ import { callTool, memoryChanges } from './scripted-provider.ts';
 const REASON = 'never use pip here, we use uv';
 const run = (command: string) => callTool('run_command', { command });
 
-test('pip install is denied once, and is then stopped with the same words in a new chat', async ({ app, provider }) => {
+test('pip install is denied once, and is then stopped with the same words in a new chat', async ({
+  app,
+  provider,
+}) => {
   await app.start();
   await app.setSwitch('Memory', true);
 
@@ -21,7 +24,10 @@ test('pip install is denied once, and is then stopped with the same words in a n
     await app.newChat();
     provider.chat.reply(run('pip install pika'), 'I will use uv.');
     await expect.poll(() => provider.extraction.requests.length).toBe(1);
-    provider.extraction.reply(memoryChanges(), memoryChanges({ action: 'add', type: 'feedback', content: 'Use uv, never pip', quote: REASON }));
+    provider.extraction.reply(
+      memoryChanges(),
+      memoryChanges({ action: 'add', type: 'feedback', content: 'Use uv, never pip', quote: REASON }),
+    );
     await app.send('Add the client library');
     await app.page.getByLabel('Reason for denying').fill(REASON);
     await app.button('Deny').click();
@@ -92,10 +98,18 @@ test('a guard is added, tried, switched off and mended on the Memories page', as
   provider.chat.reply(run('echo "import os.path" > a.py'), 'Written.');
   await app.send('Write a.py');
   await app.button('Allow').click();
-  await expect(app.page.getByRole('region', { name: 'Changed files' })).toContainText('a.py was changed in spite of a guard');
+  await expect(app.page.getByRole('region', { name: 'Changed files' })).toContainText(
+    'a.py was changed in spite of a guard',
+  );
 
   const { projectId } = await app.selectedChat();
-  const { rows } = await app.request('memory.rows', { projectId, query: '', sort: 'newest', offset: 0, limit: 1 });
+  const { rows } = await app.request('memory.rows', {
+    projectId,
+    query: '',
+    sort: 'newest',
+    offset: 0,
+    limit: 1,
+  });
   const file = rows[0]?.file ?? '';
   writeFileSync(file, readFileSync(file, 'utf8').replace('"text"', '"txet"'));
   await app.button(/^Memories/).click();
