@@ -7,13 +7,7 @@ import { tokenFormats } from './secrets/token-formats.ts';
 
 export const REDACTED = '[redacted]';
 
-const DETECTORS: readonly Detector[] = [
-  privateKeys,
-  ...tokenFormats,
-  ...commandLines,
-  ...assignments,
-  ...sentences,
-];
+const DETECTORS: readonly Detector[] = [privateKeys, tokenFormats, commandLines, assignments, sentences];
 
 /** Taking one value out can bring a name and another value together, so redaction repeats. */
 const MAX_PASSES = 4;

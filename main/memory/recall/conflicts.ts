@@ -23,33 +23,40 @@ const DOUBLE_NEGATIVE = /\b(?:never|not|no|\w+n['’]t)\b[^.;\n]{0,200}\b(?:with
 const ORDER = /\b(?:before|after)\b/gi;
 
 interface Position {
-  subject: Set<string>;
   /** The subject's words that the memory only ever turns down. */
   against: Set<string>;
   /** "before" or "after", in a text that has one of them once. */
   order: string | undefined;
 }
 
+const subjects = new WeakMap<Memory, Set<string>>();
 const positions = new WeakMap<Memory, Position>();
 
+const plainlyPut = ({ content }: Memory): string =>
+  content.slice(0, COMPARED_LENGTH).replace(RULED_OUT, ' no $1').replace(TURNS_OFF, 'no');
+
+/** Read only for memories that share a subject, which few do. */
 function positionOf(memory: Memory): Position {
   const known = positions.get(memory);
   if (known) return known;
-  const text = memory.content.slice(0, COMPARED_LENGTH).replace(RULED_OUT, ' no $1').replace(TURNS_OFF, 'no');
-  const subject = topicWords(text);
-  for (const word of FOR_OR_AGAINST) subject.delete(word);
+  const [text, subject] = [plainlyPut(memory), subjectOf(memory)];
   const { affirmed, denied, rejected } = stanceOf(text);
   const turnedDown = DOUBLE_NEGATIVE.test(text) ? [] : [...denied, ...rejected];
   const against = new Set(turnedDown.filter((word) => subject.has(word) && !affirmed.has(word)));
   const orders = denied.size > 0 ? null : text.match(ORDER);
-  const position = { subject, against, order: orders?.length === 1 ? orders[0].toLowerCase() : undefined };
+  const position = { against, order: orders?.length === 1 ? orders[0].toLowerCase() : undefined };
   positions.set(memory, position);
   return position;
 }
 
 /** What a memory is about, whether it is for or against. */
 export function subjectOf(memory: Memory): Set<string> {
-  return positionOf(memory).subject;
+  const known = subjects.get(memory);
+  if (known) return known;
+  const subject = topicWords(plainlyPut(memory));
+  for (const word of FOR_OR_AGAINST) subject.delete(word);
+  subjects.set(memory, subject);
+  return subject;
 }
 
 /** A memory about the same thing must hold one of these words, so no other needs comparing. */
@@ -62,11 +69,12 @@ export function rarestWords(memory: Memory, frequencyOf: (word: string) => numbe
 }
 
 export function inConflict(one: Memory, other: Memory): boolean {
+  const [subject, otherSubject] = [subjectOf(one), subjectOf(other)];
+  if (overlap(subject, otherSubject) < SAME_SUBJECT) return false;
   const [a, b] = [positionOf(one), positionOf(other)];
-  if (overlap(a.subject, b.subject) < SAME_SUBJECT) return false;
   // "Migrate before deploying" and "deploy after migrating" agree, so the other words must stand in one order.
-  if (a.order && b.order && a.order !== b.order) return [...a.subject].join() === [...b.subject].join();
-  const shared = [...a.subject].filter((word) => b.subject.has(word));
+  if (a.order && b.order && a.order !== b.order) return [...subject].join() === [...otherSubject].join();
+  const shared = [...subject].filter((word) => otherSubject.has(word));
   const onlyA = shared.filter((word) => a.against.has(word) && !b.against.has(word)).length;
   const onlyB = shared.filter((word) => b.against.has(word) && !a.against.has(word)).length;
   if (a.against.size === 0 || b.against.size === 0) return onlyA + onlyB > 0;

@@ -43,12 +43,15 @@ const RELATIVE = new RegExp(
   'gi',
 );
 
+/** Most texts have none of these, and are spared the long pattern. */
+const MAY_BE_RELATIVE = /day|tomorrow|tonight|week|month|[天晚周期拜月]/i;
+
 /** Far past the limit on a fact: such a text is refused, or is a document with no one day of writing. */
 const MAX_ANCHORED_LENGTH = 20_000;
 
 /** Adds the real date after each relative one: "tomorrow (2027-03-02)". Doing it twice changes nothing. */
 export function anchorDates(text: string, now: Date): string {
-  if (text.length > MAX_ANCHORED_LENGTH) return text;
+  if (text.length > MAX_ANCHORED_LENGTH || !MAY_BE_RELATIVE.test(text)) return text;
   return text.replace(RELATIVE, (match, when: string | undefined) => {
     if (!when) return match;
     const date = resolve(when.toLowerCase(), now);

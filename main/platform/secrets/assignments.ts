@@ -1,4 +1,4 @@
-import { type Detector, detector, type Match } from './detector.ts';
+import { cuedBy, type Detector, detector, type Match } from './detector.ts';
 import {
   isCode,
   isNameOfSecret,
@@ -75,4 +75,8 @@ const namedValue = detector(
 );
 
 /** Environment variables, code, JSON, YAML, INI, XML, headers and query strings. */
-export const assignments: readonly Detector[] = [assignment, xmlElement, namedValue];
+export const assignments: Detector = cuedBy(new RegExp(SECRET_WORD, 'i'), [
+  assignment,
+  xmlElement,
+  namedValue,
+]);

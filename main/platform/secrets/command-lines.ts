@@ -1,4 +1,4 @@
-import { type Detector, detector, type Match } from './detector.ts';
+import { cuedBy, type Detector, detector, type Match } from './detector.ts';
 import { isProseWord, isStandIn, kindOfName, VALUE } from './values.ts';
 
 const ARGUMENTS = String.raw`\b[^\n|;&]{0,200}?\s`;
@@ -44,4 +44,6 @@ const pipedPassword = detector(
   passwordUnlessStandIn,
 );
 
-export const commandLines: readonly Detector[] = [longFlag, programFlag, pipedPassword];
+const FLAG_OR_VERB = /\B-|login|set\b|identified/i;
+
+export const commandLines: Detector = cuedBy(FLAG_OR_VERB, [longFlag, programFlag, pipedPassword]);

@@ -62,3 +62,13 @@ export function detector(
     }
   };
 }
+
+/**
+ * Runs the detectors only on a text with the cue, which each of their matches must hold. Compiling all the
+ * patterns takes a tenth of a short command's time, and most texts need few of them.
+ */
+export function cuedBy(cue: RegExp, detectors: Detector[]): Detector {
+  return function* (text) {
+    if (cue.test(text)) for (const detect of detectors) yield* detect(text);
+  };
+}

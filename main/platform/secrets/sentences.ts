@@ -1,4 +1,4 @@
-import { type Detector, detector, type Match } from './detector.ts';
+import { cuedBy, type Detector, detector, type Match } from './detector.ts';
 import {
   isCode,
   isNameOfSecret,
@@ -102,4 +102,14 @@ const statedInChinese = detector(CHINESE_NOUN + CHINESE_COPULA + VALUE, 'i', (ma
   return judge(match, /[是为為成:：]/.test(copula));
 });
 
-export const sentences: readonly Detector[] = [stated, apposed, reversed, passphrase, pair, statedInChinese];
+const NOUN_OR_LOGIN =
+  /pass|pw|pin|token|secret|key|cred|(?:backup|recovery|access) code|(?:log|sign) ?in|account|[^\0-\x7f]/i;
+
+export const sentences: Detector = cuedBy(NOUN_OR_LOGIN, [
+  stated,
+  apposed,
+  reversed,
+  passphrase,
+  pair,
+  statedInChinese,
+]);

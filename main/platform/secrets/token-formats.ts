@@ -1,4 +1,4 @@
-import { type Detector, detector } from './detector.ts';
+import { cuedBy, type Detector, detector } from './detector.ts';
 import { isCode, isStandIn, isWordLike, looksGenerated } from './values.ts';
 
 /** What providers put in front of their keys, so that a leaked one can be told at sight. */
@@ -68,8 +68,10 @@ const sessionCookie = detector(
   ({ value, before }) => (/cookie/i.test(before) && looksGenerated(value, 20) ? 'a token' : undefined),
 );
 
+const LONG_WORD_OR_SCHEME = /\S{14}|:\/\/|bearer|basic|token/i;
+
 /** Secrets that their shape gives away, with no word to introduce them. */
-export const tokenFormats: readonly Detector[] = [
+export const tokenFormats: Detector = cuedBy(LONG_WORD_OR_SCHEME, [
   providerKey,
   webToken,
   webhook,
@@ -78,4 +80,4 @@ export const tokenFormats: readonly Detector[] = [
   urlToken,
   signedUrl,
   sessionCookie,
-];
+]);

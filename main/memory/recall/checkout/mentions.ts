@@ -33,17 +33,21 @@ const SCRIPT =
 
 /** The files and package scripts that a fact takes to exist. In doubt it names none: a false alarm costs trust. */
 export function mentionsIn(content: string): Mentions {
-  const sentences = content
-    .split(/(?<!e\.g)[.;!?]\s|[\n。；]/)
-    .filter((text) => !EXPECTS_ABSENCE.test(text) && !ELSEWHERE.test(text));
-  // A fact that also names a folder outside the project may well mean a file in that one.
-  const namesOuterFolder = OUTER_FOLDER.test(content);
+  const found = content.split(/(?<!e\.g)[.;!?]\s|[\n。；]/).flatMap((text) => {
+    const [paths, scripts] = [pathsIn(text), scriptsIn(text)];
+    const namesAny = paths.length + scripts.length > 0;
+    return namesAny && !EXPECTS_ABSENCE.test(text) && !ELSEWHERE.test(text) ? { paths, scripts } : [];
+  });
+  const paths = found.flatMap((each) => each.paths);
   return {
-    paths: sentences.flatMap(pathsIn).filter((path) => !namesOuterFolder || path.includes('/')),
-    scripts: sentences.flatMap((text) =>
-      [...text.matchAll(SCRIPT)].map(([, run, bare]) => (run ?? bare ?? '').replace(/:$/, '')),
-    ),
+    // A fact that also names a folder outside the project may well mean a file in that one.
+    paths: paths.filter((path) => path.includes('/') || !OUTER_FOLDER.test(content)),
+    scripts: found.flatMap(({ scripts }) => scripts),
   };
+}
+
+function scriptsIn(sentence: string): string[] {
+  return [...sentence.matchAll(SCRIPT)].map(([, run, bare]) => (run ?? bare ?? '').replace(/:$/, ''));
 }
 
 function pathsIn(sentence: string): string[] {
