@@ -13,7 +13,12 @@ export async function searchOnce(
   { limit, semantic, onSemanticStatus, onProgress }: SearchOptions,
 ): Promise<ScoredMemory[]> {
   const embedder = semantic ? await startEmbedder(onSemanticStatus) : undefined;
-  const recall = createRecall({ collections: [collections.project, collections.personal], clock, embedder });
+  const recall = createRecall({
+    collections: [collections.project, collections.personal],
+    clock,
+    embedder,
+    onlyFor: query,
+  });
   try {
     await refreshAll(collections);
     await recall.settled(onProgress);

@@ -16,6 +16,8 @@ interface RecallOptions {
   collections: readonly Collection[];
   clock: Clock;
   embedder?: Embedder;
+  /** The one query that will be searched for. The results are the same, and the index is quicker to build. */
+  onlyFor?: string;
 }
 
 /** How many that each ranking puts forward before the two are fused. */
@@ -23,8 +25,8 @@ const FUSED_CANDIDATES = 50;
 const MAX_RESEMBLING = 5;
 const RESEMBLING_MEANING = 0.75;
 
-export function createRecall({ collections, clock, embedder }: RecallOptions): Recall {
-  const keywords = maintainKeywordIndex(collections);
+export function createRecall({ collections, clock, embedder, onlyFor }: RecallOptions): Recall {
+  const keywords = maintainKeywordIndex(collections, onlyFor === undefined ? undefined : parseQuery(onlyFor));
   const meaning = maintainVectors(collections, embedder);
 
   async function byKeyword(query: string, limit: number): Promise<Hit[]> {

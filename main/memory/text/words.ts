@@ -62,6 +62,18 @@ export function wordOf(spelling: string): string | undefined {
   return HAS_SUFFIX.test(word) ? stemmer(word).replace(/(?<=[aeou])i$/, 'y') : word;
 }
 
+/**
+ * A quick test that passes every spelling whose stem holds one of the pieces, and few others. Stemming cuts
+ * an ending off, and besides that only adds a last "e", swaps a last "i" and "y", or shortens "bil" to "bl".
+ */
+export function stemMayHold(pieces: string[]): (spelling: string) => boolean {
+  const sources = pieces.map((piece) =>
+    piece.replaceAll('+', '\\+').replace(/e$/, '').replace(/[iy]$/, '[iy]').replace(/bl$/, 'bi?l'),
+  );
+  const holds = new RegExp(sources.join('|'));
+  return (spelling) => holds.test(spelling) || IRREGULAR_FORMS.has(spelling) || STOP_WORDS.has(spelling);
+}
+
 export function wordsOfRun(run: string): string[] {
   return spellingsOf(run).flatMap((spelling) => wordOf(spelling) ?? []);
 }

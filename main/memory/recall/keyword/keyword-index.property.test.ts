@@ -40,6 +40,29 @@ test('after any changes, the index ranks as a new one would, and a limit only cu
   fc.assert(property, propertyOptions(200));
 });
 
+test('an index built for one query ranks as a full one does', () => {
+  const root = fc.constantFrom(
+    ...'sensi possib sta rel happ pla deplo tr hop siz val ran c++ x 41 测试 getUser the'.split(' '),
+  );
+  const ending = fc.constantFrom(
+    '',
+    ...'e y s ies ied ing ed ble bly bility ility ational ation izer ivity ency ys'.split(' '),
+  );
+  const inflected = fc.tuple(root, ending).map((parts) => parts.join(''));
+  const words = fc.array(inflected, { minLength: 1, maxLength: 12 }).map((all) => all.join(' '));
+  const property = fc.property(fc.array(words), words, (contents, message) => {
+    const query = parseQuery(message);
+    const memories = contents.map((content, id) => memoryOf(content, { id: String(id) }));
+    const [full, narrow] = [new KeywordIndex(), new KeywordIndex(query)].map((index) => {
+      for (const memory of memories) index.put(memory);
+      return index.search(query, 100, 0);
+    });
+
+    expect(narrow).toEqual(full);
+  });
+  fc.assert(property, propertyOptions(200));
+});
+
 test('any text with a content word is found by itself, and can be forgotten by itself', () => {
   const property = fc.property(fc.string({ unit: 'grapheme', maxLength: 30 }), (content) => {
     const holdsAll = holdsAllOf(content);

@@ -8,11 +8,15 @@ import { TextIndex } from './text-index.ts';
 
 /** Finds memories by their words, and weighs each match by the memory's importance and age. */
 export class KeywordIndex {
-  readonly #texts = new TextIndex();
+  readonly #texts: TextIndex;
   readonly #slots = { project: new Map<string, number>(), personal: new Map<string, number>() };
   /** A memory's slot is its position in these two arrays. A time is parsed when it is first needed. */
   readonly #memories: (Memory | undefined)[] = [];
   readonly #times: number[] = [];
+
+  constructor(only?: Query) {
+    this.#texts = new TextIndex(only);
+  }
 
   get size(): number {
     return this.#texts.size;

@@ -1,6 +1,7 @@
 import { type MemoryRef, refKey } from '../../../../shared/memory.ts';
 import { inSlices } from '../../../platform/pacing.ts';
 import type { Collection } from '../../store/collection.ts';
+import type { Query } from '../query.ts';
 import { KeywordIndex } from './keyword-index.ts';
 
 interface LiveIndex {
@@ -10,7 +11,7 @@ interface LiveIndex {
 }
 
 /** Builds the index when it is first asked for. After that a change is only noted, until the next question. */
-export function maintainKeywordIndex(collections: readonly Collection[]): LiveIndex {
+export function maintainKeywordIndex(collections: readonly Collection[], only?: Query): LiveIndex {
   let index: KeywordIndex | undefined;
   let catchingUp: Promise<void> | undefined;
   const changed = new Map<string, [Collection, MemoryRef]>();
@@ -30,7 +31,7 @@ export function maintainKeywordIndex(collections: readonly Collection[]): LiveIn
   );
 
   async function rebuild(): Promise<void> {
-    const fresh = new KeywordIndex();
+    const fresh = new KeywordIndex(only);
     index = fresh;
     changed.clear();
     for (const collection of collections) await inSlices(collection.all(), (memory) => fresh.put(memory));

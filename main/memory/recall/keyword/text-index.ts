@@ -10,10 +10,14 @@ const LIGHT_WEIGHT = 0.3;
 /** BM25 over an inverted index. Adding a text costs its own words, whatever the size of the index. */
 export class TextIndex {
   size = 0;
-  readonly #vocabulary = new Vocabulary();
+  readonly #vocabulary: Vocabulary;
   readonly #lengths: number[] = [];
   readonly #scores = new QueryScores(this.#lengths);
   #totalLength = 0;
+
+  constructor(only?: Query) {
+    this.#vocabulary = new Vocabulary(only);
+  }
 
   /** Returns the text's slot. Slots count up from 0, and none is used twice. */
   add(text: string): number {
