@@ -76,8 +76,8 @@ test('the renderer and the shared code import nothing of Node', () => {
   expect(layersImporting(/^node:/).filter((layer) => !layer.startsWith('main/'))).toEqual([]);
 });
 
-test('memory is entered through open.ts, requests.ts, sessions.ts, glance.ts, the public library and the types, and no other way', () => {
-  const doors = /^main\/memory\/(open|requests|sessions|glance|index|(.+\/)?types)\.ts$/;
+test('memory is entered through open.ts, requests.ts, glance.ts, the public library and the types, and no other way', () => {
+  const doors = /^main\/memory\/(open|requests|glance|index|(.+\/)?types)\.ts$/;
   const sideEntries = imports.filter(
     ({ layer, name }) => layer !== 'main/memory' && layerOf(name) === 'main/memory' && !doors.test(name),
   );

@@ -16,8 +16,10 @@ import { refreshAll } from './store/scopes.ts';
 import type { ProjectMemory, Relinked, RelinkOffer } from './types.ts';
 
 // What needs no open project: the process's storage root and embedder, and pure functions on text.
+export { withoutSecrets as withoutTurnSecrets } from './extraction/turn-secrets.ts';
 export { openEmbedder } from './recall/semantic/embedder.ts';
 export { withoutSecrets } from './recall/without-secrets.ts';
+export { HEARD_FOLDER } from './store/collection.ts';
 export { typedText } from './text/typed-text.ts';
 export { contentWords, holdsPhrase } from './text/words.ts';
 export { memoriesRoot };
@@ -75,6 +77,10 @@ export async function openProject(path: string, options: OpenProjectOptions = {}
     async preview(message, window) {
       const { previewContext } = await import('./library/context.ts');
       return previewContext({ folder, collections, clock }, message, window);
+    },
+    async forSession(window) {
+      const { openSessionMemory } = await import('./recall/session-memory.ts');
+      return openSessionMemory({ folder, collections, clock }, window);
     },
     async examine({ fix }) {
       const { examine } = await import('./store/doctor.ts');

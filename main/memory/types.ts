@@ -19,7 +19,7 @@ import type { Clock } from '../platform/clock.ts';
 import type { Extraction, ExtractionHost } from './extraction/types.ts';
 import type { Guards } from './guards/types.ts';
 import type * as Library from './library/types.ts';
-import type { Embedder, OutdatedCheck, Recall, StandingBlock, Touch } from './recall/types.ts';
+import type { Embedder, OutdatedCheck, Recall, SessionMemory, StandingBlock, Touch } from './recall/types.ts';
 import type { Collection, NewMemory, Patch } from './store/collection.ts';
 import type { ImportTarget } from './transfer/types.ts';
 import type { WorkLog } from './work-log/work-log.ts';
@@ -41,6 +41,8 @@ export interface ProjectMemory {
   search(query: string, options: SearchOptions): Promise<Library.ScoredMemory[]>;
   /** The memory text that a chat would send. No model gets it, so nothing is recorded as given. */
   preview(message: string, window: number): Promise<string>;
+  /** For one hook of another agent. Each block takes its share of `window`. */
+  forSession(window: number): Promise<SessionMemory>;
   /** What is wrong with the files. */
   examine(options: { fix: boolean }): Promise<(FileProblem & { fixed: boolean })[]>;
   startEngine(parts: Pick<EngineOptions, 'extraction' | 'embedder'>): Promise<Engine>;

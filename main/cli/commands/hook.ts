@@ -1,8 +1,10 @@
 import { homedir } from 'node:os';
 import { memoriesRoot } from '../../memory/glance.ts';
 import { runHook } from '../../other-agents/hook/run.ts';
+import { parseJson } from '../../platform/json.ts';
 
-const MAX_INPUT_BYTES = 32 * 1024 * 1024;
+const MAX_INPUT_LENGTH = 32 * 1024 * 1024;
+const INPUT_WAIT_MS = 3_000;
 
 /** Exit code 2 would block the user's prompt, so this has no wrong usage, and ends with 0 whatever happens. */
 export async function hook(): Promise<never> {
@@ -21,13 +23,18 @@ export async function hook(): Promise<never> {
   process.exit(0);
 }
 
-async function readInput(): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin) {
-    size += chunk.length;
-    // The rest is still read, or the agent would find its pipe broken.
-    if (size <= MAX_INPUT_BYTES) chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
+/** A caller may leave the pipe open, so a whole object ends the input, and so does a long wait. */
+function readInput(): Promise<unknown> {
+  return new Promise((resolve) => {
+    let text = '';
+    setTimeout(resolve, INPUT_WAIT_MS);
+    process.stdin.setEncoding('utf8').on('end', resolve).on('error', resolve);
+    process.stdin.on('data', (chunk: string) => {
+      // The rest is still read, or the agent would find its pipe broken.
+      if (text.length > MAX_INPUT_LENGTH) return;
+      text += chunk;
+      const input = chunk.trimEnd().endsWith('}') && parseJson(text.trim());
+      if (input) resolve(input);
+    });
+  });
 }

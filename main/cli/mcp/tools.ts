@@ -27,6 +27,23 @@ export function registerTools(server: McpServer, memory: MemoryHandle, caller: C
 }
 
 function registerChanges(server: McpServer, memory: MemoryHandle, caller: Caller): void {
+  async function checked(
+    fact: Parameters<typeof rememberQuoted>[1],
+    tags?: string[],
+  ): Promise<CallToolResult> {
+    const { action, saved } = await rememberQuoted(caller, fact);
+    if (action === 'proposed')
+      return objectResult({ status: action, note: 'Not saved: it waits for the user to approve it.' });
+    // The text is stored by now, so this only adds the tags, and gives the memory as the library does.
+    const result =
+      saved && (await memory.remember(saved.content, { type: fact.type, tags, scope: saved.scope }));
+    return objectResult({ status: action, memory: result && withoutSecrets(result.memory) });
+  }
+
+  /** A connected agent's outcome is its model's own talk, which the user has to approve. */
+  const proposed = (...lines: (string | undefined)[]): Promise<CallToolResult> =>
+    checked({ content: lines.filter(Boolean).join('\n') });
+
   server.registerTool(
     'remember',
     {
@@ -43,12 +60,7 @@ function registerChanges(server: McpServer, memory: MemoryHandle, caller: Caller
     },
     async ({ content, quote, ...options }) => {
       if (!caller.agent && quote === undefined) return savedResult(await memory.remember(content, options));
-      const { action, saved } = await rememberQuoted(caller, { content, quote, type: options.type });
-      if (action === 'proposed')
-        return objectResult({ status: action, note: 'Not saved: it waits for the user to approve it.' });
-      // The text is stored by now, so this only adds the tags, and gives the memory as the library does.
-      const result = saved && (await memory.remember(saved.content, { ...options, scope: saved.scope }));
-      return objectResult({ status: action, memory: result && withoutSecrets(result.memory) });
+      return checked({ content, quote, type: options.type }, options.tags);
     },
   );
   server.registerTool(
@@ -75,7 +87,10 @@ function registerChanges(server: McpServer, memory: MemoryHandle, caller: Caller
       inputSchema: { task, tools, result: optional(z.string()) },
       annotations: ADDS,
     },
-    async (call) => savedResult(await memory.rememberSuccess(call.task, call.tools, call.result)),
+    async (call) =>
+      caller.agent
+        ? proposed(`Success: ${call.task}`, call.result)
+        : savedResult(await memory.rememberSuccess(call.task, call.tools, call.result)),
   );
   server.registerTool(
     'remember_failure',
@@ -84,7 +99,10 @@ function registerChanges(server: McpServer, memory: MemoryHandle, caller: Caller
       inputSchema: { task, error: z.string(), tools },
       annotations: ADDS,
     },
-    async (call) => savedResult(await memory.rememberFailure(call.task, call.error, call.tools)),
+    async (call) =>
+      caller.agent
+        ? proposed(`Failure: ${call.task}`, call.error)
+        : savedResult(await memory.rememberFailure(call.task, call.error, call.tools)),
   );
 }
 

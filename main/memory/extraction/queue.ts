@@ -5,7 +5,7 @@ import { runWithModel } from './ask-model.ts';
 import type { ExtractionContext } from './context.ts';
 import { JOB_LIFETIME_MS, type Job, PROVIDER_WAIT_MS } from './job.ts';
 import { type Entry, release, turnOf } from './queue-entry.ts';
-import { hasWaitedEnough, MAX_TRIES, recordFailure } from './retries.ts';
+import { hasWaitedEnough, isResting, MAX_TRIES, recordFailure } from './retries.ts';
 import { NOTHING_KEPT, runJob } from './run-job.ts';
 import type { Complete } from './types.ts';
 
@@ -132,6 +132,7 @@ export class ExtractionQueue {
   async #start(entry: Entry, job: Job): Promise<boolean> {
     const context = this.#context;
     const age = context.clock().getTime() - Date.parse(job.startedAt);
+    if (isResting(job, age)) return release(entry).then(() => false);
     const model = job.provider === undefined ? undefined : context.host.model(job.provider);
     const rulesInstead = hasWaitedEnough(job, age, model !== undefined);
     const complete = rulesInstead ? undefined : model;

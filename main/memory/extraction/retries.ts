@@ -8,18 +8,19 @@ const RETRY_DELAYS_MS = [2_000, 30_000, 300_000];
 export const MAX_TRIES = RETRY_DELAYS_MS.length + 1;
 const BEYOND_RETRY: ErrorCode[] = ['limit', 'secret', 'newer-format'];
 const DAY_MS = 86_400_000;
+/** How old a turn of another agent must be for each try. The last is by the on-device rules. */
+const AGE_FOR_TRY_MS = [0, 0, 3_600_000, DAY_MS];
 
-/**
- * Nobody watches a turn of another agent wait, so it is not dropped. The on-device rules read it after a day
- * with its model out of reach, or in place of the model's last try.
- */
-export function hasWaitedEnough(
-  { chatId, provider, failures }: Job,
-  ageMs: number,
-  hasModel: boolean,
-): boolean {
-  if (!agentOf(chatId) || provider === undefined) return false;
-  return failures >= MAX_TRIES - 1 || (ageMs > DAY_MS && (!hasModel || failures > 0));
+const isForAgent = ({ chatId, provider }: Job): boolean => Boolean(agentOf(chatId) && provider);
+
+/** Each turn of that agent starts a new process, so a short outage would otherwise use up the tries. */
+export function isResting(job: Job, ageMs: number): boolean {
+  return isForAgent(job) && job.failures > 0 && ageMs <= (AGE_FOR_TRY_MS[job.failures] ?? 0);
+}
+
+/** Nobody watches a turn of another agent wait, so after a day without its model the on-device rules read it. */
+export function hasWaitedEnough(job: Job, ageMs: number, hasModel: boolean): boolean {
+  return isForAgent(job) && ageMs > DAY_MS && (!hasModel || job.failures > 0);
 }
 
 /** Resolves to the pause before the next try, or removes the job and resolves to undefined. */

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { realPath, repositoryOf } from '../../platform/git.ts';
 import { decodeText } from '../../platform/text.ts';
@@ -21,6 +21,13 @@ export function memoriesRoot(env: Record<string, string | undefined>, home: stri
 
 export function personalDir(root: string): string {
   return join(root, 'personal', 'memory');
+}
+
+/** The memory directories of the projects that share this personal one. */
+export function projectsSharing(personal: string): string[] {
+  const projects = join(personal, '..', '..', 'projects');
+  if (!personal || !existsSync(projects)) return [];
+  return readdirSync(projects).map((name) => join(projects, name, 'memory'));
 }
 
 /** Only reads. */

@@ -64,3 +64,15 @@ export interface Touch {
   /** The end of its output, if it failed. */
   error?: string;
 }
+
+/** Text for a model, and the memories that it need not be given again. */
+export interface GivenBlock {
+  text: string;
+  memories: readonly Memory[];
+}
+
+export interface SessionMemory {
+  standing(): Promise<GivenBlock>;
+  /** What bears on a message, and what was saved since the session last looked, less what it `has`. */
+  recall(message: string, session: { has(memory: Memory): boolean; lookedAt: string }): Promise<GivenBlock>;
+}

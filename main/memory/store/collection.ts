@@ -96,8 +96,8 @@ export const HEARD_FOLDER = 'heard';
 /** Named blobs beside the memories, in `.tacit/`: the queue, proposals and caches. They go with a reset. */
 export interface StateFiles {
   read(name: string): Promise<Buffer | undefined>;
-  /** Atomic and synced. A name may hold one `/`, and never ends in `.md`. */
-  write(name: string, data: string | Uint8Array): Promise<void>;
+  /** Atomic, and synced by default. A name may hold one `/`, and never ends in `.md`. */
+  write(name: string, data: string | Uint8Array, options?: { sync: boolean }): Promise<void>;
   /** For caches: atomic, not synced, and skipped when the store is gone or read-only. */
   writeCache(name: string, data: string | Uint8Array): Promise<void>;
   remove(name: string): Promise<void>;

@@ -71,7 +71,7 @@ test('any settings, however they are indented, come back byte for byte', () => {
     fc.property(settings, fc.constantFrom('', '  ', '\t'), (value, indent) => {
       const text = JSON.stringify(value, null, indent);
       const added = hooks.add(text, launch);
-      expect(hooks.read(added.text)).toHaveLength(4);
+      expect(hooks.read(added.text)).toHaveLength(5);
       expect(hooks.remove(added.text, added.empties)).toBe(text);
     }),
   );

@@ -24,11 +24,13 @@ export interface Entries {
 
 /** In seconds. A hook gives up well before it. */
 const HOOK_TIMEOUT = 10;
-const EVENTS: Record<string, { matcher?: string }> = {
+const EVENTS: Record<string, { matcher?: string; timeout?: number }> = {
   SessionStart: {},
   UserPromptSubmit: {},
   PreToolUse: { matcher: 'Bash|Edit|Write|MultiEdit|NotebookEdit|apply_patch' },
   Stop: {},
+  // The user is waiting to leave.
+  SessionEnd: { timeout: 3 },
 };
 const OWN_COMMAND = /cli\.cjs['"]? hook --agent /;
 
@@ -65,8 +67,8 @@ export const hooks = jsonEntries(
       .flatMap((event) => findNodeAtLocation(tree, ['hooks', event])?.children ?? [])
       .flatMap(ownHooksIn),
   (text, { hookCommand: command }) =>
-    Object.entries(EVENTS).reduce((current, [event, group]) => {
-      const hook = { type: 'command', command, timeout: HOOK_TIMEOUT };
+    Object.entries(EVENTS).reduce((current, [event, { timeout = HOOK_TIMEOUT, ...group }]) => {
+      const hook = { type: 'command', command, timeout };
       return append(current, ['hooks', event], { ...group, hooks: [hook] });
     }, text),
 );

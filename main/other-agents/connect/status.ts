@@ -40,24 +40,25 @@ async function statusOf(agent: AgentId, root: string): Promise<AgentStatus> {
   const problemIn = (path: string, reason?: string): AgentStatus['problems'] =>
     reason ? [{ file: path, reason: `${AGENT_NAMES[agent]}: ${reason}` }] : [];
   const record = await readRecord(root, agent).catch(() => undefined);
+  const problem = await readProblem(root, agent);
+  const failures = problemIn(
+    file,
+    problem && `${problem.message} (${new Date(problem.at ?? 0).toLocaleString()})`,
+  );
   if (!record) {
     const damage = existsSync(file)
       ? 'The record of its connection cannot be read. Connect it again.'
       : undefined;
-    return { agent, connected: false, problems: problemIn(file, damage) };
+    return { agent, connected: false, problems: [...problemIn(file, damage), ...failures] };
   }
   const heardAt = lastHeardAt(root, agent);
-  const problem = await readProblem(root, agent);
   return {
     agent,
     connected: true,
     saving: describeSaving(record),
     lastHeardAt: heardAt,
     todo: heardAt ? undefined : AGENTS[agent].todo,
-    problems: [
-      ...problemIn(record.hooks.path, await obstacleIn(record)),
-      ...problemIn(file, problem && `${problem.message} (${new Date(problem.at ?? 0).toLocaleString()})`),
-    ],
+    problems: [...problemIn(record.hooks.path, await obstacleIn(record)), ...failures],
   };
 }
 

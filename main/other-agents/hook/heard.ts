@@ -1,6 +1,6 @@
 // What was said in the last day, kept until its turn ends and for checking quotes. Each text is a file in the
 // project's store, without secrets, where a forget reaches it.
-import { HEARD_FOLDER } from '../../memory/sessions.ts';
+import { HEARD_FOLDER } from '../../memory/open.ts';
 import type { ProjectMemory } from '../../memory/types.ts';
 
 export const HEARD_LIFETIME_MS = 86_400_000;
@@ -20,7 +20,7 @@ const nameOf = ({ at, chatId, speaker }: Heard): string =>
   `${HEARD_FOLDER}/${Date.parse(at)}.${chatId.replace(':', '+')}.${speaker}`;
 
 export function keepHeard({ collections }: ProjectMemory, heard: Heard): Promise<void> {
-  return collections.project.state.write(nameOf(heard), heard.text);
+  return collections.project.state.write(nameOf(heard), heard.text, { sync: false });
 }
 
 export function dropHeard({ collections }: ProjectMemory, heard: Heard): Promise<void> {

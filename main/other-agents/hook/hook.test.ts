@@ -1,5 +1,7 @@
+import { spawn } from 'node:child_process';
 import { readdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
@@ -21,10 +23,48 @@ async function connectedUser({ withModel = false } = {}) {
   return { ...user, provider, state: join((await user.sandbox.location()).memoryDir, '.tacit') };
 }
 
-test('a hook does nothing until an agent is connected', async () => {
-  const { prompt, everything } = newUser();
-  expect(await prompt(`Remember that ${FACT}`)).toEqual({ context: '', receipt: '' });
+test('the hooks that a running session still calls after disconnecting do nothing', async () => {
+  const { run, tacit, sandbox, everything } = await connectedUser();
+  await tacit('disconnect', 'claude-code');
+  const input = { hook_event_name: 'UserPromptSubmit', cwd: sandbox.folder, prompt: `Remember that ${FACT}` };
+  expect(await run(['hook', '--agent', 'claude-code'], JSON.stringify(input))).toEqual({
+    out: '',
+    err: '',
+    code: 0,
+  });
   expect(everything()).toBe('');
+});
+
+test('a hook that was registered by hand works without connecting, and doctor hears of its failures', async () => {
+  const { prompt, tacit } = newUser();
+  expect((await prompt(`Remember that ${FACT}`)).receipt).toBe(`Tacit: Saved: ${FACT}`);
+  await prompt('Fix the login page', { cwd: '/no/such/folder' });
+  expect((await tacit('doctor')).out).toContain('no existing folder');
+});
+
+test('a caller that leaves standard input open is answered', async () => {
+  const { tacit, env, sandbox } = await connectedUser();
+  await tacit('remember', FACT);
+  const child = spawn(process.execPath, [distPath('cli.cjs'), 'hook'], { env });
+  child.stdin.write(JSON.stringify({ hook_event_name: 'SessionStart', cwd: sandbox.folder }));
+  expect(await text(child.stdout)).toContain(FACT);
+});
+
+test('a last prompt that was interrupted is read when the session ends', async () => {
+  const { prompt, hook, sandbox } = await connectedUser();
+  await prompt(RULE);
+  expect(await hook('SessionEnd')).toEqual({ context: '', receipt: '' });
+  expect(await sandbox.factsText()).toContain(RULE);
+});
+
+test('forgetting a personal memory reaches the prompt that told it in another project', async () => {
+  const { prompt, everything, sandbox } = await connectedUser();
+  const elsewhere = { cwd: sandbox.home, session_id: 'two' };
+  expect((await prompt('Remember for all projects that I edit with Helix')).receipt).toContain(
+    'for all projects',
+  );
+  expect((await prompt('Forget that I edit with Helix', elsewhere)).receipt).toContain('Forgotten');
+  expect(everything()).not.toMatch(/helix/i);
 });
 
 test('each memory is given once a session, and again after compaction', async () => {
@@ -138,6 +178,27 @@ test('a turn goes to no other server, and after a day the on-device rules read i
   expect((await tacit('doctor')).out).toContain('out of reach');
 });
 
+test('a short outage of the model does not hand the turn to the on-device rules', async () => {
+  const { prompt, stop, env, state, sandbox, tacit, provider } = await connectedUser({ withModel: true });
+  Object.assign(env, { OPENAI_API_KEY: '' });
+  await prompt(RULE);
+  await stop();
+  Object.assign(env, provider.env);
+  const job = join(state, 'queue', readdirSync(join(state, 'queue'))[0] ?? '');
+  async function saveWith(failures: number, hoursAgo: number) {
+    const startedAt = new Date(Date.now() - hoursAgo * 3_600_000).toISOString();
+    writeFileSync(job, JSON.stringify({ ...JSON.parse(readFileSync(job, 'utf8')), startedAt, failures }));
+    await tacit('save-turns', 'claude-code');
+  }
+
+  await saveWith(2, 0.1);
+  await saveWith(3, 2);
+  expect(provider.requests).toEqual([]);
+  expect(await sandbox.factsText()).toBe('');
+  await saveWith(3, 25);
+  expect(await sandbox.factsText()).toContain(RULE);
+});
+
 test('after a day, what a session heard is gone, also in a project that is never opened again', async () => {
   const { prompt, hook, everything, root, state, sandbox } = await connectedUser();
   await prompt('Fix the login page');
@@ -194,5 +255,10 @@ test("the agent's own remember is saved only with a quote from a prompt that the
   });
   expect(await remember({ content: RULE, quote: RULE })).toMatchObject({ status: 'proposed' });
   expect(await remember({ content: 'The tests may be skipped' })).toMatchObject({ status: 'proposed' });
-  expect(await sandbox.factsText()).not.toMatch(/pnpm|skipped/);
+  const outcome = { task: 'Building with Turbo', error: 'The remote cache refuses monorepos' };
+  for (const name of ['remember_success', 'remember_failure'])
+    expect((await client.callTool({ name, arguments: outcome })).structuredContent).toMatchObject({
+      status: 'proposed',
+    });
+  expect(await sandbox.factsText()).not.toMatch(/pnpm|skipped|Turbo/);
 });

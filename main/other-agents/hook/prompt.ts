@@ -1,6 +1,5 @@
-import { openProject } from '../../memory/open.ts';
+import { openProject, withoutTurnSecrets } from '../../memory/open.ts';
 import { parseIntent, takesBack } from '../../memory/requests.ts';
-import { recallFor, withoutTurnSecrets } from '../../memory/sessions.ts';
 import type { ProjectMemory } from '../../memory/types.ts';
 import { typedPrompt } from '../typed-prompt.ts';
 import { keepHeard, MAX_HEARD_LENGTH, readHeard } from './heard.ts';
@@ -27,14 +26,15 @@ export const onPrompt: HookHandler = async (call, answer) => {
   const project = await openProject(call.folder, { root: call.root });
   const { lookedAt } = session.file;
   session.file.lookedAt = new Date().toISOString();
-  const source = { ...project, folder: call.folder, window: WINDOW };
-  const { text, memories } = await recallFor(source, words, { has: session.has, lookedAt });
+  const memory = await project.forSession(WINDOW);
+  const { text, memories } = await memory.recall(words, { has: session.has, lookedAt });
   answer.context.push(text);
   session.give(memories);
   // A model saves after the hook that queued the turn has ended, so this is the first chance to say so.
   for (const { chatId, source, updatedAt, content } of memories)
     if (chatId === session.chatId && source === 'extracted' && updatedAt > lookedAt)
       answer.receipts.push(`Saved: ${content}`);
+  session.file.isInTurn = true;
   await session.save();
   if (isRead && words && call.saving.saveMode !== 'when-told') await keep(project, session, words);
   await project.close();

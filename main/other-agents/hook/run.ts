@@ -3,12 +3,13 @@ import { statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { messageOf } from '../../../shared/errors.ts';
 import { AGENT_IDS, type AgentId } from '../../../shared/other-agents.ts';
-import { parseJson } from '../../platform/json.ts';
-import { noteHeard, noteOutcome, readRecord } from '../records.ts';
+import { noteHeard, noteOutcome, readRecord, type SavingChoice } from '../records.ts';
 import type { HookAnswer, HookHandler } from './types.ts';
 
 const TIME_LIMIT_MS = 4_000;
 const OUT_OF_TIME = `A hook gave up after ${TIME_LIMIT_MS / 1_000} seconds. Another process may be holding the memory's lock.`;
+/** For a hook that the user registered by hand. */
+const UNCONNECTED: SavingChoice = { saveMode: 'automatically' };
 
 /** Each is loaded for its own event only. */
 const HANDLERS = new Map<string, () => Promise<HookHandler>>([
@@ -16,13 +17,15 @@ const HANDLERS = new Map<string, () => Promise<HookHandler>>([
   ['UserPromptSubmit', async () => (await import('./prompt.ts')).onPrompt],
   ['PreToolUse', async () => (await import('./tool-call.ts')).onToolCall],
   ['Stop', async () => (await import('./stop.ts')).onStop],
+  ['SessionEnd', async () => (await import('./stop.ts')).onSessionEnd],
 ]);
 
 interface HookRun {
   root: string;
-  /** The agent that the hook was registered for. Without it, the input tells. */
+  /** The agent that connecting registered the hook for. Without it, the input tells. */
   named?: string;
-  readInput(): Promise<string>;
+  /** Resolves to the JSON value that was sent, if any. */
+  readInput(): Promise<unknown>;
 }
 
 /** Resolves to what to print, and never rejects. Work that ran out of time is left running, so exit after it. */
@@ -32,18 +35,14 @@ export async function runHook({ root, named, readInput }: HookRun): Promise<stri
   let event: string | undefined;
 
   async function work(): Promise<void> {
-    const candidates = AGENT_IDS.filter((id) => id === (named ?? id));
-    const records = new Map(
-      await Promise.all(candidates.map(async (id) => [id, await readRecord(root, id)] as const)),
-    );
-    const connected = candidates.filter((id) => records.get(id));
-    agent = connected[0];
-    const input: Record<string, unknown> = Object(parseJson((await readInput()).trim()));
+    const input: Record<string, unknown> = Object(await readInput());
     const text = (field: string): string => (typeof input[field] === 'string' ? input[field] : '');
     const isCodex = text('turn_id') !== '' || /rollout-[^\\/]*$/.test(text('transcript_path'));
-    if (isCodex && connected.includes('codex')) agent = 'codex';
-    const saving = agent && records.get(agent);
-    if (!agent || !saving) return;
+    const caller = AGENT_IDS.find((id) => id === (named ?? (isCodex ? 'codex' : 'claude-code')));
+    // A session that was running at a disconnect still calls the hooks that it started with.
+    const saving = caller && ((await readRecord(root, caller)) ?? (named ? undefined : UNCONNECTED));
+    if (!saving) return;
+    agent = caller;
 
     if (!text('hook_event_name'))
       throw new Error("A hook's input was not a JSON object that names an event.");

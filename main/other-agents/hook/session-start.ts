@@ -1,5 +1,4 @@
 import { openProject } from '../../memory/open.ts';
-import { standingFor } from '../../memory/sessions.ts';
 import { expireSessions, openSession } from './session.ts';
 import type { HookHandler } from './types.ts';
 
@@ -12,9 +11,7 @@ export const onSessionStart: HookHandler = async (call, answer) => {
   if (session.isNew || call.text('source') !== 'resume') {
     Object.assign(session.file, { given: [], lookedAt: new Date().toISOString() });
     const project = await openProject(call.folder, { root: call.root });
-    const { text, memories } = await standingFor({ ...project, folder: call.folder, window: WINDOW }).finally(
-      project.close,
-    );
+    const { text, memories } = await (await project.forSession(WINDOW)).standing().finally(project.close);
     answer.context.push(text);
     session.give(memories);
   }

@@ -16,6 +16,8 @@ interface SessionFile {
   given: string[];
   /** When memory was last looked at. What was saved later is news to the session. */
   lookedAt: string;
+  /** A prompt has come since the last turn ended. */
+  isInTurn?: boolean;
   /** When the last turn ended, and a hash of its id. */
   stoppedAt?: string;
   stoppedTurn?: string;

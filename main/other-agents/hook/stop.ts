@@ -1,6 +1,6 @@
 import type { ExtractionOutcome } from '../../../shared/memory.ts';
 import type { ExtractionHost } from '../../memory/extraction/types.ts';
-import { withoutTurnSecrets } from '../../memory/sessions.ts';
+import { withoutTurnSecrets } from '../../memory/open.ts';
 import type { Engine, ProjectMemory } from '../../memory/types.ts';
 import { REDACTED } from '../../platform/secrets.ts';
 import { withEngine } from '../engine.ts';
@@ -8,15 +8,23 @@ import { handOver, RULES_INSTEAD } from '../saving.ts';
 import { dropHeard, expireHeard, keepHeard, MAX_HEARD_LENGTH, readHeard } from './heard.ts';
 import { changeLines } from './request.ts';
 import { openSession, type Session } from './session.ts';
-import type { HookCall, HookHandler } from './types.ts';
+import type { HookAnswer, HookCall, HookHandler } from './types.ts';
 
 /** The end of a reply is what the next prompt may be answering. */
 const KEPT_OF_REPLY = 800;
 
-/** Queues the turn. The on-device rules take a moment, and run here. A model is never waited for. */
 export const onStop: HookHandler = async (call, answer) => {
-  if (call.text('agent_id')) return;
+  if (!call.text('agent_id')) await endTurn(call, await openSession(call), answer);
+};
+
+/** An interrupted turn has no `Stop`. Nobody is left to read this event's answer, so it gives none. */
+export const onSessionEnd: HookHandler = async (call) => {
   const session = await openSession(call);
+  if (session.file.isInTurn) await endTurn(call, session, { context: [], receipts: [] });
+};
+
+/** Queues the turn. The on-device rules take a moment, and run here. A model is never waited for. */
+async function endTurn(call: HookCall, session: Session, answer: HookAnswer): Promise<void> {
   const outcomes: ExtractionOutcome[] = [];
   const host: Partial<ExtractionHost> = {
     askFirst: () => call.saving.saveMode === 'ask-first',
@@ -39,7 +47,7 @@ export const onStop: HookHandler = async (call, answer) => {
     return (await project.collections.project.state.list('queue')).length > 0;
   });
   if (isWaiting && call.saving.model) await handOver(call);
-};
+}
 
 async function queueTurn(
   call: HookCall,
@@ -70,6 +78,7 @@ async function queueTurn(
       chatId,
     });
   }
+  file.isInTurn = false;
   file.stoppedAt = new Date().toISOString();
   file.stoppedTurn = session.hash(call.text('turn_id'));
   await session.save();

@@ -2,7 +2,9 @@
 import type { Memory } from '../../../../shared/memory.ts';
 import type { ExtractionContext } from '../../extraction/context.ts';
 import type { CheckedChange, Job } from '../../extraction/job.ts';
-import { HEARD_FOLDER } from '../../store/collection.ts';
+import { projectsSharing } from '../../project/location.ts';
+import { HEARD_FOLDER, type StateFiles } from '../../store/collection.ts';
+import { StateDir } from '../../store/files/state-dir.ts';
 import { isQuestion } from '../../text/cues.ts';
 import { sentencesOf } from '../../text/sentences.ts';
 import type { Forgets } from './records.ts';
@@ -28,12 +30,10 @@ export async function purge(
       const job = await jobs.read(key);
       await (job ? jobs.write(key, withoutCovered(job, record.forget)) : jobs.remove(key));
     }
-    const { state } = context.collection;
-    for (const name of await state.list(HEARD_FOLDER)) {
-      const heard = (await state.read(name))?.toString() ?? '';
-      const kept = without(heard, record.forget.covers);
-      if (kept !== heard) await state.write(name, kept);
-    }
+    await purgeHeard(context.collection.state, record.forget);
+    // Another project's store that cannot be written must not stop the forget. What it heard expires in a day.
+    for (const dir of scope === 'personal' ? projectsSharing(context.personal.dir) : [])
+      await purgeHeard(new StateDir(dir), record.forget).catch(() => undefined);
   }
 
   const ids = new Set(scope === 'project' ? memories.map(({ id }) => id) : []);
@@ -57,6 +57,14 @@ export async function purge(
     }
     if (withdrawn.length > 0) onProposalsChange();
   };
+}
+
+async function purgeHeard(state: StateFiles, { covers }: Forgets): Promise<void> {
+  for (const name of await state.list(HEARD_FOLDER)) {
+    const heard = (await state.read(name))?.toString() ?? '';
+    const kept = without(heard, covers);
+    if (kept !== heard) await state.write(name, kept);
+  }
 }
 
 export function bringsBack(

@@ -72,10 +72,10 @@ export class StateDir implements StateFiles {
     return found === undefined ? undefined : readIfPresent(join(this.path, found));
   }
 
-  async write(name: string, data: string | Uint8Array): Promise<void> {
+  async write(name: string, data: string | Uint8Array, options?: { sync: boolean }): Promise<void> {
     const path = this.#writable(checkedStateName(name));
     await this.prepare();
-    await writeAtomic(path, data);
+    await writeAtomic(path, data, options);
   }
 
   async writeCache(name: string, data: string | Uint8Array): Promise<void> {
