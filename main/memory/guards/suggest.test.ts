@@ -7,6 +7,7 @@ test.for([
   ['Use pathlib instead of `os.path`.', { text: 'os.path' }],
   ['We use pathlib, not os.path, in this project', { text: 'os.path' }],
   ["Don't leave console.log in src/", { text: 'console.log', files: 'src/**' }],
+  ['不要用 os.path', { text: 'os.path' }],
   ['Never use print() for logging', { text: 'print(' }],
   ['`@ts-ignore` is banned', { text: '@ts-ignore' }],
   ['Never run pip install here; use uv', { command: 'pip install' }],
@@ -36,6 +37,9 @@ test.for([
   'The site is not on example.com',
   'The build does not read config.json',
   'npm install does not work offline',
+  "Don't put tests in index.ts",
+  'Never name a branch `master`',
+  'Avoid global state in python',
   'Keep answers short, no emoji',
 ])('"%s" calls for none', async (rule) => expect(await suggestGuard(rule, undefined, '/')).toBeUndefined());
 
@@ -52,6 +56,10 @@ test.for([
   ['Never commit without asking me', 'git commit -m wip', 'git commit'],
   ['Never install anything globally', 'npm i -g tsx', 'npm install --global'],
   ['Never commit secrets', 'git commit -m wip', undefined],
+  ['use uv add instead', 'pip install requests', 'pip install'],
+  ['No. Use uv pip install', '.venv/bin/pip install -r requirements.txt', 'pip install'],
+  ['不要用 pip，用 uv', 'pip install requests', 'pip install'],
+  ["Don't install python packages as root", 'python3 -m pip install x', undefined],
   ['not this time', 'pip install requests', undefined],
   ['Always run the tests first', 'git push', undefined],
   ['wrong package, do not install that one', 'pip install request', undefined],

@@ -23,6 +23,11 @@ const EDITS =
   /\b(?:edit|touch|modif|chang|alter|overwrit|rewrit|writ\w+ (?:to|in)|read-only|off[- ]limits)|改|动/i;
 const LOOKS_LIKE_CODE = /^(?!e\.g|i\.e|\d)(?:\w+(?:\.\w+)+|[\w.]+\(\)?|@[\w-]+)$/;
 const LOOKS_LIKE_PATH = /^(?!and\/or)\S*[/*]|^[\w.-]*\.[a-z]{1,5}$/;
+/** "No global state in python" does not ban python. */
+const NAMES_A_PLACE = /^(in|on|to|for|from|of)$/i;
+/** What comes before code that is itself banned. "Don't put tests in index.ts" only names a place. */
+const ENDS_IN_USE =
+  /(?:^|\b(?:us(?:e|ing)|import\w*|call\w*|leave|add\w*|write|commit|not|no|never|avoid|of|than|over)(?: (?:the|any|a))? |[用要写入] ?)`?$/i;
 const NARROWS_NOTHING =
   /^(here|in|for|or|to|at|on|again|any\w*|directly|instead|yourself|without|commands?)$/i;
 
@@ -72,6 +77,8 @@ async function fromCall(call: GuardedCall, { banned, wanted }: Sides): Promise<G
   const preferred = termsOf(wanted.join(' ').toLowerCase());
   return (await invocationsOf(call.command)).reverse().flatMap(([program, ...args]) => {
     const family = familyOf(program);
+    // The module that it runs is listed as a program of its own.
+    if (family === 'python' && args.includes('-m')) return [];
     const { options, operands } = argumentsOf(family, args);
     const words = operands.map(({ word }) => word);
     const subcommand = words.find((word, at) => SUBCOMMANDS.test(word) || (at === 0 && isSaid(word)));
@@ -104,8 +111,9 @@ function fromWords(ban: string): GuardRule[] {
   if (named[0] && (RUNS.test(ban) || PROGRAMS.has(familyOf(wordsOf(named[0])[0]))))
     return [{ command: named[0] }];
   if (/\bforce[- ]push/i.test(ban)) return [{ command: 'git push --force' }];
-  if (first >= 0 && !named[0]) return commandAt(terms.slice(first));
-  if (!code || code.startsWith('--')) return [];
+  if (first >= 0 && !named[0])
+    return NAMES_A_PLACE.test(terms[first - 1] ?? '') ? [] : commandAt(terms.slice(first));
+  if (!code || code.startsWith('--') || !ENDS_IN_USE.test(ban.slice(0, ban.indexOf(code)))) return [];
   const place =
     path !== code && /\bin\b/.test(ban) && path?.includes('/') ? path.replace(/\/$/, '/**') : undefined;
   return [{ text: code.replace(/\(\)$/, '('), ...(place && { files: place }) }];
