@@ -44,7 +44,10 @@ try {
       claudeRecord(folder, [{ type: 'tool_result', content: output(index) }]),
     ),
   );
-  fill('.claude/projects/shop/one-line.jsonl', size * 0.2, () => 'x'.repeat(MB));
+  fill('.claude/projects/shop/pastes.jsonl', size * 0.05, (index) =>
+    jsonl(claudeRecord(folder, `Look at this log\n${output(index * 200 + 1)}`)),
+  );
+  fill('.claude/projects/shop/one-line.jsonl', size * 0.15, () => 'x'.repeat(MB));
   fill('.codex/sessions/rollout-1.jsonl', size * 0.4, (index) =>
     jsonl(
       codexMeta(folder),

@@ -1,4 +1,5 @@
 // What catching up has behind it, as hashes keyed like those of a forget. It holds no text.
+import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import type { ExtractionContext } from '../context.ts';
 import { exchangeOf } from '../exchange.ts';
@@ -25,7 +26,9 @@ export interface Progress {
 
 /** A hook and a transcript give a message different times, but the same chat and words. */
 export const messageKey = (chatId: string | undefined, typed: string): string =>
-  `${chatId} ${typed.replace(/\s+/g, ' ')}`;
+  createHash('sha256')
+    .update(`${chatId} ${typed.replace(/\s+/g, ' ')}`)
+    .digest('base64');
 
 /** Undefined before anything was read, when even the hashes' secret may not exist yet. */
 export async function progressIfAny(context: ExtractionContext): Promise<Progress | undefined> {

@@ -10,8 +10,8 @@ import type { EarlierMessage } from './types.ts';
 
 /** No larger than a turn may be, so a model that can save can catch up. */
 const BATCH = { messages: 20, characters: 6_000 };
-/** This many characters are put in order of time at once. That is years of typing, and it bounds the memory used. */
-const SORTED_CHARACTERS = 4_000_000;
+/** This many characters are put in order of time at once. That is many months of typing, and it bounds the memory used. */
+const SORTED_CHARACTERS = 2_000_000;
 /** One word states no fact, and may be a password that was asked for. */
 const ONE_WORD = /^[!-~]*$/;
 /** The end of a reply is what a message may be answering. */
@@ -75,7 +75,7 @@ async function* groupsOf(
 
 /** Oldest first, so that a model meets a rule before the change to it. */
 export async function* batchesOf(unread: AsyncIterable<Unread>): AsyncGenerator<Unread[]> {
-  for await (const group of groupsOf(unread, { messages: 40_000, characters: SORTED_CHARACTERS }))
+  for await (const group of groupsOf(unread, { messages: 20_000, characters: SORTED_CHARACTERS }))
     yield* groupsOf(
       group.sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt)),
       BATCH,
