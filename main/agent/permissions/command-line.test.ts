@@ -183,3 +183,15 @@ test('a search of the whole project runs unasked, and shows nothing from .git', 
     expect([parts[0].harmless, found], line).toEqual([true, expect.stringMatching(/^\S*a.txt\S*\n$/)]);
   }
 });
+
+test('in a subfolder of a repository, an unasked diff shows nothing from outside it', async () => {
+  const top = tempFolder({ 'app/a.txt': 'inside\n', 'apple/b.txt': 'outside\n' });
+  commitAll(top);
+  writeFiles(top, { 'app/a.txt': 'inside too\n', 'apple/b.txt': 'outside too\n' });
+  const folder = join(top, 'app');
+  for (const line of ['git diff', 'git log -p', 'git show']) {
+    const { toRun } = await inspectLine(line, { folder, protectedDirs: [], env: process.env });
+    const shown = execFileSync('bash', ['-c', toRun], { cwd: folder, encoding: 'utf8' });
+    expect(shown.match(/^\+(in|out)side/gm), line).toEqual(['+inside']);
+  }
+});

@@ -104,7 +104,7 @@ async function harmlessForm(words: string[], position: Position): Promise<string
   // `HEAD:a` and `:/a` count from the top of the repository, which may lie above the project.
   const fromTop = operands.some((word) => word.includes(':'));
   if (fromTop && !existsSync(join(position.folder, '.git'))) return undefined;
-  return readingGit(found.name, found.args, position.folders, position.env);
+  return readingGit(found.name, found.args, position);
 }
 
 /** `cd` takes `..` by the name of the folder where programs take it by its place, and `CDPATH` can lead anywhere. */

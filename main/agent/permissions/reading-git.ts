@@ -1,5 +1,6 @@
 // A repository's settings can name programs that git runs even when it only reads. Here they are switched off.
 import { execFile } from 'node:child_process';
+import { relative, sep } from 'node:path';
 import { promisify } from 'node:util';
 import { quoteForBash } from '../../platform/bash-line.ts';
 import { findRepository, realPath } from '../../platform/git.ts';
@@ -35,8 +36,7 @@ const FLAGS: Record<string, string[]> = {
 export async function readingGit(
   name: string,
   args: readonly string[],
-  folders: readonly string[],
-  env: NodeJS.ProcessEnv,
+  { folder: project, folders, env }: { folder: string; folders: readonly string[]; env: NodeJS.ProcessEnv },
 ): Promise<string | undefined> {
   const settings = [...SETTINGS];
   for (const folder of folders) {
@@ -45,7 +45,16 @@ export async function readingGit(
     for (const filter of filters)
       settings.push(...['clean=', 'smudge=', 'process=', 'required=false'].map((off) => `${filter}.${off}`));
   }
-  const words = [...settings.flatMap((setting) => ['-c', setting]), name, ...(FLAGS[name] ?? []), ...args];
+  // In a subfolder of a repository, a diff would show files from outside the project.
+  const fromTop = relative(findRepository(project)?.worktree ?? project, project).replaceAll(sep, '/');
+  const confined = fromTop && FLAGS[name] === DIFF_FLAGS ? [`--relative=${fromTop}/`] : [];
+  const words = [
+    ...settings.flatMap((setting) => ['-c', setting]),
+    name,
+    ...(FLAGS[name] ?? []),
+    ...confined,
+    ...args,
+  ];
   return `${VARIABLES} git --no-pager ${words.map(quoteForBash).join(' ')}`;
 }
 
