@@ -78,7 +78,7 @@ export class Chat implements ChatContext {
     return this.#options.choices.paused ? 'paused' : 'on';
   }
 
-  fixMemorySwitch(): void {
+  freezeMemorySwitch(): void {
     this.#memorySwitch ??= this.project.host.settings().memory;
   }
 

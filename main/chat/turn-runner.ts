@@ -31,13 +31,16 @@ export class TurnRunner {
   }
 
   retry(): void {
-    const message = this.#chat.transcript.lastTurn().at(-1);
+    const { transcript } = this.#chat;
+    const message = transcript.lastTurn().at(-1);
     if (!message) throw new TacitError('not-found', 'There is no turn to retry.');
-    this.start((signal) => this.#answers.converse(message, signal));
+    // Only a new message can tell the model that the turn's edits were undone.
+    if (message.attachments && transcript.revertedUnseen().length > 0) this.answer('Go on.');
+    else this.start((signal) => this.#answers.converse(message, signal));
   }
 
   start(work: (signal: AbortSignal) => Promise<TurnEnd>): void {
-    this.#chat.fixMemorySwitch();
+    this.#chat.freezeMemorySwitch();
     const stop = new AbortController();
     let outcome: TurnEnd = 'failed';
     const done = work(stop.signal)

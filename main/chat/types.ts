@@ -102,7 +102,7 @@ export interface ChatContext {
   waiting: WaitingMessages;
   memoryState(): ChatInfo['memory'];
   /** From its first turn on, a chat does not follow the switch in Settings. */
-  fixMemorySwitch(): void;
+  freezeMemorySwitch(): void;
   setMemory(on: boolean): Promise<void>;
   /** Whether the chat has been paused since this message was sent. Such a turn is never mined. */
   pausedSince(message: UserItem): boolean;

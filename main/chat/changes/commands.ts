@@ -39,7 +39,7 @@ export async function obeyChangesCommand(
     lines.push(done.join('\n') || `There is nothing to ${name}.`);
   }
   const uncovered = item.uncovered.filter((path) => paths?.includes(path) ?? true);
-  if (uncovered.length > 0) lines.push(`${UNCOVERED}: ${uncovered.join(', ')}`);
+  if (uncovered.length > 0 && name !== 'redo') lines.push(`${UNCOVERED}: ${uncovered.join(', ')}`);
   if (lines.length > 0) transcript.addNotice('info', lines.join('\n'));
 }
 

@@ -9,7 +9,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { callTool } from '../../../e2e/scripted-provider.ts';
+import { callTool, httpError } from '../../../e2e/scripted-provider.ts';
 import { commitAll, everythingIn, git, tempFolder, writeFiles } from '../../platform/testing/folders.ts';
 import { scene } from '../testing/scene.ts';
 import { KEPT_DAYS } from './expiry.ts';
@@ -275,4 +275,13 @@ test('an Undo that a crash cut off can be finished, and Redo then brings back th
   expect([read('a.txt'), read('b.txt')]).toEqual(['a', 'b']);
   await reopened.say('/redo');
   expect([read('a.txt'), read('b.txt')]).toEqual(['mine', 'B']);
+});
+
+test('Retry after Undo tells the model that its edits are gone', async () => {
+  const { turn, undo, chat, provider } = await project({});
+  await turn(write('a.txt', 'a'), httpError(402, 'Spent'));
+  await undo();
+  chat.retry();
+  await chat.idle();
+  expect(provider.chat.last().latest).toContain('undid your changes to: a.txt');
 });

@@ -1,6 +1,5 @@
 import type { AssistantItem, ChangesItem, ChatItem, ToolItem } from '../../../shared/chat.ts';
 import { messageOf } from '../../../shared/errors.ts';
-import { lineTotals } from '../../../shared/file-changes.ts';
 import type { ExtractionOutcome } from '../../../shared/memory.ts';
 import type { Project } from '../../chat/project.ts';
 import { forTerminal } from '../../platform/text.ts';
@@ -93,10 +92,9 @@ function callText({ name, subject, status, denialReason, plan }: ToolItem): stri
 }
 
 function changesText({ files, uncovered }: ChangesItem): string {
-  const lines = files.map((file) => {
-    const { added, removed } = lineTotals([file]);
-    return `  ${file.path} +${added} -${removed}`;
-  });
+  const lines = files.map(
+    ({ path, lines }) => `  ${path} ${lines ? `+${lines.added} -${lines.removed}` : '(binary)'}`,
+  );
   const beyondUndo = uncovered.map((path) => `  ${path} (ignored, very large or outside: no undo)`);
   return ['· Changed files. /diff shows them, and /undo reverts them.', ...lines, ...beyondUndo].join('\n');
 }
