@@ -256,3 +256,6 @@ export function placeItem(items: ChatItem[], item: ChatItem, beforeId?: string):
   if (known >= 0) items[known] = item;
   else items.splice(before < 0 ? items.length : before, 0, item);
 }
+
+/** The tools whose subject is one file. */
+export const FILE_TOOLS = new Set(['read_file', 'write_file', 'edit_file']);

@@ -10,7 +10,7 @@ import { parseJson } from '../platform/json.ts';
 import { textOf } from './instructions.ts';
 import { statIfPresent } from './text-file.ts';
 
-const FILE_TOOLS = new Set(['read_file', 'write_file', 'edit_file', 'list_files', 'search_files']);
+const TOOLS_WITH_A_PATH = new Set(['read_file', 'write_file', 'edit_file', 'list_files', 'search_files']);
 const MAX_GLOB_LENGTH = 500;
 const argumentsSchema = z.object({ path: z.string() });
 
@@ -22,7 +22,8 @@ export async function instructionsForCall(
   call: Pick<ToolItem, 'name' | 'arguments'>,
   { folder, items, cap }: { folder: string; items: readonly ChatItem[]; cap: number },
 ): Promise<ToolItem['instructions']> {
-  const path = FILE_TOOLS.has(call.name) && argumentsSchema.safeParse(parseJson(call.arguments)).data?.path;
+  const path =
+    TOOLS_WITH_A_PATH.has(call.name) && argumentsSchema.safeParse(parseJson(call.arguments)).data?.path;
   if (!path) return undefined;
   const scope = scopeOf(folder);
   const real = realPath(resolve(folder, path));

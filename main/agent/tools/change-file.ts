@@ -1,6 +1,7 @@
 // write_file and edit_file.
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import * as z from 'zod';
+import { FILE_TOOLS } from '../../../shared/chat.ts';
 import { messageOf, TacitError } from '../../../shared/errors.ts';
 import { encodeEdit } from '../../platform/text.ts';
 import type { Place } from '../paths.ts';
@@ -13,7 +14,6 @@ import { defineTool, type ToolContext, type ToolResult } from './tool.ts';
 
 /** Comparing costs the square of the changed lines, and runs on the thread that serves the window. */
 const MAX_COMPARED_CHANGES = 1_000;
-const FILE_TOOLS = new Set(['read_file', 'write_file', 'edit_file']);
 
 export const writeFileTool = defineTool({
   name: 'write_file',

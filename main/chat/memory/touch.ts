@@ -1,9 +1,8 @@
 import { relative, resolve } from 'node:path';
-import type { ChatItem, ToolItem } from '../../../shared/chat.ts';
+import { type ChatItem, FILE_TOOLS, type ToolItem } from '../../../shared/chat.ts';
 import type { MemoryRef } from '../../../shared/memory.ts';
 import type { Touch } from '../../memory/recall/types.ts';
 
-const FILE_TOOLS = new Set(['read_file', 'write_file', 'edit_file']);
 const ERROR_LENGTH = 2_000;
 
 /** What a call that ran has touched, if a memory could name it. */

@@ -17,7 +17,7 @@ import {
   Wrench,
 } from 'lucide-react';
 import { memo, type ReactNode, useLayoutEffect, useRef } from 'react';
-import type { ToolItem } from '../../../shared/chat.ts';
+import { FILE_TOOLS, type ToolItem } from '../../../shared/chat.ts';
 import { StoppedNote } from '../../guards/guard-notes.tsx';
 import { IconButton } from '../../ui/button.tsx';
 import { Diff, LineCounts } from '../../ui/code/diff.tsx';
@@ -55,7 +55,6 @@ const TOOLS = new Map<string, Wording>([
   ['recall', { verb: 'Recall', icon: Brain, question: 'Search memory for this?' }],
 ]);
 
-const FILE_TOOLS = new Set(['read_file', 'write_file', 'edit_file']);
 const LIVE_TAIL = 8_000;
 const SHOWN_OUTPUT = 30_000;
 const LINE_LENGTH = 160;
