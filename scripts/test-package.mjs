@@ -1,6 +1,6 @@
 // `npm run test:package`: installs the last commit outside the checkout, as a tarball and from a git URL, and uses it.
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync, execSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -58,6 +58,19 @@ async function checkCommand(app) {
   assert.match(answers, /invoices round half up/i);
 }
 
+/** Connecting changes an agent's settings, so nothing that could lead to the real ones is inherited. */
+function checkHook(app) {
+  const home = mkdtempSync(join(scratch, 'home-'));
+  const { PATH, SystemRoot, ZCODE_STORAGE_DIR } = env;
+  const given = { PATH, SystemRoot, HOME: home, USERPROFILE: home };
+  const cli = join(app, 'node_modules', 'tacit', 'dist', 'cli.cjs');
+  execFileSync(process.execPath, [cli, 'connect', 'claude-code'], { env: { ...given, ZCODE_STORAGE_DIR } });
+  const { hooks } = JSON.parse(readFileSync(join(home, '.claude', 'settings.json'), 'utf8'));
+  const input = JSON.stringify({ hook_event_name: 'SessionStart', cwd: app });
+  const answer = execSync(hooks.SessionStart[0].hooks[0].command, { env: given, input });
+  assert.match(String(answer), /invoices round half up/i);
+}
+
 /** The example is the manual's own, so the manual cannot drift from the package. */
 async function checkLibrary(app) {
   const [, example] = /```js\r?\n(.*?)```/s.exec(readFileSync(join(clone, 'docs', 'library.md'), 'utf8'));
@@ -86,10 +99,11 @@ async function checkInstall(name, spec) {
   writeFileSync(join(app, 'package.json'), '{ "private": true }');
   await output(app, 'npm', ['install', '--no-audit', '--no-fund', spec]);
   await checkCommand(app);
+  checkHook(app);
   await checkLibrary(app);
   assert.ok(!existsSync(join(app, 'node_modules', 'electron')), 'Electron was installed');
   assert.deepEqual(downloads, [], "Electron's binary was asked for");
-  console.log(`${name}: ask, mcp, the library and its types work, without Electron`);
+  console.log(`${name}: ask, mcp, a hook, the library and its types work, without Electron`);
 }
 
 try {

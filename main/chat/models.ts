@@ -50,9 +50,7 @@ export class Models {
     const model = [...all, ...all.map((profile) => withChoice(profile, { model: name }))]
       .map((connection) => this.#connect(connection))
       .find((candidate) => candidate.provider === provider);
-    return (
-      model && ((prompt, { signal }) => model.complete(prompt, { signal, purpose: 'memory', json: true }))
-    );
+    return model && completerOf(model);
   }
 
   #connect(connection: Connection): Model {
@@ -66,4 +64,8 @@ export class Models {
     this.#connected.set(key, model);
     return model;
   }
+}
+
+export function completerOf(model: Model): Complete {
+  return (prompt, { signal }) => model.complete(prompt, { signal, purpose: 'memory', json: true });
 }

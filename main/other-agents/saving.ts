@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { agentOf } from '../../shared/other-agents.ts';
-import type { Complete, ExtractionHost } from '../memory/extraction/types.ts';
+import type { ExtractionHost } from '../memory/extraction/types.ts';
 import { connectModel } from '../model/client.ts';
 import { connectionFromEnv } from '../model/environment.ts';
 import type { Model } from '../model/types.ts';
@@ -29,10 +29,6 @@ export function chosenModelIn(env: NodeJS.ProcessEnv, { model: chosen }: SavingC
   if (!connection || (chosen?.hasKey && !connection.key)) return undefined;
   const model = connectModel(connection);
   return model.provider === chosen?.provider ? model : undefined;
-}
-
-export function completerOf(model: Model): Complete {
-  return (prompt, { signal }) => model.complete(prompt, { signal, purpose: 'memory', json: true });
 }
 
 /** Starts a worker that outlives the hook, or else leaves word for the app. */

@@ -17,7 +17,7 @@ interface Wish {
 }
 
 /** Shows the change to the agent's settings before it is made. */
-export function ConnectDialog({ wish, onClose }: { wish: Wish; onClose(): void }): ReactNode {
+function ConnectDialog({ wish, onClose }: { wish: Wish; onClose(): void }): ReactNode {
   const preview = useQuery('agents.preview', wish);
   const memory = useApp((state) => state.settings.memory);
   const verb = wish.connect ? 'Connect' : 'Disconnect';

@@ -1,9 +1,9 @@
 import { messageOf } from '../../../shared/errors.ts';
 import { describeOffer } from '../../../shared/other-agents.ts';
+import { completerOf } from '../../chat/models.ts';
 import { connectModel } from '../../model/client.ts';
 import { connectionFromEnv } from '../../model/environment.ts';
 import { catchUp, offerCatchUp } from '../../other-agents/catch-up/catch-up.ts';
-import { completerOf } from '../../other-agents/saving.ts';
 import { EXIT, type Invocation } from '../invocation.ts';
 import { count, printResult, tell } from '../output.ts';
 import { startProgress } from '../progress.ts';

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import type { AgentId } from '../../../shared/other-agents.ts';
+import { completerOf } from '../../chat/models.ts';
 import { memoriesRoot } from '../../memory/open.ts';
 import { readRecord } from '../../other-agents/records.ts';
-import { chosenModelIn, completerOf, saveQueuedTurns } from '../../other-agents/saving.ts';
+import { chosenModelIn, saveQueuedTurns } from '../../other-agents/saving.ts';
 import { EXIT, type Invocation } from '../invocation.ts';
 
 /** The worker that a hook starts, so that the hook need not wait for a model. */

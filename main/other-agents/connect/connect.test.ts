@@ -18,7 +18,7 @@ import { Sandbox } from '../../../e2e/sandbox.ts';
 import type { AgentId } from '../../../shared/other-agents.ts';
 import { planConnect, planDisconnect } from './connect.ts';
 import { hooks } from './entries.ts';
-import { launchOf } from './launch.ts';
+import { findProgram, launchOf } from './launch.ts';
 import { agentStatuses } from './status.ts';
 
 const SETTINGS = '.claude/settings.json';
@@ -111,6 +111,19 @@ test('what the user and the agent add after connecting survives disconnecting', 
   );
 });
 
+test('approvals that Codex adds to the server survive connecting again, and go with it', async () => {
+  const { connect, disconnect, read, home } = homeWith({ [CONFIG]: 'model = "x"\n' });
+  await connect('codex');
+  const respelt = read(CONFIG).replace('[mcp_servers.tacit]', '  [mcp_servers."tacit"]');
+  const approved = `${respelt}\n[mcp_servers.tacit.tools.recall]\napproval_mode = "approve"\n`;
+  writeFileSync(join(home, CONFIG), approved);
+
+  await connect('codex');
+  expect(read(CONFIG)).toBe(approved);
+  await disconnect('codex');
+  expect(read(CONFIG)).toBe('model = "x"\n');
+});
+
 test('a preview writes nothing, and files that connecting made go again', async () => {
   const { connect, disconnect, plan, home, root } = homeWith({});
   expect((await plan('claude-code')).change.files).toHaveLength(2);
@@ -122,6 +135,7 @@ test('a preview writes nothing, and files that connecting made go again', async 
 
 test.for([
   ['claude-code', '.claude.json', '{"a": 1,', /not valid JSON/],
+  ['claude-code', SETTINGS, '{"hooks": {}, "hooks": {}}', '"hooks" twice'],
   ['claude-code', SETTINGS, '[]', /not a JSON object/],
   ['claude-code', SETTINGS, '{"hooks": {"Stop": "beep"}}', /"hooks.Stop" is not a list/],
   ['codex', CONFIG, 'model = ', /not valid TOML \(line 1\)/],
@@ -184,3 +198,17 @@ test('the app, which is no Node itself, says so when there is none on the PATH',
   await expect(connect('codex')).rejects.toThrow('Node.js is not on your PATH');
   expect(readdirSync(home)).toEqual([]);
 });
+
+test.skipIf(process.platform === 'win32')(
+  'the packaged app names the installed command, or says that there is none',
+  async () => {
+    const { home } = homeWith({ 'bin/node': '', 'lib/tacit/dist/cli.cjs': '' });
+    Object.assign(process.versions, { electron: '41' });
+    onTestFinished(() => void Reflect.deleteProperty(process.versions, 'electron'));
+    const find = () => findProgram({ PATH: join(home, 'bin') }, '/opt/Tacit/app.asar/dist/cli.cjs');
+    await expect(find()).rejects.toThrow('npm install --global');
+
+    symlinkSync(join(home, 'lib/tacit/dist/cli.cjs'), join(home, 'bin/tacit'));
+    expect(await find()).toEqual([join(home, 'bin/node'), join(home, 'lib/tacit/dist/cli.cjs')]);
+  },
+);

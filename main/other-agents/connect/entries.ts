@@ -36,10 +36,17 @@ const OWN_COMMAND = /cli\.cjs['"]? hook --agent /;
 
 const isOwnServer = (server: unknown): boolean => /"mcp","--agent"/.test(JSON.stringify(server ?? null));
 
+/** Less what the agent adds to Tacit's server, such as the user's approvals, which connecting again must keep. */
+function launchIn(server: unknown): unknown {
+  const { command, args, env }: Partial<Launch['server']> = Object(server);
+  return [command, args, env?.ZCODE_STORAGE_DIR];
+}
+
 function jsonEntries(
   paths: string[][],
   find: (tree: Node) => Node[],
   add: (text: string, launch: Launch) => string,
+  compared = (entry: unknown): unknown => entry,
 ): Entries {
   function removeAll(text: string): string {
     const [node] = find(treeOf(text));
@@ -47,7 +54,7 @@ function jsonEntries(
   }
   return {
     empty: '{}\n',
-    read: (text) => find(treeOf(text)).map(getNodeValue),
+    read: (text) => find(treeOf(text)).map(getNodeValue).map(compared),
     add: (text, launch) => ({ text: add(text, launch), empties: emptiesAt(text, paths) }),
     remove: (text, empties) => restoreEmpties(removeAll(text), paths, empties),
   };
@@ -80,6 +87,7 @@ export const jsonServer = jsonEntries(
   [['mcpServers'], []],
   (tree) => [serverIn(tree) ?? []].flat().filter((node) => isOwnServer(getNodeValue(node))),
   (text, { server }) => (serverIn(treeOf(text)) ? text : append(text, ['mcpServers'], server, 'tacit')),
+  launchIn,
 );
 
 /** The file's `tacit` server, and everything else in it. */
@@ -95,10 +103,11 @@ function readToml(text: string): { server: unknown; rest: unknown } {
   }
 }
 
-/** TOML is edited as lines, so the parser confirms that nothing else has changed. */
+/** TOML is edited as lines, so the parser confirms that the server came or went, and nothing else. */
 function checkedToml(before: string, after: string): string {
   try {
-    if (isDeepStrictEqual(readToml(before).rest, readToml(after).rest)) return after;
+    const [old, edited] = [readToml(before), readToml(after)];
+    if (isDeepStrictEqual(old.rest, edited.rest) && !(old.server && edited.server)) return after;
   } catch {
     // `before` has been parsed already, so it is the edit that does not fit.
   }
@@ -107,11 +116,11 @@ function checkedToml(before: string, after: string): string {
 
 /** The table, its subtables and the blank line before each, up to the comments that lead the next table. */
 const OWN_TABLE =
-  /(?:^|(?:\r?\n){1,2})\[mcp_servers\.tacit[\].].*(?:(?:\r?\n[ \t]*(?:#.*)?)*\r?\n[ \t]*[^\s[#].*)*/g;
+  /(?:^|(?:\r?\n){1,2})[ \t]*\[mcp_servers\.["']?tacit["']?[\].].*(?:(?:\r?\n[ \t]*(?:#.*)?)*\r?\n[ \t]*[^\s[#].*)*/g;
 
 export const tomlServer: Entries = {
   empty: '',
-  read: (text) => [readToml(text).server].filter(isOwnServer),
+  read: (text) => [readToml(text).server].filter(isOwnServer).map(launchIn),
   add(text, { server }) {
     if (readToml(text).server) return { text };
     const table = stringify({ mcp_servers: { tacit: server } }).trim();

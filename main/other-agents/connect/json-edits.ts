@@ -28,9 +28,18 @@ export function treeOf(text: string): Node {
 
 const endOf = (node: Node): number => node.offset + node.length;
 
+/** Of two keys with one name the agent reads the last, and an edit would go to the first. */
+function onlyNodeAt(node: Node | undefined, [key, ...rest]: string[]): Node | undefined {
+  if (!node || key === undefined) return node;
+  const named =
+    node.type === 'object' ? node.children?.filter(({ children }) => children?.[0]?.value === key) : [];
+  if (named?.[1]) throw new TacitError('invalid-argument', `it has "${key}" twice`);
+  return onlyNodeAt(named?.[0]?.children?.[1], rest);
+}
+
 /** Appends to the list at `path` or, with `key`, to the object there. What is missing of the path is made. */
 export function append(text: string, path: string[], value: unknown, key?: string): string {
-  const parent = findNodeAtLocation(treeOf(text), path);
+  const parent = onlyNodeAt(treeOf(text), path);
   if (!parent) return append(text, path.slice(0, -1), key ? { [key]: value } : [value], path.at(-1));
   if (parent.type !== (key ? 'object' : 'array'))
     throw new TacitError(

@@ -11,8 +11,10 @@ import type { Launch } from './entries.ts';
 const IS_WINDOWS = process.platform === 'win32';
 
 /** The packaged app can neither act as Node nor lend a script from its archive, so it needs both installed. */
-export async function findProgram(env: NodeJS.ProcessEnv): Promise<[node: string, script: string]> {
-  const own = distPath('cli.cjs');
+export async function findProgram(
+  env: NodeJS.ProcessEnv,
+  own = distPath('cli.cjs'),
+): Promise<[node: string, script: string]> {
   if (!process.versions.electron) return [process.execPath, own];
   const { PATH, Path } = await commandEnvironment(env);
   const dirs = (PATH ?? Path ?? '').split(delimiter).filter(isAbsolute);
@@ -29,7 +31,7 @@ export async function findProgram(env: NodeJS.ProcessEnv): Promise<[node: string
     ...(script
       ? []
       : [
-          'The tacit command is not on your PATH: run "npm pack" in a checkout of Tacit, then "npm install --global" on the archive.',
+          'The tacit command, as npm installs it, is not on your PATH: run "npm pack" in a checkout of Tacit, then "npm install --global" on the archive.',
         ]),
   ];
   throw new TacitError('not-found', `Other agents run Tacit as a command. ${missing.join(' ')}`);

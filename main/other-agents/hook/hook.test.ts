@@ -50,6 +50,15 @@ test('a caller that leaves standard input open is answered', async () => {
   expect(await text(child.stdout)).toContain(FACT);
 });
 
+test('a turn that ends in a subfolder belongs to the project that Claude Code started in', async () => {
+  const { prompt, stop, env, sandbox } = await connectedUser();
+  const start = join(sandbox.dir, 'notes');
+  sandbox.write(start, { 'src/index.ts': '' });
+  Object.assign(env, { CLAUDE_PROJECT_DIR: start });
+  await prompt(RULE, { cwd: start });
+  expect((await stop({ cwd: join(start, 'src') })).receipt).toContain(`Saved: ${RULE}`);
+});
+
 test('a last prompt that was interrupted is read when the session ends', async () => {
   const { prompt, hook, sandbox } = await connectedUser();
   await prompt(RULE);

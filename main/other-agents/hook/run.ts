@@ -1,8 +1,9 @@
 // Answers one hook event. Whatever happens, the result is valid output or none, in time.
 import { statSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
+import { isAbsolute, sep } from 'node:path';
 import { messageOf } from '../../../shared/errors.ts';
 import { AGENT_IDS, type AgentId } from '../../../shared/other-agents.ts';
+import { repositoryOf } from '../../platform/git.ts';
 import { noteHeard, noteOutcome, readRecord, type SavingChoice } from '../records.ts';
 import type { HookAnswer, HookHandler } from './types.ts';
 
@@ -49,9 +50,7 @@ export async function runHook({ root, named, readInput }: HookRun): Promise<stri
     const load = HANDLERS.get(text('hook_event_name'));
     if (!load) return;
     event = text('hook_event_name');
-    const folder = text('cwd');
-    if (!isAbsolute(folder) || !statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-      throw new Error("A hook's input named no existing folder as its cwd.");
+    const folder = projectFolderOf(text('cwd'));
     await (await load())({ agent, saving, root, folder, input, text }, answer);
   }
 
@@ -68,6 +67,14 @@ export async function runHook({ root, named, readInput }: HookRun): Promise<stri
       noteOutcome(root, agent, event, error ?? answer.problem),
     ]);
   return outputOf(event, answer);
+}
+
+/** Claude Code's `cwd` follows its `cd`. Outside git, only the folder that it started in tells the project. */
+function projectFolderOf(cwd: string): string {
+  if (!isAbsolute(cwd) || !statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+    throw new Error("A hook's input named no existing folder as its cwd.");
+  const start = process.env.CLAUDE_PROJECT_DIR;
+  return start && cwd.startsWith(start + sep) && !repositoryOf(cwd) ? start : cwd;
 }
 
 /** Codex rejects a field that it does not know, and context on `Stop` would make either agent go on. */
