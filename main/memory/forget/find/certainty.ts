@@ -8,13 +8,14 @@ import { holdsAllOf } from '../../text/whole-words.ts';
 import { contentWords, plainWords } from '../../text/words.ts';
 import { type Point, pointAsMemory, pointsOf, soleStatementOf } from '../points.ts';
 
-/** "We deploy on Fridays" claims something. "The Friday deploys" only names a subject. */
+/** "We deploy on Fridays" and "usamos Jest" claim something. "The Friday deploys" only names a subject. */
 const CLAIM =
-  /^(?:that )?(?:I|we|you|they|always)\b|\b(?:is|are|was|were|has|have|does|do|must|should|can|will)\b|^我/i;
+  /^(?:that )?(?:I|we|you|they|always)\b|\b(?:is|are|was|were|has|have|does|do|must|should|can|will|\w{2,}[aei]mos)\b|^我/i;
 /** Small words that search passes over, though swapping them reverses a fact. */
 const CONTRARIES = ['before after', 'on off', 'with without', 'above below', 'up down', 'over under'].map(
   (pair) => pair.split(' '),
 );
+const DIRECTIONS = ['from', 'to', 'into', 'than', 'before', 'after'];
 
 /** Denials that `stanceOf` cannot place: they follow what they deny, only weaken it, or are in another language. */
 const OTHER_DENIAL =
@@ -66,7 +67,7 @@ export function candidatesIn(
 
 /** Search ignores "not", word order and symbols, so a text can hold all of a phrase's words and say something else. */
 function maySayOtherwise(phrase: string, text: string): boolean {
-  return saysOpposite(phrase, text) || scattersClaim(phrase, text) || differsInCode(phrase, text);
+  return [saysOpposite, scattersClaim, swapsRoles, differsInCode].some((differs) => differs(phrase, text));
 }
 
 function saysOpposite(phrase: string, text: string): boolean {
@@ -99,6 +100,20 @@ function scattersClaim(phrase: string, text: string): boolean {
   const holdsAll = holdsAllOf(phrase);
   if (!holdsAll || !CLAIM.test(phrase) || ASIDE.test(phrase) || sentencesOf(phrase).length > 1) return false;
   return !sentencesOf(text).some((sentence) => sentence.split(ASIDE).some(holdsAll));
+}
+
+/** "From MySQL to Postgres" against "from Postgres to MySQL": one word of direction leads to two of the phrase's words. */
+function swapsRoles(phrase: string, text: string): boolean {
+  const asked = new Set(contentWords(phrase));
+  const after = (direction: string, words: string): string[] =>
+    words
+      .split(new RegExp(`\\b${direction}\\b`, 'i'))
+      .slice(1)
+      .flatMap((part) => contentWords(part).find((word) => asked.has(word)) ?? []);
+  return DIRECTIONS.some((direction) => {
+    const said = after(direction, text);
+    return said.length > 0 && after(direction, phrase).some((word) => !said.includes(word));
+  });
 }
 
 /** "==" against "===", or "-d" against "-D". Words ignore both symbols and capitals. */
