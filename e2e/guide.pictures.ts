@@ -39,6 +39,25 @@ test('the pictures', async ({ app, provider }) => {
   await page.getByRole('region', { name: 'Changed files' }).getByText('cart.mjs').click();
   await picture('screenshot');
 
+  await app.newChat();
+  const reason = 'Never use pip here, we use uv';
+  const install = (name) => callTool('run_command', { command: `pip install ${name}` });
+  provider.extraction.always(({ text }) =>
+    text.includes(reason)
+      ? memoryChanges({ action: 'add', type: 'feedback', content: reason, quote: reason })
+      : memoryChanges(),
+  );
+  provider.chat.reply(install('pandas'), 'Understood. The report needs `uv add pandas`.');
+  await app.send('Set up the sales report');
+  await page.getByLabel('Reason for denying').fill(reason);
+  await app.button('Deny').click();
+  await app.button('Add guard').click();
+  await expect(app.receipts.last()).toContainText('Guarded');
+  provider.chat.reply(install('matplotlib'), 'That rule stopped me, so the chart needs `uv add matplotlib`.');
+  await app.say('Add a chart to it');
+  await expect(app.button('Allow once')).toBeVisible();
+  await picture('guard');
+
   await app.say('Remember that I prefer small commits');
   await app.say('Remember that design specs live in Figma');
   await app.button('Memories').click();
