@@ -35,11 +35,13 @@ test('the hooks that a running session still calls after disconnecting do nothin
   expect(everything()).toBe('');
 });
 
-test('a hook that was registered by hand works without connecting, and doctor hears of its failures', async () => {
+test('a hook does nothing until some agent is connected', async () => {
   const { prompt, tacit } = newUser();
+  expect(await prompt(`Remember that ${FACT}`)).toEqual({ context: '', receipt: '' });
+  expect((await tacit('list')).out).not.toContain(FACT);
+
+  await tacit('connect', 'codex');
   expect((await prompt(`Remember that ${FACT}`)).receipt).toBe(`Tacit: Saved: ${FACT}`);
-  await prompt('Fix the login page', { cwd: '/no/such/folder' });
-  expect((await tacit('doctor')).out).toContain('no existing folder');
 });
 
 test('a caller that leaves standard input open is answered', async () => {

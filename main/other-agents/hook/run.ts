@@ -4,13 +4,11 @@ import { isAbsolute, sep } from 'node:path';
 import { messageOf } from '../../../shared/errors.ts';
 import { AGENT_IDS, type AgentId } from '../../../shared/other-agents.ts';
 import { repositoryOf } from '../../platform/git.ts';
-import { noteHeard, noteOutcome, readRecord, type SavingChoice } from '../records.ts';
+import { noteHeard, noteOutcome, readRecord } from '../records.ts';
 import type { HookAnswer, HookHandler } from './types.ts';
 
 const TIME_LIMIT_MS = 4_000;
 const OUT_OF_TIME = `A hook gave up after ${TIME_LIMIT_MS / 1_000} seconds. Another process may be holding the memory's lock.`;
-/** For a hook that the user registered by hand. */
-const UNCONNECTED: SavingChoice = { saveMode: 'automatically' };
 
 /** Each is loaded for its own event only. */
 const HANDLERS = new Map<string, () => Promise<HookHandler>>([
@@ -39,11 +37,13 @@ export async function runHook({ root, named, readInput }: HookRun): Promise<stri
     const input: Record<string, unknown> = Object(await readInput());
     const text = (field: string): string => (typeof input[field] === 'string' ? input[field] : '');
     const isCodex = text('turn_id') !== '' || /rollout-[^\\/]*$/.test(text('transcript_path'));
-    const caller = AGENT_IDS.find((id) => id === (named ?? (isCodex ? 'codex' : 'claude-code')));
     // A session that was running at a disconnect still calls the hooks that it started with.
-    const saving = caller && ((await readRecord(root, caller)) ?? (named ? undefined : UNCONNECTED));
-    if (!saving) return;
-    agent = caller;
+    const likeliestFirst = isCodex ? [...AGENT_IDS].reverse() : AGENT_IDS;
+    const callers = likeliestFirst.filter((id) => id === (named ?? id));
+    const records = await Promise.all(callers.map((id) => readRecord(root, id)));
+    const saving = records.find(Boolean);
+    agent = saving && callers[records.indexOf(saving)];
+    if (!agent || !saving) return;
 
     if (!text('hook_event_name'))
       throw new Error("A hook's input was not a JSON object that names an event.");
