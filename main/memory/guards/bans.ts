@@ -2,6 +2,7 @@
 
 import type { Guard } from '../../../shared/guard.ts';
 import { plainWords } from '../text/words.ts';
+import { asProposal } from './fields.ts';
 
 /** "Never use os.path", "uv, not pip", "instead of npm", "不要用 pip". */
 const BAN =
@@ -10,10 +11,10 @@ const BAN =
 const BAN_AFTER =
   /\b(?:(?:is|are) (?:banned|forbidden|off[- ]limits|read-only|not allowed)|(?:must|should) (?:not|never) be)\b/i;
 const CLAUSE_END =
-  /[,;:!?，。；：！\n]|\.(?=\s|$)|\s[-–—]\s|\s(?=(?:but|because|since|so|as it|and (?:use|run|prefer))\b)|(?<!\b(?:not|never|ever|t|to))\s(?=(?:use|prefer)\b)/i;
+  /[,;:!?，。；：！\n]|(?<!\s)\.(?=\s|$)|\s[-–—]\s|\s(?=(?:but|because|since|so|as it|and (?:use|run|prefer))\b)|(?<!\b(?:not|never|ever|t|to))\s(?=(?:use|prefer)\b)/i;
 /** "Don't forget to run `make`" asks for it. With a condition, words alone cannot tell when the rule applies. */
 const NO_PLAIN_BAN =
-  /\b(?:forget|skip|hesitate|sure|before|after|until|when|while|if|yet)\b|\bwithout\b(?! (?:ask|my|perm))|忘/i;
+  /\b(?:forget|skip|hesitate|sure|before|after|until|when|while|if|yet|outside)\b|\bwithout\b(?! (?:ask|my|perm))|忘/i;
 /** "The site is not on example.com" forbids nothing. */
 const DESCRIBES = /\b(?:is|are|was|were|does|did|has|have)(?: not| no|n['’]t)\b/i;
 /** A rule that asks for the other way may well hold these words of a guard: "Install with uv". */
@@ -42,17 +43,16 @@ export function sidesOf(rule: string): Sides {
 
 /** The words of a text, with paths, options and dotted names kept whole. */
 export function termsOf(text: string): string[] {
-  return (text.match(/[\w./*@+-]+(?:\(\)?)?/g) ?? []).map((term) => term.replace(/\.+$/, '')).filter(Boolean);
+  return text.match(/[\w./*@+-]+(?:\(\)?)?/g) ?? [];
 }
 
 /**
- * The guard once a model has rewritten its memory. "We use pip again" must not go on stopping pip,
- * so where the new text seems to ask for what the guard stops, the user is asked.
+ * The guard once a model has rewritten its memory, or another memory has replaced it. "We use pip again" must not go on
+ * stopping pip, so where the new text names what the guard stops and does not ban it, the user is asked.
  */
 export function guardAfterRewrite(guard: Guard, rule: string): Guard {
   const stopped = plainWords(guard.command ?? guard.text ?? guard.files ?? '');
   const telling = new Set(stopped.filter((word) => !SAYS_LITTLE.test(word)));
-  const names = (parts: string[]): boolean => plainWords(parts.join(' ')).some((word) => telling.has(word));
-  const { banned, wanted } = sidesOf(rule);
-  return !guard.off && names(wanted) && !names(banned) ? { ...guard, proposed: true } : guard;
+  const names = (text: string): boolean => plainWords(text).some((word) => telling.has(word));
+  return names(rule) && !names(sidesOf(rule).banned.join(' ')) ? asProposal(guard) : guard;
 }

@@ -22,6 +22,7 @@ const SPELLINGS: Record<string, Record<string, string>> = {
   'git add': { '-A': '--all' },
   'git commit': { '-n': '--no-verify', '-a': '--all' },
   'git push': { '-d': '--delete' },
+  'docker compose': { '-v': '--volumes' },
   rm: { '-r': '--recursive', '-R': '--recursive', '-f': '--force' },
 };
 const SAME_PROGRAM = new Map([
@@ -53,7 +54,8 @@ export function familyOf(word: string | undefined): string {
 
 /** The words of a guard's command, in which quotes keep a phrase together. */
 export function wordsOf(command: string): string[] {
-  return [...command.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(
+  const typed = command.replace(/^docker-compose\b/, 'docker compose');
+  return [...typed.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(
     ([word, double, single]) => double ?? single ?? word,
   );
 }
@@ -92,9 +94,11 @@ export function runs([program, ...args]: string[], [wantedProgram, ...wantedArgs
   let next = 0;
   return wanted.operands.every((operand, place) => {
     const at = given.operands.findIndex(({ word }, index) => index >= next && word === operand.word);
-    const mustLead = place === 0 && !operand.mayBeValue && isSubcommand(family, operand.word);
+    const isFirst = place === 0 || wanted.operands[place - 1]?.word === 'compose';
+    const mustLead = isFirst && !operand.mayBeValue && isSubcommand(family, operand.word);
+    const skipped = given.operands.slice(next, at);
     next = at + 1;
-    return at >= 0 && !(mustLead && given.operands.slice(0, at).some(({ mayBeValue }) => !mayBeValue));
+    return at >= 0 && (!mustLead || skipped.every(({ mayBeValue }) => mayBeValue));
   });
 }
 
@@ -106,7 +110,9 @@ export function isSubcommand(family: string, word: string): boolean {
 export function argumentsOf(family: string, args: string[]): Arguments {
   const found: Arguments = { options: new Set(), operands: [] };
   const spelled = (word: string): string => {
-    const tables = [family, `${family} ${found.operands[0]?.word}`].map((key) => SPELLINGS[key] ?? {});
+    // The subcommand may come after an option's value.
+    const keys = [family, ...found.operands.slice(0, 2).map((operand) => `${family} ${operand.word}`)];
+    const tables = keys.map((key) => SPELLINGS[key] ?? {});
     return tables.find((table) => Object.hasOwn(table, word))?.[word] ?? word;
   };
   let option = '';
@@ -119,7 +125,11 @@ export function argumentsOf(family: string, args: string[]): Arguments {
     else if (optionsEnded || !/^-./.test(word)) {
       // `+nightly` chooses cargo's toolchain.
       const mayBeValue = word.startsWith('+') || (previous !== '' && !TAKES_NO_VALUE.test(previous));
-      found.operands.push({ word: spelled(word.replace(/^\.\/(?=.)|(?<=.)\/$/g, '')), mayBeValue });
+      // `git push origin +HEAD:main` forces, and goes to main.
+      const isPushed = family === 'git' && found.operands[0]?.word === 'push';
+      if (isPushed && word.startsWith('+')) found.options.add('--force');
+      const name = word.replace(isPushed ? /^\+?(?:.*:)?/ : /^\.\/(?=.)|(?<=.)\/$/g, '');
+      found.operands.push({ word: spelled(name), mayBeValue });
     } else {
       option = word;
       const isCluster = /^-[a-zA-Z]{2,5}$/.test(word) && !WITH_LONG_SINGLE_DASHES.test(family);

@@ -139,6 +139,7 @@ function moduleRunBy(args: string[]): string[] {
 function scriptOf([first = '', ...args]: string[], input: string | undefined): string | undefined {
   const program = programName(first);
   if (program === 'eval') return args.join(' ');
+  if (program === 'trap') return args[0];
   // Only a wrapper hands on a whole line as one word, as in `watch "git push"` and `env -S "pip install"`.
   if (/^[\w.-]+\s/.test(first)) return [first, ...args].join(' ');
   if (!SHELL.test(program)) return undefined;

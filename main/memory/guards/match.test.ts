@@ -108,6 +108,13 @@ describe('a guard on pip install', () => {
 
 test.for([
   ['git push --force', 'git -C x push --force', true],
+  ['git push --force', 'git push origin +main', true],
+  ['git push main', 'git push origin HEAD:main', true],
+  ['git push main', 'git push origin main:topic', false],
+  ['rm -rf', "trap 'rm -rf $TMP' EXIT", true],
+  ['docker compose down -v', 'docker --context a compose -f b.yml down --volumes', true],
+  ['docker compose down -v', 'docker compose run -v a:b app migrate down', false],
+  ['docker-compose down', 'docker compose down', true],
   ['git push --force', 'git -c a=b --no-pager push origin main -f', true],
   ['git push --force', 'git push -uf origin main', true],
   ['git push -f', 'git push --force', true],

@@ -13,6 +13,9 @@ test.for([
   ['Never run pip install here; use uv', { command: 'pip install' }],
   ['Use `uv pip install`, never `pip install`', { command: 'pip install' }],
   ['We use pnpm, not npm', { command: 'npm' }],
+  ['Use pnpm instead of npm.', { command: 'npm' }],
+  ['Never use git add .', { command: 'git add .' }],
+  ['Never run npm install in this repo', { command: 'npm install' }],
   ['Do not run `make deploy`', { command: 'make deploy' }],
   ['Never force-push', { command: 'git push --force' }],
   ['Never use git commit --no-verify', { command: 'git commit --no-verify' }],
@@ -40,6 +43,11 @@ test.for([
   "Don't put tests in index.ts",
   'Never name a branch `master`',
   'Avoid global state in python',
+  'Never run git push to main',
+  'Never run terraform apply in production',
+  'Never run pip install outside the venv',
+  'Do not run npm test, except in CI',
+  "Don't use Node.js streams",
   'Keep answers short, no emoji',
 ])('"%s" calls for none', async (rule) => expect(await suggestGuard(rule, undefined, '/')).toBeUndefined());
 
@@ -60,6 +68,15 @@ test.for([
   ['No. Use uv pip install', '.venv/bin/pip install -r requirements.txt', 'pip install'],
   ['不要用 pip，用 uv', 'pip install requests', 'pip install'],
   ["Don't install python packages as root", 'python3 -m pip install x', undefined],
+  ['no, we use pnpm here', 'npm ci', 'npm ci'],
+  ['never use -v, it wipes my database', 'docker compose down -v', 'docker compose down -v'],
+  ['never delete the volumes', 'docker compose down -v', 'docker compose down --volumes'],
+  ['never use git add .', 'git add .', 'git add .'],
+  ['never commit to main', 'git commit -m wip', undefined],
+  ["don't run npm install here, wrong directory", 'npm install', undefined],
+  ["don't run npm test, I already ran it", 'npm test', undefined],
+  ["not that file, don't rm it", 'rm a.txt', undefined],
+  ['pip is broken today, try conda', 'pip install x', undefined],
   ['not this time', 'pip install requests', undefined],
   ['Always run the tests first', 'git push', undefined],
   ['wrong package, do not install that one', 'pip install request', undefined],
@@ -71,6 +88,10 @@ test('a denied edit gives a guard only if that would have stopped it', async () 
   const edit = { path: 'db/migrations/1.py', added: ['import os.path'] };
   expect(await suggestGuard('never use os.path', edit, '/')).toEqual({ text: 'os.path' });
   expect(await suggestGuard('never touch migrations', edit, '/')).toEqual({ files: 'db/migrations/**' });
+  const absolute = { ...edit, path: `/shop/${edit.path}` };
+  expect(await suggestGuard("don't touch migrations", absolute, '/shop')).toEqual({
+    files: 'db/migrations/**',
+  });
   expect(await suggestGuard('never use os.system', edit, '/')).toBeUndefined();
 });
 
@@ -79,6 +100,7 @@ test('a rewrite that asks for what the guard stops makes the guard wait for the 
   expect(guardAfterRewrite(guard, 'We use pip again')).toEqual({ ...guard, proposed: true });
   expect(guardAfterRewrite({ command: 'git push --force' }, 'Force pushing is fine').proposed).toBe(true);
   expect(guardAfterRewrite({ text: 'os.path' }, 'Use os.path again').proposed).toBe(true);
+  expect(guardAfterRewrite(guard, 'pip is no longer banned').proposed).toBe(true);
   expect(guardAfterRewrite(guard, 'Install with poetry')).toEqual(guard);
   expect(guardAfterRewrite(guard, 'Use poetry, never pip')).toEqual(guard);
 });

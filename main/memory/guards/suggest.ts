@@ -1,6 +1,7 @@
 // The guard that a rule in plain words calls for. It is only ever offered, and no model is asked.
+import { relative, resolve, sep } from 'node:path';
 import type { GuardedCall, GuardRule } from '../../../shared/guard.ts';
-import { assertsNothing, soundsOneOff } from '../text/cues.ts';
+import { assertsNothing, soundsLasting, soundsOneOff } from '../text/cues.ts';
 import { type Sides, sidesOf, termsOf } from './bans.ts';
 import { argumentsOf, familyOf, isSubcommand, runs, wordsOf } from './commands.ts';
 import { readGuard } from './fields.ts';
@@ -17,19 +18,22 @@ const PROGRAMS = new Set([
   ...'git gh npx python sudo rm sed curl wget brew apt cargo kubectl helm terraform chmod psql'.split(' '),
 ]);
 const SUBCOMMANDS =
-  /^(install|uninstall|add|remove|update|upgrade|publish|push|pull|commit|merge|rebase|reset|stash|checkout|clean|tag|run|test|build|apply|destroy|delete|compose|down|prune|system|pr)$/;
+  /^(install|ci|uninstall|add|remove|update|upgrade|publish|push|pull|commit|merge|rebase|reset|stash|checkout|clean|tag|run|test|build|apply|destroy|delete|compose|down|prune|system|pr)$/;
 const RUNS = /\b(?:run|running|execute|invoke)\b|运行|执行/i;
 const EDITS =
   /\b(?:edit|touch|modif|chang|alter|overwrit|rewrit|writ\w+ (?:to|in)|read-only|off[- ]limits)|改|动/i;
-const LOOKS_LIKE_CODE = /^(?!e\.g|i\.e|\d)(?:\w+(?:\.\w+)+|[\w.]+\(\)?|@[\w-]+)$/;
+const LOOKS_LIKE_CODE = /^(?!e\.g|i\.e|\d|[A-Z]\w+\.js$)(?:\w+(?:\.\w+)+|[\w.]+\(\)?|@[\w-]+)$/;
 const LOOKS_LIKE_PATH = /^(?!and\/or)\S*[/*]|^[\w.-]*\.[a-z]{1,5}$/;
 /** "No global state in python" does not ban python. */
-const NAMES_A_PLACE = /^(in|on|to|for|from|of)$/i;
+const NAMES_A_PLACE = /\b(?:in|on|to|for|from|(?<!instead )of)$/i;
 /** What comes before code that is itself banned. "Don't put tests in index.ts" only names a place. */
 const ENDS_IN_USE =
   /(?:^|\b(?:us(?:e|ing)|import\w*|call\w*|leave|add\w*|write|commit|not|no|never|avoid|of|than|over)(?: (?:the|any|a))? |[用要写入] ?)`?$/i;
+/** After a command, "in this repo" leaves the ban whole. "To main" and "in production" do not. */
 const NARROWS_NOTHING =
-  /^(here|in|for|or|to|at|on|again|any\w*|directly|instead|yourself|without|commands?)$/i;
+  /^(?:$|(?:here|for|or|at all|again|any\w*|directly|instead|yourself|without|unless|please|commands?|to (?:install|add|run|manage)|(?:in|on) (?:this|our|any|the (?:project|repo\w*)))\b)/i;
+/** Such a reason is about how things stand at this call: "wrong directory", "I already ran it". */
+const OF_THE_MOMENT = /\b(?:wrong|already|today|first|no need)\b|已经/i;
 
 /** With the call that was corrected, only a guard that stops this very call is returned. */
 export async function suggestGuard(
@@ -37,10 +41,11 @@ export async function suggestGuard(
   corrected: GuardedCall | undefined,
   folder: string,
 ): Promise<GuardRule | undefined> {
-  if (soundsOneOff(rule) || assertsNothing(rule)) return undefined;
+  const isPassing = soundsOneOff(rule) || (corrected && OF_THE_MOMENT.test(rule) && !soundsLasting(rule));
+  if (isPassing || assertsNothing(rule) || /\bexcept\b/i.test(rule)) return undefined;
   const sides = sidesOf(rule);
   const candidates = [
-    ...(corrected ? await fromCall(corrected, sides) : []),
+    ...(corrected ? await fromCall(corrected, sides, folder) : []),
     ...sides.banned.flatMap(fromWords),
   ];
   for (const candidate of candidates) {
@@ -63,14 +68,14 @@ function stopsWhatIsWanted({ command, text }: GuardRule, { wanted }: Sides): boo
 }
 
 /** The call tells how the banned thing is spelled: "no force pushing" and `git push -f` give `git push --force`. */
-async function fromCall(call: GuardedCall, { banned, wanted }: Sides): Promise<GuardRule[]> {
+async function fromCall(call: GuardedCall, { banned, wanted }: Sides, folder: string): Promise<GuardRule[]> {
   const terms = termsOf(banned.join(' ').toLowerCase());
   const said = [...terms, ...terms.flatMap((term) => term.split('-'))];
   const stems = new Set([...said, ...said.map((term) => term.replace(/(ing|ly|e?s)$/, ''))]);
   const isSaid = (word: string): boolean =>
     [word, word.replace(/^--/, '')].some((each) => stems.has(each.toLowerCase()));
   if ('path' in call) {
-    const folders = call.path.split('/').slice(0, -1);
+    const folders = relative(folder, resolve(folder, call.path)).split(sep).slice(0, -1);
     const at = EDITS.test(banned.join(' ')) ? folders.findIndex(isSaid) : -1;
     return at < 0 ? [] : [{ files: `${folders.slice(0, at + 1).join('/')}/**` }];
   }
@@ -85,15 +90,16 @@ async function fromCall(call: GuardedCall, { banned, wanted }: Sides): Promise<G
     const isRivalled = RIVALS.some(
       (names) => names.includes(family) && names.some((name) => name !== family && preferred.includes(name)),
     );
-    const details = [...words.filter((word) => word !== subcommand), ...options].filter(isSaid);
-    // "Never commit" bans the subcommand, and "never commit secrets" does not.
-    const isVerbBanned =
-      subcommand && isSaid(subcommand) && (details.length > 0 || endsAt(terms, subcommand));
-    const isBanned = isSaid(family) || details.some((word) => word.startsWith('-')) || isVerbBanned;
-    if (!isRivalled && !isBanned) return [];
     const lead = subcommand && isSubcommand(family, subcommand) ? [family, subcommand] : [family];
-    const cluster = args.filter((word) => /^-\w+$/.test(word) && isSaid(word) && !options.has(word));
-    return { command: [...lead, ...details, ...cluster].join(' ') };
+    if (subcommand === 'compose') lead.push(...words.filter((word) => SUBCOMMANDS.test(word)).slice(1, 2));
+    const clusters = args.filter((word) => /^-\w+$/.test(word) && !options.has(word));
+    const details = [...words, ...options, ...clusters].filter(
+      (word) => isSaid(word) && !lead.includes(word),
+    );
+    // "Never commit" bans the subcommand, and "never commit secrets" does not.
+    const named = lead.findLast(isSaid);
+    const isBanned = details.some((word) => named || word.startsWith('-')) || (named && endsAt(terms, named));
+    return isRivalled || isBanned ? { command: [...lead, ...details].join(' ') } : [];
   });
 }
 
@@ -112,7 +118,7 @@ function fromWords(ban: string): GuardRule[] {
     return [{ command: named[0] }];
   if (/\bforce[- ]push/i.test(ban)) return [{ command: 'git push --force' }];
   if (first >= 0 && !named[0])
-    return NAMES_A_PLACE.test(terms[first - 1] ?? '') ? [] : commandAt(terms.slice(first));
+    return NAMES_A_PLACE.test(terms.slice(0, first).join(' ')) ? [] : commandAt(terms.slice(first));
   if (!code || code.startsWith('--') || !ENDS_IN_USE.test(ban.slice(0, ban.indexOf(code)))) return [];
   const place =
     path !== code && /\bin\b/.test(ban) && path?.includes('/') ? path.replace(/\/$/, '/**') : undefined;
@@ -121,15 +127,16 @@ function fromWords(ban: string): GuardRule[] {
 
 /** The program, with the subcommands and options that follow it in the sentence. */
 function commandAt([program = '', ...rest]: string[]): GuardRule[] {
-  const end = rest.findIndex((term) => !SUBCOMMANDS.test(term) && !/^--?\w/.test(term));
+  const end = rest.findIndex((term) => !SUBCOMMANDS.test(term) && !/^(?:--?\w|\.$)/.test(term));
   const words = end < 0 ? rest : rest.slice(0, end);
   // "Never put secrets in git" and "no docker volumes" ban a use of the program, and not the program.
-  const isWholeBan = words.length > 0 || (familyOf(program) !== 'git' && endsAt([program, ...rest], program));
+  const isWholeBan =
+    (words.length > 0 || familyOf(program) !== 'git') &&
+    NARROWS_NOTHING.test(rest.slice(words.length).join(' '));
   return isWholeBan ? [{ command: [program.toLowerCase(), ...words].join(' ') }] : [];
 }
 
 /** Whether nothing follows the word that would narrow the ban on it. */
 function endsAt(terms: string[], word: string): boolean {
-  const next = terms[terms.findIndex((term) => term.startsWith(word)) + 1];
-  return next === undefined || NARROWS_NOTHING.test(next);
+  return NARROWS_NOTHING.test(terms.slice(terms.findIndex((term) => term.startsWith(word)) + 1).join(' '));
 }
