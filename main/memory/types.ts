@@ -121,8 +121,8 @@ export interface Edits {
   remember(draft: NewMemory, scope: MemoryScope): Promise<Remembered>;
   /** With `version`, fails with `conflict` if the memory has changed since. */
   update(refs: MemoryRef[], patch: Patch, version?: string): Promise<MemoryChange[]>;
-  /** Sends a memory to the history, as one that a newer memory replaces: `by`, or else the newest like it. */
-  remove(ref: MemoryRef, by?: MemoryRef): Promise<MemoryChange>;
+  /** Sends a memory to the history. A newer one replaces it, and takes its guard: `by`, or else the newest like it. */
+  remove(ref: MemoryRef, by?: MemoryRef): Promise<MemoryChange[]>;
   move(refs: MemoryRef[], scope: MemoryScope): Promise<MemoryChange[]>;
   restore(scope: MemoryScope, key: string): Promise<MemoryChange>;
   /** Erases the memories and all that was derived from them. */

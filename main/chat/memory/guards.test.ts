@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { callTool, memoryChanges } from '../../../e2e/scripted-provider.ts';
@@ -67,6 +67,35 @@ test('"Allow once" that the model does not take up lapses with the next message'
   chat.send('Something else');
   await answer(chat, undefined);
   expect(ran()).toBe(false);
+});
+
+test('a command for the background is stopped like any other', async () => {
+  const { chat, provider, ran } = await guarded({ command: 'touch' });
+  provider.chat.reply(callTool('run_command', { command: 'touch marker', background: true }), 'Stopped.');
+  await chat.say('Go');
+  expect([chat.last('tool').status, ran()]).toEqual(['denied', false]);
+});
+
+test('of several edits to a file with CRLF, one that adds the text stops them all', async () => {
+  const { chat, provider, folder } = await guarded({ text: 'os.path', files: '*.py' });
+  const path = join(folder, 'a.py');
+  writeFileSync(path, 'import os.path\r\na = 1\r\nb = 2\r\n');
+  const edit = (a, b) =>
+    callTool('edit_file', {
+      path: `${folder}/src/../a.py`,
+      edits: [
+        { old_text: 'a = 1', new_text: a },
+        { old_text: 'b = 2', new_text: b },
+      ],
+    });
+  provider.chat.reply(
+    callTool('read_file', { path }),
+    edit('a = 3', 'b = os.path.sep'),
+    edit('a = 4', 'b = 5'),
+    'Done.',
+  );
+  await chat.say('Go');
+  expect(readFileSync(path, 'utf8')).toBe('import os.path\r\na = 4\r\nb = 5\r\n');
 });
 
 test('a paused chat has no guards', async () => {

@@ -70,7 +70,7 @@ async function outcomeOf(
       const offered = receipt.type === 'changes' && !item.settled ? (receipt.similar ?? []) : [];
       if (!offered.some((ref) => refKey(ref) === refKey(action.ref))) notOnOffer();
       const removed = await edits.remove(action.ref, changes[0]?.ref);
-      return { receipt: withChanges(receipt, [...changes, removed]) };
+      return { receipt: withChanges(receipt, [...changes, ...removed]) };
     }
     case 'guard': {
       const made = (await acceptGuard(chat, item, changes, action.rule)) ?? notOnOffer();

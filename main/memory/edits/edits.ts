@@ -10,6 +10,7 @@ import {
 import type { Clock } from '../../platform/clock.ts';
 import { recordReplacement, textAsMemory } from '../forget/earlier-texts.ts';
 import { createEraser, type ErasureParts, type Forgotten } from '../forget/erase/erase.ts';
+import { guardHandedOn } from '../guards/succession.ts';
 import type { NewMemory, Patch } from '../store/collection.ts';
 import { idsByScope, refreshAll, requireMemory } from '../store/scopes.ts';
 import { anchorDates } from '../text/dates.ts';
@@ -55,14 +56,21 @@ export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
       .sort((a, b) => b.updatedAt.localeCompare(a.updatedAt))[0];
   }
 
-  async function remove(ref: MemoryRef, by?: MemoryRef): Promise<MemoryChange> {
+  async function remove(ref: MemoryRef, by?: MemoryRef): Promise<MemoryChange[]> {
     const collection = collections[ref.scope];
     await refreshAll(collections);
-    const successor = await successorOf(requireMemory(collection, ref.id), by);
+    const old = requireMemory(collection, ref.id);
+    const successor = await successorOf(old, by);
+    // The guard goes first, so that a crash in between leaves it on both and not on neither.
+    const guard = successor && guardHandedOn(old, successor);
+    const guarded = guard ? await update([successor], { guard }) : [];
     return collection.write(async (writer) => {
       const { key } = await writer.remove(ref.id, 'user');
       if (successor) await recordReplacement(collection, key, successor);
-      return { action: 'removed', ref: refOf(ref), key };
+      return [
+        { action: 'removed', ref: refOf(ref), key },
+        ...guarded.map((change) => ({ ...change, ofGuard: true as const })),
+      ];
     });
   }
 

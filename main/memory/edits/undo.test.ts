@@ -32,7 +32,7 @@ test('changes are undone one after another, the last first', async () => {
   const { edits, remember, contents } = openProject();
   const { memory, change } = await remember('The dev port is 4100');
   const updated = await edits.update([memory], { content: 'The dev port is 4200' });
-  const removed = await edits.remove(memory);
+  const [removed] = await edits.remove(memory);
   expect(await edits.describe(updated)).toMatchObject([
     { text: 'The dev port is 4200', previous: 'The dev port is 4100', canUndo: false },
   ]);
@@ -91,7 +91,7 @@ test('Undo spares a different memory that took the same id', async () => {
 test('undoing the restoring of a removed fact sends it back to the history', async () => {
   const { engine, edits, remember, contents } = openProject();
   const { memory } = await remember('We deploy from staging');
-  const removed = await edits.remove(memory);
+  const [removed] = await edits.remove(memory);
   const restored = await edits.restore('project', removed.key ?? '');
   expect(await contents()).toEqual(['We deploy from staging']);
 

@@ -1,4 +1,5 @@
 import { TacitError } from '../../../shared/errors.ts';
+import type { Guard } from '../../../shared/guard.ts';
 import { type MemoryChange, type Proposal, refOf } from '../../../shared/memory.ts';
 import type { Writer } from '../store/collection.ts';
 import { repeats } from './checks/repeats.ts';
@@ -24,16 +25,16 @@ export function isTargetUnchanged({ collection }: ExtractionContext, { target }:
   return !target || collection.get(target.id)?.version === target.version;
 }
 
-async function write(writer: Writer, change: CheckedChange): Promise<MemoryChange> {
+async function write(writer: Writer, change: CheckedChange, guard?: Guard): Promise<MemoryChange> {
   const { action, type, title, content, quote, chatId, source, target } = change;
   if (!target) {
-    const saved = await writer.add({ type, title, content, quote, chatId, source });
+    const saved = await writer.add({ type, title, content, quote, chatId, source, ...(guard && { guard }) });
     return { action: saved.status, ref: refOf(saved.memory), ...('key' in saved && { key: saved.key }) };
   }
   const { memory, key } =
     action === 'delete'
       ? await writer.remove(target.id, source)
-      : await writer.update(target.id, { content, quote, chatId, ...(title && { title }) }, source);
+      : await writer.update(target.id, { content, quote, chatId, ...(title && { title }), guard }, source);
   return { action: action === 'delete' ? 'removed' : 'updated', ref: refOf(memory), key };
 }
 
@@ -49,6 +50,7 @@ export async function writeOrPropose(
   context: ExtractionContext,
   writer: Writer,
   change: CheckedChange,
+  inherited?: Guard,
 ): Promise<MemoryChange> {
   const { proposals, clock, onProposalsChange } = context;
   const waiting = await findProposal(context, change);
@@ -60,7 +62,7 @@ export async function writeOrPropose(
     onProposalsChange();
     return { action: 'proposed', key };
   }
-  const written = await write(writer, change);
+  const written = await write(writer, change, inherited);
   if (waiting) {
     await proposals.remove(waiting);
     onProposalsChange();

@@ -1,6 +1,7 @@
 import { TacitError } from '../../../shared/errors.ts';
 import type { ExtractionOutcome, Memory, MemoryChange } from '../../../shared/memory.ts';
 import { withoutForgotten } from '../forget/keep-out/waiting.ts';
+import { guardsInherited } from '../guards/succession.ts';
 import { stemFlood } from './checks/flood.ts';
 import { repeats } from './checks/repeats.ts';
 import type { ExtractionContext } from './context.ts';
@@ -157,12 +158,13 @@ export async function runJob(
     };
     if (plan.changes.length > 0) await jobs.write(key, { ...job, plan });
 
+    const inherited = guardsInherited(plan.changes, (id) => collection.get(id));
     const changes: MemoryChange[] = [];
     for (const change of plan.changes) {
       const written = job.plan && (await alreadyWritten(context, change, plan.at));
       if (written) changes.push(written);
       else if (isTargetUnchanged(context, change)) {
-        const receipt = await writeOrPropose(context, writer, change);
+        const receipt = await writeOrPropose(context, writer, change, inherited.get(change));
         if (!change.quiet) changes.push(receipt);
       }
     }

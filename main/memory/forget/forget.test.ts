@@ -57,7 +57,7 @@ test('a replaced fact that was restored is not forgotten with its replacement', 
   const project = openProject();
   const old = await project.remember('We deploy from staging');
   const { memory } = await project.remember('We deploy from release');
-  await project.edits.undo([await project.edits.remove(old.memory, memory)]);
+  await project.edits.undo(await project.edits.remove(old.memory, memory));
 
   await project.edits.forget([memory]);
 

@@ -1,9 +1,5 @@
 // The parts of a rule that say what not to do, and those that say what to do.
 
-import type { Guard } from '../../../shared/guard.ts';
-import { plainWords } from '../text/words.ts';
-import { asProposal } from './fields.ts';
-
 /** "Never use os.path", "uv, not pip", "instead of npm", "不要用 pip". */
 const BAN =
   /\b(?:never|not|don['’]?t|cannot|can['’]t|\w+n['’]t|avoid|stop|no(?! ?[,.!-])(?: more| longer)?|instead of|rather than|over|ban|forbid)\b|不要|不能|不许|不用|不得|禁止|避免|别/i;
@@ -17,8 +13,6 @@ const NO_PLAIN_BAN =
   /\b(?:forget|skip|hesitate|sure|before|after|until|when|while|if|yet|outside)\b|\bwithout\b(?! (?:ask|my|perm))|忘/i;
 /** "The site is not on example.com" forbids nothing. */
 const DESCRIBES = /\b(?:is|are|was|were|does|did|has|have)(?: not| no|n['’]t)\b/i;
-/** A rule that asks for the other way may well hold these words of a guard: "Install with uv". */
-const SAYS_LITTLE = /^(install|add|run|path)$/;
 
 export interface Sides {
   banned: string[];
@@ -44,15 +38,4 @@ export function sidesOf(rule: string): Sides {
 /** The words of a text, with paths, options and dotted names kept whole. */
 export function termsOf(text: string): string[] {
   return text.match(/[\w./*@+-]+(?:\(\)?)?/g) ?? [];
-}
-
-/**
- * The guard once a model has rewritten its memory, or another memory has replaced it. "We use pip again" must not go on
- * stopping pip, so where the new text names what the guard stops and does not ban it, the user is asked.
- */
-export function guardAfterRewrite(guard: Guard, rule: string): Guard {
-  const stopped = plainWords(guard.command ?? guard.text ?? guard.files ?? '');
-  const telling = new Set(stopped.filter((word) => !SAYS_LITTLE.test(word)));
-  const names = (text: string): boolean => plainWords(text).some((word) => telling.has(word));
-  return names(rule) && !names(sidesOf(rule).banned.join(' ')) ? asProposal(guard) : guard;
 }

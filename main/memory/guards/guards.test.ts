@@ -1,14 +1,15 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { add, remove, replyOf, scriptedModel } from '../extraction/testing/project.ts';
 import { InMemoryStore, openMemory } from '../index.ts';
 import { openProject } from '../testing/project.ts';
 
 const RULE = 'Use uv, never pip';
 const GUARD = { command: 'pip install' };
 
-async function guardedProject(content = RULE) {
-  const project = openProject();
+async function guardedProject(content = RULE, host = {}) {
+  const project = openProject(host);
   const draft = { content, type: 'feedback', source: 'user', guard: GUARD };
   const { memory } = await project.edits.remember(draft, 'project');
   const stopped = async (command = 'pip install x') =>
@@ -30,7 +31,7 @@ test('a guard follows its memory through an edit, a move and a forget, and throu
 
   const replaced = await edits.remove(memory);
   expect(await stopped()).toEqual([]);
-  await edits.undo([replaced]);
+  await edits.undo(replaced);
   expect(await stopped()).toEqual([RULE]);
 
   const forgotten = await edits.forget([memory]);
@@ -65,6 +66,36 @@ test('when a model turns the rule around, its guard waits for the user', async (
   await engine.review.decide(proposal.key, false);
   expect(engine.all()).toMatchObject([{ content: 'We use pip again' }]);
   expect(engine.all()[0].guard).toBeUndefined();
+});
+
+test('the memory that replaces another takes its guard, and Undo hands it back', async () => {
+  const { edits, engine, memory, remember, stopped } = await guardedProject();
+  const successor = await remember('Use poetry for Python packages', 'personal');
+  const replaced = await edits.remove(memory, successor.memory);
+  expect(await stopped()).toEqual(['Use poetry for Python packages']);
+  await edits.undo(replaced);
+  expect(await stopped()).toEqual([RULE]);
+
+  await edits.remove(memory, (await remember('We use pip again')).memory);
+  expect(await stopped()).toEqual([]);
+  expect(await engine.review.proposals()).toMatchObject([{ content: 'We use pip again' }]);
+});
+
+test.for([
+  ['We install with poetry instead of uv', GUARD],
+  ['We install with pip instead of uv', { ...GUARD, proposed: true }],
+])('a model that deletes a rule and adds "%s" hands its guard on', async ([rule, guard]) => {
+  const model = scriptedModel();
+  const { engine, memory } = await guardedProject(RULE, { model: () => model.complete });
+  const other = 'Releases go out on Tuesdays';
+  model.answer(replyOf(remove(memory, rule), add(other), add(rule)));
+  const turn = { user: `${rule}. ${other}.`, assistant: 'Noted.', provider: 'local', chatId: 'chat' };
+  await engine.extraction.enqueue({ ...turn, startedAt: new Date(Date.now() + 1_000).toISOString() });
+  await engine.extraction.idle();
+  expect(Object.fromEntries(engine.all().map((each) => [each.content, each.guard]))).toEqual({
+    [rule]: guard,
+    [other]: undefined,
+  });
 });
 
 test('a hand edit holds for the next call, in any YAML', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { guardAfterRewrite } from './bans.ts';
+import { guardAfterRewrite } from './succession.ts';
 import { suggestGuard } from './suggest.ts';
 
 test.for([

@@ -5,7 +5,7 @@ import type { Clock } from '../../platform/clock.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
 import { adoptHistories, historiesOf } from '../forget/erase/history.ts';
 import { createStoreEraser, type ErasureContext } from '../forget/erase/whole-memories.ts';
-import { guardAfterRewrite } from '../guards/bans.ts';
+import { guardAfterRewrite } from '../guards/succession.ts';
 import { newId } from './backend.ts';
 import { checked, checkedTags, DEFAULT_IMPORTANCE, refuseIfFull } from './checks.ts';
 import type { NewMemory, Patch, Saved, Writer, Written } from './collection.ts';
