@@ -19,6 +19,7 @@ const recordSchema = z.object({
   isCompactSummary: flag,
   teamName: flag,
   promptSource: flag,
+  toolDenialKind: flag,
   origin,
   message: z.object({ content: contentSchema }).optional(),
   attachment: z
@@ -41,7 +42,7 @@ const CANNOT_IMITATE = /^(?:Edit|MultiEdit|Write|NotebookEdit|ExitPlanMode)$/;
 const isToolOutput = (line: Buffer): boolean =>
   line.includes('"type":"tool_result"') && !line.includes('the user said:');
 
-/** The user's words in a record: a prompt, steering in mid-turn, or their reason for denying an edit. */
+/** The user's words in a record: a prompt, steering in mid-turn, or their reason for a denial. */
 function textsIn(record: SessionRecord, edits: ReadonlySet<unknown>): string[] {
   const { type, attachment, message, promptSource } = record;
   const isHuman = [record, attachment].every(
@@ -52,8 +53,10 @@ function textsIn(record: SessionRecord, edits: ReadonlySet<unknown>): string[] {
   if (type !== 'user' || !message) return [];
   const results = message.content.filter((block) => block.type === 'tool_result');
   if (results.length === 0) return textsOf(message.content);
+  // Newer releases mark a denial on the record, where no tool's output can reach.
+  const isMarked = record.toolDenialKind === 'user-rejected' && results.length === 1;
   return results
-    .filter((result) => result.is_error === true && edits.has(result.tool_use_id))
+    .filter((result) => result.is_error === true && (isMarked || edits.has(result.tool_use_id)))
     .flatMap(
       ({ content }) => DENIAL.exec(textsOf(contentSchema.safeParse(content).data)[0] ?? '')?.[1] ?? [],
     );

@@ -73,21 +73,29 @@ test('of a Claude Code session, only what the user typed counts, steering includ
   expect({ texts, notes }).toEqual({ texts: ['plain words', 'in blocks', 'steering'], notes: [] });
 });
 
-test("a denial's reason counts for an edit, and not for a tool that could have printed it", async () => {
+test("a denial's reason counts for an edit or when marked, and not where a tool could have printed it", async () => {
   const { read, typed } = newHome();
-  const denial = (name: string) => [
+  const denial = (name: string, fields = {}) => [
     typed([{ type: 'tool_use', id: name, name }], { type: 'assistant' }),
-    typed([
-      {
-        type: 'tool_result',
-        tool_use_id: name,
-        is_error: true,
-        content: `The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nno ${name} here\n\nNote: The user's next message may contain a correction.`,
-      },
-    ]),
+    typed(
+      [
+        {
+          type: 'tool_result',
+          tool_use_id: name,
+          is_error: true,
+          content: `The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nno ${name} here\n\nNote: The user's next message may contain a correction.`,
+        },
+      ],
+      fields,
+    ),
   ];
-  const { texts } = await read({ [SESSION]: jsonl(...['Edit', 'Bash', 'mcp__x__Edit'].flatMap(denial)) });
-  expect(texts).toEqual(['no Edit here']);
+  const records = [
+    ...['Edit', 'Bash', 'mcp__x__Edit'].flatMap((name) => denial(name)),
+    ...denial('WebFetch', { toolDenialKind: 'user-rejected' }),
+    ...denial('Task', { toolDenialKind: 'permission-rule' }),
+  ];
+  const { texts } = await read({ [SESSION]: jsonl(...records) });
+  expect(texts).toEqual(['no Edit here', 'no WebFetch here']);
 });
 
 test('a message counts once across a session, its fork and the history, and a paste is left out', async () => {
