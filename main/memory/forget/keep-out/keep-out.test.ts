@@ -181,3 +181,12 @@ test('a record of the first release keeps working, and no longer gives its words
   const forgets = await openProject({ root: project.root }).extraction.forgets();
   expect([FACT, OTHER].map(forgets.after(saidAt).covers)).toEqual([true, false]);
 });
+
+test('a forget of hundreds of texts keeps out those, and nothing else', async () => {
+  const project = openProject();
+  const texts = Array.from({ length: 250 }, (_, n) => `Walrus${n} drains cluster${n}`);
+  const memory = await project.remember(FACT);
+  await project.extraction.purge(texts.map((content) => ({ ...memory, content })));
+  const { covers } = (await project.extraction.forgets()).after(new Date(0).toISOString());
+  expect([covers(texts[249]), covers(OTHER)]).toEqual([true, false]);
+});

@@ -13,8 +13,6 @@ import { keyWords } from '../../text/key-words.ts';
 import { plainText } from '../../text/words.ts';
 import { indexWords } from '../word-index.ts';
 
-/** Past this many texts, a forget covers everything that was said before it. */
-const MAX_TEXTS = 200;
 /** A text says what was forgotten if it shares this much of the shorter one's key words. */
 const COVERED_SHARE = 0.5;
 /** For this long, a model may still have a forgotten fact in a chat and repeat it. */
@@ -23,7 +21,7 @@ const RECENT_MS = 30 * 86_400_000;
 const recordSchema = z.object({
   at: z.iso.datetime(),
   salt: z.string(),
-  /** For each text, the hash of each key word, sorted. */
+  /** For each text, the hash of each key word, sorted. The first release wrote "everything" for over 200 texts. */
   prints: z.array(z.array(z.int())).or(z.literal('everything')),
   /** Tells which secret keyed the hashes. The first release used none. */
   secretId: z.string().optional(),
@@ -35,8 +33,8 @@ type ForgetRecord = z.infer<typeof recordSchema>;
 /** What is left of one forget: when it was, and a way to recognise its texts without holding them. */
 interface Forget {
   at: string;
-  /** For each text, the hashes of its key words. Absent if there were too many, or their secret is elsewhere: then it covers any text. */
-  hashes?: number[][];
+  /** Which of its texts hold these hashes. Absent if it has none, or their secret is elsewhere: then it covers any text. */
+  sharedWith?(hashes: Iterable<number>): Map<number[], number>;
   hash(word: string): number;
 }
 
@@ -97,8 +95,7 @@ export function openForgetRecords(
   return {
     async add(scope, texts) {
       const [secret, key] = [await secretOf(scope), newKey(clock())];
-      const words = texts.length > MAX_TEXTS ? 'everything' : texts.map(wordsToHash);
-      const record = keyed({ at: clock().toISOString(), salt: randomUUID() }, words, secret);
+      const record = keyed({ at: clock().toISOString(), salt: randomUUID() }, texts.map(wordsToHash), secret);
       await folderOf(scope).write(key, record);
       return {
         forget: forgetsOf([forgetOf(record, secret)], clock),
@@ -142,7 +139,7 @@ function forgetOf({ at, salt, prints, secretId, migrated }: ForgetRecord, secret
     createHash('sha256').update(`${salt}${word}`).digest().readUInt16BE();
   return {
     at,
-    hashes: prints === 'everything' || secretId !== idOf(secret) ? undefined : prints,
+    sharedWith: prints === 'everything' || secretId !== idOf(secret) ? undefined : indexWords(prints),
     hash: (word) => keyedHash(secret, `${salt}${migrated ? unkeyedHash(word) : word}`),
   };
 }
@@ -161,12 +158,10 @@ function wordsToHash(text: string): string[] {
 }
 
 function forgetsOf(all: readonly Forget[], clock: Clock): Forgets {
-  const indexed = all.map((forget) => ({ ...forget, sharedWith: indexWords(forget.hashes ?? []) }));
-
   function largestShare(text: string): number {
     const words = wordsToHash(text);
-    const shares = indexed.flatMap(({ hashes, hash, sharedWith }) => {
-      if (!hashes) return 1;
+    const shares = all.flatMap(({ hash, sharedWith }) => {
+      if (!sharedWith) return 1;
       const own = new Set(words.map(hash));
       return [...sharedWith(own)].map(([other, shared]) => shared / Math.min(other.length, own.size));
     });
@@ -188,7 +183,7 @@ function forgetsOf(all: readonly Forget[], clock: Clock): Forgets {
     after,
     recent: () =>
       forgetsOf(
-        all.filter(({ at, hashes }) => hashes && clock().getTime() - Date.parse(at) <= RECENT_MS),
+        all.filter(({ at, sharedWith }) => sharedWith && clock().getTime() - Date.parse(at) <= RECENT_MS),
         clock,
       ),
     firstAt: all.map(({ at }) => at).sort()[0],
