@@ -22,6 +22,11 @@ test.each(NOT_WISHES)('$name is no wish', ({ example }) => {
 test.each([
   'run the tests',
   'commit and push',
+  'fix the tests first',
+  'make sure it works',
+  'no it still fails',
+  'No such file or directory',
+  "No module named 'flask'",
   'Fix the lint errors in the checkout page',
   'Should I use pnpm before installing?',
   'npm WARN deprecated request\nDo not use this package in production',
@@ -30,6 +35,15 @@ test.each([
   'The banner says: "Do not turn off your computer."',
 ])('a chore, a log or pasted text is no wish: %s', (message) => {
   expect(wishesIn(message)).toEqual([]);
+});
+
+test.each([
+  ['refactor db - ask questions before you start', 'ask questions before you start'],
+  ['write a parser, no comments in the code', 'no comments in the code'],
+  ['fix it and give me the full code', 'give me the full code'],
+  ['修复登录，不要省略', '不要省略'],
+])('a wish that is tacked on to a task is found: %s', (message, wish) => {
+  expect(wishesIn(message)).toEqual([wish]);
 });
 
 test('a wish typed in three chats is proposed once, with its places, and stays rejected', async () => {

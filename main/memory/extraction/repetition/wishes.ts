@@ -26,12 +26,12 @@ export const WISHES = [
   {
     name: 'a manner of working or answering',
     example: 'Keep the answer short',
-    shape: pattern`^(?:ask|be|keep|use|prefer|follow|stick|think|answer|reply|respond|speak|talk|wait for|work|respond[ea]|réponds|antworte|отвечай)\s|^\w+ (?:\w+ ){0,4}in (?:english|chinese|spanish|french|german|portuguese|russian|japanese|korean)\b|^(?:使?用|保持|说中文)|(?:回答|回复)`,
+    shape: pattern`^(?:ask|be|keep|use|prefer|follow|stick|think|answer|reply|respond|speak|talk|wait for|work|respond[ea]|réponds|antworte|отвечай)\s|^\w+ (?:\w+ ){0,4}in (?:english|chinese|spanish|french|german|portuguese|russian|japanese|korean)\b|^(?:give|show|send|write) (?:me )?(?:the )?(?:full|complete|whole|entire)\b|\bstep by step\W*$|^(?:使?用|保持|说中文)|回答|回复|完整的?代码`,
   },
   {
     name: 'a step that belongs to every task',
     example: 'Run the tests before you commit',
-    shape: pattern`\b(?:before|after|when(?:ever)?|if|until|unless) (?:you\b|unsure|in doubt|(?:each|every|any)\b|\w+ing\b)|^\w+ (?:\w+ ){1,5}first\W*$|之?[前后](?:先|要|都)`,
+    shape: pattern`\b(?:before|after|when(?:ever)?|if|until|unless) (?:you\b|unsure|in doubt|(?:each|every|any)\b|\w+ing\b)|^(?:plan|explain|discuss|read|check|show|tell|write) (?:\w+ ){0,5}first\W*$|之?[前后](?:先|要|都)`,
   },
 ] as const;
 
@@ -44,7 +44,7 @@ export const NOT_WISHES = [
   {
     name: 'a report',
     example: 'No errors are shown when I click',
-    shape: pattern`^(?:no|only|never)\b.*\b(?:is|are|was|were|found|luck|idea|problem|worries)\b|\b(?:i|it|they) (?:get|got|see|shows?|fails?|crash(?:es)?|breaks?)\b|\b(?:errors?|not working)\b|报错`,
+    shape: pattern`^(?:no|only|never)\b.*\b(?:is|are|was|were|found|luck|idea|problem|worries)\b|^no (?:such|it|i|that|this|change|funciona|\w+ \w+ed)\b|\b(?:i|it|they) (?:still )?(?:get|got|see|shows?|fails?|crash(?:es)?|breaks?)\b|\b(?:errors?|not working)\b|报错`,
   },
   {
     name: 'a description',
@@ -54,9 +54,13 @@ export const NOT_WISHES = [
   {
     name: 'a nudge',
     example: 'Keep going until you are done',
-    shape: pattern`^(?:keep (?:going|working|trying)|continue|go on|proceed|don'?t stop|never mind)\b|^继续`,
+    shape: pattern`^(?:keep (?:going|working|trying)|continue|go on|proceed|don'?t stop|never mind|make (?:sure )?it works?)\b|^继续`,
   },
 ] as const;
+
+/** People tack a wish on to a task: "add a footer, no comments please". */
+const TACKED_ON =
+  /(?:[,;]| [-–—]|,? (?:and|but)) (?=(?:please )?(?:don['’]?t|do not|no|never|always|ask|make sure|give me|keep|answer|reply)\b)|[，；](?=不要|别|不许|记得|一定要)/i;
 
 /** A timestamp, a level, a stack frame, a prompt, a place in a file, or code. */
 const PROGRAM_OUTPUT =
@@ -84,11 +88,7 @@ function beforePaste(paragraph: string): string {
 export function wishesIn(typed: string): string[] {
   return ownParagraphs(typed)
     .flatMap(sentencesOf)
-    .flatMap((sentence) =>
-      sentence.split(
-        /(?:[,;]|,? (?:and|but)) (?=(?:please )?(?:don['’]?t|do not|never|always|ask|make sure)\b)/i,
-      ),
-    )
+    .flatMap((sentence) => sentence.split(TACKED_ON))
     .flatMap((sentence) => {
       const opening = OPENING.exec(plainApostrophes(sentence))?.[0] ?? '';
       const wish = sentence.slice(opening.length);
