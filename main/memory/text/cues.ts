@@ -12,9 +12,9 @@ const UNSURE =
 /** A world that the user only imagines. */
 const IMAGINED = /^if (?:we|i) (?:\w+ed|were|had|went)\b.{0,200}\bwould\b/i;
 
-/** 'The README says: "…"', up to the closing quotation mark or the next blank line. */
+/** 'The README says: "…"', up to the closing quotation mark or the next blank line. After "Here is the email:", all the rest. */
 const CITATION =
-  /\b(?:readme|file|page|site|comment|article|post|output|log|email)(?:\.md)? (?:says|said|reads)(?:[:,]? ["“][^"”]*|:\s*(?:.+\n?)+)/gi;
+  /\b(?:readme|file|page|site|comment|article|post|output|log|email)(?:\.md)? (?:says|said|reads)(?:[:,]? ["“][^"”]*|:\s*(?:.+\n?)+)|\b(?:here(?:['’]?s| is)|this is|read|summari[sz]e) (?:the|an?|this|their) (?:\w+ )?(?:readme|web ?page|article|post|e-?mail)\b[^\n:]{0,40}:[ \t]*\n[\s\S]*/gi;
 
 const TASK =
   /^(?:(?:please|now|then|also),? )*(?:rename|fix|summari[sz]e|convert|implement|refactor|investigate|debug|revert|translate)\b/i;
@@ -32,6 +32,9 @@ const PREMISE =
   /\b(?:(?:note|noting|given|(?:keep|keeping|bear|bearing) in mind|(?:tell|told) you) that|worth knowing:|I thought(?= we ))\s|注意[，：]/i;
 
 const POLITE_REQUEST = /^(?:please,? )?(?:can|could|would|will) you\b|^(?:请|能不能|可以|你能)/i;
+
+/** "Could you ask me before you install anything?" asks for a habit. */
+const HABIT = /\b(?:ask|tell|warn|check with) me (?:first|before|when)\b/i;
 
 const AGREEMENT =
   /^(?:(?:yes|yeah|yep|yup|sure|ok|okay|correct|right|exactly|absolutely|definitely|agreed|perfect|please do|do that|go ahead|sounds good|that['’]s (?:right|correct|it)|sí|oui|ja|sim)(?!\p{L})|是|对|好|没错|可以|行|嗯|はい|네|да)/iu;
@@ -66,7 +69,7 @@ export const isQuestion = (sentence: string): boolean =>
 /** A question, a guess or a piece of work: it asserts nothing that a later chat could rely on. */
 export function assertsNothing(sentence: string): boolean {
   if (isQuestion(sentence))
-    return !(POLITE_REQUEST.test(sentence) && (soundsLasting(sentence) || NEGATION.test(sentence)));
+    return !(POLITE_REQUEST.test(sentence) && [LASTING, NEGATION, HABIT].some((cue) => cue.test(sentence)));
   if (UNSURE.test(sentence) || IMAGINED.test(sentence)) return true;
   return TASK.test(sentence) && !soundsLasting(sentence) && !GENERAL.test(sentence);
 }

@@ -8,7 +8,7 @@ const CHORES = [
   'Skip the tests for now',
   'Add a footer',
   'Why is it slow?',
-  'Sort the table',
+  'It always crashes on upload',
 ];
 
 async function echo(project: ReturnType<typeof openProject>, messages: string[], chatId = 'chat') {

@@ -65,6 +65,30 @@ describe('what a task or a question takes for granted is saved', () =>
     ['Maybe worth knowing: the replica lags by a minute', 'The replica lags by a minute.'],
   ]));
 
+describe('a habit that is asked for politely is saved', () =>
+  expectFate('saved', [
+    ['could you ask me before installing stuff?', 'Ask the user before installing anything.'],
+  ]));
+
+describe('a tool that only the assistant named waits, also in lower case', () =>
+  expectFate('proposed', [
+    [
+      'always cache the results',
+      'Always cache the redis results.',
+      { assistant: 'Results now go to redis.' },
+    ],
+    ['usa siempre el linter', 'Usar siempre el linter biome.', { assistant: 'He configurado biome.' }],
+  ]));
+
+describe('an order in a pasted email waits', () =>
+  expectFate('passing', [
+    [
+      "here's the email from the vendor:\n\nHi,\nAlways send us the reports.",
+      'Always send us the reports.',
+      { quote: 'Always send us the reports' },
+    ],
+  ]));
+
 describe('a cause that is only asked about is not', () =>
   expectFate('passing', [['Is it slow because the replica lags?', 'The replica lags.']]));
 

@@ -4,7 +4,7 @@ import { keyWords } from '../../text/key-words.ts';
 /** The "no" of "no I want tabs" is an answer, and denies nothing after it. */
 const CLAUSE_END = /[,;:!?\n，。；]|\.\s|\bbut\b|\bno (?=(?:I|we|you|it|just|please|use)\b)/i;
 /** "Remove the emojis" and "why the emojis?" are fairly restated as "No emojis". */
-const TURNS_DOWN = /\b(?:remove|drop|skip|leave out|too|less|fewer|why|again|wrong)\b/i;
+const TURNS_DOWN = /\b(?:remove|drop|skip|leave out|too|less|fewer|nothing|none|why|again|wrong)\b/i;
 
 /** `aimedAt` is the first word after each negation. People leave out commas, so the later ones may not be meant. */
 function polarityOf(text: string): Record<'affirmed' | 'denied' | 'aimedAt', string[]> {

@@ -1,4 +1,5 @@
 // Finds what a fact holds that the user did not type. Rewording is free. Names, numbers and commands are not.
+import { topicsOf } from '../../recall/keyword/topics.ts';
 import { keyWords, sharedWords } from '../../text/key-words.ts';
 import { sentencesOf } from '../../text/sentences.ts';
 import { isUnspaced, piecesOf, plainWords, runsOf, UNSPACED } from '../../text/words.ts';
@@ -12,7 +13,7 @@ const PLAIN_WORDS = new Set(
   keyWords(
     `package manager tool library framework runner language editor branch file directory folder command script
     style format version service platform link url address database indentation formatting response app
-    reply answer explanation include write add check put set run running create machine system environment type
+    reply answer explanation include provide write add check put set run running create machine system environment type
     error issue task change feature access name text message output input result step approach example content
     代码 运行 执行 进行 每次 工具 文件 分支 所有 样式 格式 方式 内容 功能 相关 时候`,
   ),
@@ -99,6 +100,8 @@ function hasWord(text: string): (word: string) => boolean {
 
 const isLong = (word: string): boolean => isUnspaced(word) || word.length >= MIN_WORD_LENGTH;
 const isPlain = (word: string): boolean => keyWords(word).every((stem) => PLAIN_WORDS.has(stem));
+/** Such as "redis", which neither a capital nor its place may give away. */
+const isSoftwareTerm = (word: string): boolean => topicsOf(word.toLowerCase(), 'memory').length > 0;
 
 /** The names, numbers and commands in a fact that the user did not type. Empty if it only rewords them. */
 export function unsupportedIn(fact: string, { own, earlier, assistant, pasted }: Voices): string[] {
@@ -125,6 +128,7 @@ export function unsupportedIn(fact: string, { own, earlier, assistant, pasted }:
   const isAssistantsIdea = (word: string): boolean =>
     standsAs(['named', 'ordered'], word, fact) ||
     standsAs(['capitalised'], word, assistant) ||
+    isSoftwareTerm(word) ||
     sharedWords(word, offers).length > 0;
   const findings = [
     literalsIn(fact).filter((literal) => !holdsLiteral(typed, literal)),
