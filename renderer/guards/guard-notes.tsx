@@ -5,22 +5,13 @@ import type { ReactNode } from 'react';
 import type { ToolItem } from '../../shared/chat.ts';
 import { describeGuard } from '../../shared/guard.ts';
 import { type Memory, type MemoryRef, refKey } from '../../shared/memory.ts';
-import { attempt, useMemoryRevision } from '../app/app-store.ts';
-import { request, useQuery } from '../app/request.ts';
+import { attempt } from '../app/app-store.ts';
+import { request } from '../app/request.ts';
 import { useChat } from '../chat/chat-context.ts';
+import { useMemories } from '../chat/receipts/memory-list.tsx';
 import { Button } from '../ui/button.tsx';
 import { LongText } from '../ui/long-content.tsx';
 import { TickedText } from '../ui/ticked-text.tsx';
-
-function useMemories(refs: MemoryRef[]): Memory[] {
-  const { projectId, memory } = useChat();
-  const { data = [] } = useQuery(
-    'memory.lookup',
-    memory === 'off' ? null : { projectId, refs },
-    useMemoryRevision(),
-  );
-  return data.filter((found) => found !== null);
-}
 
 function Rules({ lead, memories }: { lead: string; memories: Memory[] }): ReactNode {
   return (
@@ -39,7 +30,7 @@ function Rules({ lead, memories }: { lead: string; memories: Memory[] }): ReactN
 /** Under a call that a guard stopped, and in the question about its second try. */
 export function StoppedNote({ item: { id, status, guard } }: { item: ToolItem }): ReactNode {
   const { chatId } = useChat();
-  const memories = useMemories(guard?.by ?? []);
+  const { memories } = useMemories(guard?.by ?? []);
   const isAllowed = guard?.passFrom || guard?.passed;
   return (
     <div className="guard-note">
@@ -56,7 +47,7 @@ export function StoppedNote({ item: { id, status, guard } }: { item: ToolItem })
 }
 
 export function BrokenNote({ path, refs }: { path: string; refs: MemoryRef[] }): ReactNode {
-  const memories = useMemories(refs);
+  const { memories } = useMemories(refs);
   if (memories.length === 0) return null;
   return (
     <div className="guard-note broken">
@@ -67,6 +58,6 @@ export function BrokenNote({ path, refs }: { path: string; refs: MemoryRef[] }):
 }
 
 export function GuardOf({ memory }: { memory: MemoryRef }): ReactNode {
-  const guard = useMemories([memory])[0]?.guard;
+  const guard = useMemories([memory]).memories[0]?.guard;
   return guard && <TickedText text={describeGuard(guard)} />;
 }

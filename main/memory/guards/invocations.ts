@@ -79,10 +79,8 @@ type Command = Pick<SimpleCommand, 'words' | 'input' | 'isPipedInto'>;
 async function commandsOf(line: string): Promise<Command[]> {
   const parsed = await parseBashLine(line).catch(() => undefined);
   if (parsed) return parsed.commands;
-  return segmentsOf(line).map(({ words }) => ({ words: words.slice(words.findIndex(isNoAssignment)) }));
+  return segmentsOf(line).map(({ words }) => ({ words: afterOptions(words, {}) }));
 }
-
-const isNoAssignment = (word: string): boolean => !ASSIGNMENT.test(word);
 
 function unwrapped(words: string[], depth: number): string[][] {
   if (words.length === 0 || depth > MAX_NESTING * 2) return [];

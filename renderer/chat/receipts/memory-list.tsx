@@ -40,17 +40,22 @@ function Group({
 }
 
 /** A transcript holds ids only. The text is looked up as it is now, so what was forgotten shows nowhere. */
-export function MemoryList({ refs, heading, byType, action }: MemoryListProps): ReactNode {
+export function useMemories(refs: MemoryRef[]): {
+  memories: Memory[];
+  gone: number;
+  error?: string;
+  reload(): void;
+} {
   const { projectId, memory } = useChat();
-  const lookup = useQuery(
-    'memory.lookup',
-    memory === 'off' ? null : { projectId, refs },
-    useMemoryRevision(),
-  );
-  if (memory === 'off') return <p className="muted">Turn memory on to see the text.</p>;
+  const asked = memory === 'off' ? null : { projectId, refs };
+  const { data = [], error, reload } = useQuery('memory.lookup', asked, useMemoryRevision());
+  const memories = data.filter((found) => found !== null);
+  return { memories, gone: data.length - memories.length, error, reload };
+}
 
-  const memories = lookup.data?.filter((found) => found !== null) ?? [];
-  const gone = (lookup.data?.length ?? 0) - memories.length;
+export function MemoryList({ refs, heading, byType, action }: MemoryListProps): ReactNode {
+  const { memories, gone, ...lookup } = useMemories(refs);
+  if (useChat().memory === 'off') return <p className="muted">Turn memory on to see the text.</p>;
   return (
     <>
       {byType ? (

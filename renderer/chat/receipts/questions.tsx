@@ -1,26 +1,20 @@
 import { Eraser, Power } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type MemoryRef, type MemoryScope, refOf } from '../../../shared/memory.ts';
-import { useMemoryRevision } from '../../app/app-store.ts';
 import { showPage } from '../../app/navigation.ts';
-import { useQuery } from '../../app/request.ts';
 import { Button } from '../../ui/button.tsx';
 import { count } from '../../ui/format.ts';
 import { useChat } from '../chat-context.ts';
-import { MemoryList } from './memory-list.tsx';
+import { MemoryList, useMemories } from './memory-list.tsx';
 import { Answer, ReceiptButton } from './receipt-parts.tsx';
 
 const DISMISS = { type: 'dismiss' } as const;
 const CONFIRM = { type: 'confirm' } as const;
 
 export function ReplaceOffer({ similar }: { similar: MemoryRef[] }): ReactNode {
-  const { projectId, memory } = useChat();
-  const asked = memory === 'off' ? null : { projectId, refs: similar };
   // The model may have settled the question meanwhile.
-  const stored = useQuery('memory.lookup', asked, useMemoryRevision()).data?.filter(
-    (found) => found !== null,
-  );
-  if (!stored?.length) return null;
+  const stored = useMemories(similar).memories;
+  if (stored.length === 0) return null;
   return (
     <div className="fold-body">
       <MemoryList
