@@ -7,8 +7,8 @@ import { decodeText } from '../../platform/text.ts';
 type Input = Record<string, unknown>;
 
 const MAX_COMPARED_BYTES = 16 * 1024 * 1024;
-/** Codex takes this for an edit, also when it comes through its shell tool. */
-const PATCH_IN_SHELL = /(?:^|&&|;)\s*apply_?patch\b/m;
+/** Codex takes this for an edit, also when it comes through its shell tool. After a `cd`, its paths start there. */
+const PATCH_IN_SHELL = /(?:^|&&|;)\s*(?:cd ["']?([^"'&\n]+?)["']? *&&\s*)?apply_?patch\b/m;
 const FILE_HEADER = /^\s*\*\*\* (?:Add|Update|Delete) File: (.+)$/m;
 
 const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
@@ -18,7 +18,9 @@ const linesOf = (value: unknown): string[] => textOf(value).split('\n');
 export function guardedCallsOf(tool: string, input: Input, folder: string): GuardedCall[] {
   const command = textOf(input.command);
   if (tool === 'apply_patch') return editsIn(command);
-  if (tool === 'Bash') return [{ command }, ...(PATCH_IN_SHELL.test(command) ? editsIn(command) : [])];
+  const patch = PATCH_IN_SHELL.exec(command);
+  if (tool === 'Bash')
+    return [{ command }, ...(patch ? editsIn(command, patch[1] && resolve(folder, patch[1])) : [])];
 
   const path = textOf(input.file_path ?? input.notebook_path);
   if (!path) return [];
@@ -31,7 +33,7 @@ export function guardedCallsOf(tool: string, input: Input, folder: string): Guar
   return [{ path, added: addedLines(side('old_string'), side('new_string')) }];
 }
 
-function editsIn(patch: string): GuardedCall[] {
+function editsIn(patch: string, from?: string): GuardedCall[] {
   // Splitting gives the text before the first header, and then each path and its hunks in turn.
   const parts = patch.split(FILE_HEADER).slice(1);
   return parts.flatMap((path, at) => {
@@ -39,7 +41,9 @@ function editsIn(patch: string): GuardedCall[] {
     const hunks = parts[at + 1] ?? '';
     const added = addedByPatch(hunks.split('\n'));
     const movedTo = /^\*\*\* Move to: (.+)$/m.exec(hunks)?.[1];
-    return [path, movedTo ?? []].flat().map((each) => ({ path: each.trim(), added }));
+    return [path, movedTo ?? []]
+      .flat()
+      .map((each) => ({ path: from ? resolve(from, each.trim()) : each.trim(), added }));
   });
 }
 

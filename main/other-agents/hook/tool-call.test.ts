@@ -70,6 +70,8 @@ test('each tool of the two agents is read for the lines that it adds', () => {
   const edits = [...added, { path: 'b.py', added: ['new'] }, { path: 'c.py', added: [] }];
   expect(read('apply_patch', { command: patch })).toEqual(edits);
   expect(read('Bash', { command: `apply_patch <<'EOF'\n${patch}\nEOF` }).slice(1)).toEqual(edits);
+  const [, first] = read('Bash', { command: `cd db && apply_patch <<'EOF'\n${patch}\nEOF` });
+  expect(first.path).toBe(join(sandbox.folder, 'db', 'a.py'));
 });
 
 test.for(['memory.json', 'memory.md'])(
