@@ -21,7 +21,7 @@ const WORK_TOOLS = [
   useSkillTool,
 ];
 
-/** In a smaller window their definitions would crowd out the work, and a web page would not fit anyway. */
+/** In a smaller window their definitions would crowd out the work, and a web page or excerpts of chats would not fit anyway. */
 const ROOMY_WINDOW = 8_000;
 const ROOMY_TOOLS = [fetchUrlTool, updatePlanTool];
 
@@ -40,6 +40,6 @@ export function toolsFor({
     ...WORK_TOOLS,
     ...(window >= ROOMY_WINDOW ? ROOMY_TOOLS : []),
     ...(memory ? MEMORY_TOOLS : []),
-    ...(chats ? [searchChatsTool] : []),
+    ...(chats && window >= ROOMY_WINDOW ? [searchChatsTool] : []),
   ];
 }

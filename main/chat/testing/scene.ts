@@ -85,7 +85,7 @@ export async function scene({
   }
 
   /** A chat that is stored as the window stores it, so that search finds it. */
-  function storedChat() {
+  function storedChat(options = {}) {
     const saved = SavedChat.create(chatsDir, 'ask', new Date(), () => {});
     const chat = newChat({
       id: saved.id,
@@ -93,6 +93,7 @@ export async function scene({
       allowances: { has: () => false, add() {} },
       onItem: (item, beforeId) => saved.append(item, beforeId),
       onStatus: () => saved.saveDetails(),
+      ...options,
     });
     return Object.assign(chat, { saved });
   }

@@ -93,6 +93,8 @@ export const FORMS: Record<MemoryType, Named> = {
       pattern`^we(?:'?re| are) (?:\w+ )?(?:on (?!step|line|page|ticket|day|sprint|issue)[a-z.]+ v?\d|using .*(?:, not|for all|everywhere)\b)`],
     weFromNowOn: ['From now on we deploy from main',
       pattern`^${FROM_NOW_ON}(?<!future),? (?:we|our|all)\b|${WE}(?: \w+){1,8} from now on`],
+    mustFromNowOn: ['From now on, prices must be in cents',
+      pattern`^${FROM_NOW_ON}(?<!future),? (?:\S+ ){1,5}(?:must|always|never) `],
     builtWith: ['This project uses Poetry',
       pattern`^(?:(?:this|the) (?:project|repo(?:sitory)?|codebase|backend|frontend)|our(?: [\w-]+){1,3}|production) (?:now |only )?(?:uses|targets|follows|runs on|is (?:written in|built (?:on|with)|hosted on|versioned|an? (?:\w+ )?(?:monorepo|library)))\b`],
     convention: ['Our default branch is develop',
