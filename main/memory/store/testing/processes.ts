@@ -13,13 +13,13 @@ interface Run {
   done: Promise<{ code: number | null; lines: string[]; error: string }>;
 }
 
-/** Bundles the saver as the command is bundled, once for a test file. Gives its path. */
+/** Bundles the saver into one module, once for a test file. Gives its path. */
 export function bundledSaver(): string {
   const folder = mkdtempSync(join(tmpdir(), 'tacit-saver-'));
   const entryPoints = [fileURLToPath(new URL('saver.ts', import.meta.url))];
   beforeAll(async () => {
     const outExtension = { '.js': '.mjs' };
-    await build({ ...targets.cli, entryPoints, outdir: folder, outExtension });
+    await build({ ...targets.workers, entryPoints, outdir: folder, outExtension });
   });
   afterAll(() => rmSync(folder, { recursive: true }));
   return join(folder, 'saver.mjs');
