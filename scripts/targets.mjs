@@ -25,6 +25,16 @@ const node = {
   },
 };
 
+/** The MCP SDK keeps all of zod alive, and with it 360 KB of translations that would be read at every start. */
+const zodInEnglish = {
+  name: 'zod-in-english',
+  setup(build) {
+    build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
+  },
+};
+
 const split = { ...node, splitting: true, chunkNames: 'chunks/[name]-[hash]' };
 
 /** The hook before a tool call, which opens a project only when a guard may apply. */
@@ -55,7 +65,7 @@ const workers = readdirSync(join(root, 'main'), { recursive: true })
   .map((file) => ({ in: join('main', file), out: `workers/${basename(file, '.worker.ts')}` }));
 
 export const targets = {
-  desktop: { ...split, entryPoints: { desktop: 'main/index.ts' } },
+  desktop: { ...split, plugins: [zodInEnglish], entryPoints: { desktop: 'main/index.ts' } },
   library: { ...split, plugins: [openInOneChunk], entryPoints: { library: 'main/memory/index.ts' } },
   launcher: {
     ...node,
@@ -71,7 +81,7 @@ export const targets = {
     chunkNames: '[name]-[hash]',
     banner: {},
     write: false,
-    plugins: [openInOneChunk, commandChunks],
+    plugins: [zodInEnglish, openInOneChunk, commandChunks],
   },
   workers: { ...node, entryPoints: workers },
   // A sandboxed preload cannot be an ES module.

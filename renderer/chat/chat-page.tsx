@@ -4,7 +4,6 @@ import { lazy, type ReactNode, Suspense, useDeferredValue, useEffect, useState }
 import type { ProjectInfo } from '../../shared/app-state.ts';
 import type { ChatInfo } from '../../shared/chat.ts';
 import { showPage } from '../app/navigation.ts';
-import { McpOffer } from '../settings/mcp-offer.tsx';
 import { Banner, Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { fileName } from '../ui/format.ts';
@@ -13,10 +12,11 @@ import { BackgroundCommands } from './background-commands.tsx';
 import { AutoWarning, ContextMeter, MemoryControl } from './chat-controls.tsx';
 import { ChatMenu } from './chat-menu.tsx';
 import { Composer } from './composer/composer.tsx';
-import { FirstSteps } from './first-steps.tsx';
 import { loadTranscript, useTranscript } from './transcript-store.ts';
 
-// The composer must not wait for the Markdown parser.
+// The composer must not wait for these, which bring the Markdown parser, zod and several dialogs.
+const FirstSteps = lazy(async () => ({ default: (await import('./first-steps.tsx')).FirstSteps }));
+const McpOffer = lazy(async () => ({ default: (await import('../settings/mcp-offer.tsx')).McpOffer }));
 const Transcript = lazy(async () => ({ default: (await import('./transcript.tsx')).Transcript }));
 
 const NAMED_FILES = 3;
@@ -67,7 +67,11 @@ export function ChatPage({ project, chat }: { project: ProjectInfo; chat: ChatIn
       <div className="banners">
         <AutoWarning key={chat.id} chat={chat} />
         <UnreadableFiles files={project.unreadable} />
-        {offer && <McpOffer key={offer.key} projectId={project.id} offer={offer} />}
+        {offer && (
+          <Suspense>
+            <McpOffer key={offer.key} projectId={project.id} offer={offer} />
+          </Suspense>
+        )}
         <Failure of={{ error, reload: () => loadTranscript(chat.id) }} />
       </div>
       <div className="chat-body">

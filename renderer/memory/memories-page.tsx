@@ -21,7 +21,8 @@ import { Outcomes } from './outcome.tsx';
 import { ExportDialog, ResetDialog, ShareDialog } from './page-dialogs.tsx';
 import { createPageStore, PageContext, TABS, usePage } from './page-store.ts';
 import { PromptView } from './prompt-view.tsx';
-import { Review, reviewCount } from './review.tsx';
+import { Review } from './review.tsx';
+import { reviewCount } from './review-count.ts';
 
 function OpenDialog({ project, proposals }: { project: ProjectInfo; proposals: number }): ReactNode {
   const { dialog, set, closeDialog } = usePage();

@@ -11,20 +11,7 @@ import { useFactActions } from './fact-actions.ts';
 import { Origin, sourceOf } from './fact-detail.tsx';
 import { usePage } from './page-store.ts';
 import { Proposals } from './proposals.tsx';
-
-export function reviewCount({
-  proposals,
-  conflicts,
-  outdated,
-  duplicates,
-  problems,
-  damagedGuards,
-}: MemoryOverview): number {
-  return [proposals, conflicts, outdated, duplicates, problems, damagedGuards].reduce(
-    (sum, { length }) => sum + length,
-    0,
-  );
-}
+import { reviewCount } from './review-count.ts';
 
 function Text({ memory }: { memory: Memory }): ReactNode {
   return (

@@ -19,7 +19,7 @@ import {
   useNavigation,
 } from '../app/navigation.ts';
 import { useQuery } from '../app/request.ts';
-import { reviewCount } from '../memory/review.tsx';
+import { reviewCount } from '../memory/review-count.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { count } from '../ui/format.ts';
 import { ProjectEntry } from './project-entry.tsx';

@@ -30,4 +30,10 @@ export const itemLine = z.object({
 });
 
 /** What a streaming reply has gained since its last line, so that its file grows in step with it. */
-export const growthLine = z.object({ grown: z.string(), text, reasoning: text });
+export const growthLine = z.object({
+  grown: z.string(),
+  text,
+  reasoning: text,
+  /** The reply's other fields, once it has ended. */
+  ended: z.looseObject({ status: text }).optional(),
+});

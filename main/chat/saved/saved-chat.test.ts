@@ -60,6 +60,15 @@ test('a streaming reply is stored piece by piece, and comes back whole after a c
   expect(reopen().loadItems(now)[1]).toMatchObject({ text, reasoning: 'Taken for an answer' });
 });
 
+test('the end of a streamed reply adds only what is new, and its state', () => {
+  const start = 'word '.repeat(10_000);
+  const ended = { ...reply('2', `${start}End.`), state: { type: 'state' } };
+  const { reopen, dir } = saved(user('1', 'a'), reply('2', start, 'streaming'), ended);
+
+  expect(statSync(join(dir, 'items.jsonl')).size).toBeLessThan(start.length * 1.2);
+  expect(reopen().loadItems(now)).toEqual([user('1', 'a'), ended]);
+});
+
 test('a damaged line costs only itself, and the original is kept', () => {
   const { chat, reopen, dir, alerts } = saved(user('1', 'a'));
   appendFileSync(join(dir, 'items.jsonl'), '{"item":{"kind":"assis');

@@ -39,20 +39,21 @@ function growthOf(
   earlier: AssistantItem | undefined,
   item: ChatItem,
 ): z.infer<typeof growthLine> | undefined {
-  if (item.kind !== 'assistant' || item.status !== 'streaming' || earlier?.id !== item.id) return undefined;
+  if (item.kind !== 'assistant' || earlier?.id !== item.id) return undefined;
   if (!item.text.startsWith(earlier.text) || !item.reasoning.startsWith(earlier.reasoning)) return undefined;
-  const [text, reasoning] = [
-    item.text.slice(earlier.text.length),
-    item.reasoning.slice(earlier.reasoning.length),
-  ];
-  return { grown: item.id, text, reasoning };
+  const { id, text, reasoning, ...rest } = item;
+  return {
+    grown: id,
+    text: text.slice(earlier.text.length),
+    reasoning: reasoning.slice(earlier.reasoning.length),
+    ended: item.status === 'streaming' ? undefined : rest,
+  };
 }
 
-function grow(items: ChatItem[], { grown, text, reasoning }: z.infer<typeof growthLine>): void {
+function grow(items: ChatItem[], { grown, text, reasoning, ended }: z.infer<typeof growthLine>): void {
   const reply = items.findLast(({ id }) => id === grown);
   if (reply?.kind !== 'assistant') return;
-  reply.text += text;
-  reply.reasoning += reasoning;
+  Object.assign(reply, ended, { text: reply.text + text, reasoning: reply.reasoning + reasoning });
 }
 
 /** A chat on disk: `chat.json`, `items.jsonl`, `draft.txt` and `images/` in a directory of its own. */
