@@ -65,7 +65,14 @@ const workers = readdirSync(join(root, 'main'), { recursive: true })
   .map((file) => ({ in: join('main', file), out: `workers/${basename(file, '.worker.ts')}` }));
 
 export const targets = {
-  desktop: { ...split, plugins: [zodInEnglish], entryPoints: { desktop: 'main/index.ts' } },
+  // Less text to parse before the window opens. Names stay, so a stack trace can still be read.
+  desktop: {
+    ...split,
+    minifyWhitespace: true,
+    minifySyntax: true,
+    plugins: [zodInEnglish],
+    entryPoints: { desktop: 'main/index.ts' },
+  },
   library: { ...split, plugins: [openInOneChunk], entryPoints: { library: 'main/memory/index.ts' } },
   launcher: {
     ...node,
