@@ -6,7 +6,7 @@ import { fullText, labelOf, lineText } from './prompt-entry.ts';
 import { TopItems } from './top-items.ts';
 import type { StandingBlock, Warnings } from './types.ts';
 
-const MAX_ENTRIES = 200;
+export const MAX_ENTRIES = 200;
 const MAX_CHARACTERS = 25_000;
 const SHARE_OF_WINDOW = 0.1;
 const NEWEST = 5;

@@ -40,7 +40,8 @@ const UNPRINTABLE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
 
 /** A fact's file. It keeps the earlier one's comments, and the keys that Tacit does not know. */
 export function renderFact(stored: StoredMemory, earlier?: Earlier): string {
-  const { front = '' } = splitFrontMatter(earlier?.text ?? '');
+  if (!earlier) return render(new Document(new YAMLMap(), SCHEMA), stored, undefined);
+  const { front = '' } = splitFrontMatter(earlier.text);
   const parsed = parseDocument(front, SCHEMA);
   try {
     if (parsed.errors.length === 0 && isMap(parsed.contents)) return render(parsed, stored, earlier);
