@@ -6,17 +6,14 @@ import {
   type MemoryChange,
   type MemoryRef,
 } from '../../../shared/memory.ts';
+import { DONE_VERBS } from '../../chat/memory/done-verbs.ts';
 import type { Project } from '../../chat/project.ts';
 import { count } from '../output.ts';
 
 const MAX_CHANGES_SHOWN = 10;
 
 const VERBS: Record<MemoryChange['action'], string> = {
-  saved: 'Saved',
-  merged: 'Already remembered',
-  updated: 'Updated',
-  removed: 'Moved to the history',
-  forgotten: 'Forgotten',
+  ...DONE_VERBS,
   proposed: 'Waits for your approval on the Memories page',
 };
 

@@ -2,6 +2,7 @@
 import type { Receipt } from '../../../shared/chat.ts';
 import { messageOf, TacitError } from '../../../shared/errors.ts';
 import type { MemoryChange, MemoryRef } from '../../../shared/memory.ts';
+import { DONE_VERBS } from '../../chat/memory/done-verbs.ts';
 import { answerFromStore } from '../../chat/memory/requests.ts';
 import type { Intent } from '../../memory/intents/types.ts';
 import { withoutSecrets } from '../../memory/open.ts';
@@ -17,11 +18,7 @@ const LISTED_LENGTH = 300;
 const REFUSALS = ['secret', 'invalid-argument', 'limit'];
 
 const VERBS: Record<MemoryChange['action'], string> = {
-  saved: 'Saved',
-  merged: 'Already remembered',
-  updated: 'Updated',
-  removed: 'Moved to the history',
-  forgotten: 'Forgotten',
+  ...DONE_VERBS,
   proposed: 'Waits for your approval (tacit proposals)',
 };
 
