@@ -6,11 +6,15 @@ export interface Decision {
   numbers: number[] | 'all';
 }
 
-export function parseDecision(command: string, words: string[]): Decision | undefined {
+export function parseDecision(
+  command: string,
+  words: string[],
+  { rejectsAll = false } = {},
+): Decision | undefined {
   const [verb, ...rest] = words;
   if (verb === undefined) return undefined;
   if (/^(accept )?all$/.test(words.join(' '))) return { verb: 'accept', numbers: 'all' };
-  if (command === 'proposals' && words.join(' ') === 'reject all') return { verb: 'reject', numbers: 'all' };
+  if (rejectsAll && words.join(' ') === 'reject all') return { verb: 'reject', numbers: 'all' };
   if (
     (verb === 'accept' || verb === 'reject') &&
     rest.length > 0 &&

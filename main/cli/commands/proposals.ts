@@ -6,7 +6,7 @@ import { item, printResult, tell } from '../output.ts';
 import { withMemory } from '../project-memory.ts';
 
 export function proposals(call: Invocation, words: string[]): Promise<number> {
-  const decision = parseDecision('proposals', words);
+  const decision = parseDecision('proposals', words, { rejectsAll: true });
   return withMemory(call, async (memory) => {
     let failed = false;
     for (const { key, content } of decision ? chosen(await memory.proposals(), decision.numbers) : []) {
