@@ -58,14 +58,19 @@ function moveBack(
   // Two duplicates merge into one copy, which is as the later of them left it.
   const versions = new Map(items.map(({ copy }) => [copy.memory.id, copy.memory.version]));
   const erased = new Map(erasure.memories.map((memory) => [memory.id, memory]));
+  /** An Undo that failed may have erased the copies of these already. */
+  const returned = new Set<Moved>();
   return {
     items,
     scopes: MEMORY_SCOPES,
     textOf: (moved) => copyOf(moved)?.content,
     stateOf: (moved) =>
-      copyOf(moved)?.version === versions.get(moved.copy.memory.id) ? 'possible' : 'blocked',
+      copyOf(moved)?.version === versions.get(moved.copy.memory.id) || (returned.has(moved) && !copyOf(moved))
+        ? 'possible'
+        : 'blocked',
     async run(wanted, { writerOf }) {
       await erasure.putBack(wanted.flatMap(({ original }) => erased.get(original.id) ?? []));
+      for (const moved of wanted) returned.add(moved);
       // What a memory merged into was there before the move, and stays.
       const copies = wanted
         .filter(({ copy }) => copy.status === 'saved')

@@ -62,7 +62,9 @@ test('undoing a pin unpins, once', async () => {
   await edits.undo(pinned);
 
   expect(engine.get(memory)?.pinned).toBe(false);
-  await expect(edits.undo(pinned)).rejects.toMatchObject(conflict);
+  await edits.update([memory], { pinned: true });
+  await edits.undo(pinned);
+  expect(engine.get(memory)?.pinned).toBe(true);
 });
 
 test('a hand edit outlives the Undo of the save', async () => {

@@ -46,7 +46,7 @@ const GONE_FOR_GOOD = 'That can no longer be undone: Undo brings back a forgotte
 export function createUndo({ collections, extraction, eraser }: UndoParts): Undo {
   const kept = new Map<string, KeptItem>();
   const itemsLeft = new WeakMap<Reversal<unknown>, number>();
-  /** Asking for these again, as a double click does, is no error. */
+  /** Asking for these again, as a double click or another try after a failure does, is no error. */
   const undoneKeys = new Set<string>();
 
   function keep<Item>(reversal: Reversal<Item>): string[] {
@@ -82,9 +82,10 @@ export function createUndo({ collections, extraction, eraser }: UndoParts): Undo
     const saved: Memory[] = [];
     await inSlices(changes, async ({ ref, key, entry }) => {
       const memory = collections[ref.scope].get(ref.id);
-      if (entry?.action === 'saved' && memory) saved.push(memory);
-      else if (entry?.before === undefined) await writerOf(ref.scope).remove(ref.id, 'user');
+      if (entry?.action === 'saved' && memory) return saved.push(memory);
+      if (entry?.before === undefined) await writerOf(ref.scope).remove(ref.id, 'user');
       else await writerOf(ref.scope).restore(key);
+      return undoneKeys.add(key);
     });
     for (const [scope, own] of groupBy(saved, ({ scope }) => scope)) await eraser.erase(writerOf(scope), own);
   }
@@ -95,7 +96,8 @@ export function createUndo({ collections, extraction, eraser }: UndoParts): Undo
     const asked = [
       ...new Map(changes.filter(isOpen).map((change) => [change.key, change])).values(),
     ].reverse();
-    // Every lock is taken and every change is checked before the first is undone: it is all or nothing.
+    // Every lock is taken and every change is checked before the first is undone. Only the disk can stop it
+    // half-way, and then the same Undo finishes it.
     await writeScopes(collections, asked.flatMap(scopesOf), async (writerOf) => {
       const open = asked.filter(isOpen);
       const items = open.flatMap(({ key = '' }) => kept.get(key) ?? []);

@@ -47,31 +47,50 @@ export async function erasePart(
   const { restore: restoreOthers } = others;
   const asLeft = table.get(id);
 
-  async function putBack(): Promise<void> {
-    let current = table.get(id);
-    if (!current || !stillErased.delete(erased)) return;
-    const isUntouched = current.version === asLeft?.version;
-    if (isUntouched && current.version !== memory.version) {
+  let hasBegun = false;
+  /** An Undo that failed may have got as far as the old name. */
+  const find = (): Memory | undefined => table.get(id) ?? (hasBegun ? table.get(memory.id) : undefined);
+
+  async function restoreText(current: Memory): Promise<void> {
+    if (current.version === asLeft?.version) {
+      if (current.version === memory.version) return;
       const stored = { ...storedOf(memory), id: isReserved(backend, memory.id) ? id : memory.id };
-      current = await backend.replace(current, stored);
-      if (current.id === memory.id) await restoreBytes?.();
-    } else if (!isUntouched && points.length > 0) {
+      if ((await backend.replace(current, stored)).id === memory.id) await restoreBytes?.();
+    } else if (points.length > 0 && current.content !== memory.content) {
       // What was done to the memory since is kept. If that changed its text, the points go to the end.
       const content = current.content === rest ? memory.content : [current.content, ...points].join('\n');
-      current = await backend.replace(current, { ...storedOf(current), content });
+      await backend.replace(current, { ...storedOf(current), content });
     }
-    await restoreIndex(new Map(), { isLast: true });
+  }
+
+  function restoreHistory(current: Memory): Promise<void> {
     // A point that was forgotten afterwards is in these versions too.
     const returns = own.filter(({ before, after }) =>
       [...stillErased].every((text) => !text.isIn(`${before?.content} ${after}`)),
     );
-    await prependHistory(backend, renamed(returns, memory.id, current.id), [start.key]);
-    await restoreOthers(stillErased);
+    return prependHistory(backend, renamed(returns, memory.id, current.id), [start.key]);
+  }
+
+  /** Each leaves the list once it is done, so that another try goes on where one failed. */
+  const stepsLeft = [
+    restoreText,
+    () => restoreIndex(new Map(), { isLast: true }),
+    restoreHistory,
+    () => restoreOthers(stillErased),
+  ];
+
+  async function putBack(): Promise<void> {
+    for (let current = find(); current && stepsLeft[0]; current = find()) {
+      hasBegun = true;
+      stillErased.delete(erased);
+      await stepsLeft[0](current);
+      stepsLeft.shift();
+    }
   }
 
   return {
     memories: [memory],
-    stateOf: () => (table.get(id) ? 'possible' : 'blocked'),
+    stateOf: () => (find() ? 'possible' : 'blocked'),
     putBack: () => step(putBack),
   };
 }

@@ -56,8 +56,7 @@ export function createStoreEraser(context: ErasureContext): StoreEraser {
       return holder !== undefined && !duplicated.has(memory) && !returnedIds.has(holder.id);
     }
 
-    async function putBack(wanted: readonly Memory[]): Promise<void> {
-      const asked = wanted.filter((memory) => notYetBack.has(memory));
+    async function putMemoriesBack(asked: readonly Memory[]): Promise<void> {
       const isLast = asked.length === notYetBack.size;
       const returning = new Map<string, StoredMemory>();
       const newIds = new Set<string>();
@@ -81,9 +80,15 @@ export function createStoreEraser(context: ErasureContext): StoreEraser {
       }
       for (const id of newIds) returnedIds.add(id);
       for (const memory of asked) notYetBack.delete(memory);
-      if (!isLast || !stillErased.delete(erased)) return;
-      await restoreOthers(stillErased);
-      await restoreState?.();
+      if (isLast) stillErased.delete(erased);
+    }
+
+    /** Each leaves the list once it is done, so that another try goes on where one failed. */
+    const stepsLeft = [() => restoreOthers(stillErased), restoreState];
+
+    async function putBack(wanted: readonly Memory[]): Promise<void> {
+      if (stillErased.has(erased)) await putMemoriesBack(wanted.filter((memory) => notYetBack.has(memory)));
+      for (; notYetBack.size === 0 && stepsLeft[0]; stepsLeft.shift()) await stepsLeft[0]();
     }
 
     return {
