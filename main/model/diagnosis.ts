@@ -109,6 +109,18 @@ function adviceFor({ cause, status = 0 }: Refusal, endpoint: Endpoint): [Failure
       ];
     case 'filter':
       return ['reply', filtered(address)];
+    case 'bad-call':
+      return [
+        'busy',
+        `${model} wrote a tool call that ${address} could not read. Retry, or choose another model.`,
+      ];
+    case 'unserved':
+      return [
+        'setup',
+        `${address} has no provider of ${model} that this account may use. Choose another model.`,
+      ];
+    case 'server-memory':
+      return ['setup', `${model} does not fit in the server's memory. Choose a smaller model or window.`];
   }
   if (cause === 'outage' || status >= 500) {
     return ['busy', `${address} failed${status ? ` with status ${status}` : ''}. Retry in a moment.`];

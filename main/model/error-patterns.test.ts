@@ -13,6 +13,9 @@ const ADVICE: Partial<Record<Cause, [string, RegExp]>> = {
   model: ['setup', /no model called "scripted"/],
   responses: ['setup', /needs the Responses API/],
   filter: ['reply', /content filter/],
+  'bad-call': ['busy', /wrote a tool call that .* could not read/],
+  unserved: ['setup', /no provider of scripted/],
+  'server-memory': ['setup', /smaller model/],
   outage: ['busy', /Retry in a moment/],
 };
 
@@ -89,6 +92,16 @@ describe('the real cause is found', () => {
     expect((await step()).text).toBe('Here.');
   });
 });
+
+test.each(ERROR_PATTERNS.filter(({ cause }) => cause === 'bad-call'))(
+  'a call that $provider cannot read is asked for again, and costs the chat no tools',
+  async ({ example: { status = 200, message, code } }) => {
+    const { provider, step, notices } = await connected();
+    provider.chat.reply(httpError(status, message, { code }), 'Here.');
+    expect((await step()).text).toBe('Here.');
+    expect([provider.chat.last().tools.length, notices]).toEqual([1, []]);
+  },
+);
 
 describe('an outage inside a stream', () => {
   test.each([

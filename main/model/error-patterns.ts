@@ -14,6 +14,11 @@ export type Cause =
   /** The model wants the Responses API. */
   | 'responses'
   | 'filter'
+  /** The model wrote a tool call that its server could not read. */
+  | 'bad-call'
+  /** A gateway knows the model, but has nobody to serve it. */
+  | 'unserved'
+  | 'server-memory'
   | 'outage';
 
 interface ErrorPattern {
@@ -42,6 +47,12 @@ const said = (status: number | undefined, message: string, code?: string): Error
 /** The first match wins. */
 // biome-ignore format: a table, with a pattern and its example in each row
 export const ERROR_PATTERNS: readonly ErrorPattern[] = [
+  // First, because these quote the model's own words, which could match any other row.
+  row('Groq', 'bad-call', /^tool_use_failed/,
+    said(400, 'Failed to call a function. Please adjust your prompt.', 'tool_use_failed')),
+  row('Ollama', 'bad-call', /error parsing tool call/,
+    said(500, `error parsing tool call: raw='{"content":"function not supported"', err=unexpected end of JSON input`)),
+
   row('OpenAI, Groq', 'account-size', /request too large.{0,200}(per min|TPM)/i,
     said(429, 'Request too large for gpt-4o on tokens per min (TPM): Limit 30000, Requested 41200.')),
   row('Gemini', 'rate-limit', /exceeded your current quota.*retry in [\d.]+m?s/i,
@@ -76,6 +87,8 @@ export const ERROR_PATTERNS: readonly ErrorPattern[] = [
     said(429, 'Weekly/Monthly Limit Exhausted. Your limit will reset at 2027-01-04 00:00:00', '1310')),
   row('Anthropic', 'plan-limit', /usage limit/i,
     said(400, 'You have reached your specified API usage limits.')),
+  row('Groq, OpenAI, OpenRouter', 'plan-limit', /rate limit.{0,200}per[ -]day/i,
+    said(429, 'Rate limit exceeded: free-models-per-day. Add 10 credits to unlock 1000 free model requests per day')),
   row('OpenAI', 'balance', /insufficient_quota|exceeded your current quota|billing_/i,
     said(429, 'You exceeded your current quota, please check your plan.', 'insufficient_quota')),
   row('DeepSeek, Kimi, OpenRouter, Z.ai', 'balance', /^1113\b|insufficient[_ ](balance|credits?|funds)/i,
@@ -99,6 +112,10 @@ export const ERROR_PATTERNS: readonly ErrorPattern[] = [
     said(404, 'model: claude', 'not_found_error')),
   row('Gemini', 'model', /models\/\S{1,200} is not found/,
     said(404, 'models/gemini is not found for API version v1main')),
+  row('OpenRouter', 'unserved', /no endpoints (found|available) (for|matching)/i,
+    said(404, 'No endpoints found matching your data policy (Free model publication).')),
+  row('Ollama', 'server-memory', /requires more system memory/,
+    said(500, 'model requires more system memory (12.0 GiB) than is available (7.6 GiB)')),
   row('Qwen, Z.ai', 'filter', /^1301\b|data_?inspection_?failed/i,
     said(400, 'Input data may contain inappropriate content.', 'data_inspection_failed')),
   row('Anthropic, OpenAI, inside a stream', 'outage', /^(overloaded_error|server_error|server_is_overloaded)/,

@@ -58,14 +58,15 @@ export async function getJson(
 async function request(route: Route, url: string | URL | Request, init?: RequestInit): Promise<Response> {
   const { endpoint, signal } = route;
   const send = route.fetch ?? (await import('./node-fetch.ts')).fetchWithoutTimeout;
-  const { key, protocol } = endpoint;
+  const { address, key, protocol } = endpoint;
+  const isAnthropicsOwn = protocol === 'anthropic' && new URL(address).host === 'api.anthropic.com';
   const headers = {
     accept: 'application/json',
     'content-type': 'application/json',
     'user-agent': 'Tacit',
-    ...(protocol === 'anthropic'
-      ? { 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }
-      : key && { authorization: `Bearer ${key}` }),
+    ...(protocol === 'anthropic' && { 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }),
+    // vLLM and Ollama's cloud read only this header, in any protocol. Anthropic takes it for an OAuth token.
+    ...(key && !isAnthropicsOwn && { authorization: `Bearer ${key}` }),
   };
   const response = await send(url, { method: init?.method, body: init?.body, headers, signal }).catch(
     (error: unknown) => {

@@ -3,6 +3,7 @@ import { callTool, httpError } from '../../../e2e/scripted-provider.ts';
 import { PROTOCOLS } from '../../../shared/presets.ts';
 import { connectModel } from '../client.ts';
 import { MAX_REPLY_LENGTH } from '../exchange.ts';
+import { listModels } from '../probe.ts';
 import { connected, delta, failureOf } from '../testing/connected.ts';
 
 describe.each(PROTOCOLS)('in %s', (protocol) => {
@@ -230,4 +231,16 @@ test('a 404 about old reasoning costs that reasoning, not the Responses protocol
     ['responses', true],
     ['responses', false],
   ]);
+});
+
+test.each([
+  ['https://api.anthropic.com/v1', null],
+  ['http://localhost:8000/v1', 'Bearer the-key'],
+])('on Messages, %s gets the key in the headers that it reads', async (baseUrl, authorization) => {
+  const { connection } = await connected({ protocol: 'anthropic', key: 'the-key' });
+  const fetch = vi.fn<typeof globalThis.fetch>(async () => Response.json({ data: [] }));
+  await listModels({ ...connection, baseUrl }, { fetch });
+
+  const headers = new Headers(fetch.mock.calls[0]?.[1]?.headers);
+  expect([headers.get('x-api-key'), headers.get('authorization')]).toEqual(['the-key', authorization]);
 });
