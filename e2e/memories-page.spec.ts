@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { App } from './app.ts';
 import { expect, test } from './fixtures.ts';
+import { inspect } from './inspect.ts';
 
 const rows = (app: App) => app.page.getByRole('listbox', { name: 'Facts' }).getByRole('option');
 const row = (app: App, text: string) => rows(app).filter({ hasText: text });
@@ -164,6 +165,47 @@ test('a fact leads back to its chat, and moves to personal scope or into AGENTS.
   await app.button('Move').click();
   await expect(rows(app)).toHaveText([/short answers/]);
   expect(readFileSync(join(app.folder, 'AGENTS.md'), 'utf8')).toContain('staging branch');
+});
+
+test('several facts move into AGENTS.md with one diff, and a guard is not lost', async ({ app }) => {
+  const written = () => readFileSync(join(app.folder, 'AGENTS.md'), 'utf8');
+  await openWith(app, { 'branch.md': 'We deploy from staging.', 'mine.md': 'I review on Mondays.' });
+  const { projectId } = await app.selectedChat();
+  const fact = { projectId, type: 'project', scope: 'project' } as const;
+  await app.request('memory.add', { ...fact, content: 'Answer briefly.', scope: 'personal' });
+  const [{ ref }] = await app.request('memory.add', { ...fact, content: 'Use uv.' });
+  await app.request('memory.guard', { projectId, ref, guard: { command: 'pip' } });
+  const dialog = app.page.getByRole('dialog');
+  async function offer(...texts: string[]) {
+    for (const text of texts) await row(app, text).click({ modifiers: ['ControlOrMeta'] });
+    await app.button('Move to AGENTS.md…').click();
+  }
+
+  await expect(rows(app)).toHaveCount(4);
+  await offer('staging', 'briefly', 'Use uv');
+  await expect(dialog.locator('.diff-line.added')).toHaveCount(3);
+  await expect(dialog).toContainText(/2 facts leave your memory.*lose 1 personal fact.*also keep “Use uv/);
+  await inspect(app, 'share-several', dialog);
+
+  await test.step('a file that changed after the diff was shown gets a new diff', async () => {
+    app.write(app.folder, { 'AGENTS.md': '# Shop\n' });
+    await app.button('Move').dblclick({ delay: 150 });
+    await expect(dialog.getByRole('alert')).toContainText('Nothing was moved');
+    await expect(dialog).toContainText('# Shop');
+    expect(written()).toBe('# Shop\n');
+  });
+
+  const moved = '# Shop\n\n- We deploy from staging.\n- Answer briefly.\n- Use uv.\n';
+  await app.button('Move').dblclick();
+  await expect(app.page.getByText('3 memories are now in AGENTS.md')).toBeVisible();
+  await expect(rows(app)).toHaveCount(2);
+  await expect(row(app, 'Use uv').getByRole('img', { name: 'Guarded' })).toBeVisible();
+  expect(written()).toBe(moved);
+
+  await offer('Use uv', 'Mondays');
+  await app.button('Move').click();
+  await expect(rows(app)).toHaveText([/Use uv/]);
+  expect(written()).toBe(`${moved}- I review on Mondays.\n`);
 });
 
 test('what was exported comes back by import after a reset', async ({ app }) => {

@@ -14,6 +14,7 @@ import {
   type MemoryChange,
   type MemoryOverview,
   type MemoryRow,
+  type SharePreview,
 } from './memory.ts';
 
 const scope = z.enum(MEMORY_SCOPES);
@@ -96,9 +97,9 @@ export const memoryRequests = {
   }),
   /** Opens the memory's file, or with no `ref` the directory. */
   'memory.open': request()({ ...project, ref: ref.optional() }),
-  /** The diff that moving it into the instruction file would make. `base` goes back with `memory.share`. */
-  'memory.previewShare': request<{ file: string; diff: string; base: string }>()({ ...project, ref }),
-  'memory.share': request()({ ...project, ref, base: id }),
+  /** Its `base` goes back with `memory.share`. */
+  'memory.previewShare': request<SharePreview>()({ ...project, refs }),
+  'memory.share': request()({ ...project, refs, base: id }),
   /** What other tools hold for this project; with `pick`, the file that the user chooses in a dialog. */
   'memory.importOffers': request<ImportOffer[]>()({ ...project, pick: z.boolean() }),
   'memory.import': request<ImportReport>()({ ...project, offerId: id }),

@@ -87,6 +87,18 @@ export interface ChangeStatus {
   accepted?: boolean;
 }
 
+/** What moving memories into the project's instruction file would do. */
+export interface SharePreview {
+  file: string;
+  /** Empty if the file has them all already. */
+  diff: string;
+  /** A hash of what was shown, to notice a change before writing. */
+  base: string;
+  leaving: MemoryRef[];
+  /** The titles of those that stay in memory too, for the sake of their guards. */
+  guarded: string[];
+}
+
 export interface HistoryEntry {
   key: string;
   ref: MemoryRef;

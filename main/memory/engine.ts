@@ -8,7 +8,7 @@ import { createPromptMemory } from './recall/prompt-memory.ts';
 import { createRecall } from './recall/recall.ts';
 import { openDecisions } from './review/decisions.ts';
 import { createReview } from './review/review.ts';
-import { joinCollections, refreshAll, requireMemory } from './store/scopes.ts';
+import { joinCollections, refreshAll } from './store/scopes.ts';
 import type { Engine, EngineOptions } from './types.ts';
 
 /** Reads nothing until it is asked. Closing it closes the collections, but not the embedder, which is shared. */
@@ -61,12 +61,8 @@ export function createEngine({
     findToForget: finder.find,
     forChat: () =>
       createPromptMemory({ collections: both, recall, outdated, decisions, onGiven: lastGiven.record }),
-    previewShare: async (ref) =>
-      (await import('./transfer/share.ts')).previewShare(
-        folder,
-        requireMemory(collections[ref.scope], ref.id),
-      ),
-    share: async (ref, base) => (await import('./transfer/share.ts')).share(engine, folder, ref, base),
+    previewShare: async (refs) => (await import('./transfer/share.ts')).previewShare(engine, folder, refs),
+    share: async (refs, base) => (await import('./transfer/share.ts')).share(engine, folder, refs, base),
     subscribe(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);

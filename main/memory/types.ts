@@ -14,6 +14,7 @@ import type {
   MemoryType,
   Proposal,
   SemanticStatus,
+  SharePreview,
 } from '../../shared/memory.ts';
 import type { Clock } from '../platform/clock.ts';
 import type { Extraction, ExtractionHost } from './extraction/types.ts';
@@ -124,6 +125,8 @@ export interface Edits {
   /** Sends a memory to the history. A newer one replaces it, and takes its guard: `by`, or else the newest like it. */
   remove(ref: MemoryRef, by?: MemoryRef): Promise<MemoryChange[]>;
   move(refs: MemoryRef[], scope: MemoryScope): Promise<MemoryChange[]>;
+  /** Runs `copy`, which writes memories somewhere else, and erases those that it returns. Nothing is kept out. */
+  moveOut(refs: MemoryRef[], copy: () => Promise<Memory[]>): Promise<void>;
   restore(scope: MemoryScope, key: string): Promise<MemoryChange>;
   /** Erases the memories and all that was derived from them. */
   forget(refs: MemoryRef[]): Promise<MemoryChange[]>;
@@ -189,9 +192,9 @@ export interface Engine {
   /** Refreshes, and finds what a phrase or an id would forget. It changes nothing. */
   findToForget(phraseOrId: string): Promise<ForgetMatch>;
   forChat(): PromptMemory;
-  /** What moving a memory into the project's instruction file would change. `base` stands for what was shown. */
-  previewShare(ref: MemoryRef): Promise<{ file: string; diff: string; base: string }>;
-  share(ref: MemoryRef, base: string): Promise<void>;
+  previewShare(refs: MemoryRef[]): Promise<SharePreview>;
+  /** Moves them into the project's instruction file. Fails with `conflict` unless `base` is still the preview's. */
+  share(refs: MemoryRef[], base: string): Promise<void>;
   /** Hears of any change to the memories or the proposals. */
   subscribe(listener: () => void): () => void;
   /** Waits for running extraction, this long at most. */

@@ -149,7 +149,7 @@ export function FactDetail({ row, onClose }: { row: MemoryRow; onClose(): void }
             {
               label: 'Move to AGENTS.md…',
               icon: Users,
-              run: () => set({ dialog: { name: 'share', memory } }),
+              run: () => set({ dialog: { name: 'share', refs: [ref] } }),
             },
             {
               label: 'Open the file',

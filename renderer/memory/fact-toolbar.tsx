@@ -1,4 +1,4 @@
-import { Eraser, Folder, ListChecks, Pin, PinOff, Search, User, X } from 'lucide-react';
+import { Eraser, Folder, ListChecks, Pin, PinOff, Search, User, Users, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { MemoryRef, MemoryScope, MemoryType } from '../../shared/memory.ts';
 import { SCOPE_LABELS, TYPE_LABELS } from '../app/labels.ts';
@@ -63,6 +63,8 @@ interface BulkBarProps {
 }
 
 export function BulkBar({ checked, onCheckAll, onClear }: BulkBarProps): ReactNode {
+  const { set } = usePage();
+  const share = (): void => set({ dialog: { name: 'share', refs: checked, onMoved: onClear } });
   const actions = useFactActions()(checked);
   const move = (scope: MemoryScope): Promise<void> => actions.move(scope).then(onClear);
   const has = (scope: MemoryScope): boolean => checked.some((ref) => ref.scope === scope);
@@ -80,6 +82,7 @@ export function BulkBar({ checked, onCheckAll, onClear }: BulkBarProps): ReactNo
       {has('personal') && (
         <IconButton icon={Folder} label="Use in this project only" onClick={() => move('project')} />
       )}
+      <IconButton icon={Users} label="Move to AGENTS.md…" onClick={share} />
       <Select<MemoryType | ''>
         aria-label="Change the type"
         value=""

@@ -34,7 +34,7 @@ function OpenDialog({ project, proposals }: { project: ProjectInfo; proposals: n
     case 'guard':
       return <GuardEditor memory={dialog.memory} />;
     case 'share':
-      return <ShareDialog memory={dialog.memory} />;
+      return <ShareDialog refs={dialog.refs} onMoved={dialog.onMoved} />;
     case 'catch-up':
       return (
         <Dialog wide title="Catch up on earlier chats" onClose={closeDialog}>

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { type Memory, refOf } from '../../shared/memory.ts';
+import type { MemoryRef } from '../../shared/memory.ts';
 import { request, useQuery } from '../app/request.ts';
 import { Failure } from '../ui/banner.tsx';
 import { Diff } from '../ui/code/diff.tsx';
@@ -9,16 +9,19 @@ import { count, fileName } from '../ui/format.ts';
 import { Select } from '../ui/select.tsx';
 import { usePage } from './page-store.ts';
 
-export function ShareDialog({ memory }: { memory: Memory }): ReactNode {
+export function ShareDialog({ refs, onMoved }: { refs: MemoryRef[]; onMoved?(): void }): ReactNode {
   const { projectId, closeDialog, report } = usePage();
-  const ref = refOf(memory);
-  const preview = useQuery('memory.previewShare', { projectId, ref });
+  const preview = useQuery('memory.previewShare', { projectId, refs });
+  const { diff, base = '', leaving = [], guarded = [] } = preview.data ?? {};
   const file = fileName(preview.data?.file ?? 'AGENTS.md');
+  const personal = leaving.filter(({ scope }) => scope === 'personal').length;
 
   async function share(): Promise<void> {
     try {
-      await request('memory.share', { projectId, ref, base: preview.data?.base ?? '' });
-      report(`Moved into ${file}. Commit it to share it with your team.`);
+      await request('memory.share', { projectId, refs, base });
+      const amount = count(leaving.length + guarded.length, 'memory is', 'memories are');
+      report(`${amount} now in ${file}. Commit it to share it with your team.`);
+      onMoved?.();
     } catch (error) {
       // The file may have changed since the preview, and the next try must show what it would really do.
       preview.reload();
@@ -36,12 +39,19 @@ export function ShareDialog({ memory }: { memory: Memory }): ReactNode {
       onSubmit={share}
     >
       <p>
-        The fact leaves your memory and goes into the repository, where it applies to everyone who works on
-        it.
+        In the repository, a fact applies to everyone who works on it. Only its text goes there, without your
+        quoted words or where it came from.
+        {leaving.length > 0 && ` ${count(leaving.length, 'fact leaves', 'facts leave')} your memory.`}
       </p>
-      {memory.guard && <p className="warning-text">Its guard ends: only a memory can have one.</p>}
+      {personal > 0 && (
+        <p className="warning-text">Your other projects lose {count(personal, 'personal fact')}.</p>
+      )}
+      {guarded.length > 0 && (
+        <p>A guard holds only for you, and needs its memory. So you also keep “{guarded.join('”, “')}”.</p>
+      )}
       <Failure of={preview} />
-      {preview.data && <Diff diff={preview.data.diff} />}
+      {diff && <Diff diff={diff} />}
+      {diff === '' && <p className="muted">{file} says this already, and stays as it is.</p>}
     </FormDialog>
   );
 }

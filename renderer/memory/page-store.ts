@@ -2,7 +2,7 @@ import { createContext, useContext } from 'react';
 import { createStore, type StoreApi, useStore } from 'zustand';
 import { messageOf } from '../../shared/errors.ts';
 import type { Payload } from '../../shared/ipc.ts';
-import type { Memory, MemoryChange } from '../../shared/memory.ts';
+import type { Memory, MemoryChange, MemoryRef } from '../../shared/memory.ts';
 import { request } from '../app/request.ts';
 
 export const TABS = ['Facts', 'Review', 'History', 'What the model sees'] as const;
@@ -12,7 +12,8 @@ export const NO_FILTER: Filter = { query: '', sort: 'newest' };
 
 type PageDialog =
   | { name: 'add' | 'catch-up' | 'import' | 'export' | 'reset' }
-  | { name: 'edit' | 'share' | 'guard'; memory: Memory };
+  | { name: 'edit' | 'guard'; memory: Memory }
+  | { name: 'share'; refs: MemoryRef[]; onMoved?(): void };
 
 /** How an action went, with the changes that Undo would take back. */
 export interface Outcome {

@@ -64,7 +64,13 @@ export function FormDialog(props: FormDialogProps): ReactNode {
         <Failure of={action} />
         <div className="row end">
           <Button onClick={dialog.onClose}>{cancel}</Button>
-          <Button type="submit" look={danger ? 'danger' : 'primary'} busy={action.busy} disabled={disabled}>
+          <Button
+            once
+            type="submit"
+            look={danger ? 'danger' : 'primary'}
+            busy={action.busy}
+            disabled={disabled}
+          >
             {submit}
           </Button>
         </div>

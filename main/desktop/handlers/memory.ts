@@ -73,7 +73,7 @@ export function memoryHandlers(desktop: Desktop): HandlersOf<'memory'> {
         throw new TacitError('not-found', `${path} is made when the first memory is saved.`);
       return openOutside(path);
     }),
-    'memory.previewShare': using((engine, { ref }) => engine.previewShare(ref)),
-    'memory.share': using((engine, { ref, base }) => engine.share(ref, base)),
+    'memory.previewShare': using((engine, { refs }) => engine.previewShare(refs)),
+    'memory.share': using((engine, { refs, base }) => engine.share(refs, base)),
   };
 }

@@ -1,4 +1,5 @@
 import { TacitError } from '../../../shared/errors.ts';
+import { groupBy } from '../../../shared/group-by.ts';
 import {
   type Memory,
   type MemoryChange,
@@ -12,7 +13,7 @@ import { recordReplacement, textAsMemory } from '../forget/earlier-texts.ts';
 import { createEraser, type ErasureParts, type Forgotten } from '../forget/erase/erase.ts';
 import { guardHandedOn } from '../guards/succession.ts';
 import type { NewMemory, Patch } from '../store/collection.ts';
-import { idsByScope, refreshAll, requireMemory } from '../store/scopes.ts';
+import { idsByScope, refreshAll, requireMemory, writeScopes } from '../store/scopes.ts';
 import { anchorDates } from '../text/dates.ts';
 import { holdsAllOf } from '../text/whole-words.ts';
 import type { Edits, Remembered } from '../types.ts';
@@ -74,6 +75,14 @@ export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
     });
   }
 
+  /** Locks before it copies, so a store that cannot be written stops the move before anything has changed. */
+  function moveOut(refs: MemoryRef[], copy: () => Promise<Memory[]>): Promise<void> {
+    return writeScopes(collections, ['project', ...refs.map(({ scope }) => scope)], async (writerOf) => {
+      for (const [scope, copied] of groupBy(await copy(), (memory) => memory.scope))
+        await eraser.erase(writerOf(scope), copied, 'moved');
+    });
+  }
+
   async function restore(scope: MemoryScope, entryKey: string): Promise<MemoryChange> {
     const { memory, key } = await collections[scope].write((writer) => writer.restore(entryKey));
     return { action: collections[scope].get(memory.id) ? 'updated' : 'removed', ref: refOf(memory), key };
@@ -99,6 +108,7 @@ export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
     remove,
     restore,
     move: (refs, scope) => move({ collections, eraser, undo }, refs, scope),
+    moveOut,
     forget: async (refs) => forgottenChanges(await eraser.forget(refs)),
     forgetWaiting,
     forgetEverything: async (scope) => forgottenChanges(await eraser.forgetEverything(scope)),
