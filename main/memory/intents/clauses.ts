@@ -123,8 +123,3 @@ const PIECE_OF_WORK = pattern`^(?:${WORK_VERB} (?:${OBJECT}|one\b)|(?:install|fi
 export function opensWithWork(clause: string): boolean {
   return PIECE_OF_WORK.test(clause.replace(OPENING, '')) && !STANDING.test(clause);
 }
-
-/** "the button is blue" could stand alone, and so be about anything. Chinese joins related statements with commas. */
-export function isSentence(clause: string): boolean {
-  return /^[ -~]*$/.test(clause) && HAS_PREDICATE.test(clause) && !CARRIES_ON.test(clause);
-}

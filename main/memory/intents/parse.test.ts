@@ -82,6 +82,8 @@ test.each([
   ['Remember that we always use pnpm and fix the CI script', 'we always use pnpm'],
   ['remember that the port is 4100 but first check the logs', 'the port is 4100'],
   ['remember the port is 4100 now restart it', 'the port is 4100'],
+  ['remember that in prod we use Postgres, fix the cart test', 'in prod we use Postgres'],
+  ['remember that the port is 4100; update docs', 'the port is 4100'],
   ['记住价格单位是分，改下总价', '价格单位是分'],
   ['Remember that ids are strings. Sanitize inputs in parse.ts', 'ids are strings.'],
   ['Remember that ids are strings. The cart page crashes on load.', 'ids are strings.'],
@@ -112,6 +114,12 @@ test.each([
   '记住价格单位是分，页面白屏了',
   'remember that ids are strings, the lookup page is broken',
   'Remember that builds are slow, use the cache',
+  'remember that we use pnpm and the modal is too wide',
+  'remember that in prod we use Postgres, dark mode next',
+  'remember to always lint before a commit and the modal opens twice',
+  'remember that we use pnpm, adelante',
+  '记住价格单位是分，弹窗是空的',
+  '记住价格单位是分 弹窗是空的',
   'Remember: to release, bump the version. Tag it. Push the tag.',
   'forget what I said about caching. Please fix the header.',
   'forget what I said about caching and rewrite the loader',
@@ -124,17 +132,25 @@ test.each([
 
 test.each([
   'remember that we use React, Vite and Tailwind',
+  'remember that we use pnpm and Node 22',
+  'remember that we use pnpm, not npm',
+  'remember that we use tabs in Go and spaces in Python',
+  'remember that dev and staging share a database',
+  'remember that in tests, use fake timers',
   'remember that we build the app with Vite',
   "Remember that we're on Windows, so always use backslashes",
   'Remember: when CI is red, rerun the job',
   'forget that we build the app with Vite',
-])('a verb inside a fact is no task: %s', (message) => {
+])('what surely belongs to the fact needs no model: %s', (message) => {
   expect(isOnlyRequest(parseIntent(message))).toBe(true);
 });
 
-test.each(['we use Postgres and migrate with Flyway', 'we squash commits and delete the branch'])(
-  'a second habit is saved with the first: %s',
-  (content) => expect(parseIntent(`remember that ${content}`)).toMatchObject({ content }),
+test.each([
+  'we use Postgres and migrate with Flyway',
+  'we squash commits and delete the branch',
+  'we use pnpm; npm and yarn break the links',
+])('a second habit is saved with the first: %s', (content) =>
+  expect(parseIntent(`remember that ${content}`)).toMatchObject({ content }),
 );
 
 test.each(['Remember: fix the cart test', 'forget everything. Please write a poem'])(

@@ -1,4 +1,5 @@
 // Where a request ends and the rest of its message begins.
+import { PLEASANTRIES } from '../text/lexicon.ts';
 import { anyOf, pattern, plainApostrophes } from '../text/patterns.ts';
 import { VERB } from '../text/phrases.ts';
 import { sentencesOf } from '../text/sentences.ts';
@@ -6,7 +7,6 @@ import { splitTyped } from '../text/typed-text.ts';
 import {
   type ClauseKind,
   isOrder,
-  isSentence,
   isTask,
   kindOf,
   mayHoldTask,
@@ -31,14 +31,24 @@ const LIST_ITEM = /^(?:[-*•]|\d+[.)])\s/;
 /** "To release, bump the version. Tag it." The orders that follow are steps, not tasks. */
 const OPENS_PROCEDURE = pattern`^(?:to \w[^,]{0,60},|first\b)|\bsteps\b`;
 /** "When CI is red, rerun the job" is one rule. */
-const SETS_A_CONDITION = pattern`^(?:to \w|(?:first|for|in|on)\b)[^,]*$|(?:^|[,:] )(?:if|when(?:ever)?|before|after|unless|every time)\b[^,]*$|如果|每次|[时前后]$`;
+const SETS_A_CONDITION = pattern`(?:^|[,:] )(?:if|when(?:ever)?|before|after|unless|every time)\b[^,]*$|如果|每次|[时前后]$`;
+/** "In tests, …", "when CI is red, …": too short to hold a fact, so that must follow the comma. */
+const LEADS_IN = pattern`^(?:first|to \w+|(?:for|in|on|before|after)(?: [^\s,]+){1,2}|(?:if|when(?:ever)?|unless)(?: [^\s,]+){1,4})$`;
+/** "to release, bump the version and tag it", "for hotfixes we branch, test and tag" */
+const MAY_OPEN_A_SERIES = pattern`^(?:to|first|for|in|on) `;
 /** "we squash and delete the branch" and "always lint and fix the warnings" have one subject for both verbs. */
 const SHARES_ITS_SUBJECT = pattern`\b(?:we|I|you|they|must|should|to|always|never)\b|^${VERB}\b`;
 /** "we use UTC" tells how things are, so a piece of work after it is no second habit. */
 const TELLS_A_STATE = pattern`\b(?:we|I|they)(?:'re|'m|(?: always| never| only)? (?:use|prefer|like|are|am|have)) \S`;
-/** "Vite", "styled-components and Tailwind", "Google Cloud": names that go on with a series. */
+/** "Vite", "the CDN", "Node 22", "Google Cloud" */
 const NAME = String.raw`(?:(?:the|an?|\d+) )?[!-+\--~]+(?: [A-Z\d][^\s,]*)*`;
-const MORE_NAMES = new RegExp(`^${NAME}(?:(?:,|,? and|,? or) ${NAME})*(?:$| (?:for|as) )`);
+const ONE_NAME = new RegExp(`^${NAME}$`);
+/** The end of a series: "Tailwind", "Redis for carts". */
+const LAST_NAME = new RegExp(`^${NAME}(?: (?:for|as|in) ${NAME})?$`);
+/** The middle of a series: "Vite, Vitest and Tailwind". */
+const MORE_NAMES = new RegExp(`^${NAME}(?:, ${NAME})*,? (?:and|or) `);
+/** "not per order", "because npm hoists", "we never rebase" */
+const SURELY_CARRIES_ON = pattern`^(?:(?:not|never|except|unless|because|instead of|rather than|e\.g|i\.e|(?:we|I) (?:always|never|only|use|prefer))\b|不是|不要用|别用|除了|因为|比如)`;
 /** "add that to Cart.tsx", "run it now" */
 const POINTS_AT_THE_WORK = pattern`^\S+ (?:that|this)\b|\bnow$`;
 
@@ -46,8 +56,8 @@ const POINTS_AT_THE_WORK = pattern`^\S+ (?:that|this)\b|\bnow$`;
 const JOINT = new RegExp(
   anyOf(
     '`[^`]*`|"[^"]*"',
-    '(?<consequence>(?:[,;]| [-–—]|(?<!\\b(?:is|are|not|ever|do))) so(?! that| far| on\\b),? |; |，(?=所以))',
-    '(?<pause>(?:,| [-–—]+) (?:and |but )?(?:then )?|[，；—]|,(?=[^ -~])| 并且?)',
+    '(?<consequence>(?:[,;]| [-–—]|(?<!\\b(?:is|are|not|ever|do))) so(?! that| far| on\\b),? |，(?=所以))',
+    '(?<pause>(?:[,;]| [-–—]+) (?:and |but )?(?:then )?|[，；—]|,(?=[^ -~])| 并且?|(?<=[一-鿿]) (?=[一-鿿]))',
     `(?<and> (?:and then|and|then|but(?: first)?|&|(?<!\\b(?:we|I|they) )now(?= ${VERB} )) )`,
   ),
   'gi',
@@ -66,35 +76,37 @@ export function passagesOf(text: string): Passage[] {
   return passages;
 }
 
-/** Whether the words after a joint go on with the fact, speak to the model, or may do either. */
-function readJoint(before: string, joint: Record<string, string>, after: string): 'fact' | 'task' | 'unsure' {
-  if (PLAIN_REQUEST.test(after.split(/[,，]/, 1)[0] ?? '')) return 'task';
+/** Cutting a fact short loses what the user asked to keep, so this takes a plain sign. */
+function startsTask(before: string, joint: Record<string, string>, after: string): boolean {
+  if (PLAIN_REQUEST.test(after.split(/[,，]/, 1)[0] ?? '')) return true;
+  if (kindOf(after) !== 'chat' || SETS_A_CONDITION.test(before) || LEADS_IN.test(before)) return false;
+  // In a series of orders, "lint, test the build and push", the next one is no task.
+  const inSeries = opensWithVerb(before) || MAY_OPEN_A_SERIES.test(before);
+  if (joint.and && SHARES_ITS_SUBJECT.test(before)) return TELLS_A_STATE.test(before) && opensWithWork(after);
+  if (inSeries) return isTask(after);
+  if (joint.pause?.startsWith(';')) return opensWithVerb(after);
+  return Boolean(joint.consequence) || isOrder(after) || opensWithWork(after);
+}
+
+/** Keeping words from the model loses them too. Remarks cannot be listed, so this lists what is surely none. */
+function staysInFact(before: string, joint: Record<string, string>, after: string): boolean {
+  if (POINTS_AT_THE_WORK.test(after)) return false;
   const kind = kindOf(after);
-  if (kind === 'rule') return 'fact';
-  if (SETS_A_CONDITION.test(before)) return POINTS_AT_THE_WORK.test(after) ? 'unsure' : 'fact';
-  if (kind === 'statement') {
-    return joint.consequence || opensWithVerb(after) || (joint.pause && isSentence(after))
-      ? 'unsure'
-      : 'fact';
-  }
-  if (joint.and && SHARES_ITS_SUBJECT.test(before)) {
-    if (TELLS_A_STATE.test(before) && opensWithWork(after)) return 'task';
-  } else if (joint.consequence || isOrder(after) || opensWithWork(after)) {
-    // In a series of orders, "lint, test the build and push", the next one is no task.
-    return !opensWithVerb(before) || isTask(after) ? 'task' : 'unsure';
-  }
-  return MORE_NAMES.test(after) && !opensWithVerb(after) ? 'fact' : 'unsure';
+  if (kind === 'rule' || (kind === 'statement' && SURELY_CARRIES_ON.test(after))) return true;
+  // "dev and staging share a database" has not yet said anything at its "and".
+  if (joint.and ? ONE_NAME.test(before) : LEADS_IN.test(before)) return true;
+  if (opensWithVerb(after) || PLEASANTRIES.has(after.toLowerCase())) return false;
+  return MORE_NAMES.test(after) || (/and|&/.test(joint.and ?? joint.pause ?? '') && LAST_NAME.test(after));
 }
 
 /** Where a sentence turns to the model: "the API returns cents, so divide by 100 in total()". */
 function turnIn(sentence: string): { end: number; next: number } | 'unsure' | undefined {
-  let unsure = false;
+  let unsure = sentence.length > MAX_REQUEST_LENGTH;
   for (const { 0: joint, index, groups = {} } of sentence.slice(0, MAX_REQUEST_LENGTH).matchAll(JOINT)) {
     const [before, after] = [sentence.slice(0, index), withoutClosing(sentence.slice(index + joint.length))];
     if (!(groups.consequence || groups.pause || groups.and) || !after || isCourtesy(after)) continue;
-    const reading = readJoint(before, groups, after);
-    if (reading === 'task') return { end: index, next: index + joint.length };
-    unsure ||= reading === 'unsure';
+    if (startsTask(before, groups, after)) return { end: index, next: index + joint.length };
+    unsure ||= !staysInFact(before, groups, after);
   }
   return unsure ? 'unsure' : undefined;
 }
