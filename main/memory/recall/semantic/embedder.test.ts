@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -56,7 +56,7 @@ test.each<[string, (response: ServerResponse, bytes: Buffer) => unknown, RegExp]
 
   expect(embedder.status()).toEqual(failure(reason));
   expect(embedder.status()).toEqual(failure(/Recall by keyword carries on/));
-  expect(readdirSync(join(options.cacheDir, 'acme/tiny'))).toEqual([]);
+  expect(readdirSync(options.cacheDir)).toEqual([]);
 });
 
 test('starting again mends a failed download and a damaged file, and fetches nothing else', async () => {
@@ -66,6 +66,7 @@ test('starting again mends a failed download and a damaged file, and fetches not
   await embedder.start({});
   expect(embedder.status().state).toBe('failed');
 
+  mkdirSync(join(options.cacheDir, 'acme/tiny/onnx'));
   writeFileSync(join(options.cacheDir, 'acme/tiny/onnx/model.onnx'), 'damaged');
   await embedder.start({});
   expect(embedder.status().state).toBe('ready');
@@ -83,7 +84,7 @@ test('stopping ends a download from the mirror in HF_ENDPOINT', async () => {
 
   await embedder.stop();
   expect(embedder.status().state).toBe('off');
-  expect(readdirSync(join(options.cacheDir, 'acme/tiny'))).toEqual([]);
+  expect(readdirSync(options.cacheDir)).toEqual([]);
 });
 
 test.each([

@@ -1,10 +1,10 @@
 import type { Memory, MemoryScope } from '../../../../shared/memory.ts';
 import type { Collection } from '../../store/collection.ts';
 import type { Embedder, EmbeddingPurpose, Recall } from '../types.ts';
-import { type ModelProfile, profileOf } from './model-profile.ts';
 import { findNeighbours, type Neighbours } from './neighbours.ts';
 import { VectorCache } from './vector-cache.ts';
 import { VectorIndex } from './vector-index.ts';
+import { type ModelProfile, profileOf } from './vectors.ts';
 
 interface VectorSearch extends Pick<Recall, 'settled' | 'purge' | 'close'> {
   isReady(): boolean;
@@ -34,6 +34,7 @@ export function maintainVectors(
   const progressListeners = new Set<() => void>();
   let run: Run | undefined;
   let ended: Promise<unknown> = Promise.resolve();
+  const indexes = (): VectorIndex[] => [...(run?.indexes.values() ?? [])];
 
   async function open(opening: Run, embedder: Embedder): Promise<void> {
     const profile = await profileOf(embedder).catch(() => undefined);
@@ -50,7 +51,7 @@ export function maintainVectors(
   }
 
   function end(): void {
-    ended = Promise.all([ended, ...[...(run?.indexes.values() ?? [])].map((index) => index.close())]);
+    ended = Promise.all([ended, ...indexes().map((index) => index.close())]);
     run = undefined;
   }
 
@@ -70,19 +71,17 @@ export function maintainVectors(
   if (embedder) subscriptions.push(embedder.onStatus(followStatus));
   followStatus();
 
-  const embeddedCount = (): number =>
-    [...(run?.indexes.values() ?? [])].reduce((count, { vectors }) => count + vectors.size, 0);
+  const embeddedCount = (): number => indexes().reduce((count, { vectors }) => count + vectors.size, 0);
 
   return {
     isReady: () => run?.profile !== undefined,
 
     async near(text, purpose, limit) {
-      const { profile, indexes } = run ?? {};
-      if (!embedder || !profile || !indexes || embeddedCount() === 0) return undefined;
+      const current = run;
+      if (!embedder || !current?.profile || embeddedCount() === 0) return undefined;
       const [query] = await embedder.embed([text], purpose).catch(() => []);
-      return query?.length === profile.dimensions
-        ? findNeighbours(query, indexes, profile, limit)
-        : undefined;
+      if (query?.length !== current.profile.dimensions) return undefined;
+      return findNeighbours(query, current.indexes, current.profile, limit);
     },
 
     async settled(onProgress) {
@@ -91,7 +90,7 @@ export function maintainVectors(
       const listener = (): void => onProgress?.(embeddedCount(), total());
       progressListeners.add(listener);
       await run?.opened;
-      await Promise.all([...(run?.indexes.values() ?? [])].map((index) => index.settled()));
+      await Promise.all(indexes().map((index) => index.settled()));
       progressListeners.delete(listener);
     },
 

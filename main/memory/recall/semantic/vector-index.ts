@@ -3,14 +3,12 @@ import { inSlices } from '../../../platform/pacing.ts';
 import type { Collection } from '../../store/collection.ts';
 import { searchableText } from '../memory-text.ts';
 import type { Embedder } from '../types.ts';
-import type { ModelProfile } from './model-profile.ts';
-import { type SignTable, signsOf, signTable } from './shortlist.ts';
 import { type CachedVector, shardOf, type VectorCache } from './vector-cache.ts';
+import type { ModelProfile } from './vectors.ts';
 import { addTo, digestOf, pack } from './vectors.ts';
 
 interface Embedded extends CachedVector {
   memory: Memory;
-  signs: Uint8Array;
 }
 
 interface VectorIndexOptions {
@@ -29,14 +27,14 @@ const SAVED_EVERY = 500;
 
 /** One collection's vectors for one model, kept up to date in the background. */
 export class VectorIndex {
-  /** By id. */
+  /** By id. The vector of a text that the model cannot read is empty. */
   readonly vectors = new Map<string, Embedded>();
+  /** Of all the vectors, for their mean. */
   readonly sum: Float32Array;
   readonly #options: VectorIndexOptions;
   readonly #changed = new Set<string>();
   readonly #missing = new Set<string>();
   readonly #unsavedShards = new Set<string>();
-  #readable: SignTable<Embedded> | undefined;
   #hasReadCache = false;
   #isClosed = false;
   #working: Promise<void> | undefined;
@@ -44,12 +42,6 @@ export class VectorIndex {
   constructor(options: VectorIndexOptions) {
     this.#options = options;
     this.sum = new Float32Array(options.profile.dimensions);
-  }
-
-  /** The vectors of the memories that the model could read. */
-  get readable(): SignTable<Embedded> {
-    this.#readable ??= signTable([...this.vectors.values()].filter(({ values }) => values.length > 0));
-    return this.#readable;
   }
 
   /** Takes note of memories that were added, changed or removed. */
@@ -69,7 +61,6 @@ export class VectorIndex {
     const vector = this.vectors.get(id);
     if (!vector) return;
     this.vectors.delete(id);
-    this.#readable = undefined;
     addTo(this.sum, vector, -1);
     this.#unsavedShards.add(shardOf(vector.idDigest));
   }
@@ -103,7 +94,10 @@ export class VectorIndex {
     this.#hasReadCache = true;
   }
 
-  /** Takes out of `cached` what it uses. */
+  /**
+   * Gives each changed memory the vector that its text has already, or marks it as missing one.
+   * A cached vector that is used leaves `cached`.
+   */
   #takeChanges(cached: Map<string, CachedVector>): Promise<void> {
     return inSlices(this.#changed, (id) => {
       this.#changed.delete(id);
@@ -132,9 +126,8 @@ export class VectorIndex {
   }
 
   #put(memory: Memory, { values, scale, idDigest, textDigest }: CachedVector): void {
-    const embedded = { memory, values, scale, idDigest, textDigest, signs: signsOf(values) };
+    const embedded = { memory, values, scale, idDigest, textDigest };
     this.vectors.set(memory.id, embedded);
-    this.#readable = undefined;
     addTo(this.sum, embedded, 1);
   }
 
