@@ -31,8 +31,8 @@ export interface UserItem extends ItemBase {
   forModel?: string;
   /** Sent during a turn, which went on with it. */
   steering?: boolean;
-  /** Files whose changes the user undid since the message before. The model is told of them. */
-  reverted?: string[];
+  /** What Undo and Redo did since the message before. It goes to the model with this one. */
+  undoNote?: string;
   /** Files mentioned with `@`, as they were when it was sent. */
   attachments?: Attachment[];
   /** The ids of the images that were pasted or dropped. */

@@ -15,6 +15,7 @@ export interface FileChange {
   by: ChangeAuthor;
   /** The memories whose guards would have stopped this change, had it been an edit. */
   breaks?: MemoryRef[];
+  /** False after Redo. */
   undone?: boolean;
   /** The snapshot from just before Undo began, which Redo goes back to. */
   undoneFrom?: string;

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { callTool, httpError } from '../../e2e/scripted-provider.ts';
 import { estimateTokens } from '../../shared/tokens.ts';
-import { notice, stamp } from './items.ts';
 import { chatIn, expectValidHistory, memoryOf } from './testing/chat.ts';
 
 const WORK_TOOLS = [
@@ -174,14 +173,14 @@ describe('what the model is sent', () => {
   test('holds no receipt, no notice and nothing that the app answered alone', async () => {
     const chat = await chatIn();
     chat.items.push(
-      { ...stamp(), kind: 'user', text: 'remember the port', forModel: '' },
+      { ...chat.transcript.stamp(), kind: 'user', text: 'remember the port', forModel: '' },
       {
-        ...stamp(),
+        ...chat.transcript.stamp(),
         kind: 'receipt',
         turnId: '',
         receipt: { type: 'learn', candidates: ['A rule'], accepted: [] },
       },
-      notice('error', 'A notice'),
+      { ...chat.transcript.stamp(), kind: 'notice', level: 'error', text: 'A notice' },
     );
     await chat.send('remember X. Then fix it', { forModel: 'Then fix it' });
     expect(chat.provider.chat.last().body.messages.slice(1)).toEqual([

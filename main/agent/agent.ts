@@ -6,7 +6,6 @@ import type { StepReply } from '../model/types.ts';
 import { resultCap, tokensOf } from './budget.ts';
 import { compact } from './compaction.ts';
 import { entriesOf, historyOf } from './history.ts';
-import { notice } from './items.ts';
 import { watchForLoop } from './loop.ts';
 import { prepare, type Turn, takeStep } from './step.ts';
 import { runToolCall } from './tool-call.ts';
@@ -14,7 +13,7 @@ import type { Workbench } from './tools/tool.ts';
 import type { Agent, AgentHost, TurnEnd } from './types.ts';
 
 export function createAgent(host: AgentHost): Agent {
-  const workbench: Workbench = { seen: new Map(), background: host.background };
+  const workbench: Workbench = { seen: new Map() };
 
   return {
     async runTurn(model, stop) {
@@ -29,9 +28,7 @@ export function createAgent(host: AgentHost): Agent {
       } catch (error) {
         if (stop.aborted) return 'stopped';
         const mendable = error instanceof ModelError && (error.kind === 'setup' || error.kind === 'overflow');
-        host.transcript.put(
-          notice('error', messageOf(error), mendable ? ['retry', 'open-models'] : ['retry']),
-        );
+        host.transcript.addNotice('error', messageOf(error), mendable ? ['retry', 'open-models'] : ['retry']);
         return 'failed';
       } finally {
         stop.removeEventListener('abort', end);
@@ -46,12 +43,12 @@ export function createAgent(host: AgentHost): Agent {
           const used = view.budget.fixed + tokensOf(historyOf(host.transcript.items(), view));
           host.onContext({ used, window: model.window });
         } else {
-          host.transcript.put(notice('info', 'There is nothing new to summarise.'));
+          host.transcript.addNotice('info', 'There is nothing new to summarise.');
         }
         return 'completed';
       } catch (error) {
         if (signal.aborted) return 'stopped';
-        host.transcript.put(notice('error', `Could not summarise the chat: ${messageOf(error)}`));
+        host.transcript.addNotice('error', `Could not summarise the chat: ${messageOf(error)}`);
         return 'failed';
       }
     },
@@ -71,14 +68,12 @@ async function runSteps(turn: Turn, workbench: Workbench): Promise<TurnEnd> {
     const done: ToolItem[] = [];
     // One at a time and in order, since a later call may rest on an earlier one.
     for (const call of reply.calls) {
-      done.push(
-        await runToolCall(call, { host, workbench, signal, cap, withMemory: view.memory !== undefined }),
-      );
+      done.push(await runToolCall(call, turn, { workbench, cap, withMemory: view.memory !== undefined }));
       signal.throwIfAborted();
     }
     const reason = reasonToEnd(done);
     if (reason) {
-      host.transcript.put(notice('error', reason, ['retry']));
+      host.transcript.addNotice('error', reason, ['retry']);
       return 'failed';
     }
   }
@@ -89,10 +84,7 @@ function conclude({ text, truncated }: StepReply, { host, model }: Turn): TurnEn
     const what = truncated ? 'reached its output limit before it had an answer' : 'sent an empty reply';
     throw new ModelError('setup', `${model.name} ${what}. Retry, or choose another model.`);
   }
-  if (truncated) {
-    host.transcript.put(
-      notice('info', "The reply was cut off at the model's output limit. Ask it to go on."),
-    );
-  }
+  if (truncated)
+    host.transcript.addNotice('info', "The reply was cut off at the model's output limit. Ask it to go on.");
   return 'completed';
 }

@@ -2,7 +2,6 @@
 import type { Model } from '../model/types.ts';
 import { summaryCap, tokensOf } from './budget.ts';
 import { type Entry, entriesAfter, entriesOf, messagesOf, summaryOf, type View } from './history.ts';
-import { stamp } from './items.ts';
 import { summarise } from './summary.ts';
 import type { Transcript } from './types.ts';
 
@@ -32,7 +31,7 @@ export async function compact(
   const earlier = { text: summary?.text ?? '', covered };
   const request = { entries, earlier, budget: view.budget, needed: keep !== 'nothing', focus };
   const text = await summarise(request, model, signal);
-  transcript.put({ ...stamp(), kind: 'summary', text, throughId: last.lastId });
+  transcript.put({ ...transcript.stamp(), kind: 'summary', text, throughId: last.lastId });
   return true;
 }
 

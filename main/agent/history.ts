@@ -136,8 +136,7 @@ export function userMessage(
     ({ path, text }) => `<file path=${JSON.stringify(path)}>\n${text}\n</file>`,
   );
   if (item.situation?.changed) files.unshift(`<note>As of this message: ${item.situation.text}</note>`);
-  if (item.reverted)
-    files.unshift(`<note>The user undid your changes to: ${item.reverted.join(', ')}</note>`);
+  if (item.undoNote) files.unshift(`<note>${item.undoNote}</note>`);
   const join = (parts: string[]): string => parts.filter(Boolean).join('\n\n');
   const whole = join([recalled, ...files, text]);
   const { fits, cutTo } = messageCap(budget);

@@ -1,4 +1,5 @@
 // The instructions of a subfolder, and rules for certain files, which the model gets when it first works there.
+
 import { dirname, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import * as z from 'zod';
@@ -9,6 +10,7 @@ import { isProjectFile, scopeOf } from '../platform/instructions/scope.ts';
 import { parseJson } from '../platform/json.ts';
 import { textOf } from './instructions.ts';
 import { statIfPresent } from './text-file.ts';
+import type { ToolContext } from './tools/tool.ts';
 
 const TOOLS_WITH_A_PATH = new Set(['read_file', 'write_file', 'edit_file', 'list_files', 'search_files']);
 const MAX_GLOB_LENGTH = 500;
@@ -20,7 +22,7 @@ const argumentsSchema = z.object({ path: z.string() });
  */
 export async function instructionsForCall(
   call: Pick<ToolItem, 'name' | 'arguments'>,
-  { folder, items, cap }: { folder: string; items: readonly ChatItem[]; cap: number },
+  { folder, transcript, cap }: ToolContext,
 ): Promise<ToolItem['instructions']> {
   const path =
     TOOLS_WITH_A_PATH.has(call.name) && argumentsSchema.safeParse(parseJson(call.arguments)).data?.path;
@@ -35,7 +37,7 @@ export async function instructionsForCall(
   ]);
   const known = new Set([
     ...inPrompt.filter(({ only }) => !only).map(({ name }) => name),
-    ...givenWithResults(afterLastSummary(items)),
+    ...givenWithResults(afterLastSummary(transcript.items())),
   ]);
   const fresh = here.filter(({ name, only }) => !known.has(name) && (!only || matches(only, real)));
   if (fresh.length === 0) return undefined;

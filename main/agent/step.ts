@@ -8,7 +8,6 @@ import type { Message, Model, StepReply, ToolSpec } from '../model/types.ts';
 import { budgetOf, tokensOf } from './budget.ts';
 import { compact } from './compaction.ts';
 import { entriesOf, historyOf, messagesOf, userMessage, type View } from './history.ts';
-import { notice, stamp } from './items.ts';
 import { offeredTools } from './mcp/tools.ts';
 import { toolsFor } from './tools/index.ts';
 import type { AgentHost } from './types.ts';
@@ -41,9 +40,9 @@ export async function prepare({ host, model, signal, window }: Turn): Promise<Re
   const mcp = host.mcp && (await unlessStopped(offeredTools(host.mcp, model.window), signal));
   for (const text of mcp?.notices ?? []) {
     const told = host.transcript.items().some((item) => item.kind === 'notice' && item.text === text);
-    if (!told) host.transcript.put(notice('info', text));
+    if (!told) host.transcript.addNotice('info', text);
   }
-  const { system, memory } = await host.setup();
+  const { system, memory } = await host.setup(model.window);
   const own = toolsFor({
     memory: memory !== undefined,
     chats: memory?.searchChats !== undefined,
@@ -95,7 +94,14 @@ async function stream(
     { text, reasoning, state }: Pick<StepReply, 'text' | 'reasoning' | 'state'>,
     status: AssistantItem['status'],
   ): void => {
-    item = { ...(item ?? stamp()), kind: 'assistant', text, reasoning, status, ...(state && { state }) };
+    item = {
+      ...(item ?? host.transcript.stamp()),
+      kind: 'assistant',
+      text,
+      reasoning,
+      status,
+      ...(state && { state }),
+    };
     host.transcript.put(item);
   };
 
@@ -118,7 +124,7 @@ async function stream(
         soFar = reply;
         if (!pause) showGrowth();
       },
-      onNotice: (text) => host.transcript.put(notice('info', text)),
+      onNotice: (text) => host.transcript.addNotice('info', text),
     });
     if (item || reply.text || reply.calls.length > 0) show(reply, 'done');
     return reply;
@@ -138,7 +144,7 @@ function tellIfShortened({ transcript }: AgentHost, view: View): void {
     const told = items
       .slice(items.indexOf(task))
       .some((item) => item.kind === 'notice' && item.text === text);
-    if (!told) transcript.put(notice('info', text, ['open-models']));
+    if (!told) transcript.addNotice('info', text, ['open-models']);
   };
   if (userMessage(task, view).shortened) tellOnce(SHORTENED);
   const sent = messagesOf([{ lastId: task.id, user: task }], view).flatMap(({ content }) =>

@@ -1,4 +1,4 @@
-import { shellName } from '../platform/process.ts';
+import { currentShell } from '../platform/process-shell.ts';
 import { fairShare, headOf, linesThatFit } from './clip.ts';
 import { FULL_GUIDANCE, MEMORY_GUIDANCE, SHORT_GUIDANCE } from './guidance.ts';
 import { type InstructionSources, readInstructions } from './instructions.ts';
@@ -30,7 +30,7 @@ export async function buildSystemPrompt(options: PromptOptions): Promise<string>
     ...(window < FULL_GUIDANCE_WINDOW
       ? [SHORT_GUIDANCE]
       : [FULL_GUIDANCE, withMemory ? MEMORY_GUIDANCE : '']),
-    `Project folder: ${folder}\nPlatform: ${process.platform}. Shell: ${shellName()}.\n${situation}`.trimEnd(),
+    `Project folder: ${folder}\nPlatform: ${process.platform}. Shell: ${currentShell().name}.\n${situation}`.trimEnd(),
     instructions && `# Instructions\n\n${instructions}`,
     skillList(skills, Math.floor(window * SKILLS_SHARE)),
     ...blocks,

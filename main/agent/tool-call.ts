@@ -6,30 +6,31 @@ import { STOPPED_BY_GUARD } from '../../shared/guard.ts';
 import { isJsonObject } from '../model/tool-calls.ts';
 import type { ToolCall } from '../model/types.ts';
 import { shorten } from './clip.ts';
-import { stamp } from './items.ts';
 import { toolsOf } from './mcp/tools.ts';
 import { instructionsForCall } from './path-instructions.ts';
 import { ruleWithGuards } from './permissions/guarding.ts';
 import { chosenPrefixes } from './permissions/prefixes.ts';
 import { type Action, Denial, onlyReads, prefixAllowance, ruleOn } from './permissions/ruling.ts';
+import type { Turn } from './step.ts';
 import { toolsFor } from './tools/index.ts';
 import type { ToolContext } from './tools/tool.ts';
-import type { AgentHost, ChangingCall } from './types.ts';
+import type { ChangingCall } from './types.ts';
 import { unlessStopped } from './unless-stopped.ts';
 
-interface CallSetting extends Pick<ToolContext, 'workbench' | 'signal' | 'cap'> {
-  host: AgentHost;
+interface CallSetting extends Pick<ToolContext, 'workbench' | 'cap'> {
   /** Whether the step that made the call was offered the memory tools. */
   withMemory: boolean;
 }
 
 /** Every outcome, a failure too, ends as a tool item whose output the model can read. */
-export async function runToolCall(call: ToolCall, setting: CallSetting): Promise<ToolItem> {
-  const { host, withMemory, ...shared } = setting;
-  const { signal, cap } = shared;
+export async function runToolCall(
+  call: ToolCall,
+  { host, model, signal }: Turn,
+  { workbench, cap, withMemory }: CallSetting,
+): Promise<ToolItem> {
   const args = call.arguments.trim() || '{}';
   let item: ToolItem = {
-    ...stamp(),
+    ...host.transcript.stamp(),
     kind: 'tool',
     callId: call.id,
     name: call.name,
@@ -99,25 +100,18 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
     }
     const { subject, run } = tool.prepare(JSON.parse(args));
     update({ subject });
-    const { status = 'done', ...result } = await run({
-      ...shared,
-      folder: host.folder,
-      home: host.home,
-      images: host.images,
-      fetch: host.fetch,
-      protectedDirs: host.protectedDirs,
-      items: () => host.transcript.items(),
+    const context: ToolContext = {
+      ...host,
+      workbench,
+      signal,
+      cap,
       // Asked again, since the user may have paused memory while the model was writing the call.
-      memory: async () => (withMemory ? (await host.setup()).memory : undefined),
+      memory: async () => (withMemory ? (await host.setup(model.window)).memory : undefined),
       permit,
       show: update,
-      report: (activity) => host.onActivity(activity),
-    });
-    const instructions = await instructionsForCall(item, {
-      folder: host.folder,
-      items: host.transcript.items(),
-      cap,
-    });
+    };
+    const { status = 'done', ...result } = await run(context);
+    const instructions = await instructionsForCall(item, context);
     update({ ...result, status, ...(instructions && { instructions }) });
   } catch (error) {
     if (signal.aborted) update({ status: 'stopped', output: 'Stopped by the user before it was done.' });
@@ -128,7 +122,7 @@ export async function runToolCall(call: ToolCall, setting: CallSetting): Promise
       });
   }
   await afterChange?.(item.status === 'done');
-  const memories = await host.memoriesFor?.(item);
+  const memories = await host.memoriesFor?.(item, model.window);
   if (memories?.length) update({ memories });
   return item;
 }

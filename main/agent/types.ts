@@ -1,5 +1,5 @@
 import type { Activity } from '../../shared/activity.ts';
-import type { ApprovalAnswer, ChatItem, ToolItem, UserItem } from '../../shared/chat.ts';
+import type { ApprovalAnswer, ChatItem, NoticeItem, ToolItem, UserItem } from '../../shared/chat.ts';
 import type { GuardedCall } from '../../shared/guard.ts';
 import type { MemoryRef, MemoryType } from '../../shared/memory.ts';
 import type { ApprovalMode } from '../../shared/settings.ts';
@@ -13,6 +13,9 @@ export interface Transcript {
   items(): readonly ChatItem[];
   /** Adds the item, or replaces the one with its id. Cheap enough to call for every chunk. */
   put(item: ChatItem): void;
+  /** The id and time of a new item. */
+  stamp(): { id: string; at: string };
+  addNotice(level: NoticeItem['level'], text: string, actions?: NoticeItem['actions']): void;
 }
 
 /** Memory as one step sees it. Text is looked up by id, so what was forgotten is not sent again. */
@@ -76,7 +79,7 @@ export interface AgentHost {
     noteCaught(refs: MemoryRef[]): Promise<void>;
   };
   mode(): ApprovalMode;
-  setup(): Promise<StepSetup>;
+  setup(window: number): Promise<StepSetup>;
   /** Resolves to the user's answer, or to undefined when there is nobody to ask. */
   approve(item: ToolItem, signal: AbortSignal): Promise<ApprovalAnswer | undefined>;
   /** Before a step, puts the messages that the user sent meanwhile into the transcript. True if there were any. */
@@ -84,7 +87,7 @@ export interface AgentHost {
   /** Awaited before such a call runs. What it resolves to is awaited after the call. */
   beforeChange?(call: ChangingCall): Promise<(succeeded: boolean) => Promise<void>>;
   /** The memories that name the file, the command or the error of a call that has ended. */
-  memoriesFor?(call: ToolItem): Promise<MemoryRef[]>;
+  memoriesFor?(call: ToolItem, window: number): Promise<MemoryRef[]>;
   onActivity(activity: Activity): void;
   onContext(context: { used: number; window: number }): void;
 }

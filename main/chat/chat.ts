@@ -11,32 +11,31 @@ import type { ApprovalMode, ModelChoice } from '../../shared/settings.ts';
 import { BackgroundCommands } from '../agent/background.ts';
 import { ChatImages } from '../agent/images.ts';
 import { ChatChanges } from './changes/chat-changes.ts';
-import { ChatModel } from './chat-model.ts';
 import { Hearing } from './memory/hearing.ts';
 import { actOnReceipt, typedAnswer } from './memory/receipt-actions.ts';
 import { ModelTurns } from './model-turns.ts';
 import type { Project } from './project.ts';
 import { ChatTranscript } from './transcript.ts';
 import { TurnRunner } from './turn-runner.ts';
-import type { ChatContext, ChatOptions, ChatStatus } from './types.ts';
+import type { ChatChoices, ChatOptions, ChatStatus } from './types.ts';
 import { WaitingMessages } from './waiting-messages.ts';
 import { WorkNotes } from './work-notes.ts';
 
 /** One chat, in the window or the terminal. It joins the parts, and checks what the user asks of them. */
-export class Chat implements ChatContext {
+export class Chat {
   readonly id: string;
   readonly project: Project;
+  readonly options: ChatOptions;
+  readonly choices: ChatChoices;
   readonly transcript: ChatTranscript;
   readonly images: ChatImages;
-  readonly model: ChatModel;
   readonly notes: WorkNotes;
   readonly hearing: Hearing;
   readonly background: BackgroundCommands;
   readonly changes?: ChatChanges;
   readonly waiting: WaitingMessages;
+  readonly turns: ModelTurns;
   readonly #runner: TurnRunner;
-  readonly #options: ChatOptions;
-  readonly #turns: ModelTurns;
   /** The Memory switch as it stood at this run's first message. Until then the chat follows it. */
   #memorySwitch?: boolean;
   #pausedAt = '';
@@ -44,21 +43,21 @@ export class Chat implements ChatContext {
   constructor(options: ChatOptions) {
     this.id = options.id;
     this.project = options.project;
-    this.#options = options;
+    this.options = options;
+    this.choices = options.choices;
     this.transcript = new ChatTranscript(options.items, options.project.host.clock, options.onItem);
-    this.background = new BackgroundCommands(options.onBackground);
+    this.background = new BackgroundCommands(options.onStatus);
     this.images = options.images ?? new ChatImages();
-    this.model = new ChatModel(options.project.models, options.choices, this.transcript);
     this.notes = new WorkNotes(this);
-    this.hearing = new Hearing(this, options);
+    this.hearing = new Hearing(this);
     this.changes = options.snapshots && new ChatChanges(options.snapshots, this.id, this.transcript);
-    this.waiting = new WaitingMessages(options.choices, options.onStatus);
-    this.#turns = new ModelTurns(this, options, (model, signal) => this.#runner.steer(model, signal));
-    this.#runner = new TurnRunner(this, this.#turns, options);
+    this.waiting = new WaitingMessages(options);
+    this.turns = new ModelTurns(this, (model, signal) => this.#runner.steer(model, signal));
+    this.#runner = new TurnRunner(this);
   }
 
   status(): ChatStatus {
-    const activity = this.#turns.needsApproval
+    const activity = this.turns.needsApproval
       ? 'needs-approval'
       : this.#runner.isRunning
         ? 'running'
@@ -66,8 +65,8 @@ export class Chat implements ChatContext {
     return {
       activity,
       memory: this.memoryState(),
-      mode: this.#options.choices.mode,
-      context: this.#turns.context,
+      mode: this.choices.mode,
+      context: this.turns.context,
       background: this.background.list(),
       waiting: this.waiting.previews(),
     };
@@ -75,9 +74,10 @@ export class Chat implements ChatContext {
 
   memoryState(): ChatInfo['memory'] {
     if (!(this.#memorySwitch ?? this.project.host.settings().memory)) return 'off';
-    return this.#options.choices.paused ? 'paused' : 'on';
+    return this.choices.paused ? 'paused' : 'on';
   }
 
+  /** From its first turn on, a chat does not follow the switch in Settings. */
   freezeMemorySwitch(): void {
     this.#memorySwitch ??= this.project.host.settings().memory;
   }
@@ -85,34 +85,35 @@ export class Chat implements ChatContext {
   async setMemory(on: boolean): Promise<void> {
     if (this.memoryState() === 'off') {
       if (!on) return;
-      this.#options.turnMemoryOn();
+      this.options.turnMemoryOn();
       if (this.#memorySwitch === false) this.#memorySwitch = true;
     }
-    this.#options.choices.paused = !on;
-    this.#options.onStatus();
+    this.choices.paused = !on;
+    this.options.onStatus();
     if (on) return;
     this.#pausedAt = this.project.host.clock().toISOString();
     this.hearing.drop();
     await (await this.project.memory()).extraction.discard(this.id);
   }
 
+  /** Whether the chat has been paused since this message was sent. Such a turn is never mined. */
   pausedSince(message: UserItem): boolean {
     return message.at < this.#pausedAt;
   }
 
   setMode(mode: ApprovalMode): void {
-    if (mode === 'read-only' && this.#options.choices.mode !== mode) this.#turns.withdrawQuestion();
-    this.#options.choices.mode = mode;
-    this.#options.onStatus();
+    if (mode === 'read-only' && this.choices.mode !== mode) this.turns.withdrawQuestion();
+    this.choices.mode = mode;
+    this.options.onStatus();
   }
 
   /** A turn that is under way ends with the model that it began with. */
   setModel(choice: ModelChoice): void {
     const model = this.project.models.chat(choice);
     if (!model) throw new TacitError('not-found', 'That profile no longer exists. Choose another.');
-    this.#options.choices.model = choice;
-    this.#turns.context &&= { ...this.#turns.context, window: model.window };
-    this.#options.onStatus();
+    this.choices.model = choice;
+    this.turns.context &&= { ...this.turns.context, window: model.window };
+    this.options.onStatus();
   }
 
   /** Returns once the message is in the transcript, or waits for the next step. `idle` tells when it has been answered. */
@@ -156,7 +157,7 @@ export class Chat implements ChatContext {
 
   /** No answer means that there is nobody to ask. */
   approve(itemId: string, answer: ApprovalAnswer | undefined): void {
-    this.#turns.approve(itemId, answer);
+    this.turns.approve(itemId, answer);
   }
 
   act(itemId: string, action: ReceiptAction): Promise<void> {

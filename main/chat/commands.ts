@@ -2,8 +2,8 @@ import type { ChatItem, UserItem } from '../../shared/chat.ts';
 import { TacitError } from '../../shared/errors.ts';
 import type { Rule } from '../../shared/learning.ts';
 import type { ChangesCommand } from './changes/commands.ts';
+import type { Chat } from './chat.ts';
 import { initRequest } from './instruction-commands.ts';
-import type { ChatContext } from './types.ts';
 
 /** The slash commands that are not memory requests. */
 export type Command =
@@ -35,7 +35,7 @@ export function fitsInsideTurn(text: string): boolean {
   return name === undefined || name === 'memory' || name === 'learn' || name === 'instructions';
 }
 
-export async function switchMemory(chat: ChatContext, on: boolean): Promise<void> {
+export async function switchMemory(chat: Chat, on: boolean): Promise<void> {
   await chat.setMemory(on);
   chat.transcript.addNotice('info', `Memory is ${chat.memoryState()} in this chat.`);
 }
@@ -60,7 +60,7 @@ function chosenRules([verb, ...numbers]: string[], candidates: Rule[], items: re
   });
 }
 
-export async function learn(chat: ChatContext, words: string[], message: UserItem): Promise<void> {
+export async function learn(chat: Chat, words: string[], message: UserItem): Promise<void> {
   const { project, transcript } = chat;
   if (!project.host.settings().learning) {
     transcript.addNotice('info', 'Learning is off.', ['open-general']);

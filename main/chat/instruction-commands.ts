@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { listInstructions } from '../agent/instructions.ts';
 import { givenWithResults } from '../agent/path-instructions.ts';
 import { findSkills } from '../agent/skills.ts';
-import type { ChatContext } from './types.ts';
+import type { Chat } from './chat.ts';
 
 const INIT_REQUEST = `Draft an AGENTS.md in the project folder, for coding agents that will work here.
 
@@ -20,12 +20,8 @@ export function initRequest(text: string): string | undefined {
   return match ? [INIT_REQUEST, match[1]].filter(Boolean).join('\n\n') : undefined;
 }
 
-export async function showInstructions({ project, transcript }: ChatContext): Promise<void> {
-  const sources = {
-    folder: project.folder,
-    home: project.host.home,
-    settingsText: project.host.settings().instructions,
-  };
+export async function showInstructions({ project, transcript }: Chat): Promise<void> {
+  const sources = project.instructionSources();
   const [files, skills] = await Promise.all([listInstructions(sources), findSkills(sources)]);
   const given = new Set(givenWithResults(transcript.items()));
   const usable = files.filter(({ problem }) => !problem);

@@ -1,6 +1,5 @@
 import type { ApprovalAnswer, ToolItem, UserItem } from '../../shared/chat.ts';
 import { TacitError } from '../../shared/errors.ts';
-import { DEFAULT_WINDOW } from '../../shared/settings.ts';
 import { createAgent } from '../agent/agent.ts';
 import { readMentions } from '../agent/mentions.ts';
 import { chosenPrefixes } from '../agent/permissions/prefixes.ts';
@@ -8,9 +7,10 @@ import { situationAfter } from '../agent/situation.ts';
 import type { Agent, AgentHost, TurnEnd } from '../agent/types.ts';
 import type { Model } from '../model/types.ts';
 import { currentBranch } from '../platform/git.ts';
+import type { Chat } from './chat.ts';
 import { guardsOf } from './memory/guards.ts';
 import { ChatPrompt } from './prompt.ts';
-import type { ChatContext, ChatOptions, ChatStatus } from './types.ts';
+import type { ChatStatus } from './types.ts';
 
 /** An extraction that is about to finish gets this long, so that a quick follow-up does not repeat it. */
 const EXTRACTION_GRACE_MS = 250;
@@ -18,19 +18,16 @@ const EXTRACTION_GRACE_MS = 250;
 /** The part of a chat that talks to the model: its agent, its prompt and its open approval. */
 export class ModelTurns {
   context: ChatStatus['context'];
-  readonly #chat: ChatContext;
-  readonly #options: ChatOptions;
+  readonly #chat: Chat;
   readonly #prompt: ChatPrompt;
   readonly #agent: Agent;
-  #window = DEFAULT_WINDOW;
   #approval?: { item: ToolItem; settle(answer: ApprovalAnswer | undefined): void };
   #releaseExtraction?: () => void;
 
-  constructor(chat: ChatContext, options: ChatOptions, steer: AgentHost['steer']) {
-    const { notes } = chat;
+  constructor(chat: Chat, steer: AgentHost['steer']) {
+    const { notes, options } = chat;
     this.#chat = chat;
-    this.#options = options;
-    this.#prompt = new ChatPrompt(chat, notes);
+    this.#prompt = new ChatPrompt(chat);
     const { folder, host } = chat.project;
     this.#agent = createAgent({
       folder,
@@ -44,11 +41,11 @@ export class ModelTurns {
       guards: guardsOf(chat),
       allowances: options.allowances,
       mode: () => options.choices.mode,
-      setup: () => this.#prompt.setup(this.#message(), this.#window),
+      setup: (window) => this.#prompt.setup(this.#message(), window),
       approve: (item, signal) => this.#ask(item, signal),
       steer,
       beforeChange: chat.changes?.beforeChange,
-      memoriesFor: (call) => this.#prompt.memoriesFor(call, this.#window),
+      memoriesFor: (call, window) => this.#prompt.memoriesFor(call, window),
       onActivity: (activity) => notes.record(activity),
       onContext: (context) => {
         this.context = context;
@@ -65,7 +62,7 @@ export class ModelTurns {
   async answer(model: Model, signal: AbortSignal): Promise<TurnEnd> {
     await model.learnWindow(signal);
     await this.attach(this.#message(), model);
-    return this.#ahead(model, () => this.#agent.runTurn(model, signal));
+    return this.#ahead(() => this.#agent.runTurn(model, signal));
   }
 
   /** Adds the files and memories that go with a message. On a retry it keeps those that it was first sent with. */
@@ -76,20 +73,20 @@ export class ModelTurns {
       readMentions(project.folder, message.forModel ?? message.text, model.window, this.#chat.images),
       this.#prompt.give(message, model.window),
     ]);
-    const reverted = transcript.revertedUnseen();
     const situation = situationAfter(transcript.items(), {
       now: project.host.clock(),
       branch: currentBranch(project.folder),
-      mode: this.#options.choices.mode,
+      mode: this.#chat.choices.mode,
     });
-    transcript.amend(message.id, { attachments, given, situation, ...(reverted.length > 0 && { reverted }) });
+    const undoNote = transcript.undoNote() || undefined;
+    transcript.amend(message.id, { attachments, given, situation, undoNote });
     for (const { failure } of attachments)
       if (failure) transcript.addNotice('info', `Not attached: ${failure}`);
   }
 
   async compact(model: Model, signal: AbortSignal, focus: string): Promise<TurnEnd> {
     await model.learnWindow(signal);
-    return this.#ahead(model, () => this.#agent.compact(model, signal, focus));
+    return this.#ahead(() => this.#agent.compact(model, signal, focus));
   }
 
   approve(itemId: string, answer: ApprovalAnswer | undefined): void {
@@ -111,8 +108,7 @@ export class ModelTurns {
   }
 
   /** Runs ahead of extraction, which a server with one slot would otherwise serve first. */
-  async #ahead(model: Model, work: () => Promise<TurnEnd>): Promise<TurnEnd> {
-    this.#window = model.window;
+  async #ahead(work: () => Promise<TurnEnd>): Promise<TurnEnd> {
     this.#holdExtraction();
     try {
       return await work();
@@ -122,10 +118,10 @@ export class ModelTurns {
   }
 
   #holdExtraction(): void {
-    if (!this.#chat.project.models.chatMayQueue(this.#options.choices.model)) return;
+    if (!this.#chat.project.models.chatMayQueue(this.#chat.choices.model)) return;
     let release: (() => void) | undefined;
     const grace = setTimeout(() => {
-      release = this.#options.holdExtraction();
+      release = this.#chat.options.holdExtraction();
     }, EXTRACTION_GRACE_MS);
     this.#releaseExtraction = () => {
       this.#releaseExtraction = undefined;
@@ -141,10 +137,10 @@ export class ModelTurns {
     const answer = await new Promise<ApprovalAnswer | undefined>((settle) => {
       signal.addEventListener('abort', () => settle(undefined), { once: true });
       this.#approval = { item, settle };
-      this.#options.onStatus();
+      this.#chat.options.onStatus();
     });
     this.#approval = undefined;
-    this.#options.onStatus();
+    this.#chat.options.onStatus();
     this.#holdExtraction();
     return answer;
   }

@@ -1,4 +1,4 @@
-import { readInstructions } from '../agent/instructions.ts';
+import { type InstructionSources, readInstructions } from '../agent/instructions.ts';
 import { openLearning } from '../learning/learning.ts';
 import type { Learning } from '../learning/types.ts';
 import { openProject } from '../memory/open.ts';
@@ -26,6 +26,10 @@ export class Project {
   /** The engine, only if something has already opened it. */
   get openedMemory(): Engine | undefined {
     return this.#engine;
+  }
+
+  instructionSources(): InstructionSources {
+    return { folder: this.folder, home: this.host.home, settingsText: this.host.settings().instructions };
   }
 
   async memory(): Promise<Engine> {
@@ -80,14 +84,13 @@ export class Project {
   }
 
   async #startEngine(stored: ProjectMemory): Promise<Engine> {
-    const { folder, host } = this;
-    const { home } = host;
+    const { host } = this;
     const opening = this.#stored;
     const engine = await stored.startEngine({
       embedder: host.embedder,
       extraction: {
         model: (provider) => this.models.completer(provider),
-        instructions: () => readInstructions({ folder, home, settingsText: host.settings().instructions }),
+        instructions: () => readInstructions(this.instructionSources()),
         askFirst: () => host.settings().saveMode === 'ask-first',
         timeoutMs: () => host.settings().extractionTimeoutSeconds * 1_000,
         report: host.onExtraction,

@@ -4,22 +4,19 @@ import { firstSituation } from '../agent/situation.ts';
 import { buildSystemPrompt } from '../agent/system-prompt.ts';
 import type { StepSetup } from '../agent/types.ts';
 import type { Engine, PromptMemory } from '../memory/types.ts';
+import type { Chat } from './chat.ts';
 import { chatSearch } from './memory/chat-search.ts';
 import { memoryTools } from './memory/tools.ts';
 import { givenIn, touchOf } from './memory/touch.ts';
-import type { ChatContext } from './types.ts';
-import type { WorkNotes } from './work-notes.ts';
 
 /** What one chat tells the model beside the conversation: instructions, rules, the work log and memory. */
 export class ChatPrompt {
-  readonly #chat: ChatContext;
-  readonly #notes: WorkNotes;
+  readonly #chat: Chat;
   /** By engine, because a relink opens a new one. */
   readonly #views = new WeakMap<Engine, PromptMemory>();
 
-  constructor(chat: ChatContext, notes: WorkNotes) {
+  constructor(chat: Chat) {
     this.#chat = chat;
-    this.#notes = notes;
   }
 
   /** Picks the memories for a message. */
@@ -41,14 +38,11 @@ export class ChatPrompt {
 
   async setup(message: UserItem, window: number): Promise<StepSetup> {
     const { project } = this.#chat;
-    const { instructions, learning } = project.host.settings();
-    const rules = learning ? await (await project.learning()).promptBlock() : '';
+    const rules = project.host.settings().learning ? await (await project.learning()).promptBlock() : '';
     const withMemory = this.#chat.memoryState() === 'on';
     const system = (...blocks: string[]): Promise<string> =>
       buildSystemPrompt({
-        folder: project.folder,
-        home: project.host.home,
-        settingsText: instructions,
+        ...project.instructionSources(),
         window,
         situation: firstSituation(this.#chat.transcript.items()),
         withMemory,
@@ -60,7 +54,7 @@ export class ChatPrompt {
     const view = this.#viewOf(engine);
     const standing = await view.standing(window);
     return {
-      system: await system(await this.#notes.workLogBlock(), standing.text),
+      system: await system(await this.#chat.notes.workLogBlock(), standing.text),
       memory: {
         recalledFor: (item) => view.render(item.given?.recalled ?? [], window),
         textOf: (refs) => view.render(refs, window),

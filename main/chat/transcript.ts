@@ -51,34 +51,37 @@ export class ChatTranscript implements Transcript {
     );
   }
 
-  /** The files whose changes were undone since the last message that the model was sent. */
-  revertedUnseen(): string[] {
+  /** What Undo and Redo did since the last message that the model was sent, in words for it. Empty if nothing. */
+  undoNote(): string {
     const since = this.#items.findLast((item) => item.kind === 'user' && item.attachments)?.at ?? '';
-    return this.#items
-      .flatMap((item) => (item.kind === 'changes' && (item.undoneAt ?? '') > since ? item.files : []))
-      .flatMap(({ path, undone }) => (undone ? path : []));
-  }
-
-  addUser(fields: Pick<UserItem, 'text' | 'forModel' | 'steering' | 'images'>): UserItem {
-    const item: UserItem = { ...this.#stamp(), kind: 'user', ...fields };
-    this.put(item);
-    return item;
+    const files = this.#items.flatMap((item) =>
+      item.kind === 'changes' && (item.undoneAt ?? '') > since ? item.files : [],
+    );
+    const pathsThatAre = (undone: boolean): string =>
+      files.flatMap((file) => (file.undone === undone ? file.path : [])).join(', ');
+    const [undone, redone] = [pathsThatAre(true), pathsThatAre(false)];
+    return [
+      undone && `The user undid your changes to: ${undone}`,
+      redone && `The user brought back your changes to: ${redone}`,
+    ]
+      .filter(Boolean)
+      .join('\n');
   }
 
   addReceipt(turnId: string, receipt: Receipt): void {
-    this.put({ ...this.#stamp(), kind: 'receipt', turnId, receipt });
+    this.put({ ...this.stamp(), kind: 'receipt', turnId, receipt });
   }
 
   addNotice(level: NoticeItem['level'], text: string, actions?: NoticeItem['actions']): void {
-    this.put({ ...this.#stamp(), kind: 'notice', level, text, actions });
+    this.put({ ...this.stamp(), kind: 'notice', level, text, actions });
   }
 
   addDiffs(diffs: NoticeItem['diffs']): void {
-    this.put({ ...this.#stamp(), kind: 'notice', level: 'info', text: "The last turn's changes:", diffs });
+    this.put({ ...this.stamp(), kind: 'notice', level: 'info', text: "The last turn's changes:", diffs });
   }
 
   addChanges(changes: TurnChanges): void {
-    this.put({ ...this.#stamp(), kind: 'changes', ...changes });
+    this.put({ ...this.stamp(), kind: 'changes', ...changes });
   }
 
   /** Takes a message and what follows out of the chat. Changes to files and to memory stand, so their Undo stays. */
@@ -90,13 +93,9 @@ export class ChatTranscript implements Transcript {
       (item.kind === 'receipt' && ['changes', 'extraction'].includes(item.receipt.type));
     const later = this.#items.slice(start);
     this.put(
-      { ...this.#stamp(), kind: 'set-aside', items: later.filter((item) => !stands(item)) },
+      { ...this.stamp(), kind: 'set-aside', items: later.filter((item) => !stands(item)) },
       later.find(stands)?.id,
     );
-  }
-
-  now(): string {
-    return this.#clock().toISOString();
   }
 
   /** A turn has one such receipt. It goes under that turn, however far the chat has moved on. */
@@ -105,13 +104,10 @@ export class ChatTranscript implements Transcript {
     if (turn < 0) return;
     const nextTurn = this.#items.slice(turn + 1).find((item) => item.kind === 'user');
     const receipt: Receipt = { type: 'extraction', outcome };
-    this.put(
-      { ...this.#stamp(), id: `${turnId}-extraction`, kind: 'receipt', turnId, receipt },
-      nextTurn?.id,
-    );
+    this.put({ ...this.stamp(), id: `${turnId}-extraction`, kind: 'receipt', turnId, receipt }, nextTurn?.id);
   }
 
-  #stamp(): { id: string; at: string } {
-    return { id: randomUUID(), at: this.now() };
+  stamp(): { id: string; at: string } {
+    return { id: randomUUID(), at: this.#clock().toISOString() };
   }
 }

@@ -1,24 +1,17 @@
 import { messageOf, TacitError } from '../../shared/errors.ts';
 import type { TurnEnd } from '../agent/types.ts';
 import type { Model } from '../model/types.ts';
-import { type Accepted, Answers } from './answers.ts';
+import { type Accepted, accept, converse } from './answers.ts';
+import type { Chat } from './chat.ts';
 import { fitsInsideTurn } from './commands.ts';
-import type { ModelTurns } from './model-turns.ts';
-import type { ChatContext, ChatOptions } from './types.ts';
 
 /** Runs a chat's turns one at a time, and brings in the messages that were sent meanwhile. */
 export class TurnRunner {
-  readonly #chat: ChatContext;
-  readonly #turns: ModelTurns;
-  readonly #options: ChatOptions;
-  readonly #answers: Answers;
+  readonly #chat: Chat;
   #running?: { stop: AbortController; done: Promise<void> };
 
-  constructor(chat: ChatContext, turns: ModelTurns, options: ChatOptions) {
+  constructor(chat: Chat) {
     this.#chat = chat;
-    this.#turns = turns;
-    this.#options = options;
-    this.#answers = new Answers(chat, turns);
   }
 
   get isRunning(): boolean {
@@ -27,16 +20,16 @@ export class TurnRunner {
 
   /** Throws if the message cannot be stored. */
   answer(text: string, images?: string[]): void {
-    this.#answer(this.#answers.accept(text, { images }));
+    this.#answer(accept(this.#chat, text, { images }));
   }
 
   retry(): void {
     const { transcript } = this.#chat;
     const message = transcript.lastTurn().at(-1);
     if (!message) throw new TacitError('not-found', 'There is no turn to retry.');
-    // Only a new message can tell the model that the turn's edits were undone.
-    if (message.attachments && transcript.revertedUnseen().length > 0) this.answer('Go on.');
-    else this.start((signal) => this.#answers.converse(message, signal));
+    // Only a new message can tell the model that the turn's edits were undone, or are back.
+    if (message.attachments && transcript.undoNote()) this.answer('Go on.');
+    else this.start((signal) => converse(this.#chat, message, signal));
   }
 
   start(work: (signal: AbortSignal) => Promise<TurnEnd>): void {
@@ -54,11 +47,11 @@ export class TurnRunner {
       .catch((error: unknown) => this.#showFailure(error))
       .finally(() => {
         if (this.#running?.stop === stop) this.#running = undefined;
-        this.#options.onStatus();
-        if (!this.#running) this.#options.onIdle?.(stop.signal.aborted ? 'stopped' : outcome);
+        this.#chat.options.onStatus();
+        if (!this.#running) this.#chat.options.onIdle?.(stop.signal.aborted ? 'stopped' : outcome);
       });
     this.#running = { stop, done };
-    this.#options.onStatus();
+    this.#chat.options.onStatus();
   }
 
   /** Moves the waiting messages into the turn that is under way. Resolves to whether there were any. */
@@ -68,7 +61,7 @@ export class TurnRunner {
     await next.answerByApp(signal).catch((error: unknown) => this.#showFailure(error));
     if (next.message.forModel !== '') {
       this.#chat.hearing.expect([next.message], model);
-      await this.#turns.attach(next.message, model);
+      await this.#chat.turns.attach(next.message, model);
     }
     await this.steer(model, signal);
     return true;
@@ -86,7 +79,7 @@ export class TurnRunner {
   #answer({ message, answerByApp }: Accepted): void {
     this.start(async (signal) => {
       await answerByApp(signal);
-      return message.forModel === '' ? 'completed' : this.#answers.converse(message, signal);
+      return message.forModel === '' ? 'completed' : converse(this.#chat, message, signal);
     });
   }
 
@@ -95,7 +88,7 @@ export class TurnRunner {
     const { waiting } = this.#chat;
     const { first } = waiting;
     if (!first || (steering && !fitsInsideTurn(first.text))) return undefined;
-    const accepted = this.#answers.accept(first.text, {
+    const accepted = accept(this.#chat, first.text, {
       images: first.images,
       ...(steering && { steering }),
     });

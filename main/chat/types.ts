@@ -1,8 +1,7 @@
-import type { ChatInfo, ChatItem, UserItem, WaitingMessage } from '../../shared/chat.ts';
+import type { ChatInfo, ChatItem, WaitingMessage } from '../../shared/chat.ts';
 import type { ExtractionOutcome } from '../../shared/memory.ts';
 import type { ApprovalMode, Settings } from '../../shared/settings.ts';
 import type { TokenUsage, UsagePurpose } from '../../shared/usage.ts';
-import type { BackgroundCommands } from '../agent/background.ts';
 import type { ChatImages } from '../agent/images.ts';
 import type { McpServers } from '../agent/mcp/servers.ts';
 import type { Allowances, TurnEnd } from '../agent/types.ts';
@@ -11,14 +10,8 @@ import type { Turn } from '../memory/extraction/types.ts';
 import type { Embedder } from '../memory/recall/types.ts';
 import type { Connection } from '../model/types.ts';
 import type { Clock } from '../platform/clock.ts';
-import type { ChatChanges } from './changes/chat-changes.ts';
 import type { Snapshots } from './changes/snapshots.ts';
-import type { ChatModel } from './chat-model.ts';
-import type { Hearing } from './memory/hearing.ts';
 import type { Project } from './project.ts';
-import type { ChatTranscript } from './transcript.ts';
-import type { WaitingMessages } from './waiting-messages.ts';
-import type { WorkNotes } from './work-notes.ts';
 
 /** With its profile's id, where a chat can choose among several. */
 export type ProfileConnection = Connection & { id?: string };
@@ -76,34 +69,13 @@ export interface ChatOptions {
   holdExtraction(): () => void;
   /** Throwing refuses a new user item, so that the draft is kept. */
   onItem(item: ChatItem, beforeId?: string): void;
+  /** `status()` or `choices` may have changed. */
   onStatus(): void;
   /** The chat has come to rest: no message waits to be answered next. */
   onIdle?(end: TurnEnd): void;
-  /** A background command has started, ended or been dismissed. */
-  onBackground?(): void;
 }
 
 export type ChatStatus = Pick<
   ChatInfo,
   'activity' | 'memory' | 'mode' | 'context' | 'background' | 'waiting'
 >;
-
-/** What the parts of a chat share. */
-export interface ChatContext {
-  id: string;
-  project: Project;
-  transcript: ChatTranscript;
-  background: BackgroundCommands;
-  images: ChatImages;
-  model: ChatModel;
-  notes: WorkNotes;
-  hearing: Hearing;
-  changes?: ChatChanges;
-  waiting: WaitingMessages;
-  memoryState(): ChatInfo['memory'];
-  /** From its first turn on, a chat does not follow the switch in Settings. */
-  freezeMemorySwitch(): void;
-  setMemory(on: boolean): Promise<void>;
-  /** Whether the chat has been paused since this message was sent. Such a turn is never mined. */
-  pausedSince(message: UserItem): boolean;
-}

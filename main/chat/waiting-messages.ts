@@ -1,19 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import type { WaitingMessage } from '../../shared/chat.ts';
 import { TacitError } from '../../shared/errors.ts';
+import type { ChatOptions } from './types.ts';
 
 const MAX_WAITING = 20;
 const PREVIEW_LENGTH = 300;
 
 /** Messages sent during a turn, oldest first, until the model's next step or the user takes them. */
 export class WaitingMessages {
-  readonly #saved: { waiting?: WaitingMessage[] };
-  readonly #onChange: () => void;
+  readonly #options: ChatOptions;
 
-  /** They are kept in `saved`, which outlasts a crash. */
-  constructor(saved: { waiting?: WaitingMessage[] }, onChange: () => void) {
-    this.#saved = saved;
-    this.#onChange = onChange;
+  /** They are kept with the chat's choices, which outlast a crash. */
+  constructor(options: ChatOptions) {
+    this.#options = options;
   }
 
   get first(): WaitingMessage | undefined {
@@ -42,11 +41,11 @@ export class WaitingMessages {
   }
 
   get #all(): WaitingMessage[] {
-    return this.#saved.waiting ?? [];
+    return this.#options.choices.waiting ?? [];
   }
 
   #set(waiting: WaitingMessage[]): void {
-    this.#saved.waiting = waiting.length > 0 ? waiting : undefined;
-    this.#onChange();
+    this.#options.choices.waiting = waiting.length > 0 ? waiting : undefined;
+    this.#options.onStatus();
   }
 }

@@ -1,16 +1,16 @@
 import type { Activity } from '../../shared/activity.ts';
 import { messageOf } from '../../shared/errors.ts';
-import type { ChatContext } from './types.ts';
+import type { Chat } from './chat.ts';
 
 /** Tells the work log and learning what the agent did in one chat. Neither can fail a turn. */
 export class WorkNotes {
-  readonly #chat: ChatContext;
+  readonly #chat: Chat;
   #writes: Promise<void> = Promise.resolve();
   #survey?: Promise<void>;
   #warned = false;
   #block = { inPrompt: '', afterOwnEntry: '' };
 
-  constructor(chat: ChatContext) {
+  constructor(chat: Chat) {
     this.#chat = chat;
   }
 

@@ -56,10 +56,9 @@ export function catchUpHandlers(desktop: Desktop): HandlersOf<'catchUp'> {
         if (!workspace.projects().some(({ saved }) => saved.id === projectId)) stop.abort();
       };
       const model = provider ? project.models.completer(provider) : undefined;
-      const { instructions: settingsText, extractionTimeoutSeconds } = settings.current;
       const host = {
-        instructions: () => readInstructions({ folder: project.folder, home: desktop.home, settingsText }),
-        timeoutMs: () => extractionTimeoutSeconds * 1_000,
+        instructions: () => readInstructions(project.instructionSources()),
+        timeoutMs: () => settings.current.extractionTimeoutSeconds * 1_000,
       };
       void catchUp(project.folder, desktop, { model, signal: stop.signal, onProgress }, host)
         .catch(messageOf)

@@ -74,11 +74,6 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   }
 }
 
-/** The shell that `runShell` uses, in words for the model. */
-export function shellName(): string {
-  return currentShell().name;
-}
-
 function startShell(command: string, { cwd, env, shell = currentShell() }: ShellOptions): ChildProcess {
   const launch = launchOf(shell, command);
   return spawn(shell.path, launch.args, {

@@ -5,13 +5,14 @@ import { callTool, type SentRequest } from '../../../e2e/scripted-provider.ts';
 import type { Activity } from '../../../shared/activity.ts';
 import type { ChatItem, ToolItem, UserItem } from '../../../shared/chat.ts';
 import type { ApprovalMode } from '../../../shared/settings.ts';
+import { ChatTranscript } from '../../chat/transcript.ts';
 import { connected } from '../../model/testing/connected.ts';
 import type { Model } from '../../model/types.ts';
+import { systemClock } from '../../platform/clock.ts';
 import { tempFolder } from '../../platform/testing/folders.ts';
 import { createAgent } from '../agent.ts';
 import { BackgroundCommands } from '../background.ts';
 import { ChatImages } from '../images.ts';
-import { stamp } from '../items.ts';
 import { buildSystemPrompt } from '../system-prompt.ts';
 import type { AgentHost, MemoryAccess } from '../types.ts';
 
@@ -23,7 +24,8 @@ export async function chatIn(
   const { provider, model } = await connected({ window });
   const folder = tempFolder(files);
   const home = tempFolder();
-  const items: ChatItem[] = [];
+  const transcript = new ChatTranscript([], systemClock, () => {});
+  const items = transcript.items() as ChatItem[];
   const asked: ToolItem[] = [];
   const activities: Activity[] = [];
   const contexts: { used: number; window: number }[] = [];
@@ -46,13 +48,7 @@ export async function chatIn(
     folder,
     home,
     protectedDirs,
-    transcript: {
-      items: () => items,
-      put(item) {
-        const at = items.findIndex(({ id }) => id === item.id);
-        items[at < 0 ? items.length : at] = item;
-      },
-    },
+    transcript,
     allowances: { has: (key) => allowed.has(key), add: (key, text) => allowed.set(key, text) },
     mode: () => user.mode,
     setup: async () => ({
@@ -73,7 +69,7 @@ export async function chatIn(
     return agent.runTurn(user.model, running.signal);
   };
   const send = (text: string, fields: Partial<UserItem> = {}) => {
-    items.push({ ...stamp(), kind: 'user', text, ...fields });
+    items.push({ ...transcript.stamp(), kind: 'user', text, ...fields });
     return retry();
   };
   const ofKind = <Kind extends ChatItem['kind']>(kind: Kind) =>
@@ -81,7 +77,7 @@ export async function chatIn(
 
   return {
     ...{ provider, folder, home, items, asked, activities, contexts, allowed, protectedDirs, user },
-    ...{ send, retry, ofKind, background, images },
+    ...{ send, retry, ofKind, background, images, transcript },
     stop: () => running.abort(),
     compact: () => agent.compact(user.model, new AbortController().signal),
     read: (path: string) => readFileSync(join(folder, path), 'utf8'),

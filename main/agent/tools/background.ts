@@ -15,7 +15,7 @@ export const readCommandTool = defineTool({
   schema: z.object({ id, wait: z.coerce.number().min(0).optional() }),
   subject: (args) => `background command ${args.id}`,
   run({ id, wait = 0 }, context) {
-    const command = context.workbench.background.get(id);
+    const command = context.background.get(id);
     context.show({ subject: command.info.command });
     return newsOf(command, Math.min(wait, MAX_WAIT_SECONDS), context);
   },
@@ -27,9 +27,9 @@ export const stopCommandTool = defineTool({
   schema: z.object({ id }),
   subject: (args) => `background command ${args.id}`,
   async run({ id }, context) {
-    const command = context.workbench.background.get(id);
+    const command = context.background.get(id);
     context.show({ subject: command.info.command });
-    await context.workbench.background.stop(id);
+    await context.background.stop(id);
     return newsOf(command, 0, context);
   },
 });

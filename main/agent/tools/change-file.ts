@@ -94,7 +94,7 @@ async function changeFile(
   context.signal.throwIfAborted();
   await saveFile(real, bytes);
   context.workbench.seen.set(real, hashOf(bytes));
-  if (!place.warning) context.report({ kind: 'edit', path: shown, before, after });
+  if (!place.warning) context.onActivity({ kind: 'edit', path: shown, before, after });
   return { output: `${file ? 'Changed' : 'Created'} ${shown}.` };
 }
 
@@ -111,7 +111,7 @@ function refuseIfStale(file: TextFile, { real, shown }: Place, context: ToolCont
     if (hash !== hashOf(file.bytes)) refuse('has changed');
     return;
   }
-  const lastShown = context
+  const lastShown = context.transcript
     .items()
     .flatMap((item) => {
       if (item.kind === 'user') return item.attachments ?? [];

@@ -22,7 +22,7 @@ export const readFileTool = defineTool({
     if ('image' in file) return { output: `[The image ${place.shown}]`, images: [file.image] };
 
     context.workbench.seen.set(place.real, hashOf(file.bytes));
-    if (!place.warning) context.report({ kind: 'read', path: place.shown, text: file.text });
+    if (!place.warning) context.onActivity({ kind: 'read', path: place.shown, text: file.text });
     if (!file.text) return { output: '[The file is empty.]' };
     return { output: pageOf(numbered(withUnixLines(file.text)), { offset, limit, tokens: context.cap }) };
   },

@@ -35,9 +35,9 @@ export const runCommandTool = defineTool({
     const startedAt = Date.now();
     if (background) {
       signal.throwIfAborted();
-      const started = workbench.background.start(command, { cwd: folder, env }, toRun);
+      const started = context.background.start(command, { cwd: folder, env }, toRun);
       const news = await newsOf(started, FIRST_LOOK_SECONDS, context);
-      context.report({ kind: 'cut-off', startedAt });
+      context.onActivity({ kind: 'cut-off', startedAt });
       return news;
     }
 
@@ -61,7 +61,7 @@ export const runCommandTool = defineTool({
       onOutput,
     }).finally(() => clearTimeout(pending));
     const output = tail();
-    context.report(
+    context.onActivity(
       end.ended === 'exited'
         ? { kind: 'command', command, exitCode: end.exitCode, output, startedAt }
         : { kind: 'cut-off', startedAt },

@@ -1,9 +1,7 @@
 import * as z from 'zod';
-import type { Activity } from '../../../shared/activity.ts';
-import type { ChatItem, ToolItem } from '../../../shared/chat.ts';
+import type { ToolItem } from '../../../shared/chat.ts';
 import { TacitError } from '../../../shared/errors.ts';
 import type { ToolSpec } from '../../model/types.ts';
-import type { BackgroundCommands } from '../background.ts';
 import type { Action } from '../permissions/ruling.ts';
 import type { AgentHost, MemoryAccess } from '../types.ts';
 
@@ -11,15 +9,11 @@ import type { AgentHost, MemoryAccess } from '../types.ts';
 export interface Workbench {
   /** By real path, a hash of each file as the model last saw it. */
   seen: Map<string, string>;
-  background: BackgroundCommands;
   environment?: Promise<NodeJS.ProcessEnv>;
 }
 
-export interface ToolContext
-  extends Pick<AgentHost, 'folder' | 'home' | 'protectedDirs' | 'images' | 'fetch'> {
+export interface ToolContext extends AgentHost {
   workbench: Workbench;
-  /** The chat so far. */
-  items(): readonly ChatItem[];
   /** Fires on Stop, and at the end of the turn. */
   signal: AbortSignal;
   /** The most tokens that the result may have. */
@@ -29,7 +23,6 @@ export interface ToolContext
   /** Resolves once the action is allowed, and throws if it is not. */
   permit(action: Action): Promise<void>;
   show(progress: Partial<Pick<ToolItem, 'output' | 'diff' | 'subject' | 'fromStore'>>): void;
-  report(activity: Activity): void;
 }
 
 export type ToolResult = Pick<

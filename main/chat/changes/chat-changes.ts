@@ -133,7 +133,7 @@ export class ChatChanges {
     const item = this.#item(itemId);
     const named = new Set(paths);
     const files = item.files.map((file) => (named.has(file.path) ? { ...file, ...change } : file));
-    this.#transcript.put({ ...item, files, undoneAt: this.#transcript.now() });
+    this.#transcript.put({ ...item, files, undoneAt: this.#transcript.stamp().at });
   }
 
   /** After a failure it tries no more in this turn, and it gives each cause once. */

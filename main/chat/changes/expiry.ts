@@ -1,7 +1,7 @@
 // How long snapshots stay. Each is held by a ref under its chat's name, and the ref's file tells its age.
-import { readdir, rm, stat } from 'node:fs/promises';
+import { readdir, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ensureDir, writeAtomic } from '../../platform/files.ts';
+import { writeAtomic } from '../../platform/files.ts';
 import type { PrivateGit } from './private-git.ts';
 
 export const KEPT_DAYS = 14;
@@ -16,8 +16,9 @@ export function openTurnFile(dir: string, chatId: string): string {
 }
 
 export async function keepSnapshot(dir: string, chatId: string, id: string): Promise<void> {
-  await ensureDir(join(refsOf(dir), chatId));
-  await writeAtomic(join(refsOf(dir), chatId, id), `${id}\n`);
+  const [ref, now] = [join(refsOf(dir), chatId, id), new Date()];
+  // A snapshot that is taken again only starts its age anew.
+  await utimes(ref, now, now).catch(() => writeAtomic(ref, `${id}\n`));
 }
 
 /** With the last snapshot goes the whole directory, and so every copy of the project's files. */

@@ -1,11 +1,11 @@
 // Takes a snapshot around each call that can change files, and sums them up when the turn ends.
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { dirname, posix } from 'node:path';
+import { posix } from 'node:path';
 import * as z from 'zod';
 import type { ChangeAuthor, FileChange, TurnChanges } from '../../../shared/file-changes.ts';
 import type { ChangingCall } from '../../agent/types.ts';
-import { ensureDir, readIfPresent, writeAtomic } from '../../platform/files.ts';
+import { readIfPresent, writeAtomic } from '../../platform/files.ts';
 import { parseJsonAs } from '../../platform/json.ts';
 import { openTurnFile } from './expiry.ts';
 import type { Snapshots } from './snapshots.ts';
@@ -46,7 +46,9 @@ export class ChangeRecorder {
 
   /** Call it just before the call runs, and what it returns once the call has ended. */
   async before(call: ChangingCall): Promise<(succeeded: boolean) => Promise<void>> {
-    const turn = this.#turn ? await this.#advance(this.#turn, () => 'someone-else') : await this.#open();
+    if (this.#turn) await this.#advance(this.#turn, () => 'someone-else');
+    this.#turn ??= await this.#open();
+    const turn = this.#turn;
     const { path: written, command = '' } = call;
     const { writes } = this.#snapshots;
     const own = { endedAt: Number.POSITIVE_INFINITY };
@@ -68,10 +70,8 @@ export class ChangeRecorder {
 
   /** Undefined if the turn changed nothing. */
   async finish(): Promise<TurnChanges | undefined> {
-    const open = this.#turn;
-    this.#turn = undefined;
     try {
-      const turn = open ?? (await this.#recover());
+      const turn = this.#turn ?? (await this.#recover());
       if (!turn) return undefined;
       const authors = new Map<string, ChangeAuthor>();
       for (const [path, by] of turn.authors) {
@@ -88,6 +88,7 @@ export class ChangeRecorder {
       if (files.length + uncovered.size === 0) return undefined;
       return { before: turn.before, after: turn.latest, files, uncovered: [...uncovered] };
     } finally {
+      this.#turn = undefined;
       await rm(this.#file, { force: true });
     }
   }
@@ -95,36 +96,26 @@ export class ChangeRecorder {
   async #open(): Promise<OpenTurn> {
     const { id, skipped } = await this.#snapshots.take(this.#chatId);
     const unseen = [...skipped, ...(await this.#snapshots.ignored())];
-    return this.#save({ before: id, latest: id, unseen, authors: [], uncovered: [] });
+    const turn = { before: id, latest: id, unseen, authors: [], uncovered: [] };
+    await writeAtomic(this.#file, JSON.stringify(turn));
+    return turn;
   }
 
   /** A crash may have come in the middle of a command, and anyone may have changed files since. */
   async #recover(): Promise<OpenTurn | undefined> {
     const turn = parseJsonAs((await readIfPresent(this.#file))?.toString() ?? '', openTurnSchema);
     if (turn) await this.#advance(turn, () => 'someone-else');
-    this.#turn = undefined;
     return turn;
   }
 
-  async #advance(
-    turn: OpenTurn,
-    author: (path: string) => ChangeAuthor,
-    written?: string,
-  ): Promise<OpenTurn> {
+  async #advance(turn: OpenTurn, author: (path: string) => ChangeAuthor, written?: string): Promise<void> {
     const { id, skipped } = await this.#snapshots.take(this.#chatId);
     const changed = (await this.#snapshots.differences(turn.latest, id)).map(({ path }) => path);
     for (const path of changed) turn.authors.push([path, author(path)]);
     if (written && !changed.includes(written)) turn.uncovered.push(written);
-    return this.#save(
-      Object.assign(turn, { latest: id, unseen: [...new Set([...turn.unseen, ...skipped])] }),
-    );
-  }
-
-  async #save(turn: OpenTurn): Promise<OpenTurn> {
-    this.#turn = turn;
-    await ensureDir(dirname(this.#file));
+    turn.latest = id;
+    turn.unseen = [...new Set([...turn.unseen, ...skipped])];
     await writeAtomic(this.#file, JSON.stringify(turn));
-    return turn;
   }
 }
 

@@ -185,6 +185,9 @@ test('/diff shows the turn, /undo reverts what is sure and names the rest, and t
   expect(provider.chat.last().latest).toContain('undid your changes to: a.txt, built.txt');
   await turn();
   expect(provider.chat.last().latest).not.toContain('undid');
+  await chat.say('/redo a.txt');
+  await turn();
+  expect(provider.chat.last().latest).toContain('brought back your changes to: a.txt');
 });
 
 test('snapshots go with their chat, and expire', async () => {

@@ -1,6 +1,6 @@
 import type { MemoryAccess } from '../../agent/types.ts';
 import type { Engine } from '../../memory/types.ts';
-import type { ChatContext } from '../types.ts';
+import type { Chat } from '../chat.ts';
 
 const MAX_EXCERPTS = 8;
 /** An excerpt has some 200 tokens at most, so a result stays within a tenth of the window. */
@@ -8,7 +8,7 @@ const WINDOW_PER_EXCERPT = 2_000;
 
 /** The agent's `search_chats`. Made anew for each step, so that a forget reaches the results of earlier calls. */
 export async function chatSearch(
-  { id: chatId, project, transcript }: ChatContext,
+  { id: chatId, project, transcript }: Chat,
   { extraction }: Engine,
   window: number,
 ): Promise<Pick<MemoryAccess, 'searchChats' | 'excerptsFor'>> {

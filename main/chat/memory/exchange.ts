@@ -1,6 +1,6 @@
 import type { ChatItem, UserItem } from '../../../shared/chat.ts';
 import type { Turn } from '../../memory/extraction/types.ts';
-import type { ChatContext } from '../types.ts';
+import type { Chat } from '../chat.ts';
 
 const MAX_EARLIER = 20;
 const EARLIER_LENGTH = 2_000;
@@ -23,7 +23,7 @@ function upTo(items: readonly ChatItem[], ends: (message: UserItem) => boolean):
  * What the user typed, as extraction takes it: this message, and then the reason for each call that they denied
  * before their next one. No tool output and no reasoning.
  */
-export function exchangesOf(chat: ChatContext, message: UserItem): [Turn, ...Turn[]] {
+export function exchangesOf(chat: Chat, message: UserItem): [Turn, ...Turn[]] {
   const items = chat.transcript.items();
   const start = items.findLastIndex((item) => item.id === message.id);
   const [before, after] = [items.slice(0, start), items.slice(start + 1)];

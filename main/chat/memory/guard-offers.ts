@@ -5,17 +5,17 @@ import type { GuardedCall, GuardOffer, GuardRule } from '../../../shared/guard.t
 import { type Memory, type MemoryChange, refOf } from '../../../shared/memory.ts';
 import { guardedCallOf } from '../../agent/permissions/guarding.ts';
 import type { Engine } from '../../memory/types.ts';
-import type { ChatContext } from '../types.ts';
+import type { Chat } from '../chat.ts';
 
 const NEAREST_RULES = 5;
 
-function deniedCall(chat: ChatContext, { turnId }: ReceiptItem): ToolItem | undefined {
+function deniedCall(chat: Chat, { turnId }: ReceiptItem): ToolItem | undefined {
   const item = chat.transcript.get(turnId);
   return item?.kind === 'tool' ? item : undefined;
 }
 
 export async function guardOffers(
-  chat: ChatContext,
+  chat: Chat,
   item: ReceiptItem,
   changes: MemoryChange[],
 ): Promise<GuardOffer[]> {
@@ -59,7 +59,7 @@ async function offersOn(
 
 /** Undefined if the receipt does not offer this guard. */
 export async function acceptGuard(
-  chat: ChatContext,
+  chat: Chat,
   item: ReceiptItem,
   changes: MemoryChange[],
   guard: GuardRule,

@@ -5,13 +5,13 @@ import { addedByPatch, isLive } from '../../../shared/guard.ts';
 import { refOf } from '../../../shared/memory.ts';
 import type { AgentHost } from '../../agent/types.ts';
 import { codeSpan, oneLine } from '../../platform/command-text.ts';
-import type { ChatContext } from '../types.ts';
+import type { Chat } from '../chat.ts';
 
 /** Each diff is one run of git, and a command may have written thousands of files. */
 const MAX_DIFFS = 200;
 const MAX_QUOTED_CALL = 300;
 
-export function guardsOf(chat: ChatContext): NonNullable<AgentHost['guards']> {
+export function guardsOf(chat: Chat): NonNullable<AgentHost['guards']> {
   return {
     async stopping(call) {
       if (chat.memoryState() !== 'on') return [];
@@ -22,12 +22,12 @@ export function guardsOf(chat: ChatContext): NonNullable<AgentHost['guards']> {
 }
 
 /** The model has moved on by now, so it is asked to make the call again, and that try goes through. */
-export function allowOnce(chat: ChatContext & { send(text: string): void }, itemId: string): void {
+export function allowOnce(chat: Chat, itemId: string): void {
   const item = chat.transcript.get(itemId);
   if (item?.kind !== 'tool' || item.status !== 'denied' || !item.guard)
     throw new TacitError('not-found', 'No guard stopped that call.');
   if (item.guard.passFrom || item.guard.passed) return;
-  const passFrom = chat.transcript.now();
+  const passFrom = chat.transcript.stamp().at;
   const subject = codeSpan(oneLine(item.subject, MAX_QUOTED_CALL));
   chat.send(
     `Just this once, go ahead and ${item.diff ? `make that same edit to ${subject}` : `run ${subject}`}.`,
@@ -37,7 +37,7 @@ export function allowOnce(chat: ChatContext & { send(text: string): void }, item
 
 /** A guard cannot see what a command will write, so a turn's changes are checked afterwards. */
 export async function withBrokenGuards(
-  chat: ChatContext,
+  chat: Chat,
   files: FileChange[],
   diffOf: (path: string) => Promise<string>,
 ): Promise<FileChange[]> {

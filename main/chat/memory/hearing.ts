@@ -3,7 +3,9 @@ import { messageOf } from '../../../shared/errors.ts';
 import type { Turn } from '../../memory/extraction/types.ts';
 import { parseIntent } from '../../memory/requests.ts';
 import type { Model } from '../../model/types.ts';
-import type { ChatContext, ChatOptions } from '../types.ts';
+import { createQueue } from '../../platform/queue.ts';
+import type { Chat } from '../chat.ts';
+import { currentModel } from '../chat-model.ts';
 import { exchangesOf } from './exchange.ts';
 
 /**
@@ -11,13 +13,11 @@ import { exchangesOf } from './exchange.ts';
  * so the note outlasts a crash, and goes with a message that an edit sets aside.
  */
 export class Hearing {
-  readonly #chat: ChatContext;
-  readonly #options: Pick<ChatOptions, 'choices' | 'onStatus'>;
-  #taking: Promise<unknown> = Promise.resolve();
+  readonly #chat: Chat;
+  readonly #inOrder = createQueue();
 
-  constructor(chat: ChatContext, options: Pick<ChatOptions, 'choices' | 'onStatus'>) {
+  constructor(chat: Chat) {
     this.#chat = chat;
-    this.#options = options;
   }
 
   get isOwed(): boolean {
@@ -45,7 +45,7 @@ export class Hearing {
 
   /** Queues what is owed. Call it when a turn has completed, or when one that did not will not go on. */
   take(): Promise<void> {
-    const taken = this.#taking.then(async () => {
+    return this.#inOrder(async () => {
       for (const message of this.#owed()) {
         const said = exchangesOf(this.#chat, message);
         for (const turn of said.slice(message.heard)) await this.#queue(turn, message.unheard?.provider);
@@ -53,8 +53,6 @@ export class Hearing {
       }
       this.#noteOwed();
     });
-    this.#taking = taken.catch(() => {});
-    return taken;
   }
 
   /** Queues a memory request that the app has answered, and that went to no model. */
@@ -87,7 +85,7 @@ export class Hearing {
         });
       } else await extraction.enqueue({ ...turn, provider });
       // With no model only the on-device rules can run. They take a moment, and the next message should find their facts.
-      if (!this.#chat.model.current) await extraction.idle();
+      if (!currentModel(this.#chat)) await extraction.idle();
     } catch (error) {
       transcript.showExtraction(turn.turnId ?? '', { state: 'failed', reason: messageOf(error) });
     }
@@ -100,7 +98,7 @@ export class Hearing {
   }
 
   #noteOwed(): void {
-    const { choices, onStatus } = this.#options;
+    const { choices, onStatus } = this.#chat.options;
     if (this.isOwed === Boolean(choices.unheard)) return;
     choices.unheard = this.isOwed || undefined;
     onStatus();

@@ -2,7 +2,8 @@ import type { ChatItem } from '../../../shared/chat.ts';
 import type { MemoryRef } from '../../../shared/memory.ts';
 import type { Intent } from '../../memory/intents/types.ts';
 import { isOnlyRequest, parseIntent, takesBack } from '../../memory/requests.ts';
-import type { ChatContext } from '../types.ts';
+import type { Chat } from '../chat.ts';
+import { currentModel } from '../chat-model.ts';
 import { changesOf } from './receipt-actions.ts';
 
 /** "Actually, forget that", with the memories that the turn before it saved. */
@@ -28,7 +29,7 @@ function savedIn(turn: readonly ChatItem[]): MemoryRef[] {
 }
 
 /** The memory request in a message that is about to join the chat, if there is one. */
-export function readRequest(chat: ChatContext, text: string): MemoryRequest | undefined {
+export function readRequest(chat: Chat, text: string): MemoryRequest | undefined {
   if (chat.memoryState() === 'on' && takesBack(text)) {
     const items = chat.transcript.items();
     const lastTurn = items.slice(items.findLastIndex(({ kind }) => kind === 'user'));
@@ -40,6 +41,6 @@ export function readRequest(chat: ChatContext, text: string): MemoryRequest | un
   const intent = parseIntent(text);
   if (!intent) return undefined;
   // With no model, words that only might be meant for one need no answer beside the receipt.
-  const unanswerable = !intent.rest && !chat.model.current;
+  const unanswerable = !intent.rest && !currentModel(chat);
   return { intent, alsoForModel: !isOnlyRequest(intent) && !unanswerable };
 }

@@ -3,7 +3,7 @@ import type { ChatItem, Receipt, ReceiptAction, ReceiptItem } from '../../../sha
 import { TacitError } from '../../../shared/errors.ts';
 import { type MemoryChange, refKey } from '../../../shared/memory.ts';
 import { parseIntent } from '../../memory/requests.ts';
-import type { ChatContext } from '../types.ts';
+import type { Chat } from '../chat.ts';
 import { acceptGuard } from './guard-offers.ts';
 import { answerRequest } from './requests.ts';
 
@@ -25,7 +25,7 @@ function notOnOffer(): never {
 const actionsUnderWay = new WeakMap<ReceiptItem, { action: ReceiptAction; done: Promise<void> }>();
 
 /** Does what a receipt's button says, and rewrites the receipt from the store's result. */
-export async function actOnReceipt(chat: ChatContext, itemId: string, action: ReceiptAction): Promise<void> {
+export async function actOnReceipt(chat: Chat, itemId: string, action: ReceiptAction): Promise<void> {
   const item = chat.transcript.get(itemId);
   if (item?.kind !== 'receipt') notOnOffer();
   // Run twice, a forget would replace its own receipt with one that has nothing to undo.
@@ -42,7 +42,7 @@ export async function actOnReceipt(chat: ChatContext, itemId: string, action: Re
 }
 
 async function outcomeOf(
-  chat: ChatContext,
+  chat: Chat,
   item: ReceiptItem,
   action: ReceiptAction,
 ): Promise<Partial<ReceiptItem>> {
@@ -82,7 +82,7 @@ async function outcomeOf(
   }
 }
 
-async function confirm(chat: ChatContext, { receipt, turnId }: ReceiptItem): Promise<Receipt> {
+async function confirm(chat: Chat, { receipt, turnId }: ReceiptItem): Promise<Receipt> {
   if (receipt.type === 'forget-everything') {
     const { edits } = await chat.project.memory();
     return { type: 'changes', changes: await edits.forgetEverything(receipt.scope) };

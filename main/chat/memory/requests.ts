@@ -3,7 +3,7 @@ import { TacitError } from '../../../shared/errors.ts';
 import { refKey, refOf } from '../../../shared/memory.ts';
 import type { Intent } from '../../memory/intents/types.ts';
 import type { Engine } from '../../memory/types.ts';
-import type { ChatContext } from '../types.ts';
+import type { Chat } from '../chat.ts';
 import type { MemoryRequest } from './read-request.ts';
 
 const MAX_LISTED = 500;
@@ -16,7 +16,7 @@ const MAX_SIMILAR = 3;
  * receipt when words that go to the model, such as "forget the build", turn out to be about no memory.
  */
 export async function answerRequest(
-  chat: ChatContext,
+  chat: Chat,
   { intent, alsoForModel }: MemoryRequest,
   { text }: UserItem,
 ): Promise<Receipt | undefined> {

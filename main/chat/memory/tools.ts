@@ -4,7 +4,7 @@ import { refOf } from '../../../shared/memory.ts';
 import type { MemoryAccess } from '../../agent/types.ts';
 import { holdsPhrase, typedText } from '../../memory/open.ts';
 import type { Engine } from '../../memory/types.ts';
-import type { ChatContext } from '../types.ts';
+import type { Chat } from '../chat.ts';
 import { userAskedToForget } from './asked-to-forget.ts';
 import { exchangesOf } from './exchange.ts';
 import { evidenceFor } from './finding.ts';
@@ -14,7 +14,7 @@ const MAX_RECALLED = 8;
 
 /** The agent's `remember`, `forget` and `recall`. Each change shows the same receipt as the app's own. */
 export function memoryTools(
-  chat: ChatContext,
+  chat: Chat,
   engine: Engine,
   message: UserItem,
 ): Pick<MemoryAccess, 'remember' | 'forget' | 'recall'> {

@@ -2,14 +2,14 @@
 import type { ChatItem } from '../../../shared/chat.ts';
 import { describeRule } from '../../../shared/guard.ts';
 import type { MemoryRef } from '../../../shared/memory.ts';
+import type { Chat } from '../../chat/chat.ts';
 import { guardOffers } from '../../chat/memory/guard-offers.ts';
 import { changesOf } from '../../chat/memory/receipt-actions.ts';
-import type { ChatContext } from '../../chat/types.ts';
 import { withoutSecrets } from '../../memory/open.ts';
 import { quoteForBash } from '../../platform/bash-line.ts';
 import { oneLine } from '../../platform/command-text.ts';
 
-export async function guardHints(chat: ChatContext, item: ChatItem): Promise<string> {
+export async function guardHints(chat: Chat, item: ChatItem): Promise<string> {
   const engine = chat.project.openedMemory;
   const textsOf = (refs: MemoryRef[] = []): string[] =>
     refs

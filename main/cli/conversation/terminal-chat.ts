@@ -49,7 +49,6 @@ export class TerminalChat {
   readonly hasModel: boolean;
   readonly #printer: Printer;
   readonly #unreadable = new Set<string>();
-  #onWaiting?: () => void;
   #closed = false;
 
   constructor(options: ConversationOptions, attendant?: Attendant) {
@@ -84,14 +83,11 @@ export class TerminalChat {
       onItem: (item) => {
         this.#printer.print(item);
         this.#printer.printHint(() => guardHints(this.chat, item));
+        if (item.kind === 'tool' && item.status === 'waiting')
+          void this.#decide(item, options.yes, attendant);
       },
-      onStatus: () => this.#onWaiting?.(),
+      onStatus() {},
     });
-    this.#onWaiting = () => {
-      const item = this.chat.transcript.items().findLast(isWaiting);
-      if (item && this.chat.status().activity === 'needs-approval')
-        void this.#decide(item, options.yes, attendant);
-    };
   }
 
   get closed(): boolean {
@@ -174,10 +170,6 @@ function temporarySnapshots(folder: string): Snapshots {
   const dir = mkdtempSync(join(tmpdir(), 'tacit-snapshots-'));
   process.once('exit', () => rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
   return new Snapshots(dir, folder);
-}
-
-function isWaiting(item: ChatItem): item is ToolItem {
-  return item.kind === 'tool' && item.status === 'waiting';
 }
 
 function waitsForExtraction(item: ChatItem): boolean {

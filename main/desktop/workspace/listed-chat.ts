@@ -54,7 +54,6 @@ export class ListedChat {
       turnMemoryOn: () => settings.change({ memory: true }),
       onItem: (item, beforeId) => this.#onItem(item, beforeId),
       onIdle: (end) => end !== 'stopped' && this.#report(end === 'failed' ? 'failed' : 'finished'),
-      onBackground: () => outbox.stateChanged(),
       onStatus: () => {
         this.#orAlert(() => this.saved.saveDetails());
         outbox.stateChanged();
