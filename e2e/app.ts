@@ -87,10 +87,14 @@ export class App extends Sandbox {
       .last();
   }
 
+  async openSettings(tab: 'General' | 'Models' | 'Connections') {
+    await this.button('Settings').click();
+    await this.page.getByRole('tab', { name: tab }).click();
+  }
+
   /** Fills in a new profile in Settings → Models, without saving it. */
   async fillProfile({ baseUrl, model, key = '', window = 32_000 }: ProfileFields) {
-    await this.button('Settings').click();
-    await this.page.getByRole('tab', { name: 'Models' }).click();
+    await this.openSettings('Models');
     await this.page.getByLabel('Provider').selectOption('custom');
     await this.page.getByLabel('Base URL').fill(baseUrl);
     await this.page.getByLabel('API key').fill(key);
@@ -136,8 +140,7 @@ export class App extends Sandbox {
 
   /** Flips a switch in Settings → General, and goes on in a new chat. */
   async setSwitch(name: 'Memory' | 'Learning', on: boolean) {
-    await this.button('Settings').click();
-    await this.page.getByRole('tab', { name: 'General' }).click();
+    await this.openSettings('General');
     const control = this.page.getByRole('switch', { name, exact: true });
     await expect(control).toBeChecked({ checked: !on });
     await control.click();

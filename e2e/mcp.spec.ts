@@ -39,7 +39,7 @@ test("servers from the project's file and from Settings are agreed to, used, men
 
   const { command, args } = testServer();
   const line = `"${command}" "${args[0]}"`;
-  await app.button('Settings').click();
+  await app.openSettings('Connections');
   await app.button('Add a server').click();
   await page.getByLabel('Name', { exact: true }).fill('mine');
   await page.getByLabel('Command or URL').fill(`${line} broken`);
@@ -63,7 +63,7 @@ test("servers from the project's file and from Settings are agreed to, used, men
   page = await app.start();
   await expect(app.composer).toBeVisible();
   await expect(app.button('Use this server')).toBeHidden();
-  await app.button('Settings').click();
+  await app.openSettings('Connections');
   await expect(app.button('Use this server')).toBeVisible();
   await app.button('Delete mine').click();
   await app.button('Delete').click();

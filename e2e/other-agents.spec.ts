@@ -1,6 +1,6 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { claudeCodeEvent } from './claude-code.ts';
 import { expect, test } from './fixtures.ts';
 import { memoryChanges } from './scripted-provider.ts';
 
@@ -12,20 +12,11 @@ test('Claude Code is connected in Settings, the open app saves its turn, and Mem
   provider,
 }) => {
   const settings = () => readFileSync(join(app.home, '.claude', 'settings.json'), 'utf8');
-  const hookEnv = { HOME: app.home, USERPROFILE: app.home, PATH: app.env.PATH };
-  function hook(event: string, fields: object) {
-    const input = JSON.stringify({ hook_event_name: event, session_id: 'one', cwd: app.folder, ...fields });
-    execFileSync(JSON.parse(settings()).hooks[event][0].hooks[0].command, {
-      input,
-      env: hookEnv,
-      shell: true,
-    });
-  }
   app.write(app.home, { '.claude/settings.json': OWN_SETTINGS, '.codex/config.toml': 'model = ' });
   const page = await app.start();
   const dialog = page.getByRole('dialog');
 
-  await app.button('Settings').click();
+  await app.openSettings('Connections');
   await app.button('Connect Codex').click();
   await expect(dialog.getByRole('alert')).toContainText('not valid TOML');
   await app.button('Cancel').click();
@@ -37,8 +28,8 @@ test('Claude Code is connected in Settings, the open app saves its turn, and Mem
   await expect(page.getByText('Not heard from yet')).toBeVisible();
 
   provider.extraction.reply(memoryChanges({ action: 'add', type: 'project', content: FACT, quote: FACT }));
-  hook('UserPromptSubmit', { prompt: `${FACT}. Fix the login page.` });
-  hook('Stop', { last_assistant_message: 'Done.' });
+  claudeCodeEvent(app, 'UserPromptSubmit', { prompt: `${FACT}. Fix the login page.` });
+  claudeCodeEvent(app, 'Stop', { last_assistant_message: 'Done.' });
   await expect(page.getByText('Last heard from')).toBeVisible();
   await page.getByRole('button', { name: 'Memories' }).click();
   await expect(page.getByText('said to Claude Code')).toBeVisible();
@@ -48,6 +39,8 @@ test('Claude Code is connected in Settings, the open app saves its turn, and Mem
   await expect(page.getByText('Claude Code is still connected')).toBeVisible();
   await app.button('Disconnect…').click();
   await app.button('Disconnect').click();
+  await expect(dialog).toBeHidden();
+  await app.openSettings('Connections');
   await expect(app.button('Connect Claude Code')).toBeVisible();
   expect(settings()).toBe(OWN_SETTINGS);
 });

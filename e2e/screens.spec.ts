@@ -21,6 +21,22 @@ test('a first run leads from an empty window to a remembered fact', async ({ app
   await app.answerDialogs(app.folder);
   await app.button('Open a folder…').click();
   await inspect(app, 'first-steps', 'Tell it once');
+  await expect(page.getByText('Catch up on earlier chats')).toBeHidden();
+
+  for (const [name, sign] of [
+    ['General', 'What Tacit remembers'],
+    ['Models', 'Connect a model'],
+    ['Connections', 'Not connected'],
+  ] as const) {
+    await app.openSettings(name);
+    await inspect(app, `empty-${name}`, sign);
+  }
+  await app.button('Connect Claude Code').click();
+  await inspect(app, 'connect', 'This turns Memory on');
+  await app.button('Cancel').click();
+  await app.button('Add a server').click();
+  await inspect(app, 'mcp-form', page.getByLabel('Command or URL'));
+  await app.button('Cancel').click();
 
   for (const [button, sign] of [
     ['Memories', 'Memory is off'],
@@ -143,6 +159,9 @@ test('the Memories page', async ({ app }) => {
   await menuItem(app, 'Move to AGENTS.md').click();
   await inspect(app, 'share', page.locator('.diff'));
   await app.button('Cancel').click();
+  await app.button('Add a guard…').click();
+  await inspect(app, 'guard-editor', page.getByLabel('Added text'));
+  await app.button('Cancel').click();
   await app.button('Close the details').click();
   await page.getByRole('option', { name: 'seed.sh' }).click({ modifiers: ['ControlOrMeta'] });
   await inspect(app, 'selection', '1 selected');
@@ -154,6 +173,13 @@ test('the Memories page', async ({ app }) => {
   ] as const) {
     await tab(app, name).click();
     await inspect(app, name, sign);
+  }
+
+  for (const name of ['Export', 'Reset']) {
+    await app.button('More').click();
+    await menuItem(app, name).click();
+    await inspect(app, name, page.getByRole('dialog', { name }));
+    await app.button('Cancel').click();
   }
 
   await app.button('More').click();
@@ -199,7 +225,9 @@ test('Learning, Usage Stats and Settings', async ({ app, provider }) => {
 
   await app.button('Settings').click();
   await inspect(app, 'general', 'stored only on this machine');
+  await expect(page.getByLabel('Retire after')).toHaveValue('30');
   await page.getByRole('switch', { name: 'Learning' }).click();
+  await expect(page.getByLabel('Retire after')).toBeHidden();
   await app.button('Revoke').scrollIntoViewIfNeeded();
   await inspect(app, 'general-learning-off', app.button('Delete the files'));
   await app.button('Revoke').click();

@@ -56,7 +56,7 @@ test('a long task is easy to scan, its files open, and the header follows the br
     'Read 2 files, listed 1 folder, searched once1 failed',
     /node --testExit 1/,
     /src\/cart.js\+1 −1/,
-    /node --testpass 1· \d+ s/,
+    /node --test· pass 1· \d+ s/,
   ]);
   const links = page.getByRole('article', { name: 'Tacit' }).last().getByRole('link');
   await expect(links).toHaveText(['src/cart.js:702', 'src/tax.js', 'the script']);

@@ -2,7 +2,8 @@ import { create } from 'zustand';
 import { request } from './request.ts';
 
 export type Page = 'chat' | 'memories' | 'learning' | 'usage' | 'settings';
-type SettingsTab = 'General' | 'Models';
+export const SETTINGS_TABS = ['General', 'Models', 'Connections'] as const;
+export type SettingsTab = (typeof SETTINGS_TABS)[number];
 
 /** A place in a chat: an item, or the message that holds a quote. */
 export interface ChatPlace {

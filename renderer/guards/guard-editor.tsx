@@ -103,7 +103,7 @@ export function GuardEditor({ memory }: { memory: Memory }): ReactNode {
               text={
                 description
                   ? `Stops ${description}.`
-                  : 'Fill in a field, and try the guard here. Nothing is run.'
+                  : 'A guard stops what matches it. Fill in a field, and try it here. Nothing is run.'
               }
             />
           </p>

@@ -92,12 +92,11 @@ function Rules({ view: { candidates, accepted, journal }, busy, decide }: RulesP
           )}
         </LongList>
       </Section>
-      <Section
-        title="Journal"
-        hint={journal.length === 0 ? 'Promotions and retirements will be recorded here.' : undefined}
-      >
-        <DatedLines lines={journal} step={20} />
-      </Section>
+      {journal.length > 0 && (
+        <Section title="Journal">
+          <DatedLines lines={journal} step={20} />
+        </Section>
+      )}
     </PageBody>
   );
 }

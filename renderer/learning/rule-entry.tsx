@@ -31,7 +31,7 @@ export function RuleEntry({ rule, showEvidence, children }: RuleEntryProps): Rea
         <Fold
           id={`rule ${rule.key}`}
           startsOpen={showEvidence}
-          summary={`Evidence: ${count(rule.sightings, 'sighting')}${days}`}
+          summary={`Evidence: seen ${count(rule.sightings, 'time')}${days}`}
         >
           <DatedLines lines={rule.evidence} step={5} />
         </Fold>

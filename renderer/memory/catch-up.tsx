@@ -14,6 +14,7 @@ function summaryOf({ running, read, total, proposals }: CatchUpRun): string {
 
 interface CatchUpProps {
   projectId: string;
+  /** Makes it one row among others, which shows only when there is something to read. */
   title?: string;
   onReview(): void;
 }
@@ -26,6 +27,7 @@ function Row(props: CatchUpProps & { run?: CatchUpRun | null; reload(): void }):
   const query = useQuery('catchUp.offer', run === undefined || isRunning ? null : { projectId });
   const offer = query.data;
   const isOpen = offer !== undefined && offer.messages > 0;
+  if (title && !isOpen && !run && !query.error) return null;
 
   const start = (): Promise<void> =>
     request('catchUp.start', { projectId, provider: offer?.provider, total: offer?.messages ?? 0 }).finally(

@@ -51,16 +51,10 @@ function AlwaysAllowed({ project }: { project: ProjectInfo }): ReactNode {
   const projectId = project.id;
   const allowed = useQuery('project.allowed', { projectId }, project.mcp.offers.length);
   const action = useAction();
+  if (!allowed.data?.length && !allowed.error) return null;
   return (
     <div className="stack">
-      <div>
-        <h3 className="setting-name">Always allowed in {project.name}</h3>
-        {allowed.data?.length === 0 && (
-          <p className="field-hint">
-            Nothing yet. What you answer with “Always for this project” is listed here.
-          </p>
-        )}
-      </div>
+      <h3 className="setting-name">Always allowed in {project.name}</h3>
       {allowed.data?.map(({ key, text }) => (
         <div key={key} className="row">
           <span className="grow prose">

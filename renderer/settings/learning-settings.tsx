@@ -52,29 +52,34 @@ export function LearningSettings(): ReactNode {
         >
           {switchedOff && !learning && <DeleteOffer onClose={() => setSwitchedOff(false)} />}
         </SwitchSetting>
-        <SwitchSetting
-          name="dailyPromotion"
-          label="Daily promotion"
-          hint="A candidate that keeps earning evidence becomes a rule by itself, marked “auto”."
-        />
-        {dailyPromotion && (
-          <NumberSetting
-            name="promotionDays"
-            label="Promote after"
-            hint="Different days with fresh evidence."
-            unit="days"
-            min={1}
-            max={365}
-          />
+        {learning && (
+          <>
+            {' '}
+            <SwitchSetting
+              name="dailyPromotion"
+              label="Daily promotion"
+              hint="A candidate that keeps earning evidence becomes a rule by itself, marked “auto”."
+            />
+            {dailyPromotion && (
+              <NumberSetting
+                name="promotionDays"
+                label="Promote after"
+                hint="Different days with fresh evidence."
+                unit="days"
+                min={1}
+                max={365}
+              />
+            )}
+            <NumberSetting
+              name="retirementDays"
+              label="Retire after"
+              hint="An “auto” rule with no new evidence for this long is a candidate again. A rule that you accepted never retires."
+              unit="days"
+              min={1}
+              max={3_650}
+            />
+          </>
         )}
-        <NumberSetting
-          name="retirementDays"
-          label="Retire after"
-          hint="An “auto” rule with no new evidence for this long is a candidate again. A rule that you accepted never retires."
-          unit="days"
-          min={1}
-          max={3_650}
-        />
       </div>
     </Section>
   );

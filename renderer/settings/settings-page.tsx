@@ -1,6 +1,6 @@
 import './settings.css';
-import type { ReactNode } from 'react';
-import { showSettings, useNavigation } from '../app/navigation.ts';
+import type { FunctionComponent, ReactNode } from 'react';
+import { SETTINGS_TABS, type SettingsTab, showSettings, useNavigation } from '../app/navigation.ts';
 import { PageBody, PageHeader } from '../ui/page.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { AgentSettings, AppearanceSettings } from './agent-settings.tsx';
@@ -10,25 +10,22 @@ import { MemorySettings } from './memory-settings.tsx';
 import { ModelSettings } from './model-settings.tsx';
 import { OtherAgents } from './other-agents.tsx';
 
+const SECTIONS: Record<SettingsTab, FunctionComponent[]> = {
+  General: [MemorySettings, LearningSettings, AgentSettings, AppearanceSettings],
+  Models: [ModelSettings],
+  Connections: [OtherAgents, McpSettings],
+};
+
 export function SettingsPage(): ReactNode {
   const tab = useNavigation((navigation) => navigation.settingsTab);
   return (
     <>
       <PageHeader title="Settings" />
-      <Tabs label="Sections" tabs={['General', 'Models']} selected={tab} onSelect={showSettings}>
+      <Tabs label="Sections" tabs={SETTINGS_TABS} selected={tab} onSelect={showSettings}>
         <PageBody>
-          {tab === 'Models' ? (
-            <ModelSettings />
-          ) : (
-            <>
-              <MemorySettings />
-              <OtherAgents />
-              <LearningSettings />
-              <AgentSettings />
-              <McpSettings />
-              <AppearanceSettings />
-            </>
-          )}
+          {SECTIONS[tab].map((Section, position) => (
+            <Section key={position} />
+          ))}
         </PageBody>
       </Tabs>
     </>

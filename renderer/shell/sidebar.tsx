@@ -93,7 +93,6 @@ export const Sidebar = memo(function Sidebar(): ReactNode {
         {projects.map((each) => (
           <ProjectEntry key={each.id} project={each} current={each.id === project?.id} />
         ))}
-        {projects.length === 0 && <li className="sidebar-note">Folders that you open are listed here.</li>}
       </ul>
       <div className="sidebar-pages">
         <MemoriesButton key={project?.id} projectId={project?.missing ? undefined : project?.id} />

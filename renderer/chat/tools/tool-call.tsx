@@ -104,8 +104,8 @@ function Result({ item }: { item: ToolItem }): ReactNode {
     <>
       {lines && <LineCounts added={countOf('added')} removed={countOf('removed')} />}
       {tag && <span className={item.status === 'failed' ? 'tag removed' : 'tag'}>{tag}</span>}
-      {detail && <Brief className="small" text={revealHidden(detail)} />}
-      {duration && <span className="small">{detail ? `· ${duration}` : duration}</span>}
+      {detail && <Brief className="small" text={`· ${revealHidden(detail)}`} />}
+      {duration && <span className="small">· {duration}</span>}
       {!!item.memories?.length && (
         <span className="tag">{count(item.memories.length, 'memory', 'memories')}</span>
       )}
