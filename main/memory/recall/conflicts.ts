@@ -12,20 +12,20 @@ import { otherValues } from './values.ts';
 export const SAME_SUBJECT = 0.75;
 
 /** These say which side a memory takes, not what it is about. */
-const FOR_OR_AGAINST = wordSet('allow enable avoid ban dont forbid rather without 禁止 避免');
+const FOR_OR_AGAINST = wordSet('allow enable include avoid ban dont forbid rather without 禁止 避免');
 /** "Disable strict mode" is read as "no strict mode". */
-const TURNS_OFF = /\b(?:disable|disallow|prohibit)s?\b/gi;
+const TURNS_OFF = /\b(?:disable|disallow|prohibit|exclude|omit)s?\b/gi;
 /** So is "strict mode is not allowed", where the negation comes after its subject. */
 const RULED_OUT =
-  /(?<=^|[,;:.\n])([^,;:.\n]{1,200}) (?:is|are) (?:(?:not|never) (?:allowed|permitted|used)|forbidden|banned|prohibited|disabled)\b/gi;
+  /(?<=^|[,;:.\n])([^,;:.\n]{1,200}) (?:is|are) (?:(?:not|never) (?:allowed|permitted|used)|forbidden|banned|prohibited|disabled|(?:turned )?off)\b/gi;
 /** "Never push without tests" is for tests, and not against pushing. */
-const DOUBLE_NEGATIVE = /\b(?:never|not|no|\w+n['’]t)\b[^.;\n]{0,200}\b(?:without|unless|until|before)\b/i;
+const DOUBLE_NEGATIVE = /\b(?:never|not|no|\w+n['’]t)\b[^.;\n]{0,200}\b(without|unless|until|before)\b/i;
 const ORDER = /\b(?:before|after)\b/gi;
 
 interface Position {
   /** The subject's words that the memory only ever turns down. */
   against: Set<string>;
-  /** "before" or "after", in a text that has one of them once. */
+  /** "before" or "after", in a text that has one of them once. "Never … before" counts as "after". */
   order: string | undefined;
 }
 
@@ -41,9 +41,10 @@ function positionOf(memory: Memory): Position {
   if (known) return known;
   const [text, subject] = [plainlyPut(memory), subjectOf(memory)];
   const { affirmed, denied, rejected } = stanceOf(text);
-  const turnedDown = DOUBLE_NEGATIVE.test(text) ? [] : [...denied, ...rejected];
+  const secondNegative = DOUBLE_NEGATIVE.exec(text)?.[1]?.toLowerCase();
+  const turnedDown = secondNegative ? [] : [...denied, ...rejected];
   const against = new Set(turnedDown.filter((word) => subject.has(word) && !affirmed.has(word)));
-  const orders = denied.size > 0 ? null : text.match(ORDER);
+  const orders = secondNegative === 'before' ? ['after'] : denied.size > 0 ? null : text.match(ORDER);
   const position = { against, order: orders?.length === 1 ? orders[0].toLowerCase() : undefined };
   positions.set(memory, position);
   return position;

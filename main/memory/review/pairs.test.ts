@@ -33,6 +33,9 @@ test.each([
   ['Build the image with the cache', 'Build the image without the cache'],
   ['Run migrations before deploying', 'Run migrations after deploying'],
   ['Tag the release. Squash the commits.', 'Tag the release. Do not squash the commits.'],
+  ['Squash commits before merging', 'Do not squash commits before merging'],
+  ['Include the ticket in commit messages', 'Omit the ticket from commit messages'],
+  ['Telemetry is on in staging', 'Telemetry is off in staging'],
   ['提交前要运行单元测试', '提交前不要运行单元测试'],
 ])('"%s" and "%s" are a conflict, not duplicates', async (one, other) => {
   expect(await pairsOf(one, other)).toMatchObject({ conflicts: { length: 1 }, duplicates: [] });
@@ -45,6 +48,8 @@ test.each([
   ['No default exports', 'No default exports, except in pages/'],
   ['Never push without running the tests', 'Always run the tests before a push'],
   ['Mocks are not used in unit tests', 'Do not use mocks in unit tests'],
+  ['Never deploy before migrating', 'Migrate before deploying'],
+  ['Never deploy before migrating', 'Deploy after migrating'],
   ['Migrate before deploying', 'Deploy after migrating'],
   ['We never deploy on Fridays', 'We deploy from staging'],
 ])('"%s" and "%s" are no conflict', async (one, other) => {

@@ -38,6 +38,7 @@ test.each([
 test('a copy of the index under any computer name is known by its lines, and facts about memory are not', async () => {
   const collection = await collectionOf({
     'MEMORY-orchid.md': '- [Tenant](tenant.md) — The demo tenant is kiwi\n',
+    'Copy of MEMORY.md': '- [Tenant](tenant.md) — The demo tenant is kiwi\n',
     'MEMORY-LEAKS.md': 'Close every stream',
     'memory (RAM).md': 'The runner has 4 GB',
   });

@@ -20,8 +20,9 @@ const DIRECTIONS = ['from', 'to', 'into', 'than', 'before', 'after'];
 /** Denials that `stanceOf` cannot place: they follow what they deny, only weaken it, or are in another language. */
 const OTHER_DENIAL =
   /(?<!\p{L})(?:forbidden|banned|prohibited|deprecated|discouraged|rarely|seldom|hardly|nicht|keine?n?|nie|niet|pas|jamais|nunca|não|не|никогда)(?!\p{L})|ない|ません/iu;
-/** Where a text turns from its statement to a reason or an aside. */
-const ASIDE = /[(;（；]|\s(?:because|since|but|although|while|whereas)\s|因为|但是/i;
+/** Where a text turns from its statement to a reason, an aside or a comparison. */
+const ASIDE =
+  /[(;（；，]|[,–—]\s|\s(?:-|because|since|but|although|while|whereas|over|unlike|versus|vs\.?)\s|因为|但是/i;
 
 export interface Candidate {
   /** A memory, or one of its points. */

@@ -35,6 +35,8 @@ test.each([
   ['we force-push to main', 'Never do these:\n- Force-push to main\n- Skip the hooks'],
   ['we skip the hooks', 'Never do these:\n- Force-push to main\n- Skip the hooks'],
   ['we use Jest', 'We use Vitest because Jest is slow'],
+  ['we use Redux', 'We use Zustand, Redux was dropped'],
+  ['we use tabs', 'We use spaces over tabs'],
   ['we use Jest', 'We use Vitest (Jest was dropped)'],
   ['we deploy on Fridays', 'Deploying on Fridays is forbidden'],
   ['wir nutzen Jest', 'Wir nutzen Jest nicht'],

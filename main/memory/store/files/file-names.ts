@@ -3,8 +3,9 @@ import { INDEX_FILE, WORK_LOG_FILE } from './disk.ts';
 
 /** `NOTE.MD` keeps its extension in its id, so that an id alone names its file and `NOTE.md` can lie beside it. */
 const OTHER_CASE = /\.(?:MD|Md|mD)(?:\.md)*$/;
-/** The name of the index or the work log, and then something else. */
-const NAMED_AFTER_OWN_FILE = /^(?:MEMORY|work-log)(?![\p{L}\p{N}])(.*)\.[Mm][Dd]$/u;
+/** The name of the index or the work log among other words: "MEMORY 2", "Copy of MEMORY". */
+const NAMED_AFTER_OWN_FILE =
+  /^(?<prefix>[^/]*?)(?<name>MEMORY|work-log)(?![\p{L}\p{N}])(?<suffix>[^/]*)\.[Mm][Dd]$/u;
 const COPY_SUFFIXES = [
   // Dropbox and Nextcloud: " (conflicted copy 2027-01-01)", in the user's language. Google Drive: " (1)"
   /^ ?[([].*[)\]]$/,
@@ -39,10 +40,10 @@ export function isIgnored(path: string): boolean {
  * it would keep forgotten lines in the prompt. A computer can have any name, so a list of facts gives one away too.
  */
 export function whyCopy(path: string, content: string): string | undefined {
-  const suffix = NAMED_AFTER_OWN_FILE.exec(path)?.[1];
-  if (suffix === undefined || suffix.includes('/')) return undefined;
-  const listsFacts = path.startsWith('MEMORY') && INDEX_ENTRY.test(content);
-  if (!listsFacts && !COPY_SUFFIXES.some((pattern) => pattern.test(suffix))) return undefined;
-  const original = path.startsWith('MEMORY') ? INDEX_FILE : WORK_LOG_FILE;
+  const { prefix, name, suffix } = NAMED_AFTER_OWN_FILE.exec(path)?.groups ?? {};
+  if (suffix === undefined) return undefined;
+  const original = name === 'MEMORY' ? INDEX_FILE : WORK_LOG_FILE;
+  const listsFacts = original === INDEX_FILE && INDEX_ENTRY.test(content);
+  if (!listsFacts && (prefix || !COPY_SUFFIXES.some((pattern) => pattern.test(suffix)))) return undefined;
   return `It looks like a conflicted copy of ${original}, so it is not used. Move what you need into ${original}, then delete it.`;
 }
