@@ -10,13 +10,18 @@ export interface Segment {
 const OPERATORS = new Set(['&&', '||', '|', ';', '&']);
 const TOKEN = /#.*|\n|&&|\|\||\|&?|;|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[<>]&|&>|[^\s|;&])+|&/g;
 const MERGED_STREAMS = /^(2>&1|2>(\/dev\/null|nul))$/i;
+/** `(npm start &)` */
+const WHOLE_SUBSHELL = /^\s*\(([^()]*)\)\s*$/;
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 const WRAPPERS = new Set(['env', 'time', 'nice', 'sudo', 'timeout', 'cross-env', 'xvfb-run', 'nohup']);
 
 /** Enough of the shell's grammar to say what a line is for. Never use it to decide what may run. */
 export function segmentsOf(line: string): Segment[] {
   const segments: Segment[] = [{ words: [], joiner: '' }];
-  for (const token of line.replace(/\\\r?\n/g, ' ').match(TOKEN) ?? []) {
+  for (const token of line
+    .replace(WHOLE_SUBSHELL, '$1')
+    .replace(/\\\r?\n/g, ' ')
+    .match(TOKEN) ?? []) {
     const word = token === '\n' ? ';' : token === '|&' ? '|' : token;
     const last = segments.at(-1);
     if (word === '&') {

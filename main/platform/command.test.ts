@@ -80,6 +80,12 @@ test.each([
   ['node sum.js', 1, 'AssertionError [ERR_ASSERTION]', 'red'],
   ['npm test | tail', 0, '\u001b[31m1 failing\u001b[0m', 'red'],
   ['npm test | tail', 0, '0 failed', 'ok'],
+  ['npm test | tail', 0, '✓ error handling\n0 errors\nexit 0', 'ok'],
+  ['make test | tee out.log', 0, 'make: *** [Makefile:3: test] Error 1', 'red'],
+  ['mvn test | tail', 0, '[INFO] BUILD FAILURE', 'red'],
+  ['npm run lint | tail', 0, '4 problems (4 errors, 0 warnings)', 'red'],
+  ['npm test; echo "exit $?"', 0, 'exit 1', 'red'],
+  ['python seed.py || true', 0, 'Traceback (most recent call last):', 'failed'],
   ['npm test | tail', 0, 'npm error Missing script: "test"', 'failed'],
   ['npm test', 1, 'Error: no test specified', 'failed'],
   ['yarn test', 127, '', 'failed'],
@@ -93,6 +99,7 @@ test.each([
 
 test.each([
   ['npm run dev &', 'npm run dev &'],
+  ['(npm run dev &)', 'npm run dev &'],
   ['npm run dev 2>&1 | tee dev.log &', 'npm run dev &'],
   ['cd web && npm start & sleep 2; echo up', 'cd web && npm start &'],
   ['npm run dev & npm run e2e', 'npm run dev & npm run e2e'],

@@ -23,6 +23,9 @@ const SOURCE_FILE = /^(?!.*config).*\.([cm]?[jt]sx?|py|go|rs|rb|css|md)$/;
 
 const RED_REPORT =
   /\b[1-9]\d* (failed|failing|failures?)\b|^\W{0,8}(FAIL(ED)?\b|not ok \d|fail [1-9])|\bAssertionError\b|test result: FAILED|\berror(\[E\d+\]| TS\d+)|errors? during collection/m;
+/** Stands in for an exit code that was hidden: "error: …", "4 errors", make's "Error 1", "exit 1" from an `echo $?`. */
+const ENDED_BADLY =
+  /^(?:npm )?(?:error|fatal)\b[: ]|^\w*Error:|^Traceback|\b[1-9]\d* errors?\b|\bError [1-9]\d*$|\bBUILD FAIL|^(?:exit|EXIT)\D{0,8}[1-9]/m;
 const WRONG_COMMAND =
   /command not found|: not found$|is not recognized as|missing script|no test specified|no rule to make target|no makefile found|no such (sub)?command|unknown (command|option|flag)|(command|script|task) ["'`].*["'`] not found|couldn't find a (script|package\.json)|does not contain recipe|no justfile|unrecognized (arguments?|option)|: No module named \w|could not (read package\.json|find `Cargo\.toml`|determine executable)|enoent.*package\.json|go\.mod file not found|(does not contain|cannot find) main module|can't open file|configured to use (yarn|pnpm|npm)/im;
 
@@ -46,7 +49,7 @@ export function outcomeOf(run: { command: string; exitCode: number; output: stri
   const output = run.output.slice(-OUTPUT_TAIL).replace(/\p{Cc}\[[\d;]*m|\r/gu, '');
   if (RED_REPORT.test(output)) return 'red';
   if (CANNOT_START.has(run.exitCode) || WRONG_COMMAND.test(output)) return 'failed';
-  if (run.exitCode === 0) return 'ok';
+  if (run.exitCode === 0 && !ENDED_BADLY.test(output)) return 'ok';
   const purpose = stemOf(kept)?.purpose;
   return purpose && purpose !== 'install' ? 'red' : 'failed';
 }
