@@ -45,7 +45,7 @@ function positionOf(memory: Memory): Position {
   const turnedDown = secondNegative ? [] : [...denied, ...rejected];
   const against = new Set(turnedDown.filter((word) => subject.has(word) && !affirmed.has(word)));
   const orders = secondNegative === 'before' ? ['after'] : denied.size > 0 ? null : text.match(ORDER);
-  const position = { against, order: orders?.length === 1 ? orders[0].toLowerCase() : undefined };
+  const position = { against, order: orders?.length === 1 ? orders[0]?.toLowerCase() : undefined };
   positions.set(memory, position);
   return position;
 }
