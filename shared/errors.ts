@@ -14,6 +14,8 @@ export type ErrorCode =
   | 'closed'
   | 'model'
   | 'download'
+  /** git, or the remote that memory syncs with, failed. */
+  | 'sync'
   | 'internal';
 
 /** An expected failure. Its message names the thing, the cause and the way out, and is fit to show. */

@@ -4,6 +4,7 @@ import { version } from '../../package.json';
 import { APPROVAL_MODES } from '../../shared/approval-modes.ts';
 import { MEMORY_TYPES } from '../../shared/memory.ts';
 import { AGENT_IDS } from '../../shared/other-agents.ts';
+import { MISSING_ANSWERS, NEW_PROJECT } from '../../shared/sync.ts';
 import type { Invocation } from './invocation.ts';
 
 /** Each command's code is imported when it runs, so that `tacit list` pays for nothing else. */
@@ -102,6 +103,28 @@ export function createProgram(onExitCode: (code: number) => void): Command {
     .description('give this project the memory that it had at another path')
     .argument('<old-folder>', 'where the project used to be', namedPath)
     .action(run(async () => (await import('./commands/relink.ts')).relinkProject));
+  const sync = program
+    .command('sync')
+    .description('keep this memory the same on your other machines, through a git remote of your own')
+    .addOption(
+      new Option(
+        '--missing <answer>',
+        'for memories that all went here: bring them back, or take them from every machine',
+      ).choices(MISSING_ANSWERS),
+    )
+    .action(run(async () => (await import('./commands/sync.ts')).syncNow));
+  sync
+    .command('setup')
+    .description('choose the remote, turn sync on for this project, and sync')
+    .argument('<git-url>', 'a private repository that you can push to')
+    .option('--personal', 'sync personal memory too')
+    .option('--pair <project>', `the project on the remote that this one is, or "${NEW_PROJECT}"`, namedPath)
+    .action(run(async () => (await import('./commands/sync.ts')).setUpSync));
+  sync
+    .command('off')
+    .description('stop syncing this project; its memory stays, here and on the remote')
+    .option('--personal', 'stop syncing personal memory instead')
+    .action(run(async () => (await import('./commands/sync.ts')).turnSyncOff));
   program
     .command('doctor')
     .description('report what is wrong with the memory files or a connected agent')

@@ -11,10 +11,11 @@ import { mineAll } from './miners/index.ts';
 import { openObservationLog } from './observation-log.ts';
 import { createObserver } from './observer.ts';
 import { takeSharedCode } from './rules/code-rules.ts';
-import { accept, addCandidates, markSeen, reject } from './rules/decisions.ts';
+import { accept, addCandidates, adopt, markSeen, reject } from './rules/decisions.ts';
 import { dropFaded, inForce, retireAndPromote, takeFindings } from './rules/promotion.ts';
 import { buildPromptBlock } from './rules/prompt-block.ts';
-import { type Rulebook, readRulebook, viewOf } from './rules/rulebook.ts';
+import { keyOf } from './rules/rule-list.ts';
+import { acceptedIn, RULES_FILE, type Rulebook, readRulebook, viewOf } from './rules/rulebook.ts';
 import type { Learning, LearningOptions } from './types.ts';
 
 const LOCK = '.lock';
@@ -111,6 +112,19 @@ export function openLearning({ dir, folder, clock, settings, onChange }: Learnin
       dryRun
         ? inTurn(async () => addCandidates((await read()).book, texts))
         : change((book) => addCandidates(book, texts)),
+    ownRules: {
+      list: () =>
+        inTurn(async () =>
+          existsSync(join(dir, RULES_FILE))
+            ? acceptedIn((await read()).book).flatMap(({ text, auto }) => (auto ? [] : text))
+            : undefined,
+        ),
+      change: ({ add, remove }) =>
+        change((book) => {
+          reject(book, remove.map(keyOf));
+          adopt(book, add);
+        }),
+    },
     deleteFiles() {
       running?.stop.abort();
       return inTurn(removeDir);

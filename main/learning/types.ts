@@ -29,6 +29,12 @@ export interface Learning {
   reject(keys: string[]): Promise<void>;
   /** Adds imported rules as candidates with no evidence. Resolves to the texts that were new. */
   addCandidates(texts: string[], options?: { dryRun?: boolean }): Promise<string[]>;
+  /** For sync: the rules that the user accepted or wrote, which excludes the automatic ones. */
+  readonly ownRules: {
+    /** Undefined if there is no rules.md. */
+    list(): Promise<string[] | undefined>;
+    change(wanted: { add: string[]; remove: string[] }): Promise<void>;
+  };
   deleteFiles(): Promise<void>;
   /** Ends a running survey, and waits for pending writes. */
   close(): Promise<void>;

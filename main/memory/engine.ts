@@ -51,6 +51,7 @@ export function createEngine({
     recall,
     extraction,
     outdated,
+    decisions,
     all,
     edits,
     review: createReview({ ...parts, all, edits, onChange: notify }),

@@ -13,6 +13,7 @@ import { readRecord, recordProject } from './project/project-record.ts';
 import type { Collection } from './store/collection.ts';
 import { openFileCollection } from './store/file-collection.ts';
 import { refreshAll } from './store/scopes.ts';
+import type { Sync } from './sync/types.ts';
 import type { ProjectMemory, Relinked, RelinkOffer } from './types.ts';
 
 // What needs no open project: the process's storage root and embedder, and pure functions on text.
@@ -136,6 +137,14 @@ export function openPersonal({
 /** Search over one project's stored chats. It reads no memory, so it also works with memory off. */
 export async function openChatIndex(source: ChatSource): Promise<ChatIndex> {
   return new (await import('./chats/chat-index.ts')).LiveChatIndex(source);
+}
+
+/** `signal` stops whatever it is doing. */
+export async function openSync(
+  { root = defaultRoot(), clock = systemClock }: OpenProjectOptions = {},
+  signal?: AbortSignal,
+): Promise<Sync> {
+  return (await import('./sync/sync.ts')).createSync(root, clock, signal);
 }
 
 /** The memory that this project left under paths where it no longer is. */

@@ -21,6 +21,7 @@ import type { Extraction, ExtractionHost } from './extraction/types.ts';
 import type { Guards } from './guards/types.ts';
 import type * as Library from './library/types.ts';
 import type { Embedder, OutdatedCheck, Recall, SessionMemory, StandingBlock, Touch } from './recall/types.ts';
+import type { Decisions } from './review/decisions.ts';
 import type { Collection, NewMemory, Patch } from './store/collection.ts';
 import type { ImportTarget } from './transfer/types.ts';
 import type { WorkLog } from './work-log/work-log.ts';
@@ -132,7 +133,8 @@ export interface Edits {
   forget(refs: MemoryRef[]): Promise<MemoryChange[]>;
   /** For a phrase that no memory matches: takes it out of the queued turns and the proposals. */
   forgetWaiting(phrase: string): Promise<void>;
-  forgetEverything(scope: MemoryScope): Promise<MemoryChange[]>;
+  /** Other machines keep their memories unless it is meant `everywhere`. Without that, the next sync asks. */
+  forgetEverything(scope: MemoryScope, options?: { everywhere?: boolean }): Promise<MemoryChange[]>;
   /** Reverses changes, the last first, and all or none of them. Fails with `conflict` rather than overwrite a later change. */
   undo(changes: MemoryChange[]): Promise<void>;
   describe(changes: MemoryChange[]): Promise<ChangeStatus[]>;
@@ -184,6 +186,7 @@ export interface Engine {
   readonly review: Review;
   readonly guards: Guards;
   readonly outdated: OutdatedCheck;
+  readonly decisions: Decisions;
   refresh(): Promise<void>;
   /** The project's memories, then the personal ones, as of the last refresh. */
   all(): readonly Memory[];

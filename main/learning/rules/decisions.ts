@@ -3,7 +3,7 @@ import { TacitError } from '../../../shared/errors.ts';
 import { oneLine } from '../../platform/command-text.ts';
 import { findSecret, redactSecrets } from '../../platform/secrets.ts';
 import { newEntry } from './ledger.ts';
-import { MAX_RULE_LENGTH, parseRules, withoutRule, withRule } from './rule-list.ts';
+import { keyOf, MAX_RULE_LENGTH, parseRules, withoutRule, withRule } from './rule-list.ts';
 import { acceptedIn, candidatesIn, keysIn, note, type Rulebook } from './rulebook.ts';
 
 const MAX_CANDIDATES = 500;
@@ -15,6 +15,15 @@ export function accept(book: Rulebook, keys: readonly string[]): void {
     if (owned.has(key)) continue;
     book.rules = withRule(withoutRule(book.rules, key), text, false);
     note(book, `Accepted: ${text}`);
+  }
+}
+
+/** Accepts rules that the user accepted on another machine, also one that was rejected here before. */
+export function adopt(book: Rulebook, texts: readonly string[]): void {
+  for (const text of texts) {
+    const key = keyOf(text);
+    book.rejected = withoutRule(book.rejected, key);
+    if (addCandidates(book, [text]).length > 0 || book.entries.has(key)) accept(book, [key]);
   }
 }
 

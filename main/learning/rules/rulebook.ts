@@ -7,6 +7,8 @@ import { type Entry, freshDays, ledgerSchema } from './ledger.ts';
 import { appendLines, readMarkdown, saveMarkdown } from './markdown-file.ts';
 import { type ListedRule, parseRules, withRule } from './rule-list.ts';
 
+export const RULES_FILE = 'rules.md';
+
 const BLANK_RULES = `# Rules
 
 <!-- Each line below goes into the system prompt. Add, reword or delete them freely.
@@ -37,7 +39,7 @@ export async function readRulebook(
   const ledgerFile = join(dir, 'ledger.json');
   const ledger = (await readJson(ledgerFile, ledgerSchema)) ?? [];
   const [rules, rejected, journal] = await Promise.all([
-    readMarkdown(join(dir, 'rules.md'), BLANK_RULES),
+    readMarkdown(join(dir, RULES_FILE), BLANK_RULES),
     readMarkdown(join(dir, 'rejected.md'), BLANK_REJECTED),
     readMarkdown(join(dir, 'journal.md'), BLANK_JOURNAL),
   ]);

@@ -79,7 +79,7 @@ export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
   function moveOut(refs: MemoryRef[], copy: () => Promise<Memory[]>): Promise<void> {
     return writeScopes(collections, ['project', ...refs.map(({ scope }) => scope)], async (writerOf) => {
       for (const [scope, copied] of groupBy(await copy(), (memory) => memory.scope))
-        await eraser.erase(writerOf(scope), copied, 'moved');
+        await eraser.erase(writerOf(scope), copied, {});
     });
   }
 
@@ -111,7 +111,8 @@ export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
     moveOut,
     forget: async (refs) => forgottenChanges(await eraser.forget(refs)),
     forgetWaiting,
-    forgetEverything: async (scope) => forgottenChanges(await eraser.forgetEverything(scope)),
+    forgetEverything: async (scope, { everywhere = false } = {}) =>
+      forgottenChanges(await eraser.forgetEverything(scope, everywhere)),
     undo: undo.undo,
     describe: undo.describe,
   };

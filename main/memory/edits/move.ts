@@ -42,7 +42,8 @@ export async function move(parts: MoveParts, refs: MemoryRef[], to: MemoryScope)
         copy,
       })),
     );
-    const erasure = await eraser.erase(writerOf(from), originals, 'moved');
+    const copies = new Map(moved.map(({ original, copy }) => [original.id, copy.memory]));
+    const erasure = await eraser.erase(writerOf(from), originals, { to: collections[to], copies });
     const keys = undo.keep(moveBack(parts, moved, erasure, to));
     return moved.map(({ copy }, at) => ({ action: copy.status, ref: refOf(copy.memory), key: keys[at] }));
   });
@@ -75,7 +76,7 @@ function moveBack(
       const copies = wanted
         .filter(({ copy }) => copy.status === 'saved')
         .flatMap((moved) => copyOf(moved) ?? []);
-      await eraser.erase(writerOf(to), copies, 'moved');
+      await eraser.erase(writerOf(to), copies, {});
     },
   };
 }

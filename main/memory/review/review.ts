@@ -18,6 +18,7 @@ import type { LastGiven } from '../recall/last-given.ts';
 import { buildStandingBlock } from '../recall/standing-block.ts';
 import type { Recall, StandingBlock } from '../recall/types.ts';
 import { type Collections, refreshAll, requireMemory } from '../store/scopes.ts';
+import { syncConflicts } from '../sync/link.ts';
 import type { Edits, Review, RowQuery } from '../types.ts';
 import type { Decisions } from './decisions.ts';
 import { findPairs, type Pairs } from './pairs.ts';
@@ -54,11 +55,20 @@ export function createReview(parts: ReviewParts): Review {
       const memories = all();
       const pairs = foundPairs.get(memories) ?? (await findPairs(memories));
       foundPairs.set(memories, pairs);
+      const split = (
+        await Promise.all(MEMORY_SCOPES.map((scope) => syncConflicts(collections[scope])))
+      ).flat();
+      const splitKeys = new Set(split.flat().map(refKey));
+      const others = (found: [Memory, Memory][]): [Memory, Memory][] =>
+        found.filter((pair) => !pair.every((memory) => splitKeys.has(refKey(memory))));
       const undecided = (found: [Memory, Memory][]): [Memory, Memory][] =>
         found
           .filter((pair) => pair.every(({ scope, id }) => collections[scope].get(id)) && !keptBoth(...pair))
           .slice(0, REVIEW_LIMIT);
-      return { conflicts: undecided(pairs.conflicts), duplicates: undecided(pairs.duplicates) };
+      return {
+        conflicts: undecided([...split, ...others(pairs.conflicts)]),
+        duplicates: undecided(others(pairs.duplicates)),
+      };
     });
   }
 

@@ -8,6 +8,7 @@ import type {
   MemoryType,
 } from '../../../shared/memory.ts';
 import type { HistoryRecord } from './history.ts';
+import type { StoredMemory } from './memory-store.ts';
 
 /** A memory before it has an id. */
 export interface NewMemory {
@@ -72,6 +73,8 @@ export interface Writer {
   /** Identical text merges into the memory that holds it, keeping the higher importance and all tags. */
   add(memory: NewMemory): Promise<Saved>;
   update(id: string, patch: Patch, source: MemorySource): Promise<Written>;
+  /** Stores a memory just as another machine has it, as a new one or over `id`. It never merges. */
+  receive(memory: Omit<StoredMemory, 'id'> & { id?: string }, id?: string): Promise<void>;
   /** Takes it out of use. Its text stays in the history. */
   remove(id: string, source: MemorySource): Promise<Written>;
   /** Brings back what the memory was before this history entry. */

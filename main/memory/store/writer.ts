@@ -25,6 +25,7 @@ export function createWriter(context: Context): Writer {
   return {
     add: (draft) => step(() => add(context, checked(draft))),
     update: (id, patch, source) => step(() => update(context, find(context, id), checked(patch), source)),
+    receive: (memory, id) => step(() => receive(context, memory, id)),
     remove: (id, source) => step(() => remove(context, find(context, id), source)),
     restore: (key) => step(() => restore(context, key)),
     ...createStoreEraser(context),
@@ -87,6 +88,23 @@ function update(context: Context, current: Memory, patch: Patch, source: MemoryS
     { ...storedOf(current), ...reworded, ...patch, guard },
     { action: 'updated', source },
   );
+}
+
+async function receive(context: Context, ...[memory, id]: Parameters<Writer['receive']>): Promise<void> {
+  const { backend } = context;
+  const { source } = memory;
+  if (id === undefined) {
+    const stored = { ...memory, id: newId(backend, memory.title, memory.id) };
+    await create(context, stored, { action: 'saved', source });
+    return;
+  }
+  const current = find(context, id);
+  const next = { ...memory, id, createdAt: current.createdAt };
+  // With the text unchanged there is no entry in the history, which would keep a quote that a forget took out.
+  const isInPlace = memory.content === current.content && backend.idAfter(current, next) === id;
+  await (isInPlace
+    ? backend.replace(current, next)
+    : replace(context, current, next, { action: 'updated', source }));
 }
 
 async function remove(context: Context, current: Memory, source: MemorySource): Promise<Written> {

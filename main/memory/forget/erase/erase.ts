@@ -1,4 +1,5 @@
 // Erases memories together with what was derived from them, and keeps the way back.
+import { existsSync } from 'node:fs';
 import { groupBy } from '../../../../shared/group-by.ts';
 import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../../shared/memory.ts';
 import type { Reversal } from '../../edits/undo.ts';
@@ -8,6 +9,8 @@ import type { Recall } from '../../recall/types.ts';
 import type { Decisions } from '../../review/decisions.ts';
 import type { Collection, Erasure, MemoryPart, Writer } from '../../store/collection.ts';
 import { type Collections, refreshAll, writeScopes } from '../../store/scopes.ts';
+import type { PlannedErasure } from '../../sync/local/erasures.ts';
+import { ledgerFile } from '../../sync/places.ts';
 import { earlierTexts, factsReplacedBy, keepReplacements } from '../earlier-texts.ts';
 import type { PurgeReason } from '../keep-out/waiting.ts';
 import { divide, findPoint, type Point, pointAsMemory } from '../points.ts';
@@ -30,12 +33,15 @@ export interface Forgotten {
 }
 
 export interface Eraser {
-  /** Erases memories of one scope. Call it under that scope's lock and the project's. */
-  erase(writer: Writer, memories: readonly Memory[], reason?: PurgeReason): Promise<Erasure>;
+  /** Erases memories of one scope, as forgotten unless they have `moved`. Call it under that scope's lock and the project's. */
+  erase(writer: Writer, memories: readonly Memory[], moved?: Moved): Promise<Erasure>;
   /** Takes memories, their points and their earlier texts. */
   forget(refs: readonly MemoryRef[]): Promise<Reversal<Forgotten>>;
-  forgetEverything(scope: MemoryScope): Promise<Reversal<Forgotten>>;
+  forgetEverything(scope: MemoryScope, everywhere: boolean): Promise<Reversal<Forgotten>>;
 }
+
+/** Where they went, if it is to another store. */
+type Moved = Pick<PlannedErasure & { kind: 'move' }, 'to' | 'copies'>;
 
 /** What a forget erases in one store. */
 interface Plan {
@@ -76,6 +82,7 @@ export function createEraser(parts: ErasureParts): Eraser {
       for (const scope of scopes) {
         const { whole, unlisted, partly, texts } = await planFor(collections[scope], refs);
         if (texts.length === 0) continue;
+        await tellSync(collections[scope], { kind: 'forget', ids: whole, texts, partly });
         const restoreWaiting = await purge(texts, 'forgotten');
         await recall.purge(partly.flatMap(({ owner, part }) => (part.points.length > 0 ? owner : [])));
         const erasure = await writerOf(scope).erase([...whole]);
@@ -94,12 +101,13 @@ export function createEraser(parts: ErasureParts): Eraser {
     return reversalOf(forgotten, scopes, restoreRest);
   }
 
-  function forgetEverything(scope: MemoryScope): Promise<Reversal<Forgotten>> {
+  function forgetEverything(scope: MemoryScope, everywhere: boolean): Promise<Reversal<Forgotten>> {
     const collection = collections[scope];
     return writeScopes(collections, ['project', scope], async (writerOf) => {
       const earlier = (await earlierTexts(collection)).map(({ memory }) => memory);
       const isProject = scope === 'project';
       const hasOthers = earlier.length > 0 || (isProject && (await extraction.proposals()).length > 0);
+      await tellSync(collection, { kind: 'reset', everywhere });
       const restoreWaiting = await purge(
         [...collection.all(), ...earlier],
         isProject ? 'reset' : 'forgotten',
@@ -117,13 +125,26 @@ export function createEraser(parts: ErasureParts): Eraser {
   }
 
   return {
-    async erase(writer, memories, reason = 'forgotten') {
-      if (memories.length > 0) await purge(memories, reason);
-      return writer.erase(memories.map(({ id }) => id));
+    async erase(writer, memories, moved) {
+      const ids = new Set(memories.map(({ id }) => id));
+      if (memories[0]) {
+        const planned: PlannedErasure = moved
+          ? { kind: 'move', ids, ...moved }
+          : { kind: 'forget', ids, texts: memories };
+        await tellSync(collections[memories[0].scope], planned);
+        await purge(memories, moved ? 'moved' : 'forgotten');
+      }
+      return writer.erase([...ids]);
     },
     forget,
     forgetEverything,
   };
+}
+
+/** Also while sync is off, so that what is forgotten meanwhile does not return when it is on again. */
+async function tellSync(collection: Collection, planned: PlannedErasure): Promise<void> {
+  if (!collection.dir || !existsSync(ledgerFile(collection.dir))) return;
+  await (await import('../../sync/local/erasures.ts')).noteErasure(collection, planned);
 }
 
 /** Widens the refs to all that goes with them: a memory whose last point goes, its history, and what it replaced. */

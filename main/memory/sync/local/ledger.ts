@@ -1,0 +1,49 @@
+// What this machine last knew of each fact that syncs: the base of every merge. It holds hashes, and no text.
+import { TacitError } from '../../../../shared/errors.ts';
+import { readIfPresent, writeAtomic } from '../../../platform/files.ts';
+import { checksum } from '../../store/wording.ts';
+import { type FactRecord, type Field, type Hashes, newChange } from '../record.ts';
+
+export interface Entry extends Omit<FactRecord, 'fact'> {
+  hashes: Hashes;
+  /** The token of its memory's id, that memory's `createdAt`, and its `version`. */
+  file?: string;
+  born?: string;
+  version?: string;
+  removed?: true;
+  /** It went along with all the others, and stays on the other machines until the user says. */
+  missing?: 'deleted' | 'reset';
+  /** The remote has had it, so other machines may know it by this identity. */
+  shared?: true;
+  /** Another machine forgot an earlier text of it, which the history here may still hold. */
+  erasing?: true;
+  /** What is about to be written to the store, so that after a crash it is not taken for an edit made here. */
+  arriving?: Pick<FactRecord, 'changes'> & { hashes?: Hashes };
+}
+
+/** By identity. */
+export type Ledger = Map<string, Entry>;
+
+export function addChange(entry: Entry, field: Field, id = newChange()): void {
+  entry.changes = { ...entry.changes, [field]: [...(entry.changes[field] ?? []), id] };
+}
+
+export function markRemoved(entry: Entry): void {
+  if (!entry.removed) addChange(entry, 'text');
+  Object.assign(entry, { removed: true, missing: undefined, version: undefined });
+}
+
+/** Call it under the store's lock. The file is written only if `change` changed something. */
+export async function changeLedger<T>(file: string, change: (ledger: Ledger) => Promise<T>): Promise<T> {
+  const text = (await readIfPresent(file))?.toString();
+  const before = text?.slice(text.indexOf('\n') + 1) ?? '[]';
+  if (text !== undefined && !text.startsWith(`${checksum(before)}\n`)) {
+    const wayOut = 'Delete it and sync again. Facts are then matched by their text, and none is lost.';
+    throw new TacitError('invalid-argument', `${file} is damaged. ${wayOut}`);
+  }
+  const ledger: Ledger = new Map(JSON.parse(before));
+  const result = await change(ledger);
+  const after = JSON.stringify([...ledger]);
+  if (after !== before) await writeAtomic(file, `${checksum(after)}\n${after}`);
+  return result;
+}

@@ -1,0 +1,14 @@
+// Where sync keeps its files: always beside a memory directory and never in it, so that it notices when one is gone.
+import { join } from 'node:path';
+import type { Collection } from '../store/collection.ts';
+
+/** The clones, the chosen remote and the list of forgets. */
+export const machineDir = (root: string): string => join(root, 'sync');
+
+export const linkFile = (memoryDir: string): string => join(memoryDir, '..', 'sync', 'link.json');
+
+export const ledgerFile = (memoryDir: string, kind: 'facts' | 'rules' = 'facts'): string =>
+  join(memoryDir, '..', 'sync', `${kind}.ledger`);
+
+export const rootOf = ({ dir, scope }: Pick<Collection, 'dir' | 'scope'>): string =>
+  join(dir, scope === 'personal' ? '../..' : '../../..');

@@ -1,0 +1,90 @@
+// Which file on the branch holds what. Any other file is never read, and is left as it is.
+import * as z from 'zod';
+import { TacitError } from '../../../../shared/errors.ts';
+import { parseJsonAs } from '../../../platform/json.ts';
+import { inSlices } from '../../../platform/pacing.ts';
+import { parseForgets } from '../forgets.ts';
+import { cardSchema, type ProjectCard } from '../link.ts';
+import { type FactRecord, IDENTITY, recordSchema } from '../record.ts';
+import type { Tip } from './branch.ts';
+import { BRANCH } from './failures.ts';
+
+const FORMAT = 1;
+/** A record holds a fact of at most 240 KB, as JSON. */
+const MAX_RECORD_BYTES = 2 * 1024 * 1024;
+const RECORD = new RegExp(
+  `^((?:personal|projects/[0-9a-f]{12})/(?:facts|rules))/[0-9a-f]{2}/(${IDENTITY})\\.json$`,
+);
+const CARD = /^projects\/([0-9a-f]{12})\/project\.json$/;
+
+export const FORMAT_FILE = 'tacit-sync.json';
+export const FORGETS_FILE = 'forgotten.txt';
+
+export const asFile = (value: unknown): string => `${JSON.stringify(value, null, 1)}\n`;
+export const formatFile = (): string => asFile({ format: FORMAT });
+export const cardPath = (folder: string): string => `${folder}/project.json`;
+
+/** In subfolders, so that one change sends a short list of names and not all of them. */
+export const recordPath = (folder: string, identity: string): string =>
+  `${folder}/${identity.slice(0, 2)}/${identity}.json`;
+
+export function recordsIn({ files }: Tip): { path: string; folder: string; identity: string }[] {
+  return [...files.keys()].flatMap((path) => {
+    const [, folder, identity] = RECORD.exec(path) ?? [];
+    return folder && identity ? { path, folder, identity } : [];
+  });
+}
+
+/** Throws unless this release may read and write the branch. */
+export async function readHeader(tip: Tip): Promise<{ forgets: string[] }> {
+  const [marker = '', forgets] = await tip.read([FORMAT_FILE, FORGETS_FILE]);
+  const format =
+    tip.files.size === 0 ? FORMAT : parseJsonAs(marker, z.object({ format: z.number() }))?.format;
+  if (format === undefined) {
+    const cause = `The remote's branch ${BRANCH} holds something other than Tacit's memory, or is damaged`;
+    throw new TacitError(
+      'sync',
+      `${cause}, so nothing was changed. Delete or rename that branch, and sync again.`,
+    );
+  }
+  if (format > FORMAT) {
+    const cause = `A newer Tacit wrote the remote's memory, in format ${format}, so nothing was changed`;
+    throw new TacitError('newer-format', `${cause}. Update Tacit on this machine.`);
+  }
+  return { forgets: parseForgets(forgets) };
+}
+
+/** A damaged record counts as absent, so a machine that has the fact sends it again. */
+export async function readRecords(
+  tip: Tip,
+  folder: string,
+): Promise<{ records: Map<string, FactRecord>; damaged: string[] }> {
+  const listed = recordsIn(tip).filter(
+    ({ path, identity }) =>
+      path === recordPath(folder, identity) && (tip.files.get(path)?.size ?? 0) <= MAX_RECORD_BYTES,
+  );
+  const texts = await tip.read(listed.map(({ path }) => path));
+  const [records, damaged] = [new Map<string, FactRecord>(), [] as string[]];
+  await inSlices(listed.entries(), ([at, { identity }]) => {
+    const record = parseJsonAs(texts[at] ?? '', recordSchema);
+    if (record?.changes.text?.length) records.set(identity, record);
+    else damaged.push(identity);
+  });
+  return { records, damaged };
+}
+
+/** By the project's id. */
+export async function readCards(tip: Tip): Promise<Map<string, ProjectCard>> {
+  const paths = [...tip.files]
+    .filter(([path, { size }]) => CARD.test(path) && size <= MAX_RECORD_BYTES)
+    .map(([path]) => path);
+  const texts = await tip.read(paths);
+  return new Map(
+    paths.flatMap((path, at) => {
+      const card = parseJsonAs(texts[at] ?? '', cardSchema);
+      return card
+        ? [[path.replace(CARD, '$1'), { ...card, name: card.name.replace(/\p{C}/gu, '') }] as const]
+        : [];
+    }),
+  );
+}

@@ -1,0 +1,490 @@
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { tempFolder, writeFiles } from '../../platform/testing/folders.ts';
+import {
+  cloneOf,
+  git,
+  newMachine,
+  newRemote,
+  newRepository,
+  syncedMachines,
+  syncInTurn,
+} from './testing/machines.ts';
+
+/** Two machines that both have these facts. */
+async function twoWith(...contents: string[]) {
+  const { remote, machines, repository } = await syncedMachines(2, { personal: true });
+  const [laptop, desktop] = machines;
+  for (const content of contents) await laptop.remember(content);
+  await syncInTurn(laptop, desktop);
+  const holding = (words: string) =>
+    Object.entries({ remote: remote.reachable(), laptop: laptop.everything(), desktop: desktop.everything() })
+      .filter(([, text]) => text.toLowerCase().includes(words.toLowerCase()))
+      .map(([place]) => place);
+  return { remote, repository, laptop, desktop, holding, settle: () => syncInTurn(laptop, desktop, laptop) };
+}
+
+const replaceIn = (file: string, from: string, to: string) =>
+  writeFileSync(file, readFileSync(file, 'utf8').replaceAll(from, to));
+
+describe('what travels', () => {
+  test('a fact arrives whole, with a guard that holds', async () => {
+    const { laptop, desktop, settle } = await twoWith();
+    const details = {
+      type: 'feedback',
+      tags: ['python'],
+      importance: 0.9,
+      pinned: true,
+      quote: 'never use pip here',
+    };
+    const { memory } = await laptop.remember('Use uv, not pip', {
+      ...details,
+      guard: { command: 'pip install' },
+    });
+    await settle();
+
+    const { file: _file, version: _version, ...same } = memory;
+    expect(await desktop.memories()).toMatchObject([same]);
+  });
+
+  test("hand edits, ZCode's files and index notes travel, and their files are not rewritten", async () => {
+    const { laptop, desktop, settle } = await twoWith('The port is 4100');
+    const zcode = '---\nname: ci\ndescription: CI\nmetadata:\n  node_type: memory\n---\nCI runs nightly\n';
+    writeFiles(laptop.dir, { 'ops/ci.md': zcode });
+    appendFileSync(join(laptop.dir, 'MEMORY.md'), '- Lee is on call\n');
+    replaceIn((await laptop.find('4100')).file, '4100', '4200');
+    await settle();
+
+    expect(await desktop.contents()).toEqual(['CI runs nightly', 'Lee is on call', 'The port is 4200']);
+    expect((await desktop.find('CI')).byAnotherAgent).toBe(true);
+    expect(readFileSync(join(laptop.dir, 'ops/ci.md'), 'utf8')).toBe(zcode);
+  });
+
+  test('personal memory is a choice of its own, and a secret stays', async () => {
+    const { remote, machines } = await syncedMachines(1);
+    const [laptop] = machines;
+    await laptop.remember('I prefer tabs', {}, 'personal');
+    writeFiles(laptop.dir, { 'key.md': `The deploy token is ghp_${'a1B2'.repeat(9)}\n` });
+    const [report] = await laptop.sync();
+
+    expect(remote.reachable()).not.toMatch(/tabs|ghp_/);
+    expect(report.warnings).toEqual([expect.stringContaining('not uploaded')]);
+  });
+
+  test('a change adds one commit with one file, and no change adds none', async () => {
+    const { remote, laptop, settle } = await twoWith('The port is 4100', 'CI runs nightly');
+    const before = remote.head();
+    await laptop.edit('4100', { content: 'The port is 4200' });
+    await settle();
+    await settle();
+
+    expect(git(remote.url, 'rev-parse', `${remote.head()}^`)).toBe(before);
+    expect(git(remote.url, 'diff', '--name-only', before, remote.head()).split('\n')).toHaveLength(1);
+  });
+
+  test('the same name for two facts keeps both, and the same text under two names is one fact', async () => {
+    const { laptop, desktop, settle, holding } = await twoWith();
+    writeFiles(laptop.dir, { 'port.md': 'The web port is 4100\n', 'a.md': 'We deploy on Fridays\n' });
+    writeFiles(desktop.dir, { 'port.md': 'The mail port is 2525\n', 'b.md': 'we deploy on Fridays.\n' });
+    await settle();
+    expect(await desktop.contents()).toEqual([
+      'The mail port is 2525',
+      'The web port is 4100',
+      'We deploy on Fridays',
+    ]);
+    expect(await laptop.contents()).toEqual(await desktop.contents());
+
+    await desktop.forget('Fridays');
+    await syncInTurn(desktop, laptop);
+    expect(holding('Fridays')).toEqual([]);
+  });
+});
+
+describe('changes on both machines', () => {
+  test('a pin here, a rename here and an edit there all hold', async () => {
+    const { laptop, desktop, settle } = await twoWith('The port is 4100');
+    await laptop.edit('4100', { pinned: true, tags: ['web'] });
+    renameSync((await laptop.find('4100')).file, join(laptop.dir, 'port.md'));
+    await desktop.edit('4100', { content: 'The port is 4200', tags: ['dev'] });
+    await settle();
+
+    const expected = [{ content: 'The port is 4200', pinned: true, tags: ['dev', 'web'] }];
+    expect(await desktop.memories()).toMatchObject(expected);
+    expect(await laptop.memories()).toMatchObject([{ ...expected[0], id: 'port' }]);
+  });
+
+  async function inConflict() {
+    const both = await twoWith('Releases go out on Monday');
+    await both.laptop.edit('Monday', { content: 'Releases go out on Tuesday' });
+    await both.desktop.edit('Monday', { content: 'Ask Operations before shipping' });
+    await both.settle();
+    return both;
+  }
+
+  test('two texts wait in Review on both machines until one is forgotten', async () => {
+    const { laptop, desktop, settle, holding } = await inConflict();
+    const pair = ['Ask Operations before shipping', 'Releases go out on Tuesday'];
+    await settle();
+    expect([await laptop.conflicts(), await desktop.conflicts()]).toEqual([[pair], [pair]]);
+
+    await laptop.forget('Tuesday');
+    await settle();
+    expect([await desktop.contents(), await desktop.conflicts()]).toEqual([[pair[0]], []]);
+    expect(holding('Tuesday')).toEqual([]);
+  });
+
+  test('keeping both settles it on the other machine too', async () => {
+    const { laptop, desktop, settle } = await inConflict();
+    await laptop.engine.review.keep(await laptop.memories());
+    await settle();
+
+    expect(await desktop.conflicts()).toEqual([]);
+    expect(await desktop.contents()).toHaveLength(2);
+  });
+
+  test('a deletion by hand can be restored on the other machine, and loses to an edit', async () => {
+    const { laptop, desktop, settle } = await twoWith(
+      'The port is 4100',
+      'CI runs nightly',
+      'Lee is on call',
+    );
+    for (const words of ['4100', 'CI']) rmSync((await laptop.find(words)).file);
+    await desktop.edit('4100', { content: 'The port is 4200' });
+    await settle();
+    expect(await laptop.contents()).toEqual(['Lee is on call', 'The port is 4200']);
+    expect(await desktop.contents()).toEqual(await laptop.contents());
+
+    const removal = (await desktop.engine.review.history()).find(({ action }) => action === 'removed');
+    await desktop.engine.edits.restore('project', removal.key);
+    await settle();
+    expect(await laptop.contents()).toContain('CI runs nightly');
+  });
+
+  test('a file that cannot be read for the moment is not taken for deleted', async () => {
+    const { laptop, desktop, settle } = await twoWith('The port is 4100', 'CI runs nightly');
+    writeFileSync((await laptop.find('4100')).file, '---\nname: cut off');
+    await settle();
+
+    expect(await desktop.contents()).toHaveLength(2);
+  });
+});
+
+describe('a forget', () => {
+  test('beats an edit and leaves nothing, also after a third machine was away', async () => {
+    const { remote, repository, laptop, desktop, settle, holding } = await twoWith(
+      'The vault is in Zanzibar',
+      'CI runs nightly',
+    );
+    const third = await newMachine(cloneOf(repository));
+    await third.setUp(remote.url);
+    await third.edit('Zanzibar', { content: 'The vault is under Zanzibar' });
+    await third.remember('Lee is on call');
+    await laptop.forget('Zanzibar');
+    await settle();
+    expect(remote.commits()).toBe(1);
+    await syncInTurn(third, laptop, desktop);
+
+    expect(holding('Zanzibar')).toEqual([]);
+    expect(third.everything()).not.toMatch(/zanzibar/i);
+    expect(await desktop.contents()).toEqual(['CI runs nightly', 'Lee is on call']);
+  });
+
+  test('does not stop it from being said again, or undone', async () => {
+    const { laptop, desktop, settle } = await twoWith('The port is 4100', 'CI runs nightly');
+    await laptop.forget('4100');
+    const changes = await laptop.forget('CI');
+    await settle();
+    await desktop.remember('The port is 4100');
+    await laptop.engine.edits.undo(changes);
+    await settle();
+
+    expect(await laptop.contents()).toEqual(['CI runs nightly', 'The port is 4100']);
+    expect(await desktop.contents()).toEqual(await laptop.contents());
+  });
+
+  test('of one point takes only that point, also when each machine forgets another', async () => {
+    const { laptop, desktop, settle, holding } = await twoWith(
+      '- Zanzibar has the vault\n- Lee is on call\n- Quokka is the mascot',
+    );
+    for (const [machine, phrase] of [
+      [laptop, 'Zanzibar vault'],
+      [desktop, 'Quokka mascot'],
+    ] as const) {
+      const { certain } = await machine.engine.findToForget(phrase);
+      await machine.engine.edits.forget([certain]);
+    }
+    await settle();
+
+    expect([await laptop.contents(), await desktop.contents()]).toEqual([
+      ['- Lee is on call'],
+      ['- Lee is on call'],
+    ]);
+    expect([holding('Zanzibar'), holding('Quokka')]).toEqual([[], []]);
+  });
+
+  test('of an earlier text clears the history of the other machine', async () => {
+    const { laptop, desktop, settle, holding } = await twoWith('The vault is in Zanzibar');
+    await laptop.edit('Zanzibar', { content: 'The vault is in Oslo' });
+    await settle();
+    const { certain, candidates } = await laptop.engine.findToForget('vault Zanzibar');
+    await laptop.engine.edits.forget([certain ?? candidates[0]]);
+    await settle();
+
+    expect(await desktop.contents()).toEqual(['The vault is in Oslo']);
+    expect(holding('Zanzibar')).toEqual([]);
+  });
+
+  test('reaches the quote of another fact', async () => {
+    const { laptop, desktop, settle, holding } = await twoWith('The vault is in Zanzibar');
+    await desktop.remember('Merge early', { quote: 'the vault is in Zanzibar, so merge early' });
+    await desktop.sync();
+    await laptop.forget('Zanzibar');
+    await settle();
+
+    expect(holding('Zanzibar')).toEqual([]);
+  });
+
+  test('after a move to personal memory reaches the history that the move left', async () => {
+    const { laptop, desktop, settle, holding } = await twoWith('The vault is in Zanzibar');
+    await laptop.engine.edits.move([await laptop.find('Zanzibar')], 'personal');
+    await settle();
+    expect(await desktop.memories()).toMatchObject([{ scope: 'personal' }]);
+
+    await laptop.forget('Zanzibar');
+    await settle();
+    expect(holding('Zanzibar')).toEqual([]);
+  });
+
+  test('of an index note that was edited elsewhere takes the edit', async () => {
+    const { laptop, desktop, settle, holding } = await twoWith('CI runs nightly');
+    appendFileSync(join(laptop.dir, 'MEMORY.md'), '- The vault is in Zanzibar\n');
+    await settle();
+    await laptop.edit('Zanzibar', { content: 'The vault is under Zanzibar' });
+    await desktop.forget('Zanzibar');
+    await syncInTurn(desktop, laptop, desktop);
+
+    expect(holding('Zanzibar')).toEqual([]);
+  });
+
+  test('made while sync was off counts once it is on again', async () => {
+    const { remote, laptop, desktop, holding } = await twoWith('The vault is in Zanzibar');
+    await laptop.service.disconnect();
+    await laptop.forget('Zanzibar');
+    expect(await laptop.sync()).toEqual([]);
+    expect(holding('Zanzibar')).toEqual(['remote', 'desktop']);
+
+    await laptop.setUp(remote.url);
+    await desktop.sync();
+    expect(holding('Zanzibar')).toEqual([]);
+  });
+
+  test('touches no other branch', async () => {
+    const { remote, repository, laptop } = await twoWith('The vault is in Zanzibar');
+    git(repository, 'push', '-q', remote.url, 'HEAD:refs/heads/main', 'HEAD:refs/heads/old/tacit-memory');
+    const others = () => git(remote.url, 'for-each-ref', 'refs/heads/main', 'refs/heads/old');
+    const before = others();
+    await laptop.forget('Zanzibar');
+    await laptop.sync();
+
+    expect(others()).toBe(before);
+  });
+});
+
+describe('when everything goes at once', () => {
+  const FACTS = ['CI runs nightly', 'The vault is in Zanzibar'];
+  const WAYS = {
+    'a deleted directory': ({ dir }) => rmSync(dir, { recursive: true }),
+    'an emptied directory': ({ dir }) => {
+      for (const name of readdirSync(dir)) if (name.endsWith('.md')) rmSync(join(dir, name));
+    },
+    'a reset': ({ engine }) => engine.edits.forgetEverything('project'),
+  };
+
+  test.each(Object.keys(WAYS))('%s deletes nothing elsewhere, and can be filled again', async (way) => {
+    const { laptop, desktop, settle } = await twoWith(...FACTS);
+    await WAYS[way](laptop);
+    await laptop.remember('Lee is on call');
+    await settle();
+    expect((await laptop.sync())[0].missing).toBe(2);
+    expect(await desktop.contents()).toHaveLength(3);
+
+    expect((await laptop.sync('restore'))[0].missing).toBe(0);
+    expect(await laptop.contents()).toEqual(await desktop.contents());
+  });
+
+  test('the answer "remove" removes a deletion everywhere, and forgets a reset everywhere', async () => {
+    for (const [way, left] of [
+      ['a deleted directory', true],
+      ['a reset', false],
+    ] as const) {
+      const { laptop, desktop, holding } = await twoWith(...FACTS);
+      await WAYS[way](laptop);
+      await laptop.sync('remove');
+      await desktop.sync();
+
+      expect(await desktop.contents()).toEqual([]);
+      expect(holding('Zanzibar').includes('desktop')).toBe(left);
+    }
+  });
+
+  test('a reset that is meant everywhere takes no question', async () => {
+    const { laptop, settle, holding } = await twoWith(...FACTS);
+    await laptop.engine.edits.forgetEverything('project', { everywhere: true });
+    await settle();
+
+    expect(holding('Zanzibar')).toEqual([]);
+  });
+});
+
+describe('pairing', () => {
+  async function firstAt(folder: string) {
+    const [remote, first] = [newRemote(), await newMachine(folder)];
+    await first.remember('CI runs nightly');
+    await first.setUp(remote.url);
+    return { remote, first };
+  }
+
+  test('one address in its SSH and HTTPS forms is one project, and another repository is not', async () => {
+    const { remote } = await firstAt(newRepository('git@example.com:team/shop.git'));
+    const same = await newMachine(newRepository('https://example.com/team/shop'));
+    const other = await newMachine(newRepository());
+    await same.setUp(remote.url);
+    await other.setUp(remote.url);
+
+    expect([await same.contents(), await other.contents()]).toEqual([['CI runs nightly'], []]);
+  });
+
+  test.each([
+    [
+      'a fork',
+      () => newRepository('https://example.com/team/shop'),
+      (first) => cloneOf(first, 'https://example.com/me/shop'),
+    ],
+    ['a folder without git', tempFolder, () => tempFolder()],
+  ])('%s is paired by the user', async (_, makeFirst, makeSecond) => {
+    const { remote, first } = await firstAt(makeFirst());
+    const [paired, apart] = [
+      await newMachine(makeSecond(first.folder)),
+      await newMachine(makeSecond(first.folder)),
+    ];
+    await expect(paired.setUp(remote.url)).rejects.toThrow(/--pair \w{12} .* with 1 memory/);
+    expect(await paired.sync()).toEqual([]);
+
+    const { candidates } = await paired.service.pairing(paired.folder);
+    await paired.setUp(remote.url, { pair: candidates[0].id });
+    await apart.setUp(remote.url, { pair: 'new' });
+    expect([await paired.contents(), await apart.contents()]).toEqual([['CI runs nightly'], []]);
+  });
+
+  test('two projects from one template on one machine are not joined unasked', async () => {
+    const { remote, first } = await firstAt(newRepository());
+    const second = await newMachine(cloneOf(first.folder), { storage: first.storage });
+
+    await expect(second.setUp(remote.url)).rejects.toThrow('not certain');
+  });
+});
+
+describe('a remote that is not as it was left', () => {
+  test('rewound or emptied, it is filled again and brings nothing back', async () => {
+    const { remote, laptop, desktop, settle, holding } = await twoWith(
+      'The port is 4100',
+      'The vault is in Zanzibar',
+    );
+    const old = remote.head();
+    await laptop.edit('4100', { content: 'The port is 4200' });
+    await laptop.forget('Zanzibar');
+    await settle();
+
+    for (const damage of [
+      () => remote.reset(old),
+      () => remote.reset(),
+      () => remote.edit((checkout) => git(checkout, 'rm', '-rq', '.')),
+    ]) {
+      damage();
+      await syncInTurn(desktop, laptop);
+      expect([await laptop.contents(), await desktop.contents()]).toEqual([
+        ['The port is 4200'],
+        ['The port is 4200'],
+      ]);
+      expect(git(remote.url, 'grep', '-c', '4200', remote.head())).not.toBe('');
+      expect(holding('Zanzibar')).toEqual([]);
+    }
+  });
+
+  test.each([
+    ['{"format": 2}', 'Update Tacit'],
+    ['<html>', 'Delete or rename that branch'],
+  ])('with %s as its format, nothing changes on either side', async (marker, advice) => {
+    const { remote, laptop } = await twoWith('The port is 4100');
+    remote.edit((checkout) => writeFiles(checkout, { 'tacit-sync.json': marker }));
+    const before = remote.head();
+    await laptop.remember('CI runs nightly');
+
+    await expect(laptop.sync()).rejects.toThrow(advice);
+    expect([remote.head(), (await laptop.contents()).length]).toEqual([before, 2]);
+  });
+
+  test('hostile paths and records stay out of the disk, and a damaged record is sent again', async () => {
+    const { remote, laptop, desktop, settle } = await twoWith('The port is 4100');
+    const [path] = git(remote.url, 'ls-tree', '-r', '--name-only', remote.head()).match(/.*facts.*/);
+    const good = JSON.parse(git(remote.url, 'show', `${remote.head()}:${path}`));
+    const facts = [
+      { id: '../../../escaped', content: 'Names are only wishes' },
+      { id: 'MEMORY', content: 'The index is no fact' },
+      { content: `The token is ghp_${'a1B2'.repeat(9)}` },
+      { content: 'x'.repeat(300_000) },
+      { content: 'A guard is checked', guard: { command: 'a | b' } },
+    ];
+    const folder = path.split('/').slice(0, 3).join('/');
+    remote.edit((checkout) => {
+      writeFiles(checkout, {
+        [path]: '<<<<<<< HEAD',
+        'forgotten.txt': '*\n../..\n',
+        [`${folder}/notes.md`]: 'Planted',
+      });
+      for (const [at, fact] of facts.entries())
+        writeFiles(checkout, {
+          [`${folder}/00/${String(at).padStart(16, '0')}.json`]: JSON.stringify({
+            ...good,
+            fact: { ...good.fact, ...fact },
+          }),
+        });
+    });
+    // What no checkout would write: a link, and folders named `..` and `.git`.
+    const inRemote = (input: string, ...args: string[]) =>
+      execFileSync('git', args, { cwd: remote.url, input }).toString().trim();
+    const blob = inRemote(tempFolder(), 'hash-object', '-w', '--stdin');
+    const tree = (entries: string) => inRemote(entries, 'mktree');
+    const inner = tree(`100644 blob ${blob}\tescaped.md\n`);
+    const entries = [
+      git(remote.url, 'ls-tree', remote.head()),
+      `040000 tree ${inner}\t..`,
+      `040000 tree ${inner}\t.git`,
+      `120000 blob ${blob}\tpersonal`,
+    ];
+    remote.reset(
+      git(remote.url, 'commit-tree', '-p', remote.head(), '-m', 'Hostile', tree(`${entries.join('\n')}\n`)),
+    );
+
+    const [report] = await desktop.sync();
+    await laptop.remember('I prefer tabs', {}, 'personal');
+    await settle();
+
+    expect(report.warnings).toHaveLength(3);
+    expect(await desktop.contents()).toEqual([
+      'I prefer tabs',
+      'Names are only wishes',
+      'The index is no fact',
+      'The port is 4100',
+    ]);
+    const escaped = readdirSync(desktop.storage, { recursive: true }).filter((name) =>
+      /escaped|notes/.test(String(name)),
+    );
+    expect(escaped.map((name) => join(desktop.storage, String(name)))).toEqual([
+      join(desktop.dir, 'escaped.md'),
+    ]);
+    expect(git(remote.url, 'show', `${remote.head()}:${path}`)).toContain('4100');
+  });
+});

@@ -1,0 +1,218 @@
+// Sync as the window and the command see it: choose a remote, turn stores on and off, and run.
+import { rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { TacitError } from '../../../shared/errors.ts';
+import { NEW_PROJECT, type Pairing, type RemoteProject, type SyncStatus } from '../../../shared/sync.ts';
+import type { Clock } from '../../platform/clock.ts';
+import { readIfPresent, writeAtomic } from '../../platform/files.ts';
+import { locateProject, personalDir, projectsSharing } from '../project/location.ts';
+import { recordProject } from '../project/project-record.ts';
+import { exchange, type Linked } from './exchange.ts';
+import { type Link, type ProjectCard, readLink, syncConflicts, writeLink } from './link.ts';
+import { cardOf, findPairs, newProjectId } from './pairing.ts';
+import { machineDir } from './places.ts';
+import { withBranch, withClone } from './remote/branch.ts';
+import { withoutPassword } from './remote/failures.ts';
+import { readCards, readHeader, readRecords } from './remote/layout.ts';
+import type { Sync, SyncReport, SyncTarget } from './types.ts';
+
+const idOf = ({ folder }: Link): string => folder.replace('projects/', '');
+
+export function createSync(root: string, clock: Clock, signal?: AbortSignal): Sync {
+  const remoteFile = join(machineDir(root), 'remote');
+  const personal = personalDir(root);
+  const chosenRemote = async (): Promise<string | undefined> =>
+    (await readIfPresent(remoteFile))?.toString().trim();
+
+  async function requireRemote(): Promise<string> {
+    const remote = await chosenRemote();
+    if (!remote) throw new TacitError('not-found', 'Choose a remote for sync first.');
+    return remote;
+  }
+
+  /** By memory directory. */
+  async function activeLinks(dirs = [personal, ...projectsSharing(personal)]): Promise<Map<string, Link>> {
+    const links = await Promise.all(dirs.map(async (dir) => [dir, await readLink(dir)] as const));
+    return new Map(links.flatMap(([dir, link]) => (link && !link.off ? [[dir, link] as const] : [])));
+  }
+
+  /** A clone that no sync visits would keep what is forgotten later. */
+  function dropIfUnused(remote: string): Promise<void> {
+    return withClone(root, remote, async (drop) => {
+      if (![...(await activeLinks()).values()].some((link) => link.remote === remote)) await drop();
+    });
+  }
+
+  async function relink(
+    memoryDir: string,
+    next: (link: Link | undefined) => Link | undefined,
+  ): Promise<void> {
+    const before = await readLink(memoryDir);
+    const write = async (): Promise<void> => {
+      const link = next(await readLink(memoryDir));
+      if (link) await writeLink(memoryDir, link);
+    };
+    if (!before) return write();
+    await withClone(root, before.remote, write);
+    await dropIfUnused(before.remote);
+  }
+
+  function turnOn(memoryDir: string, wanted: Link): Promise<void> {
+    return relink(memoryDir, (link) => {
+      const isSame = link?.remote === wanted.remote && link.folder === wanted.folder && !link.off;
+      return isSame ? link : wanted;
+    });
+  }
+
+  const turnOff = (memoryDir: string): Promise<void> =>
+    relink(memoryDir, (link) => link && { ...link, off: true });
+
+  async function lookUp(
+    folder: string,
+    remote: string,
+  ): Promise<Pairing & { card: ProjectCard; taken: Set<string> }> {
+    const location = await locateProject(folder, root);
+    const card = await cardOf(location.folder);
+    const others = [...(await activeLinks())].filter(
+      ([dir, link]) => dir !== location.memoryDir && link.remote === remote,
+    );
+    const taken = new Set(others.map(([, link]) => idOf(link)));
+    const earlier = await readLink(location.memoryDir);
+    return withBranch({ root, remote, signal }, async (branch) => {
+      const tip = await branch.fetch(await branch.head());
+      await readHeader(tip);
+      const cards = await readCards(tip);
+      const all: RemoteProject[] = [];
+      for (const [id, { name }] of cards) {
+        const { records } = await readRecords(tip, `projects/${id}/facts`);
+        all.push({ id, name, memories: [...records.values()].filter(({ fact }) => fact).length });
+      }
+      const found =
+        earlier?.remote === remote
+          ? { match: idOf(earlier), candidates: [] as string[] }
+          : findPairs(card, cards, taken);
+      const match =
+        found.match === undefined
+          ? undefined
+          : (all.find(({ id }) => id === found.match) ?? { id: found.match, name: card.name, memories: 0 });
+      return { card, taken, all, match, candidates: all.filter(({ id }) => found.candidates.includes(id)) };
+    });
+  }
+
+  async function runWith(remote: string, targets: SyncTarget[]): Promise<SyncReport[]> {
+    const linked: Linked[] = [];
+    await withBranch({ root, remote, signal }, async (branch) => {
+      // Read under the lock, since it may have been turned off while this waited.
+      for (const target of targets) {
+        const link = await readLink(target.engine.collections[target.scope].dir);
+        if (link?.remote === remote && !link.off) linked.push({ ...target, link, sent: 0, received: 0 });
+      }
+      await exchange({ root, branch, signal, now: () => clock().toISOString() }, linked);
+    });
+    return Promise.all(
+      linked.map(async ({ engine, scope, link, sent, received }) => ({
+        scope,
+        ...statusOf(link),
+        sent,
+        received,
+        conflicts: await syncConflicts(engine.collections[scope]),
+      })),
+    );
+  }
+
+  return {
+    personalDir: personal,
+    remote: async () => withoutPassword((await chosenRemote()) ?? '') || undefined,
+    async chooseRemote(url) {
+      const remote = checkedRemote(url);
+      await withBranch({ root, remote, signal }, (branch) => branch.head()).finally(() =>
+        dropIfUnused(remote),
+      );
+      await writeAtomic(remoteFile, `${remote}\n`);
+    },
+    async pairing(folder) {
+      const remote = await requireRemote();
+      const { match, candidates, all } = await lookUp(folder, remote).finally(() => dropIfUnused(remote));
+      return { match, candidates, all };
+    },
+    async turnOn(folder, pair) {
+      const remote = await requireRemote();
+      try {
+        const found = await lookUp(folder, remote);
+        const isUsed = (id: string): boolean =>
+          found.taken.has(id) || found.all.some((each) => each.id === id);
+        const id = chosenId(found, pair) ?? newProjectId(found.card, isUsed);
+        const location = await locateProject(folder, root);
+        await recordProject(location);
+        await turnOn(location.memoryDir, { remote, folder: `projects/${id}`, card: found.card });
+      } finally {
+        await dropIfUnused(remote);
+      }
+    },
+    turnOnPersonal: async () => turnOn(personal, { remote: await requireRemote(), folder: 'personal' }),
+    turnOff,
+    async disconnect() {
+      for (const dir of (await activeLinks()).keys()) await turnOff(dir);
+      rmSync(remoteFile, { force: true });
+    },
+    async status(memoryDir) {
+      const link = (await activeLinks([memoryDir])).get(memoryDir);
+      return link && statusOf(link);
+    },
+    projects: async () => [...(await activeLinks(projectsSharing(personal))).keys()],
+    async run(targets) {
+      const links = await activeLinks(targets.map(({ engine, scope }) => engine.collections[scope].dir));
+      const remotes = new Set([...links.values()].map(({ remote }) => remote));
+      const reports: SyncReport[] = [];
+      const failures: unknown[] = [];
+      // One remote that is out of reach does not hold up another.
+      for (const remote of remotes) {
+        await runWith(remote, targets).then(
+          (own) => reports.push(...own),
+          (error) => failures.push(error),
+        );
+      }
+      if (failures.length > 0) throw failures[0];
+      return reports;
+    },
+  };
+}
+
+function statusOf({ remote, last }: Link): SyncStatus {
+  const { syncedAt, missing = 0, warnings = [] } = last ?? {};
+  return { remote: withoutPassword(remote), syncedAt, missing, warnings };
+}
+
+/** Undefined for a memory of its own. */
+function chosenId({ match, candidates, all }: Pairing, pair: string | undefined): string | undefined {
+  if (pair === NEW_PROJECT || (pair === undefined && candidates.length === 0))
+    return pair ? undefined : match?.id;
+  const [named, ...more] = [...all, ...(match && !all.includes(match) ? [match] : [])].filter(
+    ({ id, name }) => id === pair || name === pair,
+  );
+  if (named && more.length === 0) return named.id;
+  const cause =
+    pair === undefined
+      ? 'It is not certain which project on the remote this is'
+      : `"${pair}" does not name one project on the remote`;
+  const choices = (pair === undefined ? candidates : all).map(
+    ({ id, name, memories }) =>
+      `\n  --pair ${id}  ${name}, with ${memories} ${memories === 1 ? 'memory' : 'memories'}`,
+  );
+  throw new TacitError(
+    'invalid-argument',
+    `${cause}, so sync was not turned on. Add one of these:${choices.join('')}\n  --pair ${NEW_PROJECT}  a memory of its own`,
+  );
+}
+
+/** A path is made absolute. git would take an address that starts with a dash for an option, and one with `::` for a program. */
+function checkedRemote(given: string): string {
+  const url = given.trim();
+  if (url === '' || /^-|^\w+::|\p{Cc}/u.test(url))
+    throw new TacitError(
+      'invalid-argument',
+      'That is not the address of a git repository. Give one such as git@example.com:you/memory.git.',
+    );
+  return /^[^/\\]{2,}:/.test(url) ? url : resolve(url.replace(/^~(?=$|[\\/])/, homedir()));
+}
