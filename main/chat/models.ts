@@ -6,7 +6,7 @@ import { connectModel } from '../model/client.ts';
 import type { Connection, Model } from '../model/types.ts';
 import type { ProfileConnection, ProjectHost } from './types.ts';
 
-type ModelsHost = Pick<ProjectHost, 'settings' | 'connections' | 'fetch' | 'onUsage'>;
+export type ModelsHost = Pick<ProjectHost, 'settings' | 'connections' | 'fetch' | 'onUsage'>;
 
 /** Which model serves what, by the settings of the moment. */
 export class Models {

@@ -1,14 +1,11 @@
 import type { Profile, Settings } from '../../shared/settings.ts';
+import type { ModelsHost } from '../chat/models.ts';
 import type { Connections, ProfileConnection } from '../chat/types.ts';
 import { addressOf } from '../model/endpoint.ts';
 import { connectionFromEnv } from '../model/environment.ts';
-import type { Connection } from '../model/types.ts';
-import type { Keys } from './keys.ts';
-
-export function connectionOf(profile: Profile, key: string | undefined): Connection {
-  const { preset, baseUrl, model, window, autoWindow, protocol, effort } = profile;
-  return { preset, baseUrl, model, window, autoWindow, protocol, effort, key };
-}
+import { systemFetch } from './system-fetch.ts';
+import { projectName } from './workspace/project-names.ts';
+import type { Services } from './workspace/types.ts';
 
 export function activeProfile({ profiles, activeProfileId }: Settings): Profile | undefined {
   return profiles.find(({ id }) => id === activeProfileId) ?? profiles[0];
@@ -34,20 +31,23 @@ export function environmentProfile({ key, id = '', ...model }: ProfileConnection
 }
 
 /** The environment's model is the default only while no profile is saved. */
-export function connectionsOf(
-  settings: Settings,
-  keys: Keys,
-  fromEnv: ProfileConnection | undefined,
-): Connections {
-  const saved = new Map(
-    settings.profiles.map((profile) => [
-      profile.id,
-      { ...connectionOf(profile, keys.get(profile)), id: profile.id },
-    ]),
-  );
+export function connectionsOf({ settings: { current }, keys, envModel }: Services): Connections {
+  const saved = current.profiles.map((profile) => ({ ...profile, key: keys.get(profile) }));
   return {
-    chat: saved.get(activeProfile(settings)?.id ?? '') ?? fromEnv,
-    extractor: saved.get(settings.extractorProfileId ?? ''),
-    all: [...saved.values(), ...(fromEnv ? [fromEnv] : [])],
+    chat: activeProfile({ ...current, profiles: saved }) ?? envModel,
+    extractor: saved.find(({ id }) => id === current.extractorProfileId),
+    all: envModel ? [...saved, envModel] : saved,
+  };
+}
+
+/** How the work in one folder reaches the models, and is counted in Usage Stats. */
+export function modelsHost(services: Services, folder: string): ModelsHost {
+  const { settings, usage, outbox } = services;
+  return {
+    fetch: systemFetch,
+    settings: () => settings.current,
+    connections: () => connectionsOf(services),
+    onUsage: (request) =>
+      void usage.record({ ...request, project: projectName(folder, []), folder }).catch(outbox.alertError),
   };
 }

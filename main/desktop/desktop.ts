@@ -52,15 +52,9 @@ export function createDesktop(dataDir: string, env: NodeJS.ProcessEnv): Desktop 
   return desktop;
 }
 
-export function stateOf({
-  settings: { current: settings },
-  keys,
-  savedServers,
-  envModel,
-  embedder,
-  workspace,
-  outbox,
-}: Desktop): AppState {
+export function stateOf(desktop: Desktop): AppState {
+  const { keys, savedServers, envModel, embedder, workspace, outbox } = desktop;
+  const settings = desktop.settings.current;
   const profile = activeProfile(settings);
   const model = profile ?? envModel;
   const stored = settings.profiles.flatMap((each) => {
@@ -86,7 +80,7 @@ export function stateOf({
 function wake(desktop: Desktop, project: ListedProject): void {
   project
     .wake()
-    .then(() => offerRelinks(desktop, desktop.workspace, project))
+    .then(() => offerRelinks(desktop, project))
     .catch(desktop.outbox.alertError);
 }
 

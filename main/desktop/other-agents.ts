@@ -5,19 +5,17 @@ import { type Plan, planConnect, planDisconnect, savingChoice } from '../other-a
 import { agentStatuses } from '../other-agents/connect/status.ts';
 import { readRecord, writeRecord } from '../other-agents/records.ts';
 import { saveQueuedTurns, takeWaitingFolders } from '../other-agents/saving.ts';
-import { connectionsOf } from './connections.ts';
+import { connectionsOf, modelsHost } from './connections.ts';
 import type { Desktop } from './desktop.ts';
 import type { HandlersOf } from './ipc.ts';
-import { systemFetch } from './system-fetch.ts';
-import { projectName } from './workspace/project-names.ts';
 
 const POLL_MS = 2_000;
 
 export function agentHandlers(desktop: Desktop): HandlersOf<'agents'> {
-  const { settings, keys, envModel, root } = desktop;
+  const { settings, root } = desktop;
   function plan({ agent, connect }: { agent: AgentId; connect: boolean }): Promise<Plan> {
     if (!connect) return planDisconnect(agent, desktop);
-    const { chat, extractor } = connectionsOf(settings.current, keys, envModel);
+    const { chat, extractor } = connectionsOf(desktop);
     const connection = { 'chat-model': chat, 'other-model': extractor, rules: undefined }[
       settings.current.extractor
     ];
@@ -47,24 +45,11 @@ export function serveOtherAgents(desktop: Desktop): void {
   });
 }
 
-async function saveWaitingTurns({
-  settings,
-  keys,
-  envModel,
-  root,
-  usage,
-  outbox,
-  workspace,
-}: Desktop): Promise<void> {
+async function saveWaitingTurns(desktop: Desktop): Promise<void> {
+  const { settings, root, outbox, workspace } = desktop;
   if (!settings.current.memory) return;
   for (const folder of takeWaitingFolders(root)) {
-    const models = new Models({
-      fetch: systemFetch,
-      settings: () => settings.current,
-      connections: () => connectionsOf(settings.current, keys, envModel),
-      onUsage: (request) =>
-        void usage.record({ ...request, project: projectName(folder, []), folder }).catch(outbox.alertError),
-    });
+    const models = new Models(modelsHost(desktop, folder));
     await saveQueuedTurns(folder, root, (provider) => models.completer(provider));
     // The window watches facts on disk, but not proposals.
     for (const { saved } of workspace.projects()) outbox.projectChanged('memory-changed', saved.id);

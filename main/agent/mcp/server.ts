@@ -17,6 +17,8 @@ export interface ServerHost {
   folder: string;
   /** How long after a server's start a turn still waits for it. */
   patienceMs: number;
+  /** For a server over HTTP, where Node's own will not do. */
+  fetch?: typeof fetch;
   onChange?(): void;
 }
 
@@ -88,7 +90,7 @@ export class McpServer {
 
   async #open(run: Run): Promise<void> {
     if ('problem' in this.config) throw new Error(this.config.problem);
-    const { folder, onChange } = this.#host;
+    const { folder, fetch, onChange } = this.#host;
     const entry = expanded(this.config.entry, {
       ...process.env,
       CLAUDE_PROJECT_DIR: folder,
@@ -102,6 +104,7 @@ export class McpServer {
     if (run.state === 'failed') return;
     run.connection = connectionTo(entry, {
       folder,
+      fetch,
       cwd: this.config.cwd,
       env: { ...env, CLAUDE_PROJECT_DIR: folder },
       onStderr: (text) => run.stderr.add(text),

@@ -20,6 +20,7 @@ const GRACE_MS = 500;
 export interface Surroundings {
   cwd: string;
   env: NodeJS.ProcessEnv;
+  fetch?: typeof fetch;
   onStderr(text: string): void;
   /** The server is beyond use, for this reason. */
   onBroken(cause: string): void;
@@ -100,13 +101,16 @@ export function stdioTransport(entry: StdioEntry, { cwd, env, onStderr, onBroken
   return transport;
 }
 
-export function httpTransport({ url, headers }: HttpEntry, { onBroken }: Surroundings): Transport {
+export function httpTransport(
+  { url, headers }: HttpEntry,
+  { fetch: send = fetch, onBroken }: Surroundings,
+): Transport {
   if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ''))
     throw new Error('Its URL is not an http(s) address.');
   return new StreamableHTTPClientTransport(new URL(url), {
     requestInit: { headers },
     async fetch(address, init) {
-      const response = await fetch(address, init);
+      const response = await send(address, init);
       if (!response.body) return response;
       let bytes = 0;
       const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({

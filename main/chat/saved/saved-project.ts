@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
+import type { Allowances } from '../../agent/types.ts';
 import type { ChatIndex } from '../../memory/chats/types.ts';
 import { openChatIndex } from '../../memory/open.ts';
 import { renamePatientlySync } from '../../platform/files.ts';
@@ -85,6 +86,14 @@ export class SavedProject {
   save(): void {
     replaceFile(join(this.dir, 'project.json'), JSON.stringify(this.record));
   }
+
+  readonly allowances: Allowances = {
+    has: (key) => Object.hasOwn(this.record.allowed, key),
+    add: (key, text) => {
+      this.record.allowed[key] = text;
+      this.save();
+    },
+  };
 
   /** Frees the folder's id for another project, and keeps this one where it can be relinked. */
   setAside(): SavedProject {

@@ -24,16 +24,16 @@ export function projectHandlers(desktop: Desktop): HandlersOf<'project'> {
       const listed = workspace.project(projectId);
       const offer = listed.relinks.find(({ id }) => id === relinkId);
       if (!offer) throw new TacitError('not-found', 'That offer no longer stands.');
-      if (accept) await acceptRelink(desktop, workspace, listed, offer.oldFolder);
+      if (accept) await acceptRelink(desktop, listed, offer.oldFolder);
       else listed.saved.record.declined.push(offer.oldFolder);
       listed.saved.save();
-      await offerRelinks(desktop, workspace, listed);
+      await offerRelinks(desktop, listed);
     },
     async 'project.offerRelinks'({ projectId }) {
       const listed = workspace.project(projectId);
       listed.saved.record.declined = [];
       listed.saved.save();
-      await offerRelinks(desktop, workspace, listed);
+      await offerRelinks(desktop, listed);
       if (workspace.selected?.projectId !== projectId) workspace.selectProject(listed);
     },
     'project.showFirstSteps'({ projectId, shown }) {

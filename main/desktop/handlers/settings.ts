@@ -1,5 +1,6 @@
 import { listModels, testConnection } from '../../model/probe.ts';
-import { connectionOf, connectionsOf } from '../connections.ts';
+import type { ModelHost } from '../../model/types.ts';
+import { connectionsOf } from '../connections.ts';
 import { type Desktop, restartEmbedder } from '../desktop.ts';
 import { pickFolder } from '../dialogs.ts';
 import type { HandlersOf } from '../ipc.ts';
@@ -46,19 +47,15 @@ export function settingsHandlers(desktop: Desktop): HandlersOf<'settings' | 'pro
         extractorProfileId: extractorProfileId === profileId ? null : extractorProfileId,
       });
     },
-    'profile.test': ({ profile, key }) =>
-      testConnection(connectionOf(profile, key?.trim() ?? keys.get(profile)), {
-        ...host,
-        onUsage(purpose, tokens) {
-          usage
-            .record({ model: profile.model, project: TESTS_PROJECT, purpose, usage: tokens })
-            .catch(outbox.alertError);
-        },
-      }),
+    'profile.test'({ profile, key }) {
+      const onUsage: ModelHost['onUsage'] = (purpose, tokens) =>
+        void usage
+          .record({ model: profile.model, project: TESTS_PROJECT, purpose, usage: tokens })
+          .catch(outbox.alertError);
+      return testConnection({ ...profile, key: key?.trim() ?? keys.get(profile) }, { ...host, onUsage });
+    },
     'profile.listedModels'({ profileId }) {
-      const server = connectionsOf(settings.current, keys, desktop.envModel).all.find(
-        ({ id }) => id === profileId,
-      );
+      const server = connectionsOf(desktop).all.find(({ id }) => id === profileId);
       return server ? listModels(server, host) : [];
     },
     'profile.models': ({ profile, key }) =>

@@ -3,23 +3,18 @@ import { ChatImages } from '../../agent/images.ts';
 import { Chat } from '../../chat/chat.ts';
 import { batchItems, type ItemBatch } from '../../chat/item-batch.ts';
 import type { SavedChat } from '../../chat/saved/saved-chat.ts';
-import type { ChatOptions } from '../../chat/types.ts';
 import { scaleDown } from '../scale-image.ts';
+import type { ListedProject } from './listed-project.ts';
 import { titleFrom } from './title.ts';
 import type { Services } from './types.ts';
 
 const PAINT_EVERY_MS = 40;
 const SAVE_EVERY_MS = 500;
 
-export type ChatHome = Pick<ChatOptions, 'project' | 'allowances' | 'snapshots' | 'holdExtraction'> & {
-  projectId: string;
-  projectName(): string;
-};
-
 /** A chat in the sidebar. It joins a `Chat` to its files and to the window, and loads it on first use. */
 export class ListedChat {
   readonly saved: SavedChat;
-  readonly home: ChatHome;
+  readonly home: ListedProject;
   readonly images: ChatImages;
   readonly #services: Services;
   readonly #toDisk: ItemBatch;
@@ -27,7 +22,7 @@ export class ListedChat {
   #chat?: Chat;
   #cutOff: boolean;
 
-  constructor(saved: SavedChat, home: ChatHome, services: Services) {
+  constructor(saved: SavedChat, home: ListedProject, services: Services) {
     this.saved = saved;
     this.home = home;
     this.#cutOff = saved.details.unheard === true;
@@ -43,27 +38,7 @@ export class ListedChat {
   }
 
   get chat(): Chat {
-    const { settings, outbox, clock } = this.#services;
-    const opening = !this.#chat;
-    this.#chat ??= new Chat({
-      ...this.home,
-      id: this.saved.id,
-      items: this.saved.loadItems(clock()),
-      choices: this.saved.details,
-      images: this.images,
-      turnMemoryOn: () => settings.change({ memory: true }),
-      onItem: (item, beforeId) => this.#onItem(item, beforeId),
-      onIdle: (end) => end !== 'stopped' && this.#report(end === 'failed' ? 'failed' : 'finished'),
-      onStatus: () => {
-        this.#orAlert(() => this.saved.saveDetails());
-        outbox.stateChanged();
-      },
-    });
-    if (opening) {
-      const items = this.#chat.transcript.items();
-      this.#orAlert(() => this.images.deleteUnused([items, this.saved.details]));
-      outbox.stateChanged();
-    }
+    this.#chat ??= this.#load();
     return this.#chat;
   }
 
@@ -82,7 +57,7 @@ export class ListedChat {
     const status = this.#chat?.status() ?? { activity: 'idle', memory, mode, waiting: [] };
     return {
       id: this.saved.id,
-      projectId: this.home.projectId,
+      projectId: this.home.saved.id,
       title: this.title,
       updatedAt,
       unseen,
@@ -106,8 +81,7 @@ export class ListedChat {
   markUnseen(unseen: ChatInfo['unseen']): void {
     if (this.saved.details.unseen === unseen) return;
     this.saved.details.unseen = unseen;
-    this.#orAlert(() => this.saved.saveDetails());
-    this.#services.outbox.stateChanged();
+    this.#detailsChanged();
   }
 
   /** Gives extraction the words of a turn that the last run did not live to finish. */
@@ -121,6 +95,33 @@ export class ListedChat {
     await this.#chat?.close();
     this.#services.attention.withdraw(this);
     this.#toDisk.flush();
+  }
+
+  #load(): Chat {
+    const { settings, outbox, clock } = this.#services;
+    const { project, workspace, saved: savedProject } = this.home;
+    const items = this.saved.loadItems(clock());
+    this.#orAlert(() => this.images.deleteUnused([items, this.saved.details]));
+    outbox.stateChanged();
+    return new Chat({
+      id: this.saved.id,
+      project,
+      items,
+      choices: this.saved.details,
+      allowances: savedProject.allowances,
+      snapshots: workspace.snapshots.of(savedProject),
+      images: this.images,
+      turnMemoryOn: () => settings.change({ memory: true }),
+      holdExtraction: workspace.holdExtraction,
+      onItem: (item, beforeId) => this.#onItem(item, beforeId),
+      onIdle: (end) => end !== 'stopped' && this.#report(end === 'failed' ? 'failed' : 'finished'),
+      onStatus: () => this.#detailsChanged(),
+    });
+  }
+
+  #detailsChanged(): void {
+    this.#orAlert(() => this.saved.saveDetails());
+    this.#services.outbox.stateChanged();
   }
 
   #onItem(item: ChatItem, beforeId?: string): void {
@@ -143,7 +144,7 @@ export class ListedChat {
   }
 
   #report(news: ChatNews): void {
-    this.#services.attention.report(this, news, this.home.projectName());
+    this.#services.attention.report(this, news, this.home.name);
   }
 
   #orAlert(write: () => void): void {

@@ -3,12 +3,11 @@ import { Project } from '../../chat/project.ts';
 import { SavedChat } from '../../chat/saved/saved-chat.ts';
 import type { SavedProject } from '../../chat/saved/saved-project.ts';
 import { currentBranch } from '../../platform/git.ts';
-import { connectionsOf } from '../connections.ts';
-import { systemFetch } from '../system-fetch.ts';
-import { type ChatHome, ListedChat } from './listed-chat.ts';
+import { modelsHost } from '../connections.ts';
+import { ListedChat } from './listed-chat.ts';
 import { ProjectMcp } from './project-mcp.ts';
-import { projectName } from './project-names.ts';
-import type { Neighbours, Services } from './types.ts';
+import type { Services } from './types.ts';
+import type { Workspace } from './workspace.ts';
 
 /** A project in the sidebar, with its chats. */
 export class ListedProject {
@@ -16,17 +15,17 @@ export class ListedProject {
   readonly project: Project;
   readonly mcp: ProjectMcp;
   readonly chats = new Map<string, ListedChat>();
+  readonly workspace: Workspace;
   relinks: ProjectInfo['relinks'] = [];
   readonly #services: Services;
-  readonly #neighbours: Neighbours;
-  readonly #home: ChatHome;
+
   #unseenCandidates = 0;
 
-  constructor(saved: SavedProject, services: Services, neighbours: Neighbours) {
+  constructor(saved: SavedProject, services: Services, workspace: Workspace) {
     this.saved = saved;
     this.#services = services;
-    this.#neighbours = neighbours;
-    const { home, root, clock, embedder, settings, keys, envModel, usage, outbox } = services;
+    this.workspace = workspace;
+    const { home, root, clock, embedder, outbox } = services;
     this.mcp = new ProjectMcp(saved, services);
     this.project = new Project(saved.record.folder, {
       home,
@@ -35,36 +34,16 @@ export class ListedProject {
       embedder,
       mcp: this.mcp.servers,
       chats: () => saved.chatIndex(),
-      fetch: systemFetch,
-      settings: () => settings.current,
-      connections: () => connectionsOf(settings.current, keys, envModel),
-      onUsage: (request) => {
-        const { folder } = this.project;
-        usage.record({ ...request, project: projectName(folder, []), folder }).catch(outbox.alertError);
-      },
-      onExtraction: neighbours.onExtraction,
+      ...modelsHost(services, saved.record.folder),
+      onExtraction: workspace.onExtraction,
       onMemoryChange: () => outbox.projectChanged('memory-changed', saved.id),
       onLearningChange: () => void this.#countCandidates().catch(outbox.alertError),
     });
-    this.#home = {
-      projectId: saved.id,
-      project: this.project,
-      projectName: () => this.name,
-      snapshots: neighbours.snapshots.of(saved),
-      holdExtraction: neighbours.holdExtraction,
-      allowances: {
-        has: (key) => Object.hasOwn(saved.record.allowed, key),
-        add: (key, text) => {
-          saved.record.allowed[key] = text;
-          saved.save();
-        },
-      },
-    };
     this.findChats();
   }
 
   get name(): string {
-    return this.#neighbours.nameOf(this.project.folder);
+    return this.workspace.nameOf(this.project.folder);
   }
 
   /** Lists the chats on disk that are not listed yet. */
@@ -137,7 +116,7 @@ export class ListedProject {
   }
 
   #list(saved: SavedChat): ListedChat {
-    const chat = new ListedChat(saved, this.#home, this.#services);
+    const chat = new ListedChat(saved, this, this.#services);
     this.chats.set(saved.id, chat);
     return chat;
   }

@@ -7,6 +7,7 @@ import { readServerFile, type ServerConfig, type ServerEntry } from '../../agent
 import { McpServers } from '../../agent/mcp/servers.ts';
 import type { SavedProject } from '../../chat/saved/saved-project.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
+import { systemFetch } from '../system-fetch.ts';
 import type { Services } from './types.ts';
 
 const PATIENCE_MS = 5_000;
@@ -30,6 +31,7 @@ export class ProjectMcp {
       {
         folder,
         patienceMs: PATIENCE_MS,
+        fetch: systemFetch,
         onChange: this.#onChange,
       },
     );

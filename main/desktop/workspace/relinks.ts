@@ -5,7 +5,6 @@ import { findRelinks, relink } from '../../memory/open.ts';
 import { isReplaced, isSameProject } from '../../platform/fingerprint.ts';
 import type { ListedProject } from './listed-project.ts';
 import type { Services } from './types.ts';
-import type { Workspace } from './workspace.ts';
 
 /** Whether `old` holds chats that this folder left behind by moving, or set aside by taking their place. */
 async function wasLeftBehind(old: SavedProject, folder: string): Promise<boolean> {
@@ -15,10 +14,7 @@ async function wasLeftBehind(old: SavedProject, folder: string): Promise<boolean
   return isSameProject(fingerprint, folder);
 }
 
-async function chatsLeftBehind(
-  workspace: Workspace,
-  { saved, project }: ListedProject,
-): Promise<SavedProject[]> {
+async function chatsLeftBehind({ workspace, saved, project }: ListedProject): Promise<SavedProject[]> {
   const others = [...workspace.saved.values()].filter((other) => other !== saved);
   const verdicts = await Promise.all(others.map((other) => wasLeftBehind(other, project.folder)));
   return others.filter((_, index) => verdicts[index]);
@@ -32,11 +28,7 @@ async function memoryLeftBehind(
   return settings.current.memory || settings.current.learning ? findRelinks(folder, root) : [];
 }
 
-export async function offerRelinks(
-  services: Services,
-  workspace: Workspace,
-  listed: ListedProject,
-): Promise<void> {
+export async function offerRelinks(services: Services, listed: ListedProject): Promise<void> {
   if (!listed.saved.folderExists) return;
   const offers = new Map<string, ProjectInfo['relinks'][number]>();
   const offerFor = (oldFolder: string): ProjectInfo['relinks'][number] => {
@@ -48,7 +40,7 @@ export async function offerRelinks(
   for (const { oldFolder, memories } of await memoryLeftBehind(services, listed.project.folder)) {
     offerFor(oldFolder).memories += memories;
   }
-  for (const old of await chatsLeftBehind(workspace, listed)) {
+  for (const old of await chatsLeftBehind(listed)) {
     offerFor(old.record.folder).chats += SavedChat.idsIn(old.dir).length;
   }
   listed.relinks = [...offers.values()];
@@ -57,13 +49,13 @@ export async function offerRelinks(
 
 export async function acceptRelink(
   services: Services,
-  workspace: Workspace,
   listed: ListedProject,
   oldFolder: string,
 ): Promise<void> {
   const { root, clock, outbox } = services;
+  const { workspace } = listed;
   const { folder } = listed.project;
-  const olds = (await chatsLeftBehind(workspace, listed)).filter((old) => old.record.folder === oldFolder);
+  const olds = (await chatsLeftBehind(listed)).filter((old) => old.record.folder === oldFolder);
   for (const old of olds) await workspace.unlist(old.id);
 
   // The click is consent to move the memory too, whatever the switches say.

@@ -7,7 +7,6 @@ import type { SavedServers } from '../saved-servers.ts';
 import type { SettingsFile } from '../settings.ts';
 import type { Stored } from '../stored.ts';
 import type { Attention } from './attention.ts';
-import type { SnapshotFolders } from './snapshot-folders.ts';
 
 /** What there is one of in the app. */
 export interface Services extends Pick<ProjectHost, 'home' | 'root' | 'clock'> {
@@ -23,12 +22,4 @@ export interface Services extends Pick<ProjectHost, 'home' | 'root' | 'clock'> {
   layout: Stored;
   usage: ReturnType<typeof openUsageLog>;
   embedder: Embedder;
-}
-
-/** What reaches across projects. */
-export interface Neighbours {
-  snapshots: SnapshotFolders;
-  nameOf(folder: string): string;
-  holdExtraction(): () => void;
-  onExtraction: ProjectHost['onExtraction'];
 }

@@ -3,15 +3,16 @@ import { join, resolve } from 'node:path';
 import type { AppState } from '../../../shared/app-state.ts';
 import { TacitError } from '../../../shared/errors.ts';
 import { SavedProject } from '../../chat/saved/saved-project.ts';
+import type { ProjectHost } from '../../chat/types.ts';
 import { fingerprintOf, isReplaced } from '../../platform/fingerprint.ts';
 import type { ListedChat } from './listed-chat.ts';
 import { ListedProject } from './listed-project.ts';
 import { projectName } from './project-names.ts';
 import { SnapshotFolders } from './snapshot-folders.ts';
-import type { Neighbours, Services } from './types.ts';
+import type { Services } from './types.ts';
 
 /** The projects that the app knows, those among them in the sidebar, and the selected chat. */
-export class Workspace implements Neighbours {
+export class Workspace {
   readonly saved = new Map<string, SavedProject>();
   readonly #listed = new Map<string, ListedProject>();
   readonly #services: Services;
@@ -34,9 +35,8 @@ export class Workspace implements Neighbours {
   }
 
   get selected(): AppState['selected'] {
-    return this.#selected
-      ? { projectId: this.#selected.home.projectId, chatId: this.#selected.saved.id }
-      : null;
+    const chat = this.#selected;
+    return chat ? { projectId: chat.home.saved.id, chatId: chat.saved.id } : null;
   }
 
   /** Most recently opened first. */
@@ -117,7 +117,7 @@ export class Workspace implements Neighbours {
 
   async deleteChat(id: string): Promise<void> {
     const chat = this.chat(id);
-    const project = this.project(chat.home.projectId);
+    const project = chat.home;
     await chat.close({ deleting: true });
     await project.project.openedMemory?.extraction.discard(id);
     chat.saved.delete();
@@ -143,7 +143,7 @@ export class Workspace implements Neighbours {
     await Promise.allSettled(this.projects().map((project) => project.close(timeoutMs)));
   }
 
-  readonly holdExtraction: Neighbours['holdExtraction'] = () => {
+  readonly holdExtraction = (): (() => void) => {
     const releases = this.projects().map(({ project }) => project.openedMemory?.extraction.hold());
     return () => {
       for (const release of releases) release?.();
@@ -151,7 +151,7 @@ export class Workspace implements Neighbours {
   };
 
   /** Worktrees share a queue, so the chat may belong to another project than the one that ran the job. */
-  readonly onExtraction: Neighbours['onExtraction'] = ({ chatId, turnId }, outcome) => {
+  readonly onExtraction: ProjectHost['onExtraction'] = ({ chatId, turnId }, outcome) => {
     try {
       if (chatId && turnId) this.#findChat(chatId)?.chat.transcript.showExtraction(turnId, outcome);
     } catch (error) {
