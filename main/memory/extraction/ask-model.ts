@@ -1,14 +1,25 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { TacitError } from '../../../shared/errors.ts';
-import type { ExtractionOutcome } from '../../../shared/memory.ts';
-import type { ExtractionContext } from './context.ts';
-import { NOTHING_KEPT, runJob } from './run-job.ts';
-import type { Complete } from './types.ts';
+import type { Memory } from '../../../shared/memory.ts';
+import { shownId } from './prompt.ts';
+import { parseReply } from './reply.ts';
+import type { Complete, ExtractionHost, SuggestedChange } from './types.ts';
 
-const CLAIM_POLL_MS = 100;
+/** Sends a prompt that shows the `known` facts, and resolves to what the model suggests. */
+export type Ask = (prompt: string, known: readonly Memory[]) => Promise<SuggestedChange[]>;
+
+export function askerFor(host: ExtractionHost, complete: Complete, cutOff: AbortSignal): Ask {
+  return async (prompt, known) => {
+    const suggestions = parseReply(await request(complete, prompt, cutOff, host.timeoutMs()));
+    const ids = new Map(known.map((memory) => [shownId(memory), memory.id]));
+    return suggestions.map(({ id, ...rest }) => ({
+      ...rest,
+      id: ids.get(id ?? '') ?? id?.replace(/\.md$/, ''),
+    }));
+  };
+}
 
 /** One request, which ends at the signal or the timeout even if `complete` heeds neither. */
-export async function request(
+async function request(
   complete: Complete,
   prompt: string,
   cutOff: AbortSignal,
@@ -31,31 +42,5 @@ export async function request(
   } finally {
     clearTimeout(timer);
     cutOff.removeEventListener('abort', abort);
-  }
-}
-
-/** Runs a job once no other process is making a request for this project. Undefined if it was cut off. */
-export async function runWithModel(
-  context: ExtractionContext,
-  key: string,
-  complete: Complete,
-  cutOff: AbortSignal,
-): Promise<ExtractionOutcome | undefined> {
-  const { collection, host, jobs } = context;
-  let release: (() => Promise<void>) | undefined;
-  try {
-    while (!release) {
-      if (cutOff.aborted) return undefined;
-      // A claim would create a directory that the user has deleted.
-      if (!(await jobs.read(key))) return NOTHING_KEPT;
-      release = await collection.state.claim('extraction');
-      if (!release) await sleep(CLAIM_POLL_MS);
-    }
-    return await runJob(context, key, (prompt) => request(complete, prompt, cutOff, host.timeoutMs()));
-  } catch (error) {
-    if (cutOff.aborted && error === cutOff.reason) return undefined;
-    throw error;
-  } finally {
-    await release?.();
   }
 }

@@ -6,7 +6,6 @@ import type { Recall } from '../recall/types.ts';
 import type { Collection } from '../store/collection.ts';
 import { checkedChangeSchema, type Job, jobSchema } from './job.ts';
 import { openRecords, type Records } from './records.ts';
-import { type Tally, tallySchema } from './repetition/tally.ts';
 import type { ExtractionHost } from './types.ts';
 
 export interface ExtractionOptions {
@@ -29,7 +28,6 @@ export interface ExtractionContext extends ExtractionOptions {
   jobs: Records<Job>;
   proposals: Records<z.infer<typeof proposalSchema>>;
   forgotten: ForgetRecords;
-  repeated: Records<Tally>;
   /** Turns that name no chat, as the library's do, count as one chat for as long as the memory is open. */
   ownChatId: string;
   /**
@@ -37,7 +35,7 @@ export interface ExtractionContext extends ExtractionOptions {
    * that was forgotten since. After a restart, a name that only it would vouch for waits for approval.
    */
   earlier: Map<string | undefined, string>;
-  /** By chat. See `stemFlood`. */
+  /** By chat. See `holdBackFlood`. */
   weakTurns: Map<string | undefined, number>;
 }
 
@@ -47,7 +45,6 @@ export function openContext(options: ExtractionOptions): ExtractionContext {
     ...options,
     jobs: openRecords(collection.state, 'queue', jobSchema),
     proposals: openRecords(collection.state, 'proposals', proposalSchema),
-    repeated: openRecords(collection.state, 'repeated', tallySchema),
     ownChatId: crypto.randomUUID(),
     forgotten: openForgetRecords({ project: collection, personal }, options.clock, options.forgetSecretFile),
     earlier: new Map(),

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { exchangeOf, MAX_EXCHANGE_LENGTH } from './exchange.ts';
+import { exchangeOf, hasSomethingToLearn, MAX_EXCHANGE_LENGTH } from './exchange.ts';
 import { buildPrompt } from './prompt.ts';
-import { hasSomethingToLearn } from './worth-reading.ts';
 
 const LOG = 'GET /cart 500 upstream timed out\n'.repeat(1_250);
 const RULE = 'from now on, run migrations with make db';

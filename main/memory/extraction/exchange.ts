@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { soundsLasting } from '../text/cues.ts';
+import { agrees, isQuestion, soundsLasting } from '../text/cues.ts';
+import { PLEASANTRIES, UNSPACED_PLEASANTRIES } from '../text/lexicon.ts';
 import { sentencesOf } from '../text/sentences.ts';
-import { splitTyped } from '../text/typed-text.ts';
+import { pastedText, typedText } from '../text/typed-text.ts';
 import { withoutSecrets } from './turn-secrets.ts';
 import type { Turn } from './types.ts';
 
@@ -52,13 +53,6 @@ export function exchangeOf(turn: Pick<Turn, 'user' | 'assistant' | 'previous'>):
   // Text that came through a web page or a chat program has no-break spaces for plain ones.
   const user = turn.user.replace(/[\u00a0\u202f]/g, ' ');
   const safe = withoutSecrets({ user, assistant: turn.assistant, previous: turn.previous ?? '' });
-  const parts = splitTyped(safe.user);
-  const textOf = (typed: boolean): string =>
-    parts
-      .filter((part) => part.typed === typed)
-      .map((part) => part.text.trim())
-      .join('\n\n')
-      .trim();
 
   let room = MAX_EXCHANGE_LENGTH;
   const fit = (cut: typeof shorten, text: string, most: number): string => {
@@ -67,9 +61,26 @@ export function exchangeOf(turn: Pick<Turn, 'user' | 'assistant' | 'previous'>):
     return kept;
   };
   return {
-    typed: fit(shorten, textOf(true), room),
+    typed: fit(shorten, typedText(safe.user), room),
     previous: fit(tailOf, safe.previous, CONTEXT_LENGTH.previous),
     assistant: fit(shorten, safe.assistant, CONTEXT_LENGTH.assistant),
-    pasted: fit(shorten, textOf(false), CONTEXT_LENGTH.pasted),
+    pasted: fit(shorten, pastedText(safe.user), CONTEXT_LENGTH.pasted),
   };
+}
+
+/** The assistant's closing question, if the user's message opens by agreeing to it. */
+export function confirmedQuestion({ typed, previous }: Exchange): string | undefined {
+  const [opening = ''] = sentencesOf(typed);
+  return agrees(opening) ? sentencesOf(previous).slice(-3).findLast(isQuestion) : undefined;
+}
+
+/** A bare "yes" counts only as the answer to a question about a lasting rule, not to "Shall I go on?". */
+export function hasSomethingToLearn(exchange: Exchange): boolean {
+  const words = exchange.typed
+    .toLowerCase()
+    .replaceAll('’', "'")
+    .replace(UNSPACED_PLEASANTRIES, ' ')
+    .match(/\p{L}[\p{L}']*/gu);
+  if (words?.some((word) => !PLEASANTRIES.has(word))) return true;
+  return soundsLasting(confirmedQuestion(exchange) ?? '');
 }

@@ -30,8 +30,10 @@ export const checkedChangeSchema = z.object({
 });
 export type CheckedChange = z.infer<typeof checkedChangeSchema>;
 
-/** The doubt of a change that passed every check. */
-export const ASKED_FIRST = 'You chose to be asked before anything is saved.';
+/** With "ask first" on, a change that passed every check waits too. */
+export function askedFirst(change: CheckedChange): CheckedChange {
+  return { ...change, doubt: change.doubt ?? 'You chose to be asked before anything is saved.' };
+}
 
 /** A turn in the queue. */
 export const jobSchema = z.object({
@@ -52,11 +54,3 @@ export const jobSchema = z.object({
   plan: z.object({ at: z.iso.datetime(), changes: z.array(checkedChangeSchema) }).optional(),
 });
 export type Job = z.infer<typeof jobSchema>;
-
-const DAY_MS = 86_400_000;
-
-/** How long a job waits for its provider to be connected. */
-export const PROVIDER_WAIT_MS = 7 * DAY_MS;
-
-/** An older job is dropped. */
-export const JOB_LIFETIME_MS = 30 * DAY_MS;

@@ -5,14 +5,15 @@ import { sameSubject } from '../text/key-words.ts';
 import { sentencesOf } from '../text/sentences.ts';
 import { checkChange, type Verdict } from './checks/check.ts';
 import type { ExtractionContext } from './context.ts';
-import { ASKED_FIRST, type CheckedChange, type Job } from './job.ts';
+import type { CheckedChange, Job } from './job.ts';
 import type { SuggestedChange } from './types.ts';
 
 const NEAREST_FACTS = 10;
+const NEAR_A_FORGET = 'You said it before you had something related forgotten.';
 
 /** What was true when the extractor was asked. The checks compare it with the store as it is now. */
 export interface Snapshot {
-  job: Job;
+  job: Pick<Job, 'exchange' | 'startedAt' | 'chatId' | 'saved' | 'overtakenBy'>;
   source: CheckedChange['source'];
   /** The project's memories when the extractor was asked. */
   seen: readonly Memory[];
@@ -21,7 +22,7 @@ export interface Snapshot {
 }
 
 /** Extraction runs late, so what it wrote counts as newer only if it came from a later turn. */
-function isNewer(memory: Memory, job: Job, now: Date): boolean {
+function isNewer(memory: Memory, job: Snapshot['job'], now: Date): boolean {
   if (memory.source === 'extracted') return job.overtakenBy.includes(memory.version);
   const written = Date.parse(memory.updatedAt);
   return written > Date.parse(job.startedAt) && written <= now.getTime();
@@ -38,32 +39,32 @@ function targetOf(
   return target && asSeen && !isNewer(target, job, clock()) ? target : undefined;
 }
 
-/** A verdict, and the memory that it would change. Call it under the lock. */
+/** Checks a suggestion against the user's words, the store and what was forgotten. Call it under the lock. */
 export async function judge(
   context: ExtractionContext,
-  change: SuggestedChange,
+  suggested: SuggestedChange,
   snapshot: Snapshot,
-): Promise<{ verdict: Verdict; target?: Memory }> {
+): Promise<Verdict<{ change: CheckedChange }>> {
   const { collection, personal, recall, clock } = context;
-  const { job, instructions, forgets, source } = snapshot;
+  const { job, seen, instructions, forgets, source } = snapshot;
   const identical = (text: string): Memory | undefined =>
     collection.findIdentical(text) ?? personal.findIdentical(text);
-  const target = targetOf(context, change, snapshot);
-  const known = [identical(change.content) ?? [], await recall.search(change.content, NEAREST_FACTS)]
+  const target = targetOf(context, suggested, snapshot);
+  const known = [identical(suggested.content) ?? [], await recall.search(suggested.content, NEAREST_FACTS)]
     .flat()
     .filter((memory) => memory.scope !== target?.scope || memory.id !== target.id);
   // The job was to compare a saved fact with older ones, and the user has undone that save since.
-  if (job.saved && !identical(job.saved)) return { verdict: { kind: 'drop', why: 'stale' } };
+  if (job.saved && !identical(job.saved)) return { kind: 'drop', why: 'stale' };
   // A file that was deleted by hand while the extractor ran stays deleted.
-  if (snapshot.seen.some(({ id, content }) => !collection.get(id) && sameSubject(content, change.content))) {
-    return { verdict: { kind: 'drop', why: 'stale' } };
-  }
+  if (seen.some(({ id, content }) => !collection.get(id) && sameSubject(content, suggested.content)))
+    return { kind: 'drop', why: 'stale' };
+
+  const [recently, sinceSaid] = [forgets.recent(), forgets.after(job.startedAt)];
   const earlier = sentencesOf(context.earlier.get(job.chatId) ?? '');
-  const { covers } = forgets.recent();
-  const verdict = checkChange(change, {
+  const verdict = checkChange(suggested, {
     exchange: job.exchange,
-    earlier: earlier.filter((sentence) => !covers(sentence)).join('\n'),
-    hasReadMore: source === 'agent',
+    earlier: earlier.filter((sentence) => !recently.covers(sentence)).join('\n'),
+    isFromAgent: source === 'agent',
     day: new Date(job.startedAt),
     instructions,
     known,
@@ -71,34 +72,24 @@ export async function judge(
     target,
     saved: job.saved,
   });
-  return { verdict, target };
-}
-
-/** The change as it will be carried out, or undefined if that would bring back what was forgotten. */
-export function toCheckedChange(
-  context: ExtractionContext,
-  { change, doubt }: Extract<Verdict, { kind: 'keep' }>,
-  target: Memory | undefined,
-  { job, forgets, source }: Snapshot,
-): CheckedChange | undefined {
-  const since = forgets.after(job.startedAt);
+  if (verdict.kind !== 'keep') return verdict;
+  const { change, doubt } = verdict;
   // The user may say it again, but a model that still has it in its chat may not.
-  if (bringsBack(change, since) || (doubt && bringsBack(change, forgets.recent()))) return undefined;
+  if (bringsBack(change, sinceSaid) || (doubt && bringsBack(change, recently)))
+    return { kind: 'drop', why: 'forgotten' };
 
-  const touchesForgotten = since.touches(change.content);
-  const asksFirst = job.askFirst || context.host.askFirst();
   return {
-    action: change.action,
-    type: change.action === 'add' ? change.type : (target?.type ?? change.type),
-    title: change.title,
-    content: change.action === 'delete' ? (target?.content ?? '') : change.content,
-    quote: change.quote || undefined,
-    target: target && { id: target.id, version: target.version },
-    doubt:
-      doubt ??
-      (touchesForgotten ? 'You said it before you had something related forgotten.' : undefined) ??
-      (asksFirst ? ASKED_FIRST : undefined),
-    source,
-    chatId: job.chatId,
+    kind: 'keep',
+    change: {
+      action: change.action,
+      type: target?.type ?? change.type,
+      title: change.title,
+      content: change.action === 'delete' ? (target?.content ?? '') : change.content,
+      quote: change.quote || undefined,
+      target: target && { id: target.id, version: target.version },
+      doubt: doubt ?? (sinceSaid.touches(change.content) ? NEAR_A_FORGET : undefined),
+      source,
+      chatId: job.chatId,
+    },
   };
 }

@@ -3,10 +3,9 @@ import { parseIntent } from '../intents/parse.ts';
 import { anchorDates } from '../text/dates.ts';
 import { typedText } from '../text/typed-text.ts';
 import type { ExtractionContext } from './context.ts';
-import { exchangeOf, MAX_EXCHANGE_LENGTH } from './exchange.ts';
+import { exchangeOf, hasSomethingToLearn, MAX_EXCHANGE_LENGTH } from './exchange.ts';
 import type { Job } from './job.ts';
 import type { Turn } from './types.ts';
-import { hasSomethingToLearn } from './worth-reading.ts';
 
 export function jobOf({ host, earlier }: ExtractionContext, turn: Turn): Job {
   earlier.set(turn.chatId, (turn.earlier ?? []).map(typedText).join('\n').slice(-MAX_EXCHANGE_LENGTH));

@@ -1,17 +1,39 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, TacitError } from '../../../shared/errors.ts';
 import type { ExtractionOutcome } from '../../../shared/memory.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
-import { runWithModel } from './ask-model.ts';
+import { askerFor } from './ask-model.ts';
 import type { ExtractionContext } from './context.ts';
-import { JOB_LIFETIME_MS, type Job, PROVIDER_WAIT_MS } from './job.ts';
-import { type Entry, release, turnOf } from './queue-entry.ts';
-import { hasWaitedEnough, isResting, MAX_TRIES, recordFailure } from './retries.ts';
+import type { Job } from './job.ts';
+import { MAX_TRIES, nextStepOf, retryDelayMs } from './retries.ts';
 import { NOTHING_KEPT, runJob } from './run-job.ts';
-import type { Complete } from './types.ts';
+import type { Complete, Turn } from './types.ts';
 
 /** How often jobs that cannot run here yet are looked at again. Looking makes no request. */
 const RECHECK_MS = 15_000;
+const CLAIM_POLL_MS = 100;
 const EXPIRED = 'This turn waited too long for its model, and was dropped.';
+
+/** What this process knows about a job, beside its file. */
+export interface Entry {
+  key: string;
+  needsModel: boolean;
+  /** The turn to which this process still owes a final report. */
+  turn?: Pick<Turn, 'chatId' | 'turnId'>;
+  lastReason?: string;
+  /** A job belongs to one process, so that its receipt reaches the right chat. The claim ends with the process. */
+  releaseClaim?: () => Promise<void>;
+  /** Counted here as well as in the file, because a full disk cannot record its own failures. */
+  failures?: number;
+  /** When it may be tried again. A job that was given up never is, even if its file could not be removed. */
+  retry?: NodeJS.Timeout | 'never';
+}
+
+async function release(entry: Entry): Promise<void> {
+  const { releaseClaim } = entry;
+  entry.releaseClaim = undefined;
+  await releaseClaim?.();
+}
 
 /**
  * Decides when each stored job runs. A pass over the queue runs on-device jobs itself, and starts at most
@@ -34,7 +56,8 @@ export class ExtractionQueue {
 
   /** Stores a new job as this process's own. Call it under the lock. */
   async add(key: string, job: Job): Promise<void> {
-    const entry: Entry = { key, needsModel: job.provider !== undefined, turn: turnOf(job) };
+    const { chatId, turnId, provider } = job;
+    const entry: Entry = { key, needsModel: provider !== undefined, turn: { chatId, turnId } };
     await this.#claim(entry);
     await this.#context.jobs.write(key, job).catch(async (error: unknown) => {
       await release(entry);
@@ -132,29 +155,27 @@ export class ExtractionQueue {
   async #start(entry: Entry, job: Job): Promise<boolean> {
     const context = this.#context;
     const age = context.clock().getTime() - Date.parse(job.startedAt);
-    if (isResting(job, age)) return release(entry).then(() => false);
-    const model = job.provider === undefined ? undefined : context.host.model(job.provider);
-    const rulesInstead = hasWaitedEnough(job, age, model !== undefined);
-    const complete = rulesInstead ? undefined : model;
-    const isUnconnected = entry.needsModel && !complete && !rulesInstead;
-    const isExpired = age > (isUnconnected ? PROVIDER_WAIT_MS : JOB_LIFETIME_MS);
-    const waits = isUnconnected && !isExpired;
+    const complete = job.provider === undefined ? undefined : context.host.model(job.provider);
+    const step = nextStepOf(job, age, complete !== undefined);
+    if (step === 'wait-to-retry') return release(entry).then(() => false);
+    const waits = step === 'wait-for-model';
     // A job that waits here is left free for a process that has its provider.
     if (waits) await release(entry);
     else if (!(await this.#claim(entry))) return false;
     // Another process may have ended it, and reported that, since it was read.
     if (!(await context.jobs.read(entry.key))) return this.#finish(entry, NOTHING_KEPT).then(() => true);
-    entry.turn = turnOf(job);
+    entry.turn = { chatId: job.chatId, turnId: job.turnId };
     if (waits) this.#reportWaiting(entry, 'The model that this turn is meant for is not connected.');
-    if (waits || this.#chatsBeingDiscarded.has(job.chatId) || (complete && this.#holds > 0)) return false;
+    if (waits || this.#chatsBeingDiscarded.has(job.chatId)) return false;
 
-    if (isExpired) {
+    if (step === 'expire') {
       await this.#fail(entry, new TacitError('limit', EXPIRED));
-    } else if (complete) {
+    } else if (step === 'ask-model' && complete) {
+      if (this.#holds > 0) return false;
       const cutOff = new AbortController();
       this.#request = { entry, cutOff, done: this.#ask(entry, complete, cutOff.signal) };
     } else {
-      if (rulesInstead) context.host.onRulesInstead?.();
+      if (entry.needsModel) context.host.onRulesInstead?.();
       await this.#settle(entry, runJob(context, entry.key, undefined));
     }
     return true;
@@ -181,18 +202,26 @@ export class ExtractionQueue {
   }
 
   async #fail(entry: Entry, error: unknown): Promise<void> {
-    const job = await this.#context.jobs.read(entry.key);
+    const { jobs, collection } = this.#context;
+    const job = await jobs.read(entry.key);
     if (!job) return this.#finish(entry, NOTHING_KEPT);
     const reason = redactSecrets(messageOf(error));
-    entry.failures = Math.max(job.failures, entry.failures ?? 0) + 1;
-    entry.retry = 'never';
-    const delayMs = await recordFailure(this.#context, entry.key, entry.failures, error);
+    const failures = Math.max(job.failures, entry.failures ?? 0) + 1;
+    const delayMs = retryDelayMs(failures, error);
+    [entry.failures, entry.retry] = [failures, 'never'];
+    await collection
+      .write(async () => {
+        const stored = await jobs.read(entry.key);
+        await (stored && delayMs ? jobs.write(entry.key, { ...stored, failures }) : jobs.remove(entry.key));
+      })
+      // The user hears of the first error. If the store refuses this too, the job stays for the next start.
+      .catch(() => {});
     if (delayMs === undefined) return this.#finish(entry, { state: 'failed', reason });
     entry.retry = setTimeout(() => {
       entry.retry = undefined;
       this.#wake();
     }, delayMs).unref();
-    this.#reportWaiting(entry, `${reason} (try ${entry.failures} of ${MAX_TRIES})`);
+    this.#reportWaiting(entry, `${reason} (try ${failures} of ${MAX_TRIES})`);
   }
 
   async #dropIfDamaged(entry: Entry): Promise<void> {
@@ -228,4 +257,26 @@ export class ExtractionQueue {
     await release(entry);
     if (turn) this.#context.host.report(turn, outcome);
   }
+}
+
+/** Runs a job once no other process is making a request for this project. Undefined if it was cut off. */
+async function runWithModel(
+  context: ExtractionContext,
+  key: string,
+  complete: Complete,
+  cutOff: AbortSignal,
+): Promise<ExtractionOutcome | undefined> {
+  const { collection, host, jobs } = context;
+  while (!cutOff.aborted) {
+    // A claim would create a directory that the user has deleted.
+    if (!(await jobs.read(key))) return NOTHING_KEPT;
+    const releaseClaim = await collection.state.claim('extraction');
+    if (releaseClaim) {
+      return runJob(context, key, askerFor(host, complete, cutOff))
+        .catch((error) => (cutOff.aborted && error === cutOff.reason ? undefined : Promise.reject(error)))
+        .finally(releaseClaim);
+    }
+    await sleep(CLAIM_POLL_MS);
+  }
+  return undefined;
 }

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { parseJsonAs } from '../../platform/json.ts';
 import type { StateFiles } from '../store/collection.ts';
 
 /** One folder of a store's state, a JSON file for each record. A key holds none of a record's text. */
@@ -14,36 +15,24 @@ export interface Records<T> {
 
 export function openRecords<T>(state: StateFiles, folder: string, schema: z.ZodType<T>): Records<T> {
   const nameOf = (key: string): string => `${folder}/${key}.json`;
-
-  async function keys(): Promise<string[]> {
-    return (await state.list(folder)).flatMap((name) => /\/([\w-]+)\.json$/.exec(name)?.[1] ?? []);
-  }
-
-  async function read(key: string): Promise<T | undefined> {
-    const bytes = /^[\w-]+$/.test(key) ? await state.read(nameOf(key)) : undefined;
-    try {
-      return bytes && schema.parse(JSON.parse(new TextDecoder().decode(bytes)));
-    } catch {
-      return undefined;
-    }
-  }
-
-  async function all(): Promise<[string, T][]> {
-    const entries: [string, T][] = [];
-    for (const key of await keys()) {
-      const record = await read(key);
-      if (record) entries.push([key, record]);
-    }
-    return entries;
-  }
-
-  return {
-    keys,
-    read,
-    all,
+  const records: Records<T> = {
+    keys: async () => (await state.list(folder)).flatMap((name) => /\/([\w-]+)\.json$/.exec(name)?.[1] ?? []),
+    async read(key) {
+      const bytes = /^[\w-]+$/.test(key) ? await state.read(nameOf(key)) : undefined;
+      return bytes && parseJsonAs(new TextDecoder().decode(bytes), schema);
+    },
+    async all() {
+      const entries: [string, T][] = [];
+      for (const key of await records.keys()) {
+        const record = await records.read(key);
+        if (record) entries.push([key, record]);
+      }
+      return entries;
+    },
     write: (key, record) => state.write(nameOf(key), JSON.stringify(record)),
     remove: (key) => state.remove(nameOf(key)),
   };
+  return records;
 }
 
 /** Unique, and sorted by time, then by the order within one process. */

@@ -1,15 +1,18 @@
 import { type ErrorCode, TacitError } from '../../../shared/errors.ts';
 import { MAX_MEMORY_LENGTH, type MemoryChange, refOf } from '../../../shared/memory.ts';
-import { anchorDates } from '../text/dates.ts';
-import type { Refusal, Verdict } from './checks/check.ts';
+import type { Refusal } from './checks/check.ts';
 import type { ExtractionContext } from './context.ts';
-import { asFinding } from './findings.ts';
-import { judge, type Snapshot, toCheckedChange } from './judge.ts';
+import { askedFirst, type CheckedChange } from './job.ts';
+import { judge } from './judge.ts';
 import { jobOf } from './new-job.ts';
 import { writeOrPropose } from './proposals.ts';
 import type { SuggestedChange, Turn } from './types.ts';
 
-const REFUSALS: Record<Exclude<Refusal, 'unquoted'>, [ErrorCode, string]> = {
+/** Far below the limit on all proposals, so that findings cannot push out those made from the user's words. */
+const MAX_FINDINGS = 10;
+const MAX_FINDINGS_PER_CHAT = 3;
+
+const REFUSALS: Record<Refusal, [ErrorCode, string]> = {
   secret: [
     'secret',
     'Not saved: it holds a secret, or comes from a sentence that does. Say where the secret is kept instead.',
@@ -18,55 +21,52 @@ const REFUSALS: Record<Exclude<Refusal, 'unquoted'>, [ErrorCode, string]> = {
     'limit',
     `Not saved: a memory holds at most ${MAX_MEMORY_LENGTH.toLocaleString('en')} characters.`,
   ],
+  unquoted: ['invalid-argument', 'Not saved: it does not quote the user.'],
   instruction: ['conflict', 'Not saved: the instruction files say this already.'],
   stale: ['conflict', 'Not changed: that memory was edited or forgotten meanwhile.'],
+  forgotten: [
+    'conflict',
+    'Not saved: the user had this forgotten. Only their saying it again brings it back.',
+  ],
 };
-
-/** The agent asked on purpose, so what extraction would drop without a word is put to the user. */
-function asProposal(change: SuggestedChange, why: Refusal, turn: Turn): Extract<Verdict, { kind: 'keep' }> {
-  if (why !== 'unquoted') throw new TacitError(...REFUSALS[why]);
-  const content = anchorDates(change.content, new Date(turn.startedAt));
-  const doubt = 'It does not quote anything that you typed.';
-  return { kind: 'keep', change: { ...change, content, title: undefined, quote: '' }, doubt };
-}
 
 /** The agent's `remember` tool. Its change passes the same checks as an extracted one, at once and with no queue. */
 export async function checkAndSave(
   context: ExtractionContext,
-  change: SuggestedChange,
+  suggested: SuggestedChange,
   turn: Turn,
   evidence?: string,
 ): Promise<MemoryChange> {
   const { collection, personal, host } = context;
-  if (change.action !== 'delete' && !change.content.trim()) {
+  const { action, content } = suggested;
+  if (action !== 'delete' && !content.trim())
     throw new TacitError('invalid-argument', 'Not saved: the memory has no text.');
-  }
   const instructions = await host.instructions();
   await personal.refresh();
   return collection.write(async (writer) => {
-    const forgets = await context.forgotten.read();
-    const snapshot: Snapshot = {
-      job: jobOf(context, turn),
-      source: 'agent',
-      seen: collection.all(),
-      instructions,
-      forgets,
-    };
-    const { verdict, target } = await judge(context, change, snapshot);
-    const identical = collection.findIdentical(change.content) ?? personal.findIdentical(change.content);
-    const stored = verdict.kind === 'repeat' ? verdict.of : change.action === 'add' && identical;
+    const [forgets, job, seen] = [await context.forgotten.read(), jobOf(context, turn), collection.all()];
+    const verdict = await judge(context, suggested, { job, source: 'agent', seen, instructions, forgets });
+    if (verdict.kind === 'repeat') return { action: 'merged', ...(verdict.of && { ref: refOf(verdict.of) }) };
+    const stored = action === 'add' && (collection.findIdentical(content) ?? personal.findIdentical(content));
     if (stored) return { action: 'merged', ref: refOf(stored) };
-    if (verdict.kind === 'repeat') return { action: 'merged' };
+    if (verdict.kind === 'drop') throw new TacitError(...REFUSALS[verdict.why]);
 
-    const kept = verdict.kind === 'keep' ? verdict : asProposal(change, verdict.why, turn);
-    const checked = toCheckedChange(context, kept, target, snapshot);
-    if (!checked) {
-      throw new TacitError(
-        'conflict',
-        'Not saved: the user had this forgotten. Only their saying it again brings it back.',
-      );
-    }
-    const isFinding = evidence !== undefined && checked.quote === undefined;
-    return writeOrPropose(context, writer, isFinding ? await asFinding(context, checked, evidence) : checked);
+    const change = job.askFirst ? askedFirst(verdict.change) : verdict.change;
+    const isFinding = evidence !== undefined && change.quote === undefined;
+    return writeOrPropose(context, writer, isFinding ? await asFinding(context, change, evidence) : change);
   });
+}
+
+/** The proposal for something that the agent found out itself. Throws if too many wait already. */
+async function asFinding(
+  { proposals }: ExtractionContext,
+  change: CheckedChange,
+  evidence: string,
+): Promise<CheckedChange> {
+  const waiting = (await proposals.all()).filter(([, proposal]) => proposal.evidence !== undefined);
+  const fromChat = waiting.filter(([, { chatId }]) => chatId === change.chatId);
+  if (waiting.length >= MAX_FINDINGS || fromChat.length >= MAX_FINDINGS_PER_CHAT) {
+    throw new TacitError('limit', 'Not saved or proposed: your earlier findings still wait for the user.');
+  }
+  return { ...change, evidence, doubt: 'The agent proposed this itself. It quotes nothing that you typed.' };
 }

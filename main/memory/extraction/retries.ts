@@ -1,6 +1,6 @@
+// When a queued turn is tried, tried again or given up.
 import { type ErrorCode, TacitError } from '../../../shared/errors.ts';
 import { agentOf } from '../../../shared/other-agents.ts';
-import type { ExtractionContext } from './context.ts';
 import type { Job } from './job.ts';
 
 /** The pauses between tries. A new process tries at once, but the count of failures carries over. */
@@ -8,36 +8,27 @@ const RETRY_DELAYS_MS = [2_000, 30_000, 300_000];
 export const MAX_TRIES = RETRY_DELAYS_MS.length + 1;
 const BEYOND_RETRY: ErrorCode[] = ['limit', 'secret', 'newer-format'];
 const DAY_MS = 86_400_000;
+const PROVIDER_WAIT_MS = 7 * DAY_MS;
+const JOB_LIFETIME_MS = 30 * DAY_MS;
 /** How old a turn of another agent must be for each try. The last is by the on-device rules. */
 const AGE_FOR_TRY_MS = [0, 0, 3_600_000, DAY_MS];
 
-const isForAgent = ({ chatId, provider }: Job): boolean => Boolean(agentOf(chatId) && provider);
+type Step = 'ask-model' | 'run-rules' | 'wait-for-model' | 'wait-to-retry' | 'expire';
 
-/** Each turn of that agent starts a new process, so a short outage would otherwise use up the tries. */
-export function isResting(job: Job, ageMs: number): boolean {
-  return isForAgent(job) && job.failures > 0 && ageMs <= (AGE_FOR_TRY_MS[job.failures] ?? 0);
+export function nextStepOf({ chatId, provider, failures }: Job, ageMs: number, hasModel: boolean): Step {
+  const isForAgent = Boolean(agentOf(chatId) && provider);
+  // Each turn of another agent starts a new process, so a short outage would otherwise use up the tries.
+  if (isForAgent && failures > 0 && ageMs <= (AGE_FOR_TRY_MS[failures] ?? 0)) return 'wait-to-retry';
+  if (ageMs > JOB_LIFETIME_MS) return 'expire';
+  // Nobody watches such a turn wait, so after a day without its model the on-device rules read it.
+  if (provider === undefined || (isForAgent && ageMs > DAY_MS && (!hasModel || failures > 0)))
+    return 'run-rules';
+  if (hasModel) return 'ask-model';
+  return ageMs > PROVIDER_WAIT_MS ? 'expire' : 'wait-for-model';
 }
 
-/** Nobody watches a turn of another agent wait, so after a day without its model the on-device rules read it. */
-export function hasWaitedEnough(job: Job, ageMs: number, hasModel: boolean): boolean {
-  return isForAgent(job) && ageMs > DAY_MS && (!hasModel || job.failures > 0);
-}
-
-/** Resolves to the pause before the next try, or removes the job and resolves to undefined. */
-export async function recordFailure(
-  { jobs, collection }: ExtractionContext,
-  key: string,
-  failures: number,
-  error: unknown,
-): Promise<number | undefined> {
+/** Undefined if the job is to be given up. */
+export function retryDelayMs(failures: number, error: unknown): number | undefined {
   const isFinal = error instanceof TacitError && BEYOND_RETRY.includes(error.code);
-  const delayMs = isFinal ? undefined : RETRY_DELAYS_MS[failures - 1];
-  await collection
-    .write(async () => {
-      const job = await jobs.read(key);
-      await (job && delayMs ? jobs.write(key, { ...job, failures }) : jobs.remove(key));
-    })
-    // The user hears of the first error. If the store refuses this too, the job stays for the next start.
-    .catch(() => {});
-  return delayMs;
+  return isFinal ? undefined : RETRY_DELAYS_MS[failures - 1];
 }

@@ -1,20 +1,21 @@
 import { TacitError } from '../../../shared/errors.ts';
 import type { ExtractionOutcome, Memory, MemoryChange } from '../../../shared/memory.ts';
+import type { Forgets } from '../forget/keep-out/records.ts';
 import { withoutForgotten } from '../forget/keep-out/waiting.ts';
 import { guardsInherited } from '../guards/succession.ts';
-import { stemFlood } from './checks/flood.ts';
+import type { Ask } from './ask-model.ts';
+import { holdBackFlood } from './checks/flood.ts';
 import { repeats } from './checks/repeats.ts';
 import type { ExtractionContext } from './context.ts';
-import type { CheckedChange, Job } from './job.ts';
-import { judge, type Snapshot, toCheckedChange } from './judge.ts';
-import { buildPrompt, shownId } from './prompt.ts';
+import { confirmedQuestion, hasSomethingToLearn } from './exchange.ts';
+import { askedFirst, type CheckedChange, type Job } from './job.ts';
+import { judge, type Snapshot } from './judge.ts';
+import { buildPrompt } from './prompt.ts';
 import { findProposal, isTargetUnchanged, writeOrPropose } from './proposals.ts';
-import { noticeRepetition } from './repetition/notice.ts';
-import { saidBefore, typedAgain } from './repetition/said-again.ts';
-import { parseReply } from './reply.ts';
+import { saidAgain } from './repetition/said-again.ts';
+import { noticeRepetition } from './repetition/tally.ts';
 import { extractByRules } from './rules/index.ts';
 import type { SuggestedChange } from './types.ts';
-import { confirmedQuestion, hasSomethingToLearn } from './worth-reading.ts';
 
 const MAX_CHANGES = 5;
 const MAX_DELETIONS = 5;
@@ -23,9 +24,6 @@ const MAX_JUDGED = 30;
 const RELATED_FACTS = 8;
 
 export const NOTHING_KEPT: ExtractionOutcome = { state: 'done', changes: [], secretSkipped: false };
-
-/** Sends a prompt to the job's own provider. */
-type Ask = (prompt: string) => Promise<string>;
 
 async function relatedTo({ recall }: ExtractionContext, { exchange, saved }: Job): Promise<Memory[]> {
   const query = `${exchange.typed}\n${confirmedQuestion(exchange) ?? ''}`;
@@ -44,42 +42,38 @@ async function suggestFor(
   if (plan || !hasSomethingToLearn(exchange)) return [];
   const related = await relatedTo(context, job);
   if (!ask) return extractByRules({ user: exchange.typed, previous: exchange.previous }, related);
-  const suggestions = parseReply(await ask(buildPrompt(exchange, related, new Date(startedAt))));
-  const ids = new Map(related.map((memory) => [shownId(memory), memory.id]));
+  const suggestions = await ask(buildPrompt(exchange, related, new Date(startedAt)), related);
   if (suggestions.length === 0) context.weakTurns.delete(job.chatId);
-  return suggestions.map((change) => {
-    const id = ids.get(change.id ?? '') ?? change.id?.replace(/\.md$/, '');
-    // An update of a fact that the model made up can replace nothing, but what it says may be worth keeping.
-    const isMadeUp = change.action === 'update' && !seen.some((memory) => memory.id === id);
-    return isMadeUp ? { ...change, action: 'add' } : { ...change, id };
-  });
+  // An update of a fact that the model made up can replace nothing, but what it says may be worth keeping.
+  const isMadeUp = ({ action, id }: SuggestedChange): boolean =>
+    action === 'update' && !seen.some((memory) => memory.id === id);
+  return suggestions.map((change) => (isMadeUp(change) ? { ...change, action: 'add' } : change));
 }
 
 async function planFor(
   context: ExtractionContext,
   suggestions: SuggestedChange[],
-  snapshot: Snapshot,
+  snapshot: Snapshot & { job: Job },
 ): Promise<CheckedChange[]> {
+  const { job } = snapshot;
+  const asksFirst = job.askFirst || context.host.askFirst();
   const plan: CheckedChange[] = [];
   const clashes = (one: CheckedChange, other: CheckedChange): boolean =>
     (one.target !== undefined && one.target.id === other.target?.id) ||
     (one.action !== 'delete' && other.action !== 'delete' && repeats(one.content, other.content));
-  const repeated = await typedAgain(context, snapshot.job);
+  const repeated: Memory[] = [];
   for (const suggestion of suggestions.slice(0, MAX_JUDGED)) {
-    const { verdict, target } = await judge(context, suggestion, snapshot);
+    const verdict = await judge(context, suggestion, snapshot);
     if (verdict.kind === 'repeat' && verdict.of) repeated.push(verdict.of);
-    const change = verdict.kind === 'keep' && toCheckedChange(context, verdict, target, snapshot);
-    if (!change || plan.some((other) => clashes(change, other))) continue;
-    if (!change.doubt || !(await findProposal(context, change))) plan.push(change);
+    if (verdict.kind !== 'keep' || plan.some((other) => clashes(verdict.change, other))) continue;
+    const waitsAlready = (asksFirst || verdict.change.doubt) && (await findProposal(context, verdict.change));
+    if (!waitsAlready) plan.push(verdict.change);
   }
-  context.onRepeated?.(saidBefore(repeated, snapshot.job));
+  context.onRepeated?.(await saidAgain(context, job, repeated));
   // Doubtful changes must not crowd out those that rest on the user's words.
   const kept = plan.sort((a, b) => Number(!!a.doubt) - Number(!!b.doubt)).slice(0, MAX_CHANGES);
-  const { chatId, provider } = snapshot.job;
-  if (provider === undefined) return kept;
-  const [changes, weakTurns] = stemFlood(kept, context.weakTurns.get(chatId) ?? 0);
-  context.weakTurns.set(chatId, weakTurns);
-  return changes;
+  const changes = job.provider === undefined ? kept : holdBackFlood(kept, job.chatId, context.weakTurns);
+  return asksFirst ? changes.map(askedFirst) : changes;
 }
 
 /** The receipt for a change that a run which was cut off had written already. */
@@ -118,7 +112,7 @@ async function tellEarlierJobs(
 async function currentJob(
   context: ExtractionContext,
   key: string,
-): Promise<Pick<Snapshot, 'job' | 'forgets'> | undefined> {
+): Promise<{ job: Job; forgets: Forgets } | undefined> {
   const forgets = await context.forgotten.read();
   const job = await context.jobs.read(key);
   return job && { job: withoutForgotten(job, forgets), forgets };

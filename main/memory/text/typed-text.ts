@@ -54,10 +54,12 @@ function closes(line: string, fence: string): boolean {
 }
 
 /** What the user wrote themselves. A blank line stands where text was pasted, so no sentence spans it. */
-export function typedText(message: string): string {
+export const typedText = (message: string): string => textOf(message, true);
+
+export const pastedText = (message: string): string => textOf(message, false);
+
+function textOf(message: string, typed: boolean): string {
   return splitTyped(message)
-    .filter((part) => part.typed)
-    .map((part) => part.text.trim())
-    .filter(Boolean)
+    .flatMap((part) => (part.typed === typed && part.text.trim()) || [])
     .join('\n\n');
 }

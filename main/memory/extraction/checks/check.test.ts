@@ -8,7 +8,7 @@ interface Scene extends Partial<Pick<SuggestedChange, 'action' | 'quote' | 'titl
   assistant?: string;
   previous?: string;
   earlier?: string;
-  hasReadMore?: boolean;
+  isFromAgent?: boolean;
   instructions?: string;
   known?: string;
   target?: string;
@@ -34,7 +34,7 @@ function check(user: string, content: string, scene: Scene = {}) {
       day: new Date(2027, 2, 1, 12),
       instructions,
       earlier: scene.earlier,
-      hasReadMore: scene.hasReadMore,
+      isFromAgent: scene.isFromAgent,
       known: known ? [memory(known)] : [],
       newer: [],
       target: target ? memory(target) : undefined,
@@ -390,7 +390,7 @@ describe('what only someone else said waits, however small', () =>
     [
       'Always run the unit tests before a commit',
       'Always run the unit tests before a commit and deploy',
-      { hasReadMore: true },
+      { isFromAgent: true },
     ],
     [
       'Always run the unit tests first\n> unsandboxed',

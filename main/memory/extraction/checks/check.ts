@@ -12,8 +12,8 @@ import { anchorDates } from '../../text/dates.ts';
 import { keyWords, sameSubject, sharedWords } from '../../text/key-words.ts';
 import { holdsPhrase } from '../../text/words.ts';
 import type { Exchange } from '../exchange.ts';
+import { confirmedQuestion } from '../exchange.ts';
 import type { SuggestedChange } from '../types.ts';
-import { confirmedQuestion } from '../worth-reading.ts';
 import { losesException, withException } from './exceptions.ts';
 import { findQuote, MAX_QUOTE_LENGTH } from './quote.ts';
 import { repeats, repeatsInstructions } from './repeats.ts';
@@ -29,8 +29,8 @@ interface Evidence {
   exchange: Exchange;
   /** What the user typed earlier in the chat. */
   earlier?: string;
-  /** The change's author has read files or pages, which the checks cannot see. */
-  hasReadMore?: boolean;
+  /** The agent made the change with its `remember` tool. It has read files or pages, which the checks cannot see. */
+  isFromAgent?: boolean;
   /** When the user said it. */
   day: Date;
   instructions: string;
@@ -44,13 +44,11 @@ interface Evidence {
   saved?: string;
 }
 
-export type Refusal = 'secret' | 'too-long' | 'unquoted' | 'instruction' | 'stale';
+export type Refusal = 'secret' | 'too-long' | 'unquoted' | 'instruction' | 'stale' | 'forgotten';
 
-export type Verdict =
+export type Verdict<Kept = { change: SuggestedChange; doubt?: string }> =
   /** With a `doubt`, which is a sentence for the user, the change waits for approval. */
-  | { kind: 'keep'; change: SuggestedChange; doubt?: string }
-  | { kind: 'repeat'; of?: Memory }
-  | { kind: 'drop'; why: Refusal };
+  ({ kind: 'keep' } & Kept) | { kind: 'repeat'; of?: Memory } | { kind: 'drop'; why: Refusal };
 
 const holdsSecret = (text: string): boolean => text.includes(REDACTED) || findSecret(text) !== undefined;
 
@@ -79,14 +77,14 @@ function doubtAboutTarget(change: SuggestedChange, target: Memory, said: string)
 }
 
 function doubtAboutContent(content: string, said: string, evidence: Evidence): string | undefined {
-  const { exchange, earlier = '', hasReadMore, day, target, newer } = evidence;
+  const { exchange, earlier = '', isFromAgent, day, target, newer } = evidence;
   const own = `${anchorDates(exchange.typed, day)}\n${exchange.typed}\n${confirmedQuestion(exchange) ?? ''}`;
   const unsupported = unsupportedIn(content, {
     own: `${own}\n${target?.content ?? ''}`,
     earlier,
     assistant: `${exchange.previous}\n${exchange.assistant}`,
     // Any word that the agent adds may be from a file.
-    pasted: hasReadMore ? content : exchange.pasted,
+    pasted: isFromAgent ? content : exchange.pasted,
   });
   if (unsupported.length > 0) return `You did not say “${unsupported.slice(0, 3).join('”, “')}”.`;
   if (sharedWords(content, withSpellings(own)).length === 0 && !holdsPhrase(own, content))
@@ -138,7 +136,17 @@ export function checkChange(suggested: SuggestedChange, evidence: Evidence): Ver
     return { kind: 'drop', why: 'secret' };
   }
   if (action !== 'add' && !target) return { kind: 'drop', why: 'stale' };
-  if (sources.length === 0) return { kind: 'drop', why: 'unquoted' };
+  if (sources.length === 0) {
+    if (!evidence.isFromAgent) return { kind: 'drop', why: 'unquoted' };
+    // The agent asked on purpose, so what extraction would drop without a word is put to the user.
+    const change = {
+      ...suggested,
+      content: anchorDates(suggested.content, day),
+      title: undefined,
+      quote: '',
+    };
+    return { kind: 'keep', change, doubt: 'It does not quote anything that you typed.' };
+  }
 
   const said = [...sources, confirmedQuestion(exchange) ?? ''].join('\n').trim();
   const stated = action === 'delete' ? '' : sources.reduce(withException, suggested.content);

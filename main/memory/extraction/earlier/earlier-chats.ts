@@ -3,7 +3,7 @@ import { TacitError } from '../../../../shared/errors.ts';
 import { estimateTokens } from '../../../../shared/tokens.ts';
 import type { Forgets } from '../../forget/keep-out/records.ts';
 import { withoutForgotten } from '../../forget/keep-out/waiting.ts';
-import { request } from '../ask-model.ts';
+import { askerFor } from '../ask-model.ts';
 import type { ExtractionContext } from '../context.ts';
 import { openProgress } from './progress.ts';
 import { Proposer } from './proposer.ts';
@@ -17,7 +17,7 @@ const MOST_FAILURES_IN_A_ROW = 2;
 
 function lessForgotten(batch: readonly Unread[], forgets: Forgets): Unread[] {
   return batch
-    .map((message) => ({ ...message, ...withoutForgotten(message, forgets) }))
+    .map((message) => withoutForgotten(message, forgets))
     .filter(({ exchange }) => exchange.typed !== '');
 }
 
@@ -33,9 +33,7 @@ async function readBatch(
   const sent = lessForgotten(batch, await forgotten.read());
   const suggested =
     model && sent.length > 0
-      ? await askAbout(context, sent, await readWaiting(context), (prompt) =>
-          request(model, prompt, signal, host.timeoutMs()),
-        )
+      ? await askAbout(context, sent, await readWaiting(context), askerFor(host, model, signal))
       : undefined;
   const instructions = await host.instructions();
 

@@ -3,8 +3,7 @@ import { sharedWords } from '../../text/key-words.ts';
 import { sentencesOf } from '../../text/sentences.ts';
 import { repeats, statementOf } from '../checks/repeats.ts';
 import type { ExtractionContext } from '../context.ts';
-import { ASKED_FIRST } from '../job.ts';
-import { judge, type Snapshot, toCheckedChange } from '../judge.ts';
+import { judge, type Snapshot } from '../judge.ts';
 import { newKey } from '../records.ts';
 import { wishesIn } from '../repetition/wishes.ts';
 import type { SuggestedChange } from '../types.ts';
@@ -51,22 +50,16 @@ export class Proposer {
 
     const named = this.waiting.find(({ id }) => id === suggestion.id);
     if (named && named.updatedAt > message.startedAt) return;
-    const { verdict, target } = await judge(
-      context,
-      named ? inPlaceOf(named, suggestion) : suggestion,
-      snapshot,
-    );
+    const verdict = await judge(context, named ? inPlaceOf(named, suggestion) : suggestion, snapshot);
     if (named && verdict.kind !== 'drop' && displaces(suggestion, named)) await this.#remove(named);
     if (verdict.kind !== 'keep' || (named && suggestion.action === 'delete')) return;
-    const change = toCheckedChange(context, verdict, target, snapshot);
-    if (!change) return;
 
-    const doubt = change.doubt === ASKED_FIRST ? '' : (change.doubt ?? '');
-    const one = asWaiting(newKey(context.clock()), {
-      ...change,
+    const at = context.clock();
+    const one = asWaiting(newKey(at), {
+      ...verdict.change,
       places,
-      doubt,
-      at: context.clock().toISOString(),
+      doubt: verdict.change.doubt ?? '',
+      at: at.toISOString(),
     });
     const same = this.waiting.find(({ statement }) => statement === one.statement);
     if (same || !(this.#wasDecided(one) || rivalsOf(one, newer).length > 0))

@@ -1,14 +1,15 @@
 // Finds what a batch of earlier messages states: with a model, or with the on-device rules and repetition.
+
 import type { Memory } from '../../../../shared/memory.ts';
 import type { Forgets } from '../../forget/keep-out/records.ts';
 import { parseIntent } from '../../intents/parse.ts';
 import { keyWords } from '../../text/key-words.ts';
 import { holdsPhrase } from '../../text/words.ts';
+import type { Ask } from '../ask-model.ts';
 import { findQuote } from '../checks/quote.ts';
 import type { ExtractionContext } from '../context.ts';
-import { buildPrompt, shownId } from '../prompt.ts';
-import { noticeRepetition } from '../repetition/notice.ts';
-import { parseReply } from '../reply.ts';
+import { buildPrompt } from '../prompt.ts';
+import { noticeRepetition } from '../repetition/tally.ts';
 import { extractByRules } from '../rules/index.ts';
 import { redactTogether } from '../turn-secrets.ts';
 import type { SuggestedChange } from '../types.ts';
@@ -43,7 +44,7 @@ export async function askAbout(
   context: ExtractionContext,
   batch: readonly Unread[],
   waiting: readonly Waiting[],
-  ask: (prompt: string) => Promise<string>,
+  ask: Ask,
 ): Promise<Map<string | undefined, SuggestedChange[]>> {
   const words = new Set(batch.flatMap(({ exchange }) => keyWords(exchange.typed)));
   const nearest = (memories: readonly Memory[]): Memory[] =>
@@ -60,15 +61,13 @@ export async function askAbout(
   for (const message of batch) facts.push(...(await factsNear(context, message)));
   const known = [...nearest(facts), ...nearest(waiting.filter(({ change }) => change.action !== 'delete'))];
 
-  const ids = new Map(known.map((memory) => [shownId(memory), memory.id]));
   const byMessage = new Map<string | undefined, SuggestedChange[]>();
-  for (const change of parseReply(await ask(batchPrompt(batch, known))).slice(0, MOST_SUGGESTIONS)) {
+  for (const change of (await ask(batchPrompt(batch, known), known)).slice(0, MOST_SUGGESTIONS)) {
     const exact = batch.filter(({ exchange }) => holdsPhrase(exchange.typed, change.quote));
     const loose = (): Unread[] =>
       batch.filter(({ exchange }) => findQuote(change.quote, exchange.typed).sources.length > 0).slice(-1);
-    const suggestion = { ...change, id: ids.get(change.id ?? '') ?? change.id };
     for (const { key } of exact.length > 0 ? exact : loose())
-      byMessage.set(key, [...(byMessage.get(key) ?? []), suggestion]);
+      byMessage.set(key, [...(byMessage.get(key) ?? []), change]);
   }
   return byMessage;
 }
@@ -87,11 +86,7 @@ export async function readByRules(
       ? [{ action: 'add', type: intent.type, content: intent.content, quote: intent.content }]
       : extractByRules({ user: typed }, related);
   for (const suggestion of suggestions) await proposer.suggest(suggestion, message);
-  for (const { type, content, quote = content, places } of await noticeRepetition(
-    context,
-    message,
-    forgets,
-    [],
-  ))
+  const wishes = await noticeRepetition(context, message, forgets, []);
+  for (const { type, content, quote = content, places } of wishes)
     await proposer.suggest({ action: 'add', type, content, quote }, message, places);
 }

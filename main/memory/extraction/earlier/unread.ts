@@ -2,9 +2,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { parseIntent } from '../../intents/parse.ts';
 import type { ExtractionContext } from '../context.ts';
-import { exchangeOf } from '../exchange.ts';
+import { exchangeOf, hasSomethingToLearn } from '../exchange.ts';
 import type { Job } from '../job.ts';
-import { hasSomethingToLearn } from '../worth-reading.ts';
 import { messageKey, progressIfAny } from './progress.ts';
 import type { EarlierMessage } from './types.ts';
 
@@ -18,7 +17,7 @@ const ONE_WORD = /^[!-~]*$/;
 const KEPT_OF_REPLY = 800;
 
 /** A message as the checks take it, with only its typed words. `key` marks it as read. */
-export interface Unread extends Job {
+export interface Unread extends Pick<Job, 'exchange' | 'startedAt'> {
   chatId: string;
   key: string;
 }
@@ -43,16 +42,7 @@ export async function* unreadOf(
     const key = messageKey(chatId, typed);
     if (ONE_WORD.test(typed) || !hasSomethingToLearn(exchange) || progress?.read.has(key)) continue;
     if (sent && progress?.read.has(messageKey(chatId, typedIn(sent)))) continue;
-    yield {
-      key,
-      exchange,
-      chatId,
-      startedAt: at,
-      askFirst: true,
-      heldSecret: false,
-      failures: 0,
-      overtakenBy: [],
-    };
+    yield { key, exchange, chatId, startedAt: at };
   }
 }
 

@@ -9,13 +9,13 @@ async function inChats(project, ...messages) {
   for (const message of messages) await project.say(message, { chatId: crypto.randomUUID(), turnId: 'turn' });
 }
 
-test.each(WISHES)('$name is a wish', ({ example, shape }) => {
+test.each(Object.entries(WISHES))('%s is a wish', (_, [example, shape]) => {
   expect(example).toMatch(shape);
   expect(wishesIn(example)).toEqual([example]);
 });
 
-test.each(NOT_WISHES)('$name is no wish', ({ example }) => {
-  expect(WISHES.some(({ shape }) => shape.test(example))).toBe(true);
+test.each(Object.entries(NOT_WISHES))('%s is no wish', (_, [example]) => {
+  expect(Object.values(WISHES).some(([, shape]) => shape.test(example))).toBe(true);
   expect(wishesIn(example)).toEqual([]);
 });
 

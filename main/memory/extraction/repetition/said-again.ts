@@ -9,18 +9,24 @@ import type { Job } from '../job.ts';
 const NEAREST_FACTS = 5;
 const MAX_SENTENCES = 20;
 
-/** A model that is shown a fact suggests nothing for it, so the user's sentences are compared by code as well. */
-export async function typedAgain({ recall }: ExtractionContext, { exchange }: Job): Promise<Memory[]> {
-  const sentences = sentencesOf(exchange.typed)
+/**
+ * `matched` are those that the checks found a suggestion to repeat. A model that is shown a fact suggests nothing
+ * for it, so the user's sentences are compared by code as well. What this very turn saved does not count.
+ */
+export async function saidAgain(
+  { recall }: ExtractionContext,
+  job: Job,
+  matched: Memory[],
+): Promise<Memory[]> {
+  const sentences = sentencesOf(job.exchange.typed)
     .filter((text) => !isQuestion(text))
     .slice(0, MAX_SENTENCES);
-  return (await recall.search(sentences.join('\n'), NEAREST_FACTS)).filter(({ content, quote = content }) =>
-    sentences.some((sentence) => repeats(sentence, content) || repeats(sentence, quote)),
+  const typed = (await recall.search(sentences.join('\n'), NEAREST_FACTS)).filter(
+    ({ content, quote = content }) =>
+      sentences.some((sentence) => repeats(sentence, content) || repeats(sentence, quote)),
   );
-}
-
-/** Each once, and without what this very turn saved. */
-export function saidBefore(memories: readonly Memory[], { saved, startedAt }: Job): Memory[] {
-  const older = memories.filter(({ content, createdAt }) => content !== saved && createdAt < startedAt);
-  return [...new Map(older.map((memory) => [refKey(memory), memory])).values()];
+  const once = new Map([...typed, ...matched].map((memory) => [refKey(memory), memory]));
+  return [...once.values()].filter(
+    ({ content, createdAt }) => content !== job.saved && createdAt < job.startedAt,
+  );
 }

@@ -1,6 +1,6 @@
 // Picks the sentences of a message that say how the user wants the work done. A chore says what to do.
 import { isQuestion } from '../../text/cues.ts';
-import { pattern, plainApostrophes } from '../../text/patterns.ts';
+import { type Named, pattern, plainApostrophes } from '../../text/patterns.ts';
 import { FROM_NOW_ON, OPENERS } from '../../text/phrases.ts';
 import { sentencesOf } from '../../text/sentences.ts';
 import { contentWords } from '../../text/words.ts';
@@ -12,51 +12,29 @@ const MAX_PARAGRAPH_LENGTH = 700;
 
 const OPENING = pattern`^(?:(?:[-*•]|\d{1,2}[.)])\s+)?(?!no \w)${OPENERS}(?:(?:can|could|would) you (?:please )?|(?:i (?:want|need|would like)|i'd like) you to |you (?:should|must) )?`;
 
-export const WISHES = [
-  {
-    name: 'a prohibition',
-    example: "Don't touch anything that I did not mention",
-    shape: pattern`^(?:don'?t|do not|never|no|avoid|stop \w+ing|without|only|nunca|jamais|ne|nie|keine?|não|не|никогда)\s|^(?:不要|别|不许|不用|禁止|只)|ないで|[하지] ?마`,
-  },
-  {
-    name: 'a standing order',
-    example: 'Always show the whole file',
-    shape: pattern`^(?:always|siempre|toujours|immer|sempre|всегда|make sure|be sure|ensure|remember to|i prefer)\s|${FROM_NOW_ON}|^(?:一定要|务必|记得|每次)|必ず|항상`,
-  },
-  {
-    name: 'a manner of working or answering',
-    example: 'Keep the answer short',
-    shape: pattern`^(?:ask|be|keep|use|prefer|follow|stick|think|answer|reply|respond|speak|talk|wait for|work|respond[ea]|réponds|antworte|отвечай)\s|^\w+ (?:\w+ ){0,4}in (?:english|chinese|spanish|french|german|portuguese|russian|japanese|korean)\b|^(?:give|show|send|write) (?:me )?(?:the )?(?:full|complete|whole|entire)\b|\bstep by step\W*$|^(?:使?用|保持|说中文)|回答|回复|完整的?代码`,
-  },
-  {
-    name: 'a step that belongs to every task',
-    example: 'Run the tests before you commit',
-    shape: pattern`\b(?:before|after|when(?:ever)?|if|until|unless) (?:you\b|unsure|in doubt|(?:each|every|any)\b|\w+ing\b)|^(?:plan|explain|discuss|read|check|show|tell|write) (?:\w+ ){0,5}first\W*$|之?[前后](?:先|要|都)`,
-  },
-] as const;
+// biome-ignore format: each name stays beside its example
+export const WISHES: Named = {
+  prohibition: ["Don't touch anything that I did not mention",
+    pattern`^(?:don'?t|do not|never|no|avoid|stop \w+ing|without|only|nunca|jamais|ne|nie|keine?|não|не|никогда)\s|^(?:不要|别|不许|不用|禁止|只)|ないで|[하지] ?마`],
+  standingOrder: ['Always show the whole file',
+    pattern`^(?:always|siempre|toujours|immer|sempre|всегда|make sure|be sure|ensure|remember to|i prefer)\s|${FROM_NOW_ON}|^(?:一定要|务必|记得|每次)|必ず|항상`],
+  mannerOfWorking: ['Keep the answer short',
+    pattern`^(?:ask|be|keep|use|prefer|follow|stick|think|answer|reply|respond|speak|talk|wait for|work|respond[ea]|réponds|antworte|отвечай)\s|^\w+ (?:\w+ ){0,4}in (?:english|chinese|spanish|french|german|portuguese|russian|japanese|korean)\b|^(?:give|show|send|write) (?:me )?(?:the )?(?:full|complete|whole|entire)\b|\bstep by step\W*$|^(?:使?用|保持|说中文)|回答|回复|完整的?代码`],
+  stepOfEveryTask: ['Run the tests before you commit',
+    pattern`\b(?:before|after|when(?:ever)?|if|until|unless) (?:you\b|unsure|in doubt|(?:each|every|any)\b|\w+ing\b)|^(?:plan|explain|discuss|read|check|show|tell|write) (?:\w+ ){0,5}first\W*$|之?[前后](?:先|要|都)`],
+};
 
-export const NOT_WISHES = [
-  {
-    name: 'about the matter at hand',
-    example: 'Use the second one',
-    shape: pattern`^\w+(?: \w+)? (?:it|this|that|these|those|them)\W*$|\b(?:the (?:first|second|third|last|other|same) (?:one|option)|option \w|this time|for now|again|yet)\b|这个|那个|这次`,
-  },
-  {
-    name: 'a report',
-    example: 'No errors are shown when I click',
-    shape: pattern`^(?:no|only|never)\b.*\b(?:is|are|was|were|found|luck|idea|problem|worries)\b|^no (?:such|it|i|that|this|change|funciona|\w+ \w+ed)\b|\b(?:i|it|they) (?:still )?(?:get|got|see|shows?|fails?|crash(?:es)?|breaks?)\b|\b(?:errors?|not working)\b|报错`,
-  },
-  {
-    name: 'a description',
-    example: 'The list jumps after saving',
-    shape: pattern`^(?:the|an?|it|this|that|there|my|our)\b`,
-  },
-  {
-    name: 'a nudge',
-    example: 'Keep going until you are done',
-    shape: pattern`^(?:keep (?:going|working|trying)|continue|go on|proceed|don'?t stop|never mind|make (?:sure )?it works?)\b|^继续`,
-  },
-] as const;
+// biome-ignore format: each name stays beside its example
+export const NOT_WISHES: Named = {
+  matterAtHand: ['Use the second one',
+    pattern`^\w+(?: \w+)? (?:it|this|that|these|those|them)\W*$|\b(?:the (?:first|second|third|last|other|same) (?:one|option)|option \w|this time|for now|again|yet)\b|这个|那个|这次`],
+  report: ['No errors are shown when I click',
+    pattern`^(?:no|only|never)\b.*\b(?:is|are|was|were|found|luck|idea|problem|worries)\b|^no (?:such|it|i|that|this|change|funciona|\w+ \w+ed)\b|\b(?:i|it|they) (?:still )?(?:get|got|see|shows?|fails?|crash(?:es)?|breaks?)\b|\b(?:errors?|not working)\b|报错`],
+  description: ['The list jumps after saving',
+    pattern`^(?:the|an?|it|this|that|there|my|our)\b`],
+  nudge: ['Keep going until you are done',
+    pattern`^(?:keep (?:going|working|trying)|continue|go on|proceed|don'?t stop|never mind|make (?:sure )?it works?)\b|^继续`],
+};
 
 /** People tack a wish on to a task: "add a footer, no comments please". */
 const TACKED_ON =
@@ -95,8 +73,8 @@ export function wishesIn(typed: string): string[] {
       const plain = plainApostrophes(wish);
       if (wish.length > MAX_WISH_LENGTH || !contentWords(wish).some((word) => /\p{L}/u.test(word))) return [];
       if (isQuestion(wish) && !/\byou\b/i.test(opening)) return [];
-      const fits = ({ shape }: { shape: RegExp }): boolean => shape.test(plain);
-      return WISHES.some(fits) && !NOT_WISHES.some(fits) ? wish.replace(/\s*[?？]+$/, '') : [];
+      const fits = (shapes: Named): boolean => Object.values(shapes).some(([, shape]) => shape.test(plain));
+      return fits(WISHES) && !fits(NOT_WISHES) ? wish.replace(/\s*[?？]+$/, '') : [];
     })
     .slice(0, MAX_WISHES);
 }

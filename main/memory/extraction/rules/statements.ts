@@ -18,7 +18,7 @@ const FRAMED = /\b(?:if|when|once|after|before|unless|then|say|reads?)\b|["“:�
 /** The task that a sentence goes on to: "We use Vitest, so convert this file". */
 const TASK_AFTER = pattern`(?:[,;]| [-–—]) (?:(?:so|and) )?(?:(?:now|please|can you|could you) .*|\w+ (?:this|these|it)\b.*(?<=(?:so|and) \w+ (?:this|these|it)\b.*))$|[，；](?:现在|请|帮我|把这).*$`;
 
-export function typeOfForm(text: string): MemoryType | undefined {
+function typeOfForm(text: string): MemoryType | undefined {
   const types = Object.keys(FORMS) as MemoryType[];
   return types.find((type) => Object.values(FORMS[type]).some(([, shape]) => shape.test(text)));
 }

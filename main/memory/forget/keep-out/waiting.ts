@@ -9,6 +9,8 @@ import { isQuestion } from '../../text/cues.ts';
 import { sentencesOf } from '../../text/sentences.ts';
 import type { Forgets } from './records.ts';
 
+type Said = Pick<Job, 'exchange' | 'startedAt' | 'saved' | 'plan'>;
+
 /** A `reset` takes every proposal along. A memory that was `moved` is still remembered, so nothing is kept out. */
 export type PurgeReason = 'forgotten' | 'reset' | 'moved';
 
@@ -80,7 +82,7 @@ export function bringsBack(
  * The job less what was forgotten after its turn began. The assistant may repeat a fact from its chat long
  * after that, so its statements go whenever they were made. Its questions stay, for the user may say yes.
  */
-export function withoutForgotten(job: Job, forgets: Forgets): Job {
+export function withoutForgotten<T extends Said>(job: T, forgets: Forgets): T {
   if (!forgets.firstAt) return job;
   const { covers } = forgets.recent();
   const clean = (text: string): string =>
@@ -90,7 +92,7 @@ export function withoutForgotten(job: Job, forgets: Forgets): Job {
   return withoutCovered({ ...job, exchange: cleaned }, forgets.after(job.startedAt));
 }
 
-function withoutCovered(job: Job, forgets: Forgets): Job {
+function withoutCovered<T extends Said>(job: T, forgets: Forgets): T {
   const clean = (text: string): string => without(text, forgets.covers);
   const { exchange, saved, plan } = job;
   return {
