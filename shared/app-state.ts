@@ -1,4 +1,4 @@
-import type { ChatInfo } from './chat.ts';
+import type { ChatInfo } from './chat-info.ts';
 import type { ProjectServers, SavedServer } from './mcp.ts';
 import type { SemanticStatus } from './memory.ts';
 import type { KeyStorage, Profile, Settings } from './settings.ts';

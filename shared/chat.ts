@@ -1,9 +1,7 @@
-import type { BackgroundInfo } from './background.ts';
 import type { TurnChanges } from './file-changes.ts';
-import type { GuardRule } from './guard.ts';
-import type { ExtractionOutcome, MemoryChange, MemoryRef } from './memory.ts';
+import type { MemoryRef } from './memory.ts';
 import type { StatePart } from './parts.ts';
-import type { ApprovalMode, ModelChoice } from './settings.ts';
+import type { Receipt } from './receipts.ts';
 
 export const MAX_MESSAGE_BYTES = 1024 * 1024;
 
@@ -122,21 +120,6 @@ export interface ToolItem extends ItemBase {
   instructions?: { names: string[]; text: string };
 }
 
-export type Receipt =
-  /** `similar` are stored memories that the one just saved may replace. */
-  | { type: 'changes'; changes: MemoryChange[]; similar?: MemoryRef[] }
-  | { type: 'extraction'; outcome: ExtractionOutcome }
-  /** `refs` is capped; `total` is not. */
-  | { type: 'list'; refs: MemoryRef[]; total: number; topic?: string }
-  /** An unclear forget. With no candidates, nothing matched. It is `besideReply` if the model got the message too. */
-  | { type: 'forget-which'; candidates: MemoryRef[]; besideReply?: boolean }
-  | { type: 'forget-everything'; scope: MemoryRef['scope']; count: number; proposals?: number }
-  /** A memory request while memory is off or paused. */
-  | { type: 'memory-off'; request: 'remember' | 'forget' | 'list' }
-  /** The answer when no model is connected: the memories that bear on the message. */
-  | { type: 'no-model'; refs: MemoryRef[]; memoryOn: boolean }
-  | { type: 'learn'; candidates: string[]; accepted: string[] };
-
 /** The app's own answer. Never sent to the model. */
 export interface ReceiptItem extends ItemBase {
   kind: 'receipt';
@@ -181,67 +164,6 @@ export interface SetAsideItem extends ItemBase {
 
 export type ChatItem =
   UserItem | AssistantItem | ToolItem | ReceiptItem | NoticeItem | SummaryItem | ChangesItem | SetAsideItem;
-
-/** Sent during a turn, and not yet taken by the model. */
-export interface WaitingMessage {
-  id: string;
-  text: string;
-  images?: string[];
-}
-
-/** What a chat that is out of sight has to tell. */
-export type ChatNews = 'finished' | 'failed' | 'needs-approval';
-
-export interface ChatInfo {
-  id: string;
-  projectId: string;
-  title: string;
-  updatedAt: string;
-  activity: 'idle' | 'running' | 'needs-approval';
-  /** How a turn ended while the user was elsewhere. */
-  unseen?: Exclude<ChatNews, 'needs-approval'>;
-  memory: 'on' | 'paused' | 'off';
-  mode: ApprovalMode;
-  /** Absent while the chat follows the default. */
-  model?: ModelChoice;
-  /** The default profile at its last turn, by which it notices that this one has been deleted. */
-  lastProfileId?: string;
-  /** Each cut to a preview. */
-  waiting: WaitingMessage[];
-  /** Tokens in the last request, against the model's window. */
-  context?: { used: number; window: number };
-  background?: BackgroundInfo[];
-}
-
-/** What a button on a receipt asks for. */
-export type ReceiptAction =
-  /** With no index, every change of the receipt. */
-  | { type: 'undo'; index?: number }
-  | { type: 'decide'; index: number; accept: boolean }
-  | { type: 'replace'; ref: MemoryRef }
-  | { type: 'forget'; refs: MemoryRef[] }
-  | { type: 'guard'; rule: GuardRule }
-  /** Yes to "forget everything", or "turn memory on and do it". */
-  | { type: 'confirm' }
-  | { type: 'dismiss' };
-
-export const SLASH_COMMANDS = [
-  { name: '/remember', hint: 'Save a fact' },
-  { name: '/forget', hint: 'Erase a fact' },
-  { name: '/memory', hint: 'List what is remembered' },
-  { name: '/memory on', hint: 'Use memory in this chat' },
-  { name: '/memory off', hint: 'Pause memory in this chat' },
-  { name: '/learn', hint: 'List the candidate rules' },
-  { name: '/learn accept', hint: 'Accept a candidate by its number' },
-  { name: '/learn all', hint: 'Accept every candidate' },
-  { name: '/learn reject', hint: 'Reject a candidate by its number' },
-  { name: '/diff', hint: "Show the last turn's changes to files" },
-  { name: '/undo', hint: "Revert the last turn's changes to files" },
-  { name: '/redo', hint: 'Take that back' },
-  { name: '/instructions', hint: 'List the instruction files in use' },
-  { name: '/init', hint: 'Draft an AGENTS.md for this project' },
-  { name: '/compact', hint: 'Summarise the chat so far, with a focus if you add one' },
-] as const;
 
 /** Replaces the item with this id. A new one goes before `beforeId`, or else at the end. */
 export function placeItem(items: ChatItem[], item: ChatItem, beforeId?: string): void {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { AppState, MenuCommand } from './app-state.ts';
-import type { ChatItem, ChatPassageRef, WaitingMessage } from './chat.ts';
+import type { ChatItem, ChatPassageRef } from './chat.ts';
+import type { WaitingMessage } from './chat-info.ts';
 import type { ErrorCode } from './errors.ts';
 import type { RestoreReport, UndoDoubt } from './file-changes.ts';
 import type { GuardOffer } from './guard.ts';

@@ -15,7 +15,7 @@ export interface AgentStatus {
   saving?: string;
   lastHeardAt?: string;
   /** What the user must still do. Absent once the agent has been heard from. */
-  todo?: string;
+  nextStep?: string;
   problems: { file: string; reason: string }[];
 }
 

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { guardOffers } from '../../main/chat/memory/guard-offers.ts';
-import { changesOf } from '../../main/chat/memory/receipt-actions.ts';
 import { scene } from '../../main/chat/testing/scene.ts';
+import { changesOf } from '../../shared/receipts.ts';
 import { callTool, memoryChanges } from '../scripted-provider.ts';
 import { startMachine } from './machine.ts';
 

@@ -1,5 +1,5 @@
 // The commands of one chat that outlive their turn.
-import type { BackgroundInfo } from '../../shared/background.ts';
+import type { BackgroundInfo } from '../../shared/chat-info.ts';
 import { messageOf, TacitError } from '../../shared/errors.ts';
 import { runShell, type ShellEnd } from '../platform/process.ts';
 import { CommandOutput } from './command-output.ts';

@@ -1,10 +1,12 @@
 // The user's own files: read as text, and replaced without changing anything else about them.
+
 import { randomUUID } from 'node:crypto';
 import { constants, type Stats } from 'node:fs';
 import { access, mkdir, open, readFile, rename, rm, stat, truncate, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { TacitError } from '../../shared/errors.ts';
 import { imageHeader } from '../../shared/images.ts';
+import { errorCode, isMissing } from '../platform/files.ts';
 import { type DecodedText, decodeText } from '../platform/text.ts';
 import type { ChatImages } from './images.ts';
 import type { Place } from './paths.ts';
@@ -52,8 +54,7 @@ export async function statIfPresent(path: string): Promise<Stats | undefined> {
   try {
     return await stat(path);
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    if (isMissing(error)) return undefined;
     throw error;
   }
 }
@@ -76,7 +77,7 @@ export async function saveFile(path: string, bytes: Buffer): Promise<void> {
     await rename(temporary, path);
   } catch (error) {
     // The file is writable but cannot be replaced: it is another user's, mounted, or held open on Windows.
-    if (!/^(EACCES|EPERM|EBUSY)$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    if (!/^(EACCES|EPERM|EBUSY)$/.test(errorCode(error) ?? '')) throw error;
     await overwrite(path, bytes);
   } finally {
     await rm(temporary, { force: true });

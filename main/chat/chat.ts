@@ -1,12 +1,8 @@
 import { existsSync } from 'node:fs';
-import {
-  type ApprovalAnswer,
-  type ChatInfo,
-  MAX_MESSAGE_BYTES,
-  type ReceiptAction,
-  type UserItem,
-} from '../../shared/chat.ts';
+import { type ApprovalAnswer, MAX_MESSAGE_BYTES, type UserItem } from '../../shared/chat.ts';
+import type { ChatInfo } from '../../shared/chat-info.ts';
 import { TacitError } from '../../shared/errors.ts';
+import type { ReceiptAction } from '../../shared/receipts.ts';
 import type { ApprovalMode, ModelChoice } from '../../shared/settings.ts';
 import { BackgroundCommands } from '../agent/background.ts';
 import { ChatImages } from '../agent/images.ts';

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import type { ChatItem, NoticeItem, Receipt, UserItem } from '../../shared/chat.ts';
+import type { ChatItem, NoticeItem, UserItem } from '../../shared/chat.ts';
 import { placeItem } from '../../shared/chat.ts';
 import { TacitError } from '../../shared/errors.ts';
 import type { TurnChanges } from '../../shared/file-changes.ts';
 import type { ExtractionOutcome } from '../../shared/memory.ts';
+import type { Receipt } from '../../shared/receipts.ts';
 import type { Transcript } from '../agent/types.ts';
 import type { Clock } from '../platform/clock.ts';
 

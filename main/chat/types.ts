@@ -1,4 +1,5 @@
-import type { ChatInfo, ChatItem, WaitingMessage } from '../../shared/chat.ts';
+import type { ChatItem } from '../../shared/chat.ts';
+import type { ChatInfo, WaitingMessage } from '../../shared/chat-info.ts';
 import type { ExtractionOutcome } from '../../shared/memory.ts';
 import type { ApprovalMode, Settings } from '../../shared/settings.ts';
 import type { TokenUsage, UsagePurpose } from '../../shared/usage.ts';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { WaitingMessage } from '../../shared/chat.ts';
+import type { WaitingMessage } from '../../shared/chat-info.ts';
 import { TacitError } from '../../shared/errors.ts';
 import type { ChatOptions } from './types.ts';
 

@@ -10,8 +10,6 @@ import { type FailureKind, ModelError, type Refusal } from './errors.ts';
 const MAX_READ_LENGTH = 2_000;
 const MAX_QUOTE_LENGTH = 400;
 
-export const TOO_LONG = "The request is too long for the model. Set its window to the server's real one.";
-
 const STATUS_CAUSES: Record<number, Cause> = {
   401: 'key',
   402: 'balance',
@@ -72,69 +70,64 @@ export function refusalError(body: unknown, endpoint: Endpoint, response?: Respo
   return new ModelError(kind, quote ? `${advice} The server said: ${quote}` : advice, refusal);
 }
 
-function adviceFor({ cause, status = 0 }: Refusal, endpoint: Endpoint): [FailureKind, string] {
+function adviceFor(
+  { cause, status = 0 }: Pick<Refusal, 'cause' | 'status'>,
+  endpoint: Endpoint,
+): [FailureKind, string] {
   const { address, key, model } = endpoint;
-  switch (cause) {
-    case 'overflow':
-      return ['overflow', TOO_LONG];
-    case 'account-size':
-      return [
-        'overflow',
-        `The request is too long for this account's limit of tokens a minute at ${address}, so waiting will not help. Set the window below that limit, or raise the limit.`,
-      ];
-    case 'rate-limit':
-      return ['busy', `${address} is limiting the rate of requests. Wait a little, then retry.`];
-    case 'plan-limit':
-      return [
-        'setup',
-        `Your plan's usage limit at ${address} is reached. Choose another model until it resets, or change the plan.`,
-      ];
-    case 'balance':
-      return ['setup', `The quota or balance at ${address} is used up. Add credit, or choose another model.`];
-    case 'key':
-      return [
-        'setup',
-        key ? `${address} did not accept the API key. Check the key.` : `${address} needs an API key.`,
-      ];
-    case 'access':
-      return ['setup', `${address} refused access. Check that the API key may use this model.`];
-    case 'model':
-      return ['setup', `${address} has no model called "${model}". Check the model's name.`];
-    case 'address':
-      return ['setup', wrongAddress(endpoint)];
-    case 'responses':
-      return [
-        'setup',
-        `${model} needs the Responses API, which ${address} does not serve. Choose another model or server.`,
-      ];
-    case 'filter':
-      return ['reply', filtered(address)];
-    case 'bad-call':
-      return [
-        'busy',
-        `${model} wrote a tool call that ${address} could not read. Retry, or choose another model.`,
-      ];
-    case 'unserved':
-      return [
-        'setup',
-        `${address} has no provider of ${model} that this account may use. Choose another model.`,
-      ];
-    case 'server-memory':
-      return ['setup', `${model} does not fit in the server's memory. Choose a smaller model or window.`];
-  }
-  if (cause === 'outage' || status >= 500) {
-    return ['busy', `${address} failed${status ? ` with status ${status}` : ''}. Retry in a moment.`];
-  }
+  const byCause: Record<Cause, [FailureKind, string]> = {
+    overflow: ['overflow', "The request is too long for the model. Set its window to the server's real one."],
+    'account-size': [
+      'overflow',
+      `The request is too long for this account's limit of tokens a minute at ${address}, so waiting will not help. Set the window below that limit, or raise the limit.`,
+    ],
+    'rate-limit': ['busy', `${address} is limiting the rate of requests. Wait a little, then retry.`],
+    outage: ['busy', `${address} failed${status ? ` with status ${status}` : ''}. Retry in a moment.`],
+    'bad-call': [
+      'busy',
+      `${model} wrote a tool call that ${address} could not read. Retry, or choose another model.`,
+    ],
+    'plan-limit': [
+      'setup',
+      `Your plan's usage limit at ${address} is reached. Choose another model until it resets, or change the plan.`,
+    ],
+    balance: ['setup', `The quota or balance at ${address} is used up. Add credit, or choose another model.`],
+    key: [
+      'setup',
+      key ? `${address} did not accept the API key. Check the key.` : `${address} needs an API key.`,
+    ],
+    access: ['setup', `${address} refused access. Check that the API key may use this model.`],
+    model: ['setup', `${address} has no model called "${model}". Check the model's name.`],
+    unserved: [
+      'setup',
+      `${address} has no provider of ${model} that this account may use. Choose another model.`,
+    ],
+    'server-memory': [
+      'setup',
+      `${model} does not fit in the server's memory. Choose a smaller model or window.`,
+    ],
+    address: ['setup', wrongAddress(endpoint)],
+    responses: [
+      'setup',
+      `${model} needs the Responses API, which ${address} does not serve. Choose another model or server.`,
+    ],
+    filter: [
+      'reply',
+      `The content filter at ${address} stopped the reply. Reword the message, or choose another model.`,
+    ],
+  };
+  if (cause || status >= 500) return byCause[cause ?? 'outage'];
   if (status)
     return ['setup', `${address} refused the request with status ${status}. Check the model's settings.`];
   return ['reply', `${address} reported an error in place of a reply. Retry, or choose another model.`];
 }
 
-export function filtered(address: string): string {
-  return `The content filter at ${address} stopped the reply. Reword the message, or choose another model.`;
+/** For a cause that shows in a reply, where the server refused nothing. */
+export function errorFor(cause: Cause, endpoint: Endpoint): ModelError {
+  return new ModelError(...adviceFor({ cause }, endpoint));
 }
 
-export function wrongAddress({ address, protocol }: Endpoint): string {
+function wrongAddress({ address, protocol }: Endpoint): string {
   const hint = address.endsWith('/v1') || protocol === 'anthropic' ? '' : '; on many servers it ends in /v1';
   if (protocol === 'chat')
     return `${address} does not answer as an OpenAI-compatible server. Check the base URL${hint}.`;

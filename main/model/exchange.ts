@@ -1,6 +1,6 @@
 // One request, and its reply put together.
 import type { TokenUsage } from '../../shared/usage.ts';
-import { filtered, TOO_LONG } from './diagnosis.ts';
+import { errorFor } from './diagnosis.ts';
 import type { Endpoint } from './endpoint.ts';
 import { ModelError } from './errors.ts';
 import type { Adapter } from './protocols/adapter.ts';
@@ -88,9 +88,8 @@ export async function exchange(
 /** Finish reasons are an open set. Throws for those that mean failure; an unknown one is a normal end. */
 function wasTruncated(finish: string | undefined, endpoint: Endpoint): boolean {
   if (!finish) throw dropped(endpoint);
-  if (/context/i.test(finish)) throw new ModelError('overflow', TOO_LONG);
-  if (/filter|sensitive|safety|prohibited|refusal/i.test(finish))
-    throw new ModelError('reply', filtered(endpoint.address));
+  if (/context/i.test(finish)) throw errorFor('overflow', endpoint);
+  if (/filter|sensitive|safety|prohibited|refusal/i.test(finish)) throw errorFor('filter', endpoint);
   if (/error|abort|cancel|fail|insufficient|malformed|timeout/i.test(finish)) {
     throw new ModelError('reply', `${endpoint.address} broke off the reply (${finish}). Retry to ask again.`);
   }

@@ -14,24 +14,12 @@ export async function withIdleTimer<T>(
   work: (signal: AbortSignal, heard: () => void) => Promise<T>,
 ): Promise<T> {
   const idle = new AbortController();
-  const arm = (): NodeJS.Timeout =>
-    setTimeout(() => {
-      const message = `The model sent nothing for ${minutes} minutes. Check that its server still runs, then retry.`;
-      idle.abort(new ModelError('reply', message));
-    }, minutes * 60_000);
-  const forward = (): void => idle.abort(signal.reason);
-
-  signal.throwIfAborted();
-  signal.addEventListener('abort', forward);
-  let timer = arm();
+  const message = `The model sent nothing for ${minutes} minutes. Check that its server still runs, then retry.`;
+  const timer = setTimeout(() => idle.abort(new ModelError('reply', message)), minutes * 60_000);
   try {
-    return await work(idle.signal, () => {
-      clearTimeout(timer);
-      timer = arm();
-    });
+    return await work(AbortSignal.any([signal, idle.signal]), () => timer.refresh());
   } finally {
     clearTimeout(timer);
-    signal.removeEventListener('abort', forward);
   }
 }
 

@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { parseJson } from '../platform/json.ts';
 import type { ToolCall } from './types.ts';
 
 /** Nine letters and digits is the one form that every server accepts. The same seed gives the same id. */
@@ -17,10 +18,6 @@ export function withDistinctIds(calls: ToolCall[]): ToolCall[] {
 }
 
 export function isJsonObject(text: string): boolean {
-  try {
-    const value: unknown = JSON.parse(text);
-    return typeof value === 'object' && value !== null && !Array.isArray(value);
-  } catch {
-    return false;
-  }
+  const value = parseJson(text);
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

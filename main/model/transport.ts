@@ -2,7 +2,7 @@
 // keep-alives, read on after the end, and copy the rest of a burst for each event in it.
 import { createParser } from 'eventsource-parser';
 import * as z from 'zod';
-import { networkError, refusalError, wrongAddress } from './diagnosis.ts';
+import { errorFor, networkError, refusalError } from './diagnosis.ts';
 import type { Endpoint } from './endpoint.ts';
 import { ModelError } from './errors.ts';
 import type { SdkOptions } from './protocols/adapter.ts';
@@ -156,7 +156,7 @@ function parseBody(text: string, endpoint: Endpoint, notJson = notThisProtocol):
 }
 
 export function notThisProtocol(endpoint: Endpoint): ModelError {
-  return new ModelError('setup', wrongAddress(endpoint));
+  return errorFor('address', endpoint);
 }
 
 export function dropped({ address }: Endpoint): ModelError {

@@ -4,6 +4,8 @@ import * as z from 'zod';
 import type { TokenUsage, UsagePurpose, UsageRow } from '../../shared/usage.ts';
 import { type Clock, localDay } from '../platform/clock.ts';
 import { ensureDir, readIfPresent, storageError } from '../platform/files.ts';
+import { parseJsonAs } from '../platform/json.ts';
+import { createQueue } from '../platform/queue.ts';
 import { decodeText } from '../platform/text.ts';
 
 export interface UsageLog {
@@ -32,7 +34,7 @@ type Entry = z.infer<typeof entrySchema>;
 
 /** One JSON line a request. It is only ever appended to, so several processes can share it with no lock. */
 export function openUsageLog(file: string, clock: Clock, onRecord?: () => void): UsageLog {
-  let written: Promise<unknown> = Promise.resolve();
+  const inOrder = createQueue();
 
   async function append(entry: Entry): Promise<void> {
     try {
@@ -47,28 +49,18 @@ export function openUsageLog(file: string, clock: Clock, onRecord?: () => void):
   return {
     record({ model, project, folder, purpose, usage }) {
       const entry = { day: localDay(clock()), model, project, folder, purpose, usage };
-      const done = written.then(() => append(entry));
-      written = done.catch(() => {});
+      const done = inOrder(() => append(entry));
       onRecord?.();
       return done;
     },
 
     async rows() {
-      await written;
-      const bytes = await readIfPresent(file);
+      const bytes = await inOrder(() => readIfPresent(file));
       // A crash can leave a run of zero bytes, which must not make the whole log count as binary.
       const text = bytes ? (decodeText(bytes)?.text ?? bytes.toString()) : '';
-      return addUp(text.split(/[\r\n]+/).flatMap(parseLine));
+      return addUp(text.split(/[\r\n]+/).flatMap((line) => parseJsonAs(line, entrySchema) ?? []));
     },
   };
-}
-
-function parseLine(line: string): Entry[] {
-  try {
-    return [entrySchema.parse(JSON.parse(line))];
-  } catch {
-    return [];
-  }
 }
 
 function addUp(entries: Entry[]): UsageRow[] {

@@ -1,5 +1,6 @@
 // A contender creates an empty file, `<lock path>.<its own name>`, and holds the lock if no other such
 // file is there. Clearing a dead holder removes that holder's own name, so it can never hit a live one.
+
 import { createHash, randomUUID } from 'node:crypto';
 import {
   closeSync,
@@ -17,6 +18,7 @@ import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TacitError } from '../../shared/errors.ts';
+import { attempt } from './attempt.ts';
 import { ensureDir, errorCode, OWNER_ONLY_FILE, storageError } from './files.ts';
 import { onFirstUse } from './on-first-use.ts';
 
@@ -169,12 +171,4 @@ function processStatus(pid: number): { zombie: boolean; startedAt?: string } | u
   const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'latin1'));
   const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
   return fields && { zombie: fields[0] === 'Z', startedAt: fields[19] };
-}
-
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }

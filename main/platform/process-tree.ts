@@ -1,5 +1,6 @@
 import { type ChildProcess, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { attempt } from './attempt.ts';
 import { systemProgram } from './programs.ts';
 
 /**
@@ -68,13 +69,10 @@ function listProcesses(): { pid: number; parent: number; group: number; session?
 }
 
 function procLine(pid: string): string {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-    // The fields follow the program's name, which may itself hold spaces and brackets.
-    const [state, parent, group, session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    // In a container, nothing may ever collect a process that has ended.
-    return state === 'Z' ? '' : `${pid} ${parent} ${group} ${session}`;
-  } catch {
-    return '';
-  }
+  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  if (!stat) return '';
+  // The fields follow the program's name, which may itself hold spaces and brackets.
+  const [state, parent, group, session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  // In a container, nothing may ever collect a process that has ended.
+  return state === 'Z' ? '' : `${pid} ${parent} ${group} ${session}`;
 }

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { AppState, ProjectInfo } from '../../shared/app-state.ts';
-import type { ChatInfo } from '../../shared/chat.ts';
+import type { ChatInfo } from '../../shared/chat-info.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Payload } from '../../shared/ipc.ts';
 import { keepUnchanged } from './keep-unchanged.ts';

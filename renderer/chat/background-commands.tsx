@@ -1,8 +1,7 @@
 import './background-commands.css';
 import { SquareTerminal, X } from 'lucide-react';
 import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
-import type { BackgroundInfo } from '../../shared/background.ts';
-import type { ChatInfo } from '../../shared/chat.ts';
+import type { BackgroundInfo, ChatInfo } from '../../shared/chat-info.ts';
 import { attempt } from '../app/app-store.ts';
 import { request, useQuery } from '../app/request.ts';
 import { Button, IconButton } from '../ui/button.tsx';

@@ -1,5 +1,5 @@
 import { createContext, useContext } from 'react';
-import type { ChatInfo } from '../../shared/chat.ts';
+import type { ChatInfo } from '../../shared/chat-info.ts';
 
 /** What an item needs to know of its chat. It leaves out what changes with every turn. */
 interface ItemSurroundings {

@@ -1,6 +1,6 @@
 import { Brain, Pause, Power } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ChatInfo } from '../../shared/chat.ts';
+import type { ChatInfo } from '../../shared/chat-info.ts';
 import { attempt } from '../app/app-store.ts';
 import { AUTO_WARNING, MODE_LABELS } from '../app/labels.ts';
 import { request } from '../app/request.ts';

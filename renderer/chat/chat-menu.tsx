@@ -1,6 +1,6 @@
 import { Download, Pencil, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ChatInfo } from '../../shared/chat.ts';
+import type { ChatInfo } from '../../shared/chat-info.ts';
 import { attempt } from '../app/app-store.ts';
 import { request } from '../app/request.ts';
 import { FormDialog } from '../ui/dialog.tsx';

@@ -2,7 +2,7 @@ import './chat.css';
 import { GitBranch } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useDeferredValue, useEffect, useState } from 'react';
 import type { ProjectInfo } from '../../shared/app-state.ts';
-import type { ChatInfo } from '../../shared/chat.ts';
+import type { ChatInfo } from '../../shared/chat-info.ts';
 import { showPage } from '../app/navigation.ts';
 import { Banner, Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';

@@ -1,7 +1,7 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ProjectInfo } from '../../shared/app-state.ts';
-import type { ChatInfo } from '../../shared/chat.ts';
+import type { ChatInfo } from '../../shared/chat-info.ts';
 import { changeSettings, useApp } from '../app/app-store.ts';
 import { focusComposer, showSettings } from '../app/navigation.ts';
 import { request, useAction } from '../app/request.ts';

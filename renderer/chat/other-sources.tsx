@@ -16,8 +16,9 @@ function Agents(): ReactNode {
       <div className="grow">
         <strong>Share it with your other agents</strong>
         <p className="muted small">
-          {connected.map(({ agent, todo = '' }) => `${AGENT_NAMES[agent]} is connected. ${todo}`).join(' ') ||
-            'What you tell one, all of them know.'}
+          {connected
+            .map(({ agent, nextStep = '' }) => `${AGENT_NAMES[agent]} is connected. ${nextStep}`)
+            .join(' ') || 'What you tell one, all of them know.'}
         </p>
       </div>
       {all

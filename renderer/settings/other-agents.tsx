@@ -50,7 +50,7 @@ function ConnectDialog({ wish, onClose }: { wish: Wish; onClose(): void }): Reac
 }
 
 function AgentRow({ status, onWish }: { status: AgentStatus; onWish(wish: Wish): void }): ReactNode {
-  const { agent, connected, saving, lastHeardAt, todo, problems } = status;
+  const { agent, connected, saving, lastHeardAt, nextStep, problems } = status;
   const name = AGENT_NAMES[agent];
   const verb = connected ? 'Disconnect' : 'Connect';
   const heard = lastHeardAt ? `Last heard from ${formatMoment(lastHeardAt)}.` : 'Not heard from yet.';
@@ -66,7 +66,7 @@ function AgentRow({ status, onWish }: { status: AgentStatus; onWish(wish: Wish):
           {verb}…
         </Button>
       </div>
-      {todo && <Banner>{todo}</Banner>}
+      {nextStep && <Banner>{nextStep}</Banner>}
       {problems.map(({ reason }) => (
         <Banner
           key={reason}

@@ -12,7 +12,7 @@ import {
 } from 'lucide-react';
 import { memo, type ReactNode, useState } from 'react';
 import type { ProjectInfo } from '../../shared/app-state.ts';
-import type { ChatInfo } from '../../shared/chat.ts';
+import type { ChatInfo } from '../../shared/chat-info.ts';
 import { attempt, useApp } from '../app/app-store.ts';
 import { showChat, startChat, useNavigation } from '../app/navigation.ts';
 import { request } from '../app/request.ts';

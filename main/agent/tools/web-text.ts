@@ -1,6 +1,8 @@
 // What a server sent, as text that a model can read.
+
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { attempt } from '../../platform/attempt.ts';
 import { distPath, unpacked } from '../../platform/dist-path.ts';
 import { decodeLegacy } from '../../platform/legacy-encodings.ts';
 import { decodeText } from '../../platform/text.ts';
@@ -33,17 +35,10 @@ export async function readableText(
 
 /** As a browser ranks them: a byte order mark, then what is declared, then a guess. */
 function decode(bytes: Buffer, charset: string | undefined): string | undefined {
-  const encoding = BYTE_ORDER_MARK.test(bytes.toString('hex', 0, 3)) ? undefined : encodingCalled(charset);
+  const isMarked = BYTE_ORDER_MARK.test(bytes.toString('hex', 0, 3));
+  const encoding = charset && !isMarked && attempt(() => new TextDecoder(charset).encoding);
   if (!encoding) return decodeText(bytes)?.text;
   // Some releases of Node 20 decode windows-1252 as Latin-1, which lacks its quotes and dashes.
   if (encoding === 'windows-1252') return decodeLegacy(bytes, encoding);
   return new TextDecoder(encoding).decode(bytes);
-}
-
-function encodingCalled(label: string | undefined): string | undefined {
-  try {
-    return label && new TextDecoder(label).encoding;
-  } catch {
-    return undefined;
-  }
 }

@@ -1,8 +1,10 @@
 // The guards that a receipt offers. They are worked out when it is shown, since a transcript keeps no memory's words.
+
 import { isDeepStrictEqual } from 'node:util';
 import type { ReceiptItem, ToolItem } from '../../../shared/chat.ts';
 import type { GuardedCall, GuardOffer, GuardRule } from '../../../shared/guard.ts';
 import { type Memory, type MemoryChange, refOf } from '../../../shared/memory.ts';
+import { changesOf } from '../../../shared/receipts.ts';
 import { guardedCallOf } from '../../agent/permissions/guarding.ts';
 import type { Engine } from '../../memory/types.ts';
 import type { Chat } from '../chat.ts';
@@ -14,11 +16,8 @@ function deniedCall(chat: Chat, { turnId }: ReceiptItem): ToolItem | undefined {
   return item?.kind === 'tool' ? item : undefined;
 }
 
-export async function guardOffers(
-  chat: Chat,
-  item: ReceiptItem,
-  changes: MemoryChange[],
-): Promise<GuardOffer[]> {
+export async function guardOffers(chat: Chat, item: ReceiptItem): Promise<GuardOffer[]> {
+  const changes = changesOf(item.receipt);
   const isPending = item.receipt.type === 'extraction' && item.receipt.outcome.state === 'waiting';
   if (item.settled || isPending || chat.memoryState() !== 'on') return [];
   const denied = deniedCall(chat, item);
@@ -61,10 +60,9 @@ async function offersOn(
 export async function acceptGuard(
   chat: Chat,
   item: ReceiptItem,
-  changes: MemoryChange[],
   guard: GuardRule,
 ): Promise<MemoryChange[] | undefined> {
-  const offer = (await guardOffers(chat, item, changes)).find(({ rule }) => isDeepStrictEqual(rule, guard));
+  const offer = (await guardOffers(chat, item)).find(({ rule }) => isDeepStrictEqual(rule, guard));
   if (!offer) return undefined;
   const { edits } = await chat.project.memory();
   const content = deniedCall(chat, item)?.denialReason ?? '';

@@ -6,7 +6,6 @@ import { APPROVAL_MODES } from '../../../shared/approval-modes.ts';
 import { add, scene } from '../testing/scene.ts';
 import { guardOffers } from './guard-offers.ts';
 import { allowOnce } from './guards.ts';
-import { changesOf } from './receipt-actions.ts';
 
 const SAID = 'please, we never make marker files';
 const TOUCH = callTool('run_command', { command: 'touch marker' });
@@ -28,7 +27,7 @@ async function answer(chat, given) {
   await chat.idle();
 }
 
-const offersIn = (chat) => guardOffers(chat, chat.last('receipt'), changesOf(chat.last('receipt').receipt));
+const offersIn = (chat) => guardOffers(chat, chat.last('receipt'));
 
 test.for(APPROVAL_MODES)("in %s, a guard stops the call unasked, with the user's words", async (mode) => {
   const { chat, provider, ran, counts, memory } = await guarded({ command: 'touch' }, mode);
@@ -155,7 +154,7 @@ test('with no model, a rule that code can check is offered as a guard', async ()
   const { chat, project } = await scene({ model: false });
   await chat.say('Never use os.path in this project');
   const receipt = chat.transcript.items().find((item) => item.receipt?.type === 'extraction');
-  const [{ rule }] = await guardOffers(chat, receipt, changesOf(receipt.receipt));
+  const [{ rule }] = await guardOffers(chat, receipt);
   await chat.act(receipt.id, { type: 'guard', rule });
   expect((await project.memory()).all()).toMatchObject([{ guard: { text: 'os.path' } }]);
 });

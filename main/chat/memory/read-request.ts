@@ -1,10 +1,10 @@
 import type { ChatItem } from '../../../shared/chat.ts';
 import type { MemoryRef } from '../../../shared/memory.ts';
+import { changesOf } from '../../../shared/receipts.ts';
 import type { Intent } from '../../memory/intents/types.ts';
 import { isOnlyRequest, parseIntent, takesBack } from '../../memory/requests.ts';
 import type { Chat } from '../chat.ts';
 import { currentModel } from '../chat-model.ts';
-import { changesOf } from './receipt-actions.ts';
 
 /** "Actually, forget that", with the memories that the turn before it saved. */
 interface TakeBack {

@@ -1,16 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ChatItem, Receipt, ReceiptAction, ReceiptItem } from '../../../shared/chat.ts';
+import type { ChatItem, ReceiptItem } from '../../../shared/chat.ts';
 import { TacitError } from '../../../shared/errors.ts';
 import { type MemoryChange, refKey } from '../../../shared/memory.ts';
+import type { Receipt, ReceiptAction } from '../../../shared/receipts.ts';
+import { changesOf } from '../../../shared/receipts.ts';
 import { parseIntent } from '../../memory/requests.ts';
 import type { Chat } from '../chat.ts';
 import { acceptGuard } from './guard-offers.ts';
 import { answerRequest } from './requests.ts';
-
-export function changesOf(receipt: Receipt): MemoryChange[] {
-  if (receipt.type === 'changes') return receipt.changes;
-  return receipt.type === 'extraction' && receipt.outcome.state === 'done' ? receipt.outcome.changes : [];
-}
 
 function withChanges(receipt: Receipt, changes: MemoryChange[]): Receipt {
   return receipt.type === 'extraction' && receipt.outcome.state === 'done'
@@ -73,7 +70,7 @@ async function outcomeOf(
       return { receipt: withChanges(receipt, [...changes, ...removed]) };
     }
     case 'guard': {
-      const made = (await acceptGuard(chat, item, changes, action.rule)) ?? notOnOffer();
+      const made = (await acceptGuard(chat, item, action.rule)) ?? notOnOffer();
       return { receipt: withChanges(receipt, [...changes, ...made]) };
     }
     case 'forget':

@@ -1,6 +1,7 @@
-import type { Receipt, UserItem } from '../../../shared/chat.ts';
+import type { UserItem } from '../../../shared/chat.ts';
 import { TacitError } from '../../../shared/errors.ts';
 import { refKey, refOf } from '../../../shared/memory.ts';
+import type { Receipt } from '../../../shared/receipts.ts';
 import type { Intent } from '../../memory/intents/types.ts';
 import type { Engine } from '../../memory/types.ts';
 import type { Chat } from '../chat.ts';

@@ -1,8 +1,8 @@
 import type { EarlierCalls, GuardedCall } from '../../../shared/guard.ts';
 import { guardedCallOf } from '../../agent/permissions/guarding.ts';
+import { attempt } from '../../platform/attempt.ts';
 import { inSlices } from '../../platform/pacing.ts';
 import { SavedChat } from './saved-chat.ts';
-import { unlessUnreadable } from './search.ts';
 
 const MAX_SHOWN = 5;
 
@@ -14,7 +14,7 @@ export async function earlierCalls(
 ): Promise<EarlierCalls> {
   const calls: EarlierCalls['calls'] = [];
   await inSlices(SavedChat.idsIn(dir), async (chatId) => {
-    for (const item of unlessUnreadable(() => SavedChat.peek(dir, chatId)?.readItems().items) ?? []) {
+    for (const item of attempt(() => SavedChat.peek(dir, chatId)?.readItems().items) ?? []) {
       if (item.kind !== 'tool' || item.id === exceptItemId) continue;
       const call = guardedCallOf(item);
       if (call && (await wouldStop(call)))

@@ -1,7 +1,9 @@
 // The stored chats of one project, as search reads them.
+
 import type { ChatItem } from '../../../shared/chat.ts';
 import { isMemoryTool } from '../../agent/tools/memory.ts';
 import type { ChatSource, ChatText, Passage } from '../../memory/chats/types.ts';
+import { attempt } from '../../platform/attempt.ts';
 import { hadMemory } from '../memory/exchange.ts';
 import { SavedChat } from './saved-chat.ts';
 
@@ -36,20 +38,12 @@ function textOf(chat: SavedChat): ChatText {
 }
 
 /** One chat that cannot be read must not hide the others. Opening it says what is wrong. */
-export function unlessUnreadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
 export function chatsIn(dir: string): ChatSource {
   return {
     ids: () => SavedChat.idsIn(dir),
-    version: (id) => unlessUnreadable(() => SavedChat.versionOf(dir, id)) ?? '',
+    version: (id) => attempt(() => SavedChat.versionOf(dir, id)) ?? '',
     read: (id) =>
-      unlessUnreadable(() => {
+      attempt(() => {
         const chat = SavedChat.peek(dir, id);
         return chat && textOf(chat);
       }),

@@ -21,10 +21,10 @@ export function doctor(call: Invocation, { fix = false }): Promise<number> {
     const lines = problems.map(({ file, reason, fixed }) =>
       item('-', `${file}: ${reason}${fixed ? ' (fixed)' : ''}`),
     );
-    const connections = agents.map(({ agent, lastHeardAt, todo, saving }) => {
+    const connections = agents.map(({ agent, lastHeardAt, nextStep, saving }) => {
       const heard = lastHeardAt
         ? `was last heard from ${new Date(lastHeardAt).toLocaleString()}.`
-        : `has not been heard from. ${todo}`;
+        : `has not been heard from. ${nextStep}`;
       return `${AGENT_NAMES[agent]} is connected, and ${heard} ${saving}`;
     });
     printResult(call, { problems, ...(agents.length > 0 && { agents }) }, () =>

@@ -4,7 +4,6 @@ import { describeRule } from '../../../shared/guard.ts';
 import type { MemoryRef } from '../../../shared/memory.ts';
 import type { Chat } from '../../chat/chat.ts';
 import { guardOffers } from '../../chat/memory/guard-offers.ts';
-import { changesOf } from '../../chat/memory/receipt-actions.ts';
 import { withoutSecrets } from '../../memory/open.ts';
 import { quoteForBash } from '../../platform/bash-line.ts';
 import { oneLine } from '../../platform/command-text.ts';
@@ -26,7 +25,7 @@ export async function guardHints(chat: Chat, item: ChatItem): Promise<string> {
       )
       .join('\n');
   if (item.kind !== 'receipt') return '';
-  const offers = await guardOffers(chat, item, changesOf(item.receipt));
+  const offers = await guardOffers(chat, item);
   const denied = chat.transcript.get(item.turnId);
   return offers
     .map(({ ref, rule }) => {

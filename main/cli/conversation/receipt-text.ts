@@ -1,4 +1,3 @@
-import type { Receipt } from '../../../shared/chat.ts';
 import {
   type ExtractionOutcome,
   MEMORY_TYPES,
@@ -6,7 +5,8 @@ import {
   type MemoryChange,
   type MemoryRef,
 } from '../../../shared/memory.ts';
-import { DONE_VERBS } from '../../chat/memory/done-verbs.ts';
+import type { Receipt } from '../../../shared/receipts.ts';
+import { DONE_VERBS } from '../../../shared/receipts.ts';
 import type { Project } from '../../chat/project.ts';
 import { count } from '../output.ts';
 

@@ -2,7 +2,6 @@ import { TacitError } from '../../../shared/errors.ts';
 import type { ChatChanges } from '../../chat/changes/chat-changes.ts';
 import { guardOffers } from '../../chat/memory/guard-offers.ts';
 import { allowOnce } from '../../chat/memory/guards.ts';
-import { changesOf as changesIn } from '../../chat/memory/receipt-actions.ts';
 import { chatAsMarkdown } from '../../chat/saved/markdown.ts';
 import { SavedChat } from '../../chat/saved/saved-chat.ts';
 import { writeAtomic } from '../../platform/files.ts';
@@ -69,7 +68,7 @@ export function chatHandlers(desktop: Desktop): HandlersOf<'chat'> {
     'chat.guardOffers'({ chatId, itemId }) {
       const { chat } = workspace.chat(chatId);
       const item = chat.transcript.get(itemId);
-      return item?.kind === 'receipt' ? guardOffers(chat, item, changesIn(item.receipt)) : [];
+      return item?.kind === 'receipt' ? guardOffers(chat, item) : [];
     },
     'chat.allowOnce': ({ chatId, itemId }) => allowOnce(workspace.chat(chatId).chat, itemId),
     async 'chat.search'({ query }) {

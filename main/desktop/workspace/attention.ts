@@ -1,4 +1,4 @@
-import type { ChatNews } from '../../../shared/chat.ts';
+import type { ChatNews } from '../../../shared/chat-info.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
 import type { ListedChat } from './listed-chat.ts';
 

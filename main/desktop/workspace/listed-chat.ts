@@ -1,4 +1,5 @@
-import type { ChatInfo, ChatItem, ChatNews } from '../../../shared/chat.ts';
+import type { ChatItem } from '../../../shared/chat.ts';
+import type { ChatInfo, ChatNews } from '../../../shared/chat-info.ts';
 import { ChatImages } from '../../agent/images.ts';
 import { Chat } from '../../chat/chat.ts';
 import { batchItems, type ItemBatch } from '../../chat/item-batch.ts';

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../../platform/attempt.ts';
 import type { FileFacts } from './types.ts';
 
 /** Raise it when the facts that are read from a file change. */
@@ -55,12 +56,4 @@ export function readSource(
 function stampOf(file: string): string | undefined {
   const stats = attempt(() => lstatSync(file));
   return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? `${stats.size} ${stats.ctimeMs}` : undefined;
-}
-
-export function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

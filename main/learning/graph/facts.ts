@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
 import type { Node, Parser } from '@vscode/tree-sitter-wasm';
+import { attempt } from '../../platform/attempt.ts';
 import { loadParser } from '../../platform/tree-sitter.ts';
 import { importsIn } from '../source/imports.ts';
 import { familyOf, type Language, languageOf } from '../source/language.ts';
-import { attempt } from './cache.ts';
 import type { FileFacts } from './types.ts';
 
 /** Error recovery can take very long on a file that is not what its name says. */

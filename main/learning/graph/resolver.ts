@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
+import { attempt } from '../../platform/attempt.ts';
 import { familyOf, languageOf } from '../source/language.ts';
 import { goModuleIn } from '../source/libraries.ts';
-import { attempt } from './cache.ts';
 
 /** The project's own module that an import in a file names: a file, or in Go a folder. */
 export type Resolver = (file: string, from: string) => string | undefined;

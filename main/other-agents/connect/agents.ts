@@ -15,7 +15,7 @@ interface Agent {
   paths(place: Place): { dir: string; hooks: string; server: string };
   server: Entries;
   /** What the user must still do after connecting. */
-  todo: string;
+  nextStep: string;
 }
 
 export const AGENTS: Record<AgentId, Agent> = {
@@ -26,7 +26,7 @@ export const AGENTS: Record<AgentId, Agent> = {
       return { dir, hooks: join(dir, 'settings.json'), server };
     },
     server: jsonServer,
-    todo: 'Start a new Claude Code session for it to take effect.',
+    nextStep: 'Start a new Claude Code session for it to take effect.',
   },
   codex: {
     paths({ env, home }) {
@@ -34,6 +34,6 @@ export const AGENTS: Record<AgentId, Agent> = {
       return { dir, hooks: join(dir, 'hooks.json'), server: join(dir, 'config.toml') };
     },
     server: tomlServer,
-    todo: "Start Codex, type /hooks and trust Tacit's hooks. Until then Codex skips them without a word.",
+    nextStep: "Start Codex, type /hooks and trust Tacit's hooks. Until then Codex skips them without a word.",
   },
 };

@@ -187,7 +187,10 @@ test('the status says what is left to do, and notices hooks that are gone or swi
   writeFileSync(join(home, '.codex/hooks.json'), '{}');
   expect(await agentStatuses(root)).toMatchObject([
     { problems: [{ reason: expect.stringContaining('disableAllHooks') }] },
-    { todo: expect.stringContaining('/hooks'), problems: [{ reason: expect.stringContaining('are gone') }] },
+    {
+      nextStep: expect.stringContaining('/hooks'),
+      problems: [{ reason: expect.stringContaining('are gone') }],
+    },
   ]);
 });
 

@@ -43,7 +43,7 @@ export async function planConnect(agent: AgentId, place: Place, saving: SavingCh
   const forServer = await planEdit(kept?.server ?? { path: paths.server }, AGENTS[agent].server, launch);
   // One record names one set of files, so entries in a folder that the agent used before are taken out.
   const edits = [...(isMoved ? await removals(agent, place) : []), forHooks, forServer];
-  return planOf(edits, [describeSaving(saving), AGENTS[agent].todo], () =>
+  return planOf(edits, [describeSaving(saving), AGENTS[agent].nextStep], () =>
     writeRecord(root, agent, { ...saving, program, hooks: forHooks.file, server: forServer.file }),
   );
 }

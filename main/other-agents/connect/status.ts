@@ -57,7 +57,7 @@ async function statusOf(agent: AgentId, root: string): Promise<AgentStatus> {
     connected: true,
     saving: describeSaving(record),
     lastHeardAt: heardAt,
-    todo: heardAt ? undefined : AGENTS[agent].todo,
+    nextStep: heardAt ? undefined : AGENTS[agent].nextStep,
     problems: [...problemIn(record.hooks.path, await obstacleIn(record)), ...failures],
   };
 }

@@ -1,8 +1,9 @@
 // "Remember…" and "forget…", answered by the code that a chat uses. A hook has no buttons, so it only names a choice.
-import type { Receipt } from '../../../shared/chat.ts';
+
 import { messageOf, TacitError } from '../../../shared/errors.ts';
 import type { MemoryChange, MemoryRef } from '../../../shared/memory.ts';
-import { DONE_VERBS } from '../../chat/memory/done-verbs.ts';
+import type { Receipt } from '../../../shared/receipts.ts';
+import { DONE_VERBS } from '../../../shared/receipts.ts';
 import { answerFromStore } from '../../chat/memory/requests.ts';
 import type { Intent } from '../../memory/intents/types.ts';
 import { withoutSecrets } from '../../memory/open.ts';

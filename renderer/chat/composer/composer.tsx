@@ -2,7 +2,7 @@ import './composer.css';
 import { ArrowUp, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import type { ChatInfo } from '../../../shared/chat.ts';
+import type { ChatInfo } from '../../../shared/chat-info.ts';
 import { useNavigation } from '../../app/navigation.ts';
 import { request, useAction, useQuery } from '../../app/request.ts';
 import { isComposing, stepFor } from '../../ui/arrow-keys.ts';

@@ -1,6 +1,6 @@
 import { Plug } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
-import type { ChatInfo } from '../../../shared/chat.ts';
+import type { ChatInfo } from '../../../shared/chat-info.ts';
 import { effortsOfModel, withChoice } from '../../../shared/model-choice.ts';
 import { EFFORT_NAMES, type Effort, nearestEffort } from '../../../shared/presets.ts';
 import type { ModelChoice, Profile } from '../../../shared/settings.ts';

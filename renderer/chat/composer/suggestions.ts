@@ -1,4 +1,4 @@
-import { SLASH_COMMANDS } from '../../../shared/chat.ts';
+import { SLASH_COMMANDS } from './slash-commands.ts';
 
 export interface Suggestion {
   /** What replaces the text from `start` to the caret. */

@@ -1,6 +1,6 @@
 import { CornerDownRight } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import type { ChatInfo } from '../../../shared/chat.ts';
+import type { ChatInfo } from '../../../shared/chat-info.ts';
 import { attempt } from '../../app/app-store.ts';
 import { focusComposer } from '../../app/navigation.ts';
 import { Button } from '../../ui/button.tsx';

@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import { type ComponentProps, createContext, type ReactNode, useContext } from 'react';
-import type { ReceiptAction } from '../../../shared/chat.ts';
+import type { ReceiptAction } from '../../../shared/receipts.ts';
 import { Button } from '../../ui/button.tsx';
 
 /** How the buttons of one receipt reach the main process. */

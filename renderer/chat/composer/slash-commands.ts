@@ -1,0 +1,17 @@
+export const SLASH_COMMANDS = [
+  { name: '/remember', hint: 'Save a fact' },
+  { name: '/forget', hint: 'Erase a fact' },
+  { name: '/memory', hint: 'List what is remembered' },
+  { name: '/memory on', hint: 'Use memory in this chat' },
+  { name: '/memory off', hint: 'Pause memory in this chat' },
+  { name: '/learn', hint: 'List the candidate rules' },
+  { name: '/learn accept', hint: 'Accept a candidate by its number' },
+  { name: '/learn all', hint: 'Accept every candidate' },
+  { name: '/learn reject', hint: 'Reject a candidate by its number' },
+  { name: '/diff', hint: "Show the last turn's changes to files" },
+  { name: '/undo', hint: "Revert the last turn's changes to files" },
+  { name: '/redo', hint: 'Take that back' },
+  { name: '/instructions', hint: 'List the instruction files in use' },
+  { name: '/init', hint: 'Draft an AGENTS.md for this project' },
+  { name: '/compact', hint: 'Summarise the chat so far, with a focus if you add one' },
+] as const;
