@@ -1,23 +1,24 @@
-import { messageOf } from '../../../shared/errors.ts';
-import type { ExtractionOutcome, MemoryScope, MemorySource } from '../../../shared/memory.ts';
+import { messageOf, TacitError } from '../../../shared/errors.ts';
+import type { ExtractionOutcome, Memory, MemoryScope, MemorySource } from '../../../shared/memory.ts';
+import { DEFAULT_WINDOW } from '../../../shared/settings.ts';
 import { systemClock as clock } from '../../platform/clock.ts';
 import { createEngine } from '../engine.ts';
 import type { Embedder } from '../recall/types.ts';
 import type { NewMemory } from '../store/collection.ts';
 import { classify } from '../text/classify.ts';
-import type { Engine } from '../types.ts';
+import type { Engine, ProjectMemory } from '../types.ts';
 import { check, expected } from './arguments.ts';
-import type { Stores } from './chosen-stores.ts';
-import { copyOf } from './copy.ts';
+import { contextFor } from './context.ts';
+import { copyOf, listOf, scoredCopyOf } from './copy.ts';
 import { extractionHost, providerOf } from './extraction-host.ts';
 import { forgetPhraseOrId } from './forget.ts';
 import { outcomeDraft } from './outcome.ts';
-import { createQueries } from './queries.ts';
-import { trackCalls } from './running-calls.ts';
 import type { MemoryHandle, OpenOptions, RememberResult } from './types.ts';
 import { createWorkingMemory } from './working-memory.ts';
 
 const CLOSE_TIMEOUT_MS = 5_000;
+
+export type Stores = Pick<ProjectMemory, 'collections' | 'create' | 'forgetSecretFile'>;
 
 interface HandleParts {
   folder: string;
@@ -35,11 +36,36 @@ export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine
   const { collections, forgetSecretFile } = stores;
   const engine = createEngine({ folder, collections, clock, embedder, extraction, forgetSecretFile });
   const working = createWorkingMemory(engine.get, clock);
-  const queries = createQueries(engine, working.saveOrder);
-  const { track, requireOpen, end } = trackCalls();
+  const running = new Set<Promise<unknown>>();
   let queueing: Promise<unknown> = Promise.resolve();
   let created = false;
   let closing: Promise<void> | undefined;
+
+  function requireOpen(): void {
+    if (closing) throw new TacitError('closed', 'This memory is closed. Call openMemory again to use it.');
+  }
+
+  /** Closing waits for the calls that were accepted, and refuses later ones. */
+  function track<Args extends unknown[], T>(call: (...args: Args) => Promise<T>): typeof call {
+    return async (...args) => {
+      requireOpen();
+      const result = call(...args);
+      running.add(result);
+      return result.finally(() => running.delete(result));
+    };
+  }
+
+  async function current(): Promise<readonly Memory[]> {
+    await engine.refresh();
+    return engine.all();
+  }
+
+  /** A script asks once and ends, so unlike a chat it waits for the index and the vectors. */
+  const indexed = (): Promise<void> => engine.refresh().then(() => engine.recall.settled());
+
+  /** The order of saving tells apart what was saved within one tick of the clock that the files record. */
+  const newestFirst = (a: Memory, b: Memory): number =>
+    Date.parse(b.updatedAt) - Date.parse(a.updatedAt) || working.saveOrder(b) - working.saveOrder(a);
 
   function report(outcome: ExtractionOutcome): void {
     if (outcome.state !== 'done') {
@@ -51,7 +77,10 @@ export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine
     options.onExtraction?.({ state: 'done', saved: saved.map(copyOf), secretSkipped: outcome.secretSkipped });
   }
 
-  async function save(draft: Omit<NewMemory, 'source'>, scope: MemoryScope): Promise<RememberResult> {
+  async function save(
+    draft: Omit<NewMemory, 'source'>,
+    scope: MemoryScope = 'project',
+  ): Promise<RememberResult> {
     if (scope === 'project' && !created) {
       await stores.create();
       created = true;
@@ -62,7 +91,7 @@ export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine
   }
 
   async function close(): Promise<void> {
-    await end();
+    await Promise.allSettled(running);
     await queueing;
     await engine.close(options.closeTimeoutMs ?? CLOSE_TIMEOUT_MS).finally(() => embedder?.stop());
   }
@@ -70,24 +99,20 @@ export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine
   const memory: MemoryHandle = {
     remember: track(async (content, given = {}) => {
       check('remember: content', expected.text, content);
-      const {
-        scope = 'project',
-        type,
-        ...rest
-      } = check('remember: options', expected.rememberOptions, given);
+      const { scope, type, ...rest } = check('remember: options', expected.rememberOptions, given);
       return save({ ...rest, content, type: type ?? classify(content) }, scope);
     }),
     rememberSuccess: track(async (task, tools = [], result = '') => {
       check('rememberSuccess: task', expected.text, task);
       check('rememberSuccess: tools', expected.tags, tools);
       check('rememberSuccess: result', expected.anyText, result);
-      return save(outcomeDraft({ kind: 'success', task, tools, detail: result }), 'project');
+      return save(outcomeDraft({ kind: 'success', task, tools, detail: result }));
     }),
     rememberFailure: track(async (task, error, tools = []) => {
       check('rememberFailure: task', expected.text, task);
       check('rememberFailure: error', expected.error, error);
       check('rememberFailure: tools', expected.tags, tools);
-      return save(outcomeDraft({ kind: 'failure', task, tools, detail: messageOf(error) }), 'project');
+      return save(outcomeDraft({ kind: 'failure', task, tools, detail: messageOf(error) }));
     }),
     forget: track(async (phraseOrId, given = {}) => {
       check('forget: phraseOrId', expected.text, phraseOrId);
@@ -97,11 +122,34 @@ export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine
       working.drop(result.forgotten);
       return result;
     }),
-    list: track(queries.list),
-    recallSimilar: track(queries.recallSimilar),
-    recallByTags: track(queries.recallByTags),
-    memoryRecent: track(queries.memoryRecent),
-    context: track(queries.context),
+    list: track(async () => listOf(await current())),
+    recallSimilar: track(async (query, limit = 5) => {
+      check('recallSimilar: query', expected.anyText, query);
+      check('recallSimilar: limit', expected.limit, limit);
+      await indexed();
+      return (await engine.recall.search(query, limit)).map(scoredCopyOf);
+    }),
+    recallByTags: track(async (tags, limit = 10) => {
+      const wanted = new Set(
+        check('recallByTags: tags', expected.tags, tags).map((tag) => tag.trim().toLowerCase()),
+      );
+      check('recallByTags: limit', expected.limit, limit);
+      return (await current())
+        .filter((memory) => memory.tags.some((tag) => wanted.has(tag.toLowerCase())))
+        .sort((a, b) => b.importance - a.importance || newestFirst(a, b))
+        .slice(0, limit)
+        .map(copyOf);
+    }),
+    memoryRecent: track(async (limit = 10) => {
+      check('memoryRecent: limit', expected.limit, limit);
+      return (await current()).toSorted(newestFirst).slice(0, limit).map(copyOf);
+    }),
+    context: track(async (message = '', given = {}) => {
+      check('context: message', expected.anyText, message);
+      const { window = DEFAULT_WINDOW } = check('context: options', expected.contextOptions, given);
+      await indexed();
+      return contextFor(engine.forChat(), message, window);
+    }),
     addToWorking(item) {
       const whole = typeof item === 'string' ? { content: item } : item;
       check('addToWorking: item', expected.workingItem, whole);
@@ -112,9 +160,12 @@ export function createHandle(parts: HandleParts): { memory: MemoryHandle; engine
     getShortTerm: working.shortTerm,
     clearShortTerm: working.clearShortTerm,
     memoryStats: track(async () => {
-      await engine.refresh();
-      const [shortTermCount, workingCount] = [working.shortTerm().length, working.working().length];
-      return { longTermCount: engine.all().length, shortTermCount, workingCount };
+      const longTermCount = (await current()).length;
+      return {
+        longTermCount,
+        shortTermCount: working.shortTerm().length,
+        workingCount: working.working().length,
+      };
     }),
     observeTurn(observed) {
       requireOpen();

@@ -1,9 +1,9 @@
 import type { Clock } from '../../platform/clock.ts';
 import { createRecall } from '../recall/recall.ts';
+import { startEmbedder } from '../recall/semantic/embedder.ts';
 import { type Collections, refreshAll } from '../store/scopes.ts';
 import type { SearchOptions } from '../types.ts';
 import { scoredCopyOf } from './copy.ts';
-import { startEmbedder } from './start-embedder.ts';
 import type { ScoredMemory } from './types.ts';
 
 /** One search for a process that then ends. It loads nothing that saves, forgets or extracts. */

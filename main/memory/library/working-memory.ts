@@ -8,6 +8,14 @@ import type { Memory, WorkingItem } from './types.ts';
 const WORKING_LIMIT = 10;
 const SHORT_TERM_LIMIT = 100;
 const RECENCY_MS = 30 * 24 * 3_600_000;
+const DEFAULTS = {
+  scope: 'project',
+  type: 'project',
+  importance: 0.5,
+  pinned: false,
+  source: 'user',
+  file: '',
+} as const;
 
 /** Working and short-term memory. Stored memories are held by reference, so they follow edits and forgetting. */
 interface WorkingMemory {
@@ -27,8 +35,8 @@ export function createWorkingMemory(lookUp: Engine['get'], clock: Clock): Workin
   let saves = 0;
   let items: { memory: Memory; stored: boolean }[] = [];
 
-  function relevance({ importance, updatedAt }: Memory): number {
-    const age = Math.max(0, clock().getTime() - Date.parse(updatedAt));
+  function relevance({ importance, updatedAt }: Memory, now: Date): number {
+    const age = Math.max(0, now.getTime() - Date.parse(updatedAt));
     return 0.7 * importance + 0.3 * (Math.exp(-age / RECENCY_MS) || 0);
   }
 
@@ -49,13 +57,12 @@ export function createWorkingMemory(lookUp: Engine['get'], clock: Clock): Workin
     shortTerm: () => [...saved.values()].flatMap((ref) => lookUp(ref) ?? []).map(copyOf),
     clearShortTerm: () => saved.clear(),
     addToWorking(item) {
-      const memory = asMemory(item, clock().toISOString());
+      const now = clock();
+      const memory = asMemory(item, now.toISOString());
       const others = currentItems().filter((other) => other.memory.content !== memory.content);
       items = [{ memory, stored: lookUp(memory)?.content === memory.content }, ...others]
-        .map((entry) => ({ entry, score: relevance(entry.memory) }))
-        .sort((a, b) => b.score - a.score)
-        .slice(0, WORKING_LIMIT)
-        .map(({ entry }) => entry);
+        .sort((a, b) => relevance(b.memory, now) - relevance(a.memory, now))
+        .slice(0, WORKING_LIMIT);
     },
     working: () => currentItems().map(({ memory }) => copyOf(memory)),
     clearWorking() {
@@ -70,21 +77,16 @@ export function createWorkingMemory(lookUp: Engine['get'], clock: Clock): Workin
 }
 
 function asMemory(item: Exclude<WorkingItem, string>, now: string): Memory {
-  const { id = randomUUID(), scope = 'project', type = 'project', title = item.content, tags = [] } = item;
-  const { importance = 0.5, pinned = false, source = 'user', file = '' } = item;
-  const { createdAt = now, updatedAt = createdAt } = item;
+  const { content, createdAt = now } = item;
+  const given = Object.fromEntries(Object.entries(item).filter(([, value]) => value !== undefined));
   return copyOf({
-    ...item,
-    id,
-    scope,
-    type,
-    title,
-    tags,
-    importance,
-    pinned,
-    source,
-    file,
+    ...DEFAULTS,
+    id: randomUUID(),
+    tags: [],
+    title: content,
+    content,
     createdAt,
-    updatedAt,
+    updatedAt: createdAt,
+    ...given,
   });
 }

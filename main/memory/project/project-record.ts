@@ -1,5 +1,4 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, TacitError } from '../../../shared/errors.ts';
 import { readIfPresent, renamePatiently, storageError, writeAtomic } from '../../platform/files.ts';
@@ -41,9 +40,20 @@ export async function recordProject({ dir, folder }: ProjectLocation): Promise<v
 
 async function renewRecord(dir: string, folder: string): Promise<void> {
   const earlier = await readRecord(dir);
-  if (!earlier) await keepDamaged(dir);
-  else if (await isReplaced(earlier.fingerprint, folder)) await setAside(dir);
-  await writeRecord(dir, { folder, fingerprint: await fingerprintOf(folder) });
+  const file = join(dir, RECORD_FILE);
+  // A damaged record is not overwritten: it may be the only clue to which folder this memory belongs to.
+  if (!earlier && existsSync(file)) await setAside(file, 'damaged');
+  // What another repository left here gets out of the way, to where a relink can still find it.
+  if (earlier && (await isReplaced(earlier.fingerprint, folder)) && readdirSync(dir).length > 1)
+    await setAside(dir, 'set-aside');
+  const record: ProjectRecord = { folder, fingerprint: await fingerprintOf(folder) };
+  await writeAtomic(file, `${JSON.stringify(record, null, 2)}\n`);
+}
+
+async function setAside(path: string, suffix: 'damaged' | 'set-aside'): Promise<void> {
+  await renamePatiently(path, `${path}.${suffix}-${Date.now()}`).catch((error) => {
+    throw storageError(path, error);
+  });
 }
 
 /** Undefined if there is none, as in a directory that ZCode made, or if it is damaged. */
@@ -66,32 +76,8 @@ export function lockOf(projectDir: string): string {
   return join(dirname(dirname(projectDir)), 'projects.lock');
 }
 
-/** A damaged record is renamed, not overwritten: it may be the only clue to which folder this memory belongs to. */
-async function keepDamaged(dir: string): Promise<void> {
-  const file = join(dir, RECORD_FILE);
-  try {
-    if (existsSync(file)) await renamePatiently(file, `${file}.damaged-${Date.now()}`);
-  } catch (error) {
-    throw storageError(file, error);
-  }
-}
-
-function writeRecord(dir: string, record: ProjectRecord): Promise<void> {
-  return writeAtomic(join(dir, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`);
-}
-
 function isCurrent(record: ProjectRecord | undefined, dir: string, folder: string): boolean {
   if (record?.folder !== folder || !isUntouched(record.fingerprint, folder)) return false;
   const recordedAt = statSync(join(dir, RECORD_FILE), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return record.fingerprint.git?.firstCommits?.length !== 0 && Date.now() - recordedAt < RECORD_LIFE_MS;
-}
-
-/** Renames another repository's directory out of the way, where a relink can still find it. */
-async function setAside(dir: string): Promise<void> {
-  try {
-    if ((await readdir(dir)).length === 1) return rmSync(join(dir, RECORD_FILE));
-    await renamePatiently(dir, `${dir}.set-aside-${Date.now()}`);
-  } catch (error) {
-    throw storageError(dir, error);
-  }
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { Memory } from '../../../shared/memory.ts';
 import { tempFolder, writeFiles } from '../../platform/testing/folders.ts';
+import { edited, ran } from '../work-log/testing/counts.ts';
 import { exportTo } from './index.ts';
 import { emptyProject, fileWith } from './testing/target.ts';
 
@@ -32,10 +33,7 @@ async function busyProject() {
   });
   await project.save({ content: '回答要简短', type: 'feedback' });
   await project.save({ content: 'I prefer tabs', type: 'user' }, 'personal');
-  await project.workLog.merge({
-    commands: [{ command: 'npm test', ok: 3, failed: 1 }],
-    files: [{ path: 'a.ts', edits: 2 }],
-  });
+  await project.workLog.merge([ran('npm test', 3, 1), edited('a.ts', 2)]);
   await project.rules.addCandidates(['Use log.info'], { dryRun: false });
   return project;
 }

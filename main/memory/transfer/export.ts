@@ -8,7 +8,7 @@ import { inSlices } from '../../platform/pacing.ts';
 import { findSecret, redactSecrets } from '../../platform/secrets.ts';
 import { labelsOf } from '../store/wording.ts';
 import { keptFields } from './formats/fact-files.ts';
-import { EXPORT_FORMAT, EXPORT_VERSION } from './formats/tacit.ts';
+import { asJson } from './formats/tacit.ts';
 import { asMarkdown } from './formats/tacit-markdown.ts';
 import type { ExportContents, ImportTarget } from './types.ts';
 
@@ -70,8 +70,4 @@ function exported(memory: Memory): ExportedMemory {
     tags: memory.tags.map(redactSecrets),
     quote: clean && memory.quote ? redactSecrets(memory.quote) : undefined,
   };
-}
-
-function asJson(contents: ExportContents): string {
-  return `${JSON.stringify({ format: EXPORT_FORMAT, version: EXPORT_VERSION, ...contents }, null, 2)}\n`;
 }

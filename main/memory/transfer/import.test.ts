@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { everythingIn, tempFolder } from '../../platform/testing/folders.ts';
+import { edited, ran } from '../work-log/testing/counts.ts';
 import { importFrom } from './index.ts';
 import { emptyProject, fileWith } from './testing/target.ts';
 
@@ -132,10 +133,7 @@ test('koda’s counts go to the work log, and its rules become candidates', asyn
   const project = emptyProject();
   const { candidates } = await project.take(join(filesOf('koda'), '.koda'));
   expect(candidates).toEqual(['Run tests with `just test`', 'Name functions in snake_case — always']);
-  expect(await project.workLog.read()).toEqual({
-    commands: [{ command: 'just test', ok: 4, failed: 1 }],
-    files: [{ path: 'src/a.rs', edits: 7 }],
-  });
+  expect(await project.workLog.read()).toEqual([ran('just test', 4, 1), edited('src/a.rs', 7)]);
 });
 
 test('types, tags, importance and dates come along', async () => {

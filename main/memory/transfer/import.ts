@@ -18,6 +18,9 @@ interface ImportOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
+/** More than the work log keeps of either kind. */
+const MAX_LOG_ENTRIES = 500;
+
 /** Takes in a file or a folder, which is only read. What is here already is never overwritten. */
 export async function importFrom(
   path: string,
@@ -65,24 +68,13 @@ async function addRulesAndWorkLog(
   const rules = source.rules.filter(({ record, text }) => admit(record, text)).map(({ text }) => text.trim());
   if (rules.length > 0) report.candidates = await target.rules.addCandidates([...new Set(rules)], { dryRun });
 
-  const commands = source.workLog.commands.filter(({ command }, at) =>
-    admit(`work log, command ${at + 1}`, command),
-  );
-  const files = source.workLog.files.filter(({ path }, at) => admit(`work log, file ${at + 1}`, path));
-  if (!dryRun)
-    await target.workLog.merge({
-      commands: busiest(commands, (one) => one.ok + one.failed),
-      files: busiest(files, (one) => one.edits),
-    });
-}
-
-/** More than the work log keeps of either kind. */
-const MAX_LOG_ENTRIES = 500;
-
-function busiest<T>(entries: T[], uses: (entry: T) => number): T[] {
-  return entries.length <= MAX_LOG_ENTRIES
-    ? entries
-    : entries.toSorted((a, b) => uses(b) - uses(a)).slice(0, MAX_LOG_ENTRIES);
+  for (const [section, noun] of Object.entries({ commands: 'command', files: 'file' })) {
+    const entries = source.workLog
+      .filter((counts) => counts.section === section)
+      .filter(({ name }, at) => admit(`work log, ${noun} ${at + 1}`, name));
+    if (entries.length > MAX_LOG_ENTRIES) entries.sort((a, b) => b.ok + b.failed - a.ok - a.failed);
+    if (!dryRun) await target.workLog.merge(entries.slice(0, MAX_LOG_ENTRIES));
+  }
 }
 
 function faultIn(text: string): string | undefined {

@@ -10,9 +10,10 @@ import type { Source } from './types.ts';
 
 const MEGABYTE = 1024 * 1024;
 const MAX_LINES = 1_000_000;
+export const NOT_JSON = 'It is not valid JSON.';
 
 export function emptySource(format: ImportFormat): Source {
-  return { format, facts: [], rules: [], workLog: { commands: [], files: [] }, skipped: [] };
+  return { format, facts: [], rules: [], workLog: [], skipped: [] };
 }
 
 /** Reads the files of a folder as one source. A file that cannot be read is reported, and the others go in. */
@@ -36,10 +37,7 @@ export async function readEach(
     format: parts[0]?.format ?? format,
     facts: parts.flatMap((part) => part.facts),
     rules: parts.flatMap((part) => part.rules),
-    workLog: {
-      commands: parts.flatMap((part) => part.workLog.commands),
-      files: parts.flatMap((part) => part.workLog.files),
-    },
+    workLog: parts.flatMap((part) => part.workLog),
     skipped: parts.flatMap((part) => part.skipped),
   };
 }

@@ -1,6 +1,6 @@
 import type { ImportFormat, ImportReport, MemoryScope } from '../../../shared/memory.ts';
 import type { Collection, NewMemory } from '../store/collection.ts';
-import type { WorkLogData } from '../work-log/log-file.ts';
+import type { Counts } from '../work-log/log-file.ts';
 import type { WorkLog } from '../work-log/work-log.ts';
 
 /** All that one project knows: where an import goes, and what an export is made of. */
@@ -24,7 +24,7 @@ export interface IncomingFact extends Omit<NewMemory, 'source'> {
 
 export interface ExportContents {
   memories: Omit<IncomingFact, 'record' | 'mayBeLong'>[];
-  workLog: WorkLogData;
+  workLog: Counts[];
   rules: string[];
 }
 
@@ -33,6 +33,6 @@ export interface Source {
   format: ImportFormat;
   facts: IncomingFact[];
   rules: { record: string; text: string }[];
-  workLog: WorkLogData;
+  workLog: Counts[];
   skipped: ImportReport['skipped'];
 }

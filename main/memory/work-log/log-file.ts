@@ -1,21 +1,19 @@
 import { codeSpan } from '../../platform/command-text.ts';
 
-export interface WorkLogData {
-  /** `red` is how many of the failures were the code's fault, not the command's. Absent when none were. */
-  commands: { command: string; ok: number; failed: number; red?: number }[];
-  files: { path: string; edits: number }[];
-}
-
 export type Section = 'commands' | 'files';
 
-/** A line that Tacit counts in. For a file, `ok` is the number of edits. */
-export interface Entry {
+/** How often a command was run, or a file edited. For a file, `ok` is the number of edits. */
+export interface Counts {
   section: Section;
   name: string;
   ok: number;
   failed: number;
-  /** How many of the failures were red runs. */
+  /** How many of the failures were the code's fault and not the command's, as with a red test. */
   red: number;
+}
+
+/** A line that Tacit counts in. */
+export interface Entry extends Counts {
   /** What the user wrote after the counts. */
   note: string;
 }
@@ -73,8 +71,8 @@ function parseEntry(line: string): Entry | undefined {
   };
 }
 
-export function entriesOf(lines: readonly Line[], section: Section): Entry[] {
-  return lines.flatMap(({ entry }) => (entry?.section === section ? [entry] : []));
+export function entriesOf(lines: readonly Line[], section?: Section): Entry[] {
+  return lines.flatMap(({ entry }) => (entry && (!section || entry.section === section) ? entry : []));
 }
 
 /** Rewrites the entry's own line, or adds one at the end of its section. */
@@ -86,10 +84,13 @@ export function putEntry(lines: readonly Line[], entry: Entry): Line[] {
   const old = lines[at]?.text;
   if (old !== undefined) {
     const bullet = ITEM.exec(old.trimEnd())?.[1] ?? '- ';
-    return lines.with(at, { text: bullet + render(entry) + old.slice(old.trimEnd().length), entry });
+    return lines.with(at, {
+      text: bullet + countsLine(entry) + entry.note + old.slice(old.trimEnd().length),
+      entry,
+    });
   }
 
-  const added: Line[] = [{ text: `- ${render(entry)}${eol}`, entry }];
+  const added: Line[] = [{ text: `- ${countsLine(entry)}${entry.note}${eol}`, entry }];
   let after = lines.findLastIndex((line) => line.entry?.section === entry.section);
   // Indented lines below an entry are the user's notes on it.
   while (after !== -1 && /^[ \t]+\S/.test(lines[after + 1]?.text ?? '')) after++;
@@ -102,15 +103,7 @@ export function putEntry(lines: readonly Line[], entry: Entry): Line[] {
   return lines.toSpliced(after + 1, 0, ...added);
 }
 
-export function commandLine({ command, ok, failed, red }: WorkLogData['commands'][number]): string {
-  return `${codeSpan(command)} — ${ok} ok, ${failed} failed${red ? ` (${red} red)` : ''}`;
-}
-
-export function fileLine({ path, edits }: WorkLogData['files'][number]): string {
-  return `${codeSpan(path)} — ${edits} edit${edits === 1 ? '' : 's'}`;
-}
-
-function render({ section, name, note, ...counts }: Entry): string {
-  if (section === 'files') return fileLine({ path: name, edits: counts.ok }) + note;
-  return commandLine({ command: name, ...counts }) + note;
+export function countsLine({ section, name, ok, failed, red }: Counts): string {
+  if (section === 'files') return `${codeSpan(name)} — ${ok} edit${ok === 1 ? '' : 's'}`;
+  return `${codeSpan(name)} — ${ok} ok, ${failed} failed${red ? ` (${red} red)` : ''}`;
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { everythingIn, tempFolder } from '../../platform/testing/folders.ts';
+import { edited, ran } from './testing/counts.ts';
 import { openWorkLog } from './work-log.ts';
 
 function setUp(files: Record<string, string | Uint8Array> = {}) {
@@ -48,35 +49,28 @@ test('reading, noise and files outside the project create nothing', async () => 
   for (const path of ['../a.ts', '/etc/hosts', 'a\n- b']) await log.record({ kind: 'edit', path, after: '' });
 
   expect(await log.promptBlock()).toBe('');
-  expect(await log.read()).toEqual({ commands: [], files: [] });
+  expect(await log.read()).toEqual([]);
   expect(existsSync(dir)).toBe(false);
 });
 
 test('the test command outlasts a flood of one-offs, and a newcomer can still build up a count', async () => {
   const { log, run } = setUp();
   await run('just test');
-  const oneOffs = Array.from({ length: 60 }, (_, n) => ({
-    command: `pytest tests/test_${n}.py`,
-    ok: 9,
-    failed: 0,
-  }));
-  await log.merge({ commands: oneOffs, files: [] });
+  const oneOffs = Array.from({ length: 60 }, (_, n) => ran(`pytest tests/test_${n}.py`, 9));
+  await log.merge(oneOffs);
   await run('make seed');
   await run('make seed');
 
-  const { commands } = await log.read();
+  const commands = await log.read();
   expect(commands).toHaveLength(40);
-  expect(commands).toContainEqual({ command: 'make seed', ok: 2, failed: 0 });
+  expect(commands).toContainEqual(ran('make seed', 2));
   expect(await log.promptBlock()).toContain('work here:\n- `just test`\n');
 });
 
 test('the prompt takes 8 working commands, 5 failing ones and 6 files', async () => {
   const { log } = setUp();
   const numbers = Array.from({ length: 24 }, (_, n) => n);
-  await log.merge({
-    commands: numbers.map((n) => ({ command: `make job${n}`, ok: n % 2, failed: 1 })),
-    files: numbers.map((n) => ({ path: `f${n}.ts`, edits: n })),
-  });
+  await log.merge(numbers.flatMap((n) => [ran(`make job${n}`, n % 2, 1), edited(`f${n}.ts`, n)]));
   const lists = (await log.promptBlock()).split('\n\n').slice(1);
   expect(lists.map((list) => list.split('\n').length - 1)).toEqual([8, 5, 6]);
   expect(lists[2]).toContain('files:\n- `f23.ts`');
@@ -110,7 +104,7 @@ test('a line pasted with no-break spaces and an emoji is still that entry', asyn
     'work-log.md': '- `npm test` — 4 ok, 1 failed 👩‍🔬\n'.replaceAll(' ', '\u00a0'),
   });
   await run('npm test');
-  expect((await log.read()).commands).toEqual([{ command: 'npm test', ok: 5, failed: 1 }]);
+  expect(await log.read()).toEqual([ran('npm test', 5, 1)]);
   expect(await log.promptBlock()).toContain('- `npm test` 👩‍🔬');
 });
 
@@ -123,15 +117,12 @@ test('what the user deletes stays deleted', async () => {
 
   rmSync(dir, { recursive: true });
   await run('make seed');
-  expect((await log.read()).commands).toEqual([{ command: 'make seed', ok: 1, failed: 0 }]);
+  expect(await log.read()).toEqual([ran('make seed', 1)]);
 });
 
 test('an entry with a note is never dropped to make room', async () => {
   const { log, text } = setUp({ 'work-log.md': '- `make odd` — 0 ok, 1 failed: ask Ops first' });
-  await log.merge({
-    commands: Array.from({ length: 50 }, (_, n) => ({ command: `make a${n}`, ok: 5, failed: 0 })),
-    files: [],
-  });
+  await log.merge(Array.from({ length: 50 }, (_, n) => ran(`make a${n}`, 5)));
   expect(text()).toMatch(/^- `make odd` — 0 ok, 1 failed: ask Ops first\n- /);
 });
 
@@ -150,22 +141,19 @@ test('backticks in a command stay inside its code span', async () => {
   const command = 'make VERSION=`cat v` "` — 99 ok"';
   await run(command);
   await run(command);
-  expect((await log.read()).commands).toEqual([{ command, ok: 2, failed: 0 }]);
+  expect(await log.read()).toEqual([ran(command, 2)]);
   expect(await log.promptBlock()).toContain(`- \`\` ${command} \`\``);
 });
 
 test('importing twice changes nothing, and lowers no count', async () => {
   const { log, run, text } = setUp();
   await run('npm test', 1);
-  const data = { commands: [{ command: 'npm test', ok: 4, failed: 0 }], files: [{ path: 'a.rs', edits: 7 }] };
+  const data = [ran('npm test', 4), edited('a.rs', 7)];
   await log.merge(data);
   const once = text();
   await log.merge(data);
   expect(text()).toBe(once);
-  expect(await log.read()).toEqual({
-    ...data,
-    commands: [{ command: 'npm test', ok: 4, failed: 1, red: 1 }],
-  });
+  expect(await log.read()).toEqual([ran('npm test', 4, 1, 1), edited('a.rs', 7)]);
 });
 
 test('several processes lose no count and leave no other Markdown file', async () => {
@@ -174,7 +162,7 @@ test('several processes lose no count and leave no other Markdown file', async (
   await Promise.all(
     [1, 2, 3].map(() => promisify(execFile)(process.execPath, ['--import', 'tsx', script, dir, '15'])),
   );
-  expect((await log.read()).commands).toEqual([{ command: 'npm test', ok: 45, failed: 0 }]);
+  expect(await log.read()).toEqual([ran('npm test', 45)]);
   expect(readdirSync(dir, { recursive: true }).filter((name) => /\.(md|lock)$/.test(`${name}`))).toEqual([
     'work-log.md',
   ]);

@@ -11,7 +11,7 @@ import { findSecret, redactSecrets } from '../../platform/secrets.ts';
 import { type DecodedText, decodeText, encodeText } from '../../platform/text.ts';
 import { WORK_LOG_FILE } from '../store/files/disk.ts';
 import { StateDir } from '../store/files/state-dir.ts';
-import { type Entry, entriesOf, type Line, parseLog, putEntry, type WorkLogData } from './log-file.ts';
+import { type Counts, type Entry, entriesOf, type Line, parseLog, putEntry } from './log-file.ts';
 import { buildPromptBlock } from './prompt-block.ts';
 import { trim } from './usefulness.ts';
 
@@ -19,9 +19,9 @@ import { trim } from './usefulness.ts';
 export interface WorkLog {
   record(activity: Activity): Promise<void>;
   promptBlock(): Promise<string>;
-  read(): Promise<WorkLogData>;
+  read(): Promise<Counts[]>;
   /** Keeps the higher of each count, so importing twice changes nothing. */
-  merge(data: WorkLogData): Promise<void>;
+  merge(counts: readonly Counts[]): Promise<void>;
 }
 
 type Combine = (old: number, added: number) => number;
@@ -33,13 +33,15 @@ export function openWorkLog(memoryDir: string): WorkLog {
   const state = new StateDir(memoryDir, () => false);
   const inTurn = createQueue();
 
-  function update(added: Entry[], combine: Combine, newest?: string): Promise<void> {
+  function update(counts: readonly Counts[], combine: Combine): Promise<void> {
+    const added = counts.flatMap(asEntry);
     if (added.length === 0) return Promise.resolve();
     return inTurn(async () => {
       await state.prepare();
       await withLock(join(state.path, 'work-log.lock'), async () => {
         const old = await load(file);
         const lines = added.reduce((each, entry) => count(each, entry, combine), parseLog(old?.text ?? ''));
+        const newest = added.length === 1 ? added[0]?.name : undefined;
         const kept = trim(trim(lines, 'commands', newest), 'files', newest);
         const text = kept.map((line) => line.text).join('');
         if (text !== old?.text) await writeAtomic(file, old ? encodeText(text, old.encoding) : text);
@@ -54,24 +56,14 @@ export function openWorkLog(memoryDir: string): WorkLog {
   }
 
   return {
-    record(activity) {
-      const added = entriesFor(dataOf(activity));
-      return update(added, (old, more) => old + more, added[0]?.name);
-    },
-    merge: (data) => update(entriesFor(data), Math.max),
+    record: (activity) => update(countsOf(activity), (old, more) => old + more),
+    merge: (counts) => update(counts, Math.max),
     promptBlock: async () => buildPromptBlock(await currentLines()),
-    async read() {
-      const lines = await currentLines();
-      return {
-        commands: entriesOf(lines, 'commands').map(({ name, ok, failed, red }) => ({
-          command: redactSecrets(name),
-          ok,
-          failed,
-          ...(red > 0 && { red }),
-        })),
-        files: entriesOf(lines, 'files').map(({ name, ok }) => ({ path: redactSecrets(name), edits: ok })),
-      };
-    },
+    read: async () =>
+      entriesOf(await currentLines()).map(({ note: _note, name, ...counts }) => ({
+        ...counts,
+        name: redactSecrets(name),
+      })),
   };
 }
 
@@ -90,30 +82,24 @@ async function load(file: string): Promise<DecodedText | undefined> {
   return decoded;
 }
 
-function dataOf(activity: Activity): WorkLogData {
-  if (activity.kind === 'edit') return { commands: [], files: [{ path: activity.path, edits: 1 }] };
-  if (activity.kind !== 'command') return { commands: [], files: [] };
+function countsOf(activity: Activity): Counts[] {
+  if (activity.kind === 'edit') return [{ section: 'files', name: activity.path, ok: 1, failed: 0, red: 0 }];
+  if (activity.kind !== 'command') return [];
   const outcome = outcomeOf(activity);
-  const counts = {
-    ok: Number(outcome === 'ok'),
-    failed: Number(outcome !== 'ok'),
-    red: Number(outcome === 'red'),
-  };
-  return { commands: [{ command: activity.command, ...counts }], files: [] };
+  const [ok, red] = [Number(outcome === 'ok'), Number(outcome === 'red')];
+  return [{ section: 'commands', name: activity.command, ok, failed: 1 - ok, red }];
 }
 
-function entriesFor({ commands, files }: WorkLogData): Entry[] {
-  const whole = (value = 0): number => (value > 0 ? Math.min(Math.floor(value), 1e9) : 0);
-  const ofCommands = commands.flatMap(({ command, ok, failed, red }): Entry[] => {
-    const name = usefulCommand(command)?.text;
-    const counts = { ok: whole(ok), failed: whole(failed), red: Math.min(whole(red), whole(failed)) };
-    return name ? [{ section: 'commands', name, ...counts, note: '' }] : [];
-  });
-  const ofFiles = files.flatMap(({ path, edits }): Entry[] => {
-    if (!isProjectPath(path) || findSecret(path)) return [];
-    return [{ section: 'files', name: path.trim(), ok: whole(edits), failed: 0, red: 0, note: '' }];
-  });
-  return [...ofCommands, ...ofFiles].filter(({ ok, failed }) => ok + failed > 0);
+/** Nothing for a command that is not worth keeping, or a path that is outside the project or holds a secret. */
+function asEntry({ section, name: given, ...counts }: Counts): Entry[] {
+  const whole = (value: number): number => (value > 0 ? Math.min(Math.floor(value), 1e9) : 0);
+  const [ok, failed] = [whole(counts.ok), whole(counts.failed)];
+  const name =
+    section === 'commands'
+      ? usefulCommand(given)?.text
+      : isProjectPath(given) && !findSecret(given) && given.trim();
+  if (!name || ok + failed === 0) return [];
+  return [{ section, name, ok, failed, red: Math.min(whole(counts.red), failed), note: '' }];
 }
 
 function count(lines: Line[], added: Entry, combine: Combine): Line[] {

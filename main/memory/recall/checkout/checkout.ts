@@ -1,5 +1,6 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isRecord } from '../../../platform/json.ts';
 
 /** What a project's folder is known not to have. What it cannot tell counts as there. */
 interface Checkout {
@@ -69,10 +70,6 @@ function scriptNames(manifest: unknown): string[] | undefined {
   if (!isRecord(manifest)) return undefined;
   const { scripts = {} } = manifest;
   return isRecord(scripts) ? Object.keys(scripts) : undefined;
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function listingOf(root: string): Listing {

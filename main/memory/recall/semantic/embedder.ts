@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { messageOf, TacitError } from '../../../../shared/errors.ts';
 import type { SemanticStatus } from '../../../../shared/memory.ts';
@@ -40,6 +41,20 @@ export function openEmbedder(
   fetch?: EmbedderOptions['fetch'],
 ): Embedder {
   return createEmbedder({ cacheDir: modelCacheDir(env, home), fetch });
+}
+
+/** For the library and the command. A failure is reported and not thrown, so that memory works offline, by keyword. */
+export async function startEmbedder(
+  onStatus: (status: SemanticStatus) => void = warnOfFailure,
+): Promise<Embedder> {
+  const embedder = openEmbedder(process.env, homedir());
+  embedder.onStatus(onStatus);
+  await embedder.start({});
+  return embedder;
+}
+
+function warnOfFailure(status: SemanticStatus): void {
+  if (status.state === 'failed') process.emitWarning(`Tacit recalls by keyword only. ${status.reason}`);
 }
 
 export function createEmbedder(options: EmbedderOptions): Embedder {

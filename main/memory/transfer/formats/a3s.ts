@@ -1,9 +1,16 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { parseJson } from '../../../platform/json.ts';
+import { isRecord, parseJson } from '../../../platform/json.ts';
 import { classify } from '../../text/classify.ts';
-import { emptySource, readEach, readSourceText, refuseIfTooMany, refuseUnreadable } from '../source.ts';
+import {
+  emptySource,
+  NOT_JSON,
+  readEach,
+  readSourceText,
+  refuseIfTooMany,
+  refuseUnreadable,
+} from '../source.ts';
 import type { Source } from '../types.ts';
 
 const itemSchema = z.object({
@@ -18,21 +25,14 @@ const itemSchema = z.object({
 });
 
 export function isA3sItem(value: unknown): boolean {
-  return (
-    typeof value === 'object' &&
-    value !== null &&
-    ('memory_type' in value || ('content' in value && 'timestamp' in value))
-  );
+  return isRecord(value) && ('memory_type' in value || ('content' in value && 'timestamp' in value));
 }
 
 export function addA3sItem(source: Source, value: unknown, record: string): void {
   const item = itemSchema.safeParse(value).data;
   const status = item?.metadata?.['a3s.memory.status']?.trim().toLowerCase();
   if (!item) {
-    source.skipped.push({
-      record,
-      reason: value === undefined ? 'It is not valid JSON.' : 'It has no "content" text.',
-    });
+    source.skipped.push({ record, reason: value === undefined ? NOT_JSON : 'It has no "content" text.' });
   } else if (status === 'superseded' || status === 'tombstoned') {
     source.skipped.push({ record, reason: `a3s marks it as ${status}.` });
   } else {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { parseJson } from '../../../platform/json.ts';
 import { inSlices } from '../../../platform/pacing.ts';
-import { emptySource, linesOf, refuseIfTooMany, tooMany, Unreadable } from '../source.ts';
+import { emptySource, linesOf, NOT_JSON, refuseIfTooMany, tooMany, Unreadable } from '../source.ts';
 import type { Source } from '../types.ts';
 import { addA3sItem, isA3sItem } from './a3s.ts';
 import { addGraphRecord, isGraphRecord } from './mcp-memory.ts';
@@ -56,7 +56,11 @@ export async function readJson(given: string, name: string): Promise<Source> {
   const reader = READERS.find(({ recognises }) => sample.some(({ value }) => recognises(value)));
   if (!reader) throw refusal(whole === undefined ? BROKEN : FOREIGN);
   const source = emptySource(reader.format);
-  await inSlices(records, ({ value, record }) => reader.add(source, value, record));
+  await inSlices(records, ({ value, record }) =>
+    value === undefined
+      ? source.skipped.push({ record, reason: NOT_JSON })
+      : reader.add(source, value, record),
+  );
   return source;
 }
 

@@ -37,8 +37,7 @@ export async function readMarkdown(text: string, name: string, isKoda: boolean):
     }
   });
 
-  const { commands, files } = source.workLog;
-  return hasRules || commands.length + files.length > 0 ? { ...source, format: 'koda' } : source;
+  return hasRules || source.workLog.length > 0 ? { ...source, format: 'koda' } : source;
 }
 
 export async function readNotes(text: string): Promise<Note[]> {
@@ -61,12 +60,9 @@ export function factOf({ text, line, headings, leadIns }: Note, name: string): I
 
 /** Takes a line such as "`npm test` — 3 ok, 1 failed". False for any other. */
 export function addToWorkLog({ workLog }: Source, text: string): boolean {
-  const lines = parseLog(`- ${text}`);
-  const commands = entriesOf(lines, 'commands');
-  const files = entriesOf(lines, 'files');
-  for (const { name, ok, failed, red } of commands) workLog.commands.push({ command: name, ok, failed, red });
-  for (const { name, ok } of files) workLog.files.push({ path: name, edits: ok });
-  return commands.length + files.length > 0;
+  const entries = entriesOf(parseLog(`- ${text}`));
+  workLog.push(...entries);
+  return entries.length > 0;
 }
 
 function headingOf({ headings }: Note): string {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isRecord } from '../../../platform/json.ts';
 import { classify } from '../../text/classify.ts';
 import { refuseIfTooMany } from '../source.ts';
 import type { Source } from '../types.ts';
@@ -12,11 +13,7 @@ const entitySchema = z.object({
 const relationSchema = z.object({ from: name, to: name, relationType: name });
 
 export function isGraphRecord(value: unknown): boolean {
-  return (
-    typeof value === 'object' &&
-    value !== null &&
-    ['entityType', 'observations', 'relationType'].some((key) => key in value)
-  );
+  return isRecord(value) && ['entityType', 'observations', 'relationType'].some((key) => key in value);
 }
 
 /** Each observation and each relation of the MCP memory server's graph becomes one fact. */
@@ -40,9 +37,6 @@ export function addGraphRecord(source: Source, value: unknown, record: string): 
       else source.skipped.push({ record: where, reason: 'It has no text.' });
     }
   } else {
-    source.skipped.push({
-      record,
-      reason: value === undefined ? 'It is not valid JSON.' : 'It is neither an entity nor a relation.',
-    });
+    source.skipped.push({ record, reason: 'It is neither an entity nor a relation.' });
   }
 }

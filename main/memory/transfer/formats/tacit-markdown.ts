@@ -8,7 +8,7 @@ import { readGuard } from '../../guards/fields.ts';
 import { typeIn } from '../../store/files/fact.ts';
 import { oneLine } from '../../store/wording.ts';
 import { classify } from '../../text/classify.ts';
-import { commandLine, fileLine } from '../../work-log/log-file.ts';
+import { countsLine } from '../../work-log/log-file.ts';
 import { emptySource, linesOf, refuseIfTooMany } from '../source.ts';
 import type { ExportContents, Source } from '../types.ts';
 import { addToWorkLog } from './markdown.ts';
@@ -33,8 +33,9 @@ export function asMarkdown({ memories, workLog, rules }: ExportContents): string
   );
   const sections = [
     ...ofMemories,
-    ...section(HEADINGS.commands, workLog.commands.map(commandLine)),
-    ...section(HEADINGS.files, workLog.files.map(fileLine)),
+    ...(['commands', 'files'] as const).flatMap((kind) =>
+      section(HEADINGS[kind], workLog.filter((counts) => counts.section === kind).map(countsLine)),
+    ),
     ...section(HEADINGS.rules, rules.map(oneLine)),
   ];
   // One NUL would make the whole file binary data to its readers.

@@ -1,14 +1,17 @@
-// Tacit's JSON export, and the output of `tacit list --json`.
+// Tacit's JSON export, written and read, and the output of `tacit list --json`.
+
 import * as z from 'zod';
+import { groupBy } from '../../../../shared/group-by.ts';
 import { MEMORY_SCOPES, MEMORY_TYPES } from '../../../../shared/memory.ts';
+import { isRecord } from '../../../platform/json.ts';
 import { inSlices } from '../../../platform/pacing.ts';
 import { readGuard } from '../../guards/fields.ts';
 import { classify } from '../../text/classify.ts';
 import { emptySource, refuseIfTooMany, Unreadable } from '../source.ts';
-import type { Source } from '../types.ts';
+import type { ExportContents, Source } from '../types.ts';
 
-export const EXPORT_FORMAT = 'tacit-export';
-export const EXPORT_VERSION = 1;
+const EXPORT_FORMAT = 'tacit-export';
+const EXPORT_VERSION = 1;
 
 const optional = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T> | undefined> =>
   schema.nullish().transform((value) => value ?? undefined);
@@ -33,19 +36,13 @@ const memorySchema = z.object({
   updatedAt: optional(z.string()),
   quote: optional(z.string()),
   /** A damaged guard does not cost the memory. */
-  guard: z
-    .unknown()
-    .optional()
-    .transform((value) => readGuard(value).guard),
+  guard: optional(z.unknown()).transform((value) => readGuard(value).guard),
 });
-const commandSchema = z.object({ command: z.string(), ok: number, failed: number, red: number.optional() });
+const commandSchema = z.object({ command: z.string(), ok: number, failed: number, red: number.default(0) });
 const fileSchema = z.object({ path: z.string(), edits: number });
 
 /** Records are checked one by one, so that a bad one costs only itself. */
-const records = z
-  .array(z.unknown())
-  .nullish()
-  .transform((list) => list ?? []);
+const records = optional(z.array(z.unknown()));
 const exportSchema = z.object({
   version: z.coerce.number(),
   memories: z.array(z.unknown()),
@@ -53,40 +50,50 @@ const exportSchema = z.object({
   workLog: z.object({ commands: records, files: records }).nullish(),
 });
 
-export function isExport(value: unknown): boolean {
-  return z.object({ format: z.literal(EXPORT_FORMAT) }).safeParse(value).success;
+export function asJson({ memories, workLog: counts, rules }: ExportContents): string {
+  const sections = groupBy(counts, ({ section }) => section);
+  const workLog = {
+    commands:
+      sections
+        .get('commands')
+        ?.map(({ name, ok, failed, red }) => ({ command: name, ok, failed, red: red || undefined })) ?? [],
+    files: sections.get('files')?.map(({ name, ok }) => ({ path: name, edits: ok })) ?? [],
+  };
+  return `${JSON.stringify({ format: EXPORT_FORMAT, version: EXPORT_VERSION, memories, workLog, rules }, null, 2)}\n`;
 }
 
-export async function readExport(value: unknown): Promise<Source> {
-  const version = z.object({ version: z.coerce.number() }).safeParse(value).data?.version ?? 0;
-  if (version > EXPORT_VERSION) {
+export function isExport(value: unknown): value is Record<string, unknown> {
+  return isRecord(value) && value.format === EXPORT_FORMAT;
+}
+
+export async function readExport(value: Record<string, unknown>): Promise<Source> {
+  if (Number(value.version) > EXPORT_VERSION)
     throw new Unreadable('newer-format', 'A later release of Tacit exported it. Update Tacit to import it.');
-  }
   const { data, error } = exportSchema.safeParse(value);
   if (!data) throw new Unreadable('invalid-argument', `${faultOf(error)} Export it again.`);
 
   const source = emptySource('tacit');
-  async function fitting<T>(
-    what: string,
-    schema: z.ZodType<T>,
+  async function each<T>(
+    noun: string,
     list: unknown[] = [],
-  ): Promise<Map<string, T>> {
+    schema: z.ZodType<T>,
+    add: (item: T, record: string) => void,
+  ): Promise<void> {
     refuseIfTooMany(list.length);
-    const kept = new Map<string, T>();
     await inSlices(list.entries(), ([index, item]) => {
-      const parsed = schema.safeParse(item);
-      if (parsed.success) kept.set(`${what} ${index + 1}`, parsed.data);
-      else source.skipped.push({ record: `${what} ${index + 1}`, reason: faultOf(parsed.error) });
+      const [record, parsed] = [`${noun} ${index + 1}`, schema.safeParse(item)];
+      if (parsed.success) add(parsed.data, record);
+      else source.skipped.push({ record, reason: faultOf(parsed.error) });
     });
-    return kept;
   }
-
-  refuseIfTooMany(data.memories.length);
-  await inSlices(data.memories.entries(), ([index, item]) => addMemory(source, item, `memory ${index + 1}`));
-  for (const [record, text] of await fitting('rule', z.string(), data.rules))
-    source.rules.push({ record, text });
-  source.workLog.commands = [...(await fitting('command', commandSchema, data.workLog?.commands)).values()];
-  source.workLog.files = [...(await fitting('file', fileSchema, data.workLog?.files)).values()];
+  await each('memory', data.memories, z.unknown(), (item, record) => addMemory(source, item, record));
+  await each('rule', data.rules, z.string(), (text, record) => source.rules.push({ record, text }));
+  await each('command', data.workLog?.commands, commandSchema, ({ command, ...counts }) =>
+    source.workLog.push({ section: 'commands', name: command, ...counts }),
+  );
+  await each('file', data.workLog?.files, fileSchema, ({ path, edits }) =>
+    source.workLog.push({ section: 'files', name: path, ok: edits, failed: 0, red: 0 }),
+  );
   return source;
 }
 
@@ -94,15 +101,9 @@ export async function readExport(value: unknown): Promise<Source> {
 export function addMemory(source: Source, value: unknown, record: string): void {
   const { data, error } = memorySchema.safeParse(typeof value === 'string' ? { content: value } : value);
   // Only what Tacit listed has a scope.
-  if (data)
-    source.facts.push({
-      ...data,
-      type: data.type ?? classify(data.content),
-      record,
-      mayBeLong: data.scope !== undefined,
-    });
-  else
-    source.skipped.push({ record, reason: value === undefined ? 'It is not valid JSON.' : faultOf(error) });
+  const mayBeLong = data?.scope !== undefined;
+  if (data) source.facts.push({ ...data, type: data.type ?? classify(data.content), record, mayBeLong });
+  else source.skipped.push({ record, reason: faultOf(error) });
 }
 
 function faultOf(error: z.ZodError): string {

@@ -22,7 +22,7 @@ const EMPTY_WORDS = new Set(
   ),
 );
 
-export function isSentence(text: string): boolean {
+function isSentence(text: string): boolean {
   return SENTENCE_END.test(text);
 }
 
