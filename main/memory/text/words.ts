@@ -63,15 +63,22 @@ export function wordOf(spelling: string): string | undefined {
 }
 
 /**
- * A quick test that passes every spelling whose stem holds one of the pieces, and few others. Stemming cuts
- * an ending off, and besides that only adds a last "e", swaps a last "i" and "y", or shortens "bil" to "bl".
+ * Cuts a text down to the words whose stems hold one of the pieces, those that are not ASCII, and a few others.
+ * Stemming cuts an ending off, and besides that only adds a last "e", swaps a last "i" and "y", or shortens "bil" to "bl".
  */
-export function stemMayHold(pieces: string[]): (spelling: string) => boolean {
-  const sources = pieces.map((piece) =>
-    piece.replaceAll('+', '\\+').replace(/e$/, '').replace(/[iy]$/, '[iy]').replace(/bl$/, 'bi?l'),
-  );
+export function cutToStems(pieces: string[]): (text: string) => string {
+  // Plain alternatives, without classes, are the ones that V8 merges into a tree.
+  const sources = pieces.flatMap((piece) => {
+    const start = piece.replaceAll('+', '\\+').replace(/e$/, '');
+    return [start.replace(/i$/, 'y').replace(/bl$/, 'bil'), start.replace(/y$/, 'i')];
+  });
   const holds = new RegExp(sources.join('|'));
-  return (spelling) => holds.test(spelling) || IRREGULAR_FORMS.has(spelling) || STOP_WORDS.has(spelling);
+  for (const [form, word] of IRREGULAR_FORMS) if (holds.test(word)) sources.push(form);
+  const wanted = new RegExp(
+    `(?<!\\S)\\S*?(?:${[...new Set(sources), NOT_ASCII.source].join('|')})\\S*`,
+    'gi',
+  );
+  return (text) => text.match(wanted)?.join(' ') ?? '';
 }
 
 export function wordsOfRun(run: string): string[] {

@@ -43,13 +43,17 @@ test('after any changes, the index ranks as a new one would, and a limit only cu
 test('an index built for one query ranks as a full one does', () => {
   const root = fc.constantFrom(
     ...'sensi possib sta rel happ pla deplo tr hop siz val ran c++ x 41 测试 getUser the'.split(' '),
+    ..."Dependenc pnpm commit cach Wrote writ café cafe ｔｅｓｔ src/App.tsx don't".split(' '),
   );
   const ending = fc.constantFrom(
     '',
     ...'e y s ies ied ing ed ble bly bility ility ational ation izer ivity ency ys'.split(' '),
   );
   const inflected = fc.tuple(root, ending).map((parts) => parts.join(''));
-  const words = fc.array(inflected, { minLength: 1, maxLength: 12 }).map((all) => all.join(' '));
+  const gap = fc.constantFrom(' ', ', ', '-', '\n', '\u00a0');
+  const words = fc
+    .array(fc.tuple(inflected, gap), { minLength: 1, maxLength: 12 })
+    .map((all) => all.flat().join(''));
   const property = fc.property(fc.array(words), words, (contents, message) => {
     const query = parseQuery(message);
     const memories = contents.map((content, id) => memoryOf(content, { id: String(id) }));

@@ -1,5 +1,8 @@
+import { cutToStems } from '../../text/words.ts';
 import type { Query } from '../query.ts';
+import { fragmentsOf } from './fragment-index.ts';
 import { QueryScores, type WeightedTerm } from './query-scores.ts';
+import { wordsUnder } from './topics.ts';
 import { type Term, Vocabulary } from './vocabulary.ts';
 
 /** What a match is worth beside one of a whole word. */
@@ -10,25 +13,29 @@ const LIGHT_WEIGHT = 0.3;
 /** BM25 over an inverted index. Adding a text costs its own words, whatever the size of the index. */
 export class TextIndex {
   size = 0;
-  readonly #vocabulary: Vocabulary;
+  readonly #vocabulary = new Vocabulary();
+  readonly #cut: (text: string) => string;
+  /** In UTF-8 bytes, which are known without reading the words, and weigh English and Chinese much alike. */
   readonly #lengths: number[] = [];
   readonly #scores = new QueryScores(this.#lengths);
   #totalLength = 0;
 
+  /** With `only`, it answers no other query, and is spared the words that this one cannot match. */
   constructor(only?: Query) {
-    this.#vocabulary = new Vocabulary(only);
+    this.#cut = only ? cutToStems(piecesOf(only)) : (text) => text;
   }
 
   /** Returns the text's slot. Slots count up from 0, and none is used twice. */
   add(text: string): number {
-    const length = this.#vocabulary.add(text, this.#lengths.length);
+    const length = Buffer.byteLength(text);
+    this.#vocabulary.add(this.#cut(text), this.#lengths.length);
     this.size++;
     this.#totalLength += length;
     return this.#lengths.push(length) - 1;
   }
 
   remove(text: string, slot: number): void {
-    this.#vocabulary.remove(text, slot);
+    this.#vocabulary.remove(this.#cut(text), slot);
     this.size--;
     this.#totalLength -= this.#lengths[slot] as number;
   }
@@ -68,4 +75,10 @@ export class TextIndex {
   #rarity({ memories }: Term): number {
     return Math.log(1 + (this.size - memories + 0.5) / (memories + 0.5));
   }
+}
+
+/** A word matches the query only if it holds one of these. */
+function piecesOf({ words, lightWords, topics }: Query): string[] {
+  const fragments = words.flatMap(fragmentsOf).map((fragment) => fragment.trim());
+  return [...words, ...fragments, ...lightWords, ...topics.flatMap(wordsUnder)];
 }

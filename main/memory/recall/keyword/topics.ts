@@ -1,10 +1,8 @@
 import { TOPIC_TABLE } from './topic-table.ts';
 
 const LINES = TOPIC_TABLE.trim().split('\n');
-const TOPICS_OF = {
-  memory: readTable(LINES.map((line) => line.replace(/\|.*/, ''))),
-  message: readTable(LINES),
-};
+const MEMORY_LINES = LINES.map((line) => line.replace(/\|.*/, ''));
+const TOPICS_OF = { memory: readTable(MEMORY_LINES), message: readTable(LINES) };
 const ENDING = /(?:ing|ed|es|s)$/;
 const SHORTEST_BASE = 3;
 const NONE: readonly string[] = [];
@@ -21,11 +19,17 @@ export function topicsOf(word: string, side: keyof typeof TOPICS_OF): readonly s
   return table.get(base) ?? table.get(`${base}e`) ?? table.get(respelt) ?? NONE;
 }
 
+/** The words that put a memory under a topic, without their endings. */
+export function wordsUnder(topic: string): string[] {
+  return MEMORY_LINES[Number(topic.slice(1))]?.match(/\S+/g) ?? [];
+}
+
 function readTable(lines: string[]): ReadonlyMap<string, string[]> {
   const topics = new Map<string, string[]>();
   for (const [place, line] of lines.entries()) {
+    const topic = [`#${place}`];
     for (const word of line.match(/[^ |]+/g) ?? [])
-      topics.set(word, [...(topics.get(word) ?? []), `#${place}`]);
+      topics.set(word, topics.get(word)?.concat(topic) ?? topic);
   }
   return topics;
 }

@@ -1,5 +1,4 @@
-import { isUnspaced, runsOf, spellingsOf, stemMayHold, wordOf } from '../../text/words.ts';
-import type { Query } from '../query.ts';
+import { isUnspaced, runsOf, spellingsOf, wordOf } from '../../text/words.ts';
 import { FragmentIndex, fragmentsOf } from './fragment-index.ts';
 import { topicsOf } from './topics.ts';
 
@@ -27,8 +26,6 @@ const CLOSE_LIKENESS = 0.5;
 const HAS_FRAGMENTS = /^\D{2,24}$/;
 
 const NO_SLOTS: number[] = [];
-/** Stands for each word that the only query cannot match. They still count towards a text's length. */
-const UNASKED = '#';
 
 /** The words of all memories. Fragments are indexed once a word, not once a memory, which keeps them cheap. */
 export class Vocabulary {
@@ -42,27 +39,17 @@ export class Vocabulary {
    * index, and most terms are never asked for. So a term collects its slots from here when it first is.
    */
   readonly #log: number[] = [0];
-  readonly #mayBeAsked?: (spelling: string) => boolean;
 
-  /** With `only`, it answers no other query, and is spared stemming most words. */
-  constructor(only?: Query) {
-    const pieces = only?.words.flatMap((word) => [word, ...fragmentsOf(word).map((piece) => piece.trim())]);
-    this.#mayBeAsked = only && pieces && stemMayHold([...pieces, ...only.lightWords]);
-  }
-
-  /** Notes a text's words and topics under a slot that is higher than all before. Returns how many there are. */
-  add(text: string, slot: number): number {
-    const log = this.#log;
-    const start = log.length;
+  /** Notes a text's words and topics under a slot that is higher than all before. */
+  add(text: string, slot: number): void {
     const runs = runsOf(text);
     for (let i = 0; i < runs.length; i++) {
       const terms = this.#termsOf(runs[i] as string);
       for (let j = 0; j < terms.length; j++) {
         const term = terms[j] as Term;
-        term.logged = log.push(slot, term.logged) - 2;
+        term.logged = this.#log.push(slot, term.logged) - 2;
       }
     }
-    return (log.length - start) / 2;
   }
 
   remove(text: string, slot: number): void {
@@ -123,7 +110,7 @@ export class Vocabulary {
   #learn(run: string): Term[] {
     const terms: Term[] = [];
     for (const spelling of spellingsOf(run)) {
-      const word = this.#mayBeAsked?.(spelling) === false ? UNASKED : wordOf(spelling);
+      const word = wordOf(spelling);
       if (word) terms.push(this.#terms.get(word) ?? this.#newTerm(word));
       for (const topic of topicsOf(spelling, 'memory'))
         terms.push(this.#terms.get(topic) ?? this.#newTerm(topic));
