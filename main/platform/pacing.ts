@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 
-const SLICE_MS = 8;
+/** Several loops may each take a slice, and a garbage collection its turn, before a timer gets to run. */
+const SLICE_MS = 4;
 
 /** The first use of `performance` would load a dozen of Node's modules. */
 const now = (): number => process.uptime() * 1_000;

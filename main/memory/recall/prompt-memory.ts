@@ -1,13 +1,11 @@
 import { type Memory, type MemoryRef, refKey, refOf } from '../../../shared/memory.ts';
-import { inSlices } from '../../platform/pacing.ts';
 import type { Decisions } from '../review/decisions.ts';
 import type { Collection } from '../store/collection.ts';
 import type { PromptMemory } from '../types.ts';
 import { byRecency } from './memory-text.ts';
-import { lineText } from './prompt-entry.ts';
 import { isSmallTalk, startAndEndOf } from './query.ts';
 import { buildRecallBlock, recallLimit } from './recall-block.ts';
-import { buildStandingBlock, MAX_ENTRIES } from './standing-block.ts';
+import { buildStandingBlock, readAhead } from './standing-block.ts';
 import { topItems } from './top-items.ts';
 import { memoriesNaming } from './touched.ts';
 import type { OutdatedCheck, Recall, RecallBlock, StandingBlock } from './types.ts';
@@ -90,12 +88,7 @@ export function createPromptMemory({
   return {
     async standing(window) {
       await Promise.all([...collections.map((collection) => collection.refresh()), decisions?.refresh()]);
-      // The search for secrets in the likeliest entries is done in slices, so that the first block stalls nothing.
-      if (!standing)
-        await inSlices(
-          collections.flatMap((collection) => collection.all().slice(-MAX_ENTRIES)),
-          lineText,
-        );
+      await readAhead(collections, outdated);
       return currentStanding(window).block;
     },
 
