@@ -13,7 +13,7 @@ import {
   unreadable,
   whyNotToOpen,
 } from './disk.ts';
-import { type Fact, factText, parseFact, type Reading, readFact } from './fact.ts';
+import { type Fact, factText, isParsedFrom, parseFact, type Reading, readFact } from './fact.ts';
 import { fileOf, idOf, isIgnored, whyCopy } from './file-names.ts';
 
 const LIMIT = { bytes: 256 * 1024, name: '256 KB' };
@@ -104,7 +104,8 @@ export class FactFolder {
   }
 
   #read(id: string, stats: Stats): void | Promise<void> {
-    if (isUnchanged(this.files.get(id)?.stamp, stats)) return;
+    const known = this.files.get(id);
+    if (isUnchanged(known?.stamp, stats)) return;
     const cached = this.cached?.get(id);
     if (cached && isUnchanged(cached.stamp, stats)) return this.#record(id, cached, undefined);
 
@@ -116,7 +117,8 @@ export class FactFolder {
       if (typeof reading === 'string') this.#record(id, { stamp }, reading);
       else this.#record(id, { stamp, fact: reading }, undefined);
     };
-    const reading = whyNotToOpen(stats, LIMIT) ?? readFactFile(this.pathOfFact(id), stats.mtimeMs);
+    const reading =
+      whyNotToOpen(stats, LIMIT) ?? readFactFile(this.pathOfFact(id), stats.mtimeMs, known?.fact);
     return reading instanceof Promise ? reading.then(record) : record(reading);
   }
 
@@ -134,9 +136,11 @@ export function readText(path: string): string | undefined {
   return readPlainUtf8(path) ?? factText(readFileSync(path));
 }
 
-function readFactFile(path: string, modifiedMs: number): Reading | Promise<Reading> {
+function readFactFile(path: string, modifiedMs: number, known?: Fact): Reading | Promise<Reading> {
   const text = readPlainUtf8(path);
-  return text === undefined ? readFact(readFileSync(path), modifiedMs) : parseFact(text, modifiedMs);
+  if (text === undefined) return readFact(readFileSync(path), modifiedMs);
+  // Each saved file is read a second time, once its times can be trusted.
+  return known && isParsedFrom(known, text) ? known : parseFact(text, modifiedMs);
 }
 
 /** Reading as UTF-8 takes Node's fast path. Undefined at any sign that the bytes need a closer look. */

@@ -32,7 +32,7 @@ const MAX_FRONT_MATTER_LINES = 30;
 /** Every scalar is a string in this schema, so that `1.10` is written back as it was typed. */
 const SCHEMA = { schema: 'failsafe', uniqueKeys: false, logLevel: 'silent' } as const;
 /** One value a line, quoted as JSON, which `readLines` takes without the library. */
-const STYLE = { lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: false };
+const STYLE = { lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: false, directives: false };
 /** Text that no YAML reader, of any version, takes for a number, a date or a keyword. */
 const PLAIN = /^(?!(?:true|false|null|yes|no|on|off|y|n)$)\p{L}[\p{L}\p{M}\p{N} _.,/()'+=;?!@%…，。、-]*$/iu;
 /** JSON leaves these as they are, but YAML bars them or breaks lines at them. */
@@ -118,12 +118,13 @@ function nameOf(name: unknown, { id, content }: StoredMemory, earlier: Earlier |
 
 /** Gives a key its value in place, or removes it. The comments on whatever is replaced stay. */
 function set(map: YAMLMap, key: string, value: Scalar | YAMLSeq | YAMLMap | undefined): void {
-  const pairs = map.items.filter((pair) => String(pair.key) === key);
+  const pairs = map.items.filter((pair) => (isScalar(pair.key) ? pair.key.value : pair.key) === key);
   const kept = value && pairs.shift();
   if (kept && kept.value !== value)
     value.comment = takeComments(kept.value).join(' #').replaceAll('\n', ' #');
   if (kept) kept.value = value;
   else if (value) map.items.push(new Pair(new Scalar(key), value));
+  if (pairs.length === 0) return;
   map.items = map.items.filter((pair) => !pairs.includes(pair));
   const comments = pairs.flatMap((pair) => [...takeComments(pair.key), ...takeComments(pair.value)]);
   if (comments.length > 0) map.comment = [map.comment, ...comments].filter(Boolean).join('\n');

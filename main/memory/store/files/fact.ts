@@ -64,6 +64,11 @@ export function parseFact(text: string | undefined, modifiedMs: number): Reading
   return fields instanceof Promise ? fields.then((read) => (read ? build(read) : ALIAS_BOMB)) : build(fields);
 }
 
+/** Whether parsing this text would give the same fact. A date that is not in the text came from the file's time. */
+export function isParsedFrom({ state, version, updatedAt }: Fact, text: string): boolean {
+  return state === 'intact' && text.includes(updatedAt) && version === checksum(text + updatedAt);
+}
+
 /** Markers in a block of code are taken for an example. */
 function hasConflict(body: string): boolean {
   return CONFLICT_MARKER.test(body) && CONFLICT_MARKER.test(body.replace(FENCED_CODE, ''));
