@@ -1,10 +1,12 @@
 // A look at the guards that opens no store, for a hook that runs before every tool call of another agent.
 // It can only rule a call out. What it cannot rule out is for the open project to judge.
+
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { type GuardedCall, type GuardRule, isLive } from '../../shared/guard.ts';
 import { MEMORY_SCOPES, type MemoryScope } from '../../shared/memory.ts';
+import { attempt } from '../platform/attempt.ts';
 import { mayStop } from './guards/match.ts';
 import { locateProject, memoriesRoot, personalDir } from './project/location.ts';
 import { CACHE_DIR, GUARD_CACHE, isSettled, STATE_DIR, statIfPresent } from './store/files/disk.ts';
@@ -56,15 +58,11 @@ export async function glanceAtGuards(folder: string, root: string, calls: Guarde
 }
 
 function cachedGuards(dir: string, stamp: string | undefined): GuardCache['guarded'] | undefined {
-  try {
-    const path = join(dir, STATE_DIR, CACHE_DIR, GUARD_CACHE);
-    const cache: GuardCache | undefined = statIfPresent(path)?.isFile()
-      ? JSON.parse(readFileSync(path, 'utf8'))
-      : undefined;
-    return stamp && cache?.stamp === stamp && Array.isArray(cache.guarded) ? cache.guarded : undefined;
-  } catch {
-    return undefined;
-  }
+  const path = join(dir, STATE_DIR, CACHE_DIR, GUARD_CACHE);
+  const cache: GuardCache | undefined = attempt(
+    () => statIfPresent(path)?.isFile() && JSON.parse(readFileSync(path, 'utf8')),
+  );
+  return stamp && cache?.stamp === stamp && Array.isArray(cache.guarded) ? cache.guarded : undefined;
 }
 
 /** Differs whenever a fact's file does, which is how a hand edit holds at once. Undefined if that cannot be told. */

@@ -17,7 +17,7 @@ import type { Sync } from './sync/types.ts';
 import type { ProjectMemory, Relinked, RelinkOffer } from './types.ts';
 
 // What needs no open project: the process's storage root and embedder, and pure functions on text.
-export { withoutSecrets as withoutTurnSecrets } from './extraction/turn-secrets.ts';
+export { withoutTurnSecrets } from './extraction/turn-secrets.ts';
 export { openEmbedder } from './recall/semantic/embedder.ts';
 export { withoutSecrets } from './recall/without-secrets.ts';
 export { HEARD_FOLDER } from './store/collection.ts';
@@ -136,7 +136,7 @@ export function openPersonal({
 
 /** Search over one project's stored chats. It reads no memory, so it also works with memory off. */
 export async function openChatIndex(source: ChatSource): Promise<ChatIndex> {
-  return new (await import('./chats/chat-index.ts')).LiveChatIndex(source);
+  return new (await import('./chats/chat-index.ts')).ChatIndex(source);
 }
 
 /** `signal` stops whatever it is doing. */

@@ -6,7 +6,7 @@ import { TextIndex } from '../recall/keyword/text-index.ts';
 import { parseQuery } from '../recall/query.ts';
 import { topItems } from '../recall/top-items.ts';
 import { blockOf, entryFor, lineAround } from './excerpts.ts';
-import type { ChatHit, ChatIndex, ChatSource, ChatText, Passage } from './types.ts';
+import type { ChatHit, ChatSource, ChatText, Passage } from './types.ts';
 
 const MAX_HITS = 50;
 const MAX_PER_CHAT = 3;
@@ -20,7 +20,7 @@ const bestFirst = (a: Scored, b: Scored): number =>
   b.score - a.score || b.passage.at.localeCompare(a.passage.at);
 
 /** Reads a chat when it is first searched, and again only after it has changed. Nothing is stored. */
-export class LiveChatIndex implements ChatIndex {
+export class ChatIndex {
   readonly #source: ChatSource;
   readonly #texts = new TextIndex();
   /** By slot. */
@@ -31,6 +31,7 @@ export class LiveChatIndex implements ChatIndex {
     this.#source = source;
   }
 
+  /** For the user, who can open every chat anyway: the best places in the chats that hold all the words. */
   async find(query: string): Promise<ChatHit[]> {
     const { words, lightWords } = parseQuery(query);
     const ranked = await this.#rank([...words, ...lightWords], 'all', () => true);
@@ -41,9 +42,10 @@ export class LiveChatIndex implements ChatIndex {
     });
   }
 
+  /** For a model: the best places in the chats but `chatId` that hold any of the words, and that it may read. */
   async findForModel(
     query: string,
-    { chatId: own, limit, forgets }: Parameters<ChatIndex['findForModel']>[1],
+    { chatId: own, limit, forgets }: { chatId: string; limit: number; forgets: Forgets },
   ): Promise<ChatPassageRef[]> {
     const mayRead = (passage: Passage): boolean => passage.withMemory && passage.chatId !== own;
     const byTurn = new Map<string, ChatPassageRef>();
@@ -55,6 +57,7 @@ export class LiveChatIndex implements ChatIndex {
     return [...byTurn.values()];
   }
 
+  /** The block for these places, as far as a model may read them now. Empty if nothing is left. */
   render(places: readonly ChatPassageRef[], query: string, forgets: Forgets): string {
     return blockOf(
       places.map(({ chatId, itemId }) =>

@@ -1,5 +1,4 @@
 import type { ChatPassageRef } from '../../../shared/chat.ts';
-import type { Forgets } from '../forget/keep-out/records.ts';
 
 /** A message, a reply, or a tool call with the reason that it was denied for. */
 export interface Passage extends ChatPassageRef {
@@ -31,14 +30,4 @@ export interface ChatHit extends ChatPassageRef {
   score: number;
 }
 
-export interface ChatIndex {
-  /** For the user, who can open every chat anyway: the best places in the chats that hold all the words. */
-  find(query: string): Promise<ChatHit[]>;
-  /** For a model: the best places in the chats but `chatId` that hold any of the words, and that it may read. */
-  findForModel(
-    query: string,
-    options: { chatId: string; limit: number; forgets: Forgets },
-  ): Promise<ChatPassageRef[]>;
-  /** The block for these places, as far as a model may read them now. Empty if nothing is left. */
-  render(places: readonly ChatPassageRef[], query: string, forgets: Forgets): string;
-}
+export type { ChatIndex } from './chat-index.ts';

@@ -3,7 +3,7 @@ import { agrees, isQuestion, soundsLasting } from '../text/cues.ts';
 import { PLEASANTRIES, UNSPACED_PLEASANTRIES } from '../text/lexicon.ts';
 import { sentencesOf } from '../text/sentences.ts';
 import { pastedText, typedText } from '../text/typed-text.ts';
-import { withoutSecrets } from './turn-secrets.ts';
+import { withoutTurnSecrets } from './turn-secrets.ts';
 import type { Turn } from './types.ts';
 
 export const MAX_EXCHANGE_LENGTH = 8_000;
@@ -52,7 +52,7 @@ function shorten(text: string, length: number): string {
 export function exchangeOf(turn: Pick<Turn, 'user' | 'assistant' | 'previous'>): Exchange {
   // Text that came through a web page or a chat program has no-break spaces for plain ones.
   const user = turn.user.replace(/[\u00a0\u202f]/g, ' ');
-  const safe = withoutSecrets({ user, assistant: turn.assistant, previous: turn.previous ?? '' });
+  const safe = withoutTurnSecrets({ user, assistant: turn.assistant, previous: turn.previous ?? '' });
 
   let room = MAX_EXCHANGE_LENGTH;
   const fit = (cut: typeof shorten, text: string, most: number): string => {

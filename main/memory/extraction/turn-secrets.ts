@@ -13,7 +13,7 @@ interface Speakers {
   previous: string;
 }
 
-export function withoutSecrets(turn: Speakers): Speakers {
+export function withoutTurnSecrets(turn: Speakers): Speakers {
   const [user = '', assistant = '', previous = ''] = redactTogether(
     [turn.user, turn.assistant, turn.previous],
     answeredSecrets(turn.previous, turn.user),

@@ -1,10 +1,11 @@
-import { type GuardedMemory, isLive } from '../../../shared/guard.ts';
+import { describeRule, type GuardedMemory, isLive } from '../../../shared/guard.ts';
 import type { MemoryRef } from '../../../shared/memory.ts';
+import { oneLine } from '../../platform/command-text.ts';
 import type { LastGiven } from '../recall/last-given.ts';
+import { withoutSecrets } from '../recall/without-secrets.ts';
 import { type Collections, joinCollections, refreshAll } from '../store/scopes.ts';
 import { checkedGuard } from './fields.ts';
 import { stopping, stops } from './match.ts';
-import { reasonsOf } from './refusal.ts';
 import type { Guards } from './types.ts';
 
 interface GuardParts {
@@ -37,4 +38,20 @@ export function createGuards({ folder, collections, lastGiven }: GuardParts): Gu
     wouldStop: async (rule, call) => stops(checkedGuard(rule), call, folder),
     suggest: async (rule, corrected) => (await import('./suggest.ts')).suggestGuard(rule, corrected, folder),
   };
+}
+
+const MAX_NAMED = 3;
+const MAX_WORDS_LENGTH = 600;
+
+/** What a model is told of the memories that stopped its call: what the guard stops, and why, as the user put it. */
+function reasonsOf(memories: readonly GuardedMemory[]): string {
+  return memories
+    .slice(0, MAX_NAMED)
+    .map(withoutSecrets)
+    .map(({ guard, content, quote = content }) => {
+      const [rule, said] = [oneLine(content, MAX_WORDS_LENGTH), oneLine(quote, MAX_WORDS_LENGTH)];
+      const saved = said.toLowerCase().includes(rule.toLowerCase()) ? '' : ` It is saved as: “${rule}”`;
+      return `The guard stops ${describeRule(guard)}. The user's words: “${said}”${saved}`;
+    })
+    .join('\n');
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { attempt } from '../../platform/attempt.ts';
 import { realPath, repositoryOf } from '../../platform/git.ts';
 import { decodeText } from '../../platform/text.ts';
 
@@ -55,15 +56,12 @@ export function locationAt(dir: string, folder: string): ProjectLocation {
   return { dir, memoryDir: join(dir, 'memory'), learningDir: join(dir, 'learning'), folder };
 }
 
+/** The file is ZCode's, and is most often absent or silent on storage. */
 function configuredRoot(home: string): string | undefined {
-  try {
-    const text = decodeText(readFileSync(join(home, '.zcode', 'cli', 'config.json')))?.text ?? '';
-    const dir: unknown = JSON.parse(text).storage.dir;
-    if (typeof dir !== 'string' || !dir.trim()) return undefined;
-    // A relative path must not follow the working directory into a repository.
-    return dir.trim().startsWith('~') ? dir.trim() : resolve(home, dir.trim());
-  } catch {
-    // The file is ZCode's, and is most often absent or silent on storage.
-    return undefined;
-  }
+  const file = join(home, '.zcode', 'cli', 'config.json');
+  const dir: string | undefined = attempt(() =>
+    JSON.parse(decodeText(readFileSync(file))?.text ?? '').storage.dir.trim(),
+  );
+  // A relative path must not follow the working directory into a repository.
+  return !dir || dir.startsWith('~') ? dir : resolve(home, dir);
 }

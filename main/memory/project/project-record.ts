@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, TacitError } from '../../../shared/errors.ts';
+import { attempt } from '../../platform/attempt.ts';
 import { readIfPresent, renamePatiently, storageError, writeAtomic } from '../../platform/files.ts';
 import {
   type Fingerprint,
@@ -58,13 +59,9 @@ async function setAside(path: string, suffix: 'damaged' | 'set-aside'): Promise<
 
 /** Undefined if there is none, as in a directory that ZCode made, or if it is damaged. */
 export async function readRecord(dir: string): Promise<ProjectRecord | undefined> {
-  try {
-    const bytes = await readIfPresent(join(dir, RECORD_FILE));
-    const { folder, fingerprint } = JSON.parse((bytes && decodeText(bytes)?.text) ?? '{}');
-    return typeof folder === 'string' && isFingerprint(fingerprint) ? { folder, fingerprint } : undefined;
-  } catch {
-    return undefined;
-  }
+  const bytes = await readIfPresent(join(dir, RECORD_FILE)).catch(() => undefined);
+  const { folder, fingerprint } = (bytes && attempt(() => JSON.parse(decodeText(bytes)?.text ?? ''))) ?? {};
+  return typeof folder === 'string' && isFingerprint(fingerprint) ? { folder, fingerprint } : undefined;
 }
 
 export function isSetAside(dir: string): boolean {

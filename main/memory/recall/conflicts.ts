@@ -1,12 +1,14 @@
 // Tells when two memories say the opposite about the same thing. It goes by words, so it finds "always" against
-// "never" and "A, not B" against "B, not A", and, with values.ts, two values for one thing. A conflict is only ever pointed out.
+// "never" and "A, not B" against "B, not A", and, with other-values.ts, two values for one thing.
+// A conflict is only ever pointed out.
 
 import { type Memory, refKey } from '../../../shared/memory.ts';
+import { oncePer } from '../../platform/on-first-use.ts';
 import { stanceOf } from '../text/stance.ts';
 import { wordSet } from '../text/words.ts';
+import { otherValues } from './other-values.ts';
 import { COMPARED_LENGTH, overlap, topicWords } from './overlap.ts';
 import type { KeptBoth } from './types.ts';
-import { otherValues } from './values.ts';
 
 /** The share of words that two memories need in common to be about the same thing. */
 export const SAME_SUBJECT = 0.75;
@@ -29,36 +31,26 @@ interface Position {
   order: string | undefined;
 }
 
-const subjects = new WeakMap<Memory, Set<string>>();
-const positions = new WeakMap<Memory, Position>();
-
 const plainlyPut = ({ content }: Memory): string =>
   content.slice(0, COMPARED_LENGTH).replace(RULED_OUT, ' no $1').replace(TURNS_OFF, 'no');
 
 /** Read only for memories that share a subject, which few do. */
-function positionOf(memory: Memory): Position {
-  const known = positions.get(memory);
-  if (known) return known;
+const positionOf = oncePer((memory: Memory): Position => {
   const [text, subject] = [plainlyPut(memory), subjectOf(memory)];
   const { affirmed, denied, rejected } = stanceOf(text);
   const secondNegative = DOUBLE_NEGATIVE.exec(text)?.[1]?.toLowerCase();
   const turnedDown = secondNegative ? [] : [...denied, ...rejected];
   const against = new Set(turnedDown.filter((word) => subject.has(word) && !affirmed.has(word)));
   const orders = secondNegative === 'before' ? ['after'] : denied.size > 0 ? null : text.match(ORDER);
-  const position = { against, order: orders?.length === 1 ? orders[0]?.toLowerCase() : undefined };
-  positions.set(memory, position);
-  return position;
-}
+  return { against, order: orders?.length === 1 ? orders[0]?.toLowerCase() : undefined };
+});
 
 /** What a memory is about, whether it is for or against. */
-export function subjectOf(memory: Memory): Set<string> {
-  const known = subjects.get(memory);
-  if (known) return known;
+export const subjectOf = oncePer((memory: Memory): Set<string> => {
   const subject = topicWords(plainlyPut(memory));
   for (const word of FOR_OR_AGAINST) subject.delete(word);
-  subjects.set(memory, subject);
   return subject;
-}
+});
 
 /** A memory about the same thing must hold one of these words, so no other needs comparing. */
 export function rarestWords(memory: Memory, frequencyOf: (word: string) => number): string[] {
@@ -90,11 +82,7 @@ export function conflictWarnings(
 ): (memory: Memory) => string | undefined {
   const holders = new Map<string, Memory[]>();
   for (const other of others) {
-    for (const word of subjectOf(other)) {
-      const known = holders.get(word);
-      if (known) known.push(other);
-      else holders.set(word, [other]);
-    }
+    for (const word of subjectOf(other)) if (!holders.get(word)?.push(other)) holders.set(word, [other]);
   }
   const withOtherValue = otherValues(others);
   return (memory) => {

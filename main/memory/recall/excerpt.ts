@@ -16,24 +16,25 @@ export function excerpt(text: string, maxTokens: number, focus: string): string 
   return `${start > 0 ? `${CUT} ` : ''}${shown.trim()}${isCut ? ` ${CUT}` : ''}`;
 }
 
+/** Stems that can be looked for in a text as it is written: "library" gives "librar", and not "librari". */
+export function literalStems(query: string): string[] {
+  return [...new Set(contentWords(query))].map((stem) => stem.replace(/(?<=...)i$/, ''));
+}
+
 function bestPassage(text: string, focus: string): { start: number; end: number } {
-  // A stem's last letter may not be in the word ("librari"). Looking for the rest spares stemming the text.
-  const stems = [...new Set(contentWords(focus))].map((word) => word.replace(/(?<=...)i$/, ''));
   const passages = [...text.matchAll(PASSAGE)].map(({ 0: passage, index }) => ({
     start: index,
     end: index + passage.length,
     lower: passage.toLowerCase(),
     score: 0,
   }));
-  for (const stem of stems) {
+  for (const stem of literalStems(focus)) {
     const holders = passages.filter(({ lower }) => lower.includes(stem));
     for (const holder of holders) holder.score += 1 / holders.length;
   }
-  return passages.reduce((best, next) => (next.score > best.score ? next : best), {
-    start: 0,
-    end: 0,
-    score: 0,
-  });
+  return (
+    passages.toSorted((a, b) => b.score - a.score).find(({ score }) => score > 0) ?? { start: 0, end: 0 }
+  );
 }
 
 function longestStart(text: string, maxTokens: number): string {

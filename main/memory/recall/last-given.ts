@@ -6,12 +6,14 @@ import {
   type MemoryScope,
 } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
+import { oncePer } from '../../platform/on-first-use.ts';
 import { inSlices } from '../../platform/pacing.ts';
 import { type Collections, tokenOf } from '../store/scopes.ts';
 import { formatStateMap, readStateMap } from '../store/state-map.ts';
 
 const FILE = 'last-given.json';
 const FLUSH_DELAY_MS = 2_000;
+const tokenOnce = oncePer(tokenOf);
 
 interface Use {
   lastGivenAt?: string;
@@ -27,23 +29,23 @@ export interface LastGiven {
 }
 
 export function trackLastGiven(collections: Collections, clock: Clock): LastGiven {
-  const pending: Record<MemoryScope, Map<string, string>> = { project: new Map(), personal: new Map() };
-  const tokens = new WeakMap<Memory, string>();
+  const unsaved: { ref: MemoryRef; what: keyof MemoryCounts; at: string }[] = [];
   let timer: NodeJS.Timeout | undefined;
   let writing = Promise.resolve();
 
-  /** What is stored, with `unsaved` added to it. */
-  async function usesIn(scope: MemoryScope, unsaved = [...pending[scope]]): Promise<Map<string, string>> {
-    const uses = await readStateMap(collections[scope].state, FILE);
-    for (const [token, more] of unsaved) uses.set(token, sum(parseUse(uses.get(token)), parseUse(more)));
-    return uses;
-  }
+  const usesIn = (scope: MemoryScope): Promise<Map<string, string>> =>
+    readStateMap(collections[scope].state, FILE);
 
-  async function save(scope: MemoryScope, dropped: Memory[]): Promise<void> {
-    const unsaved = [...pending[scope]];
-    if (unsaved.length === 0 && dropped.length === 0) return;
-    pending[scope].clear();
-    const uses = await usesIn(scope, unsaved);
+  async function save(scope: MemoryScope, events: typeof unsaved, dropped: Memory[]): Promise<void> {
+    if (events.length === 0 && dropped.length === 0) return;
+    const uses = await usesIn(scope);
+    await inSlices(events, ({ ref, what, at }) => {
+      const token = tokenOf(ref);
+      const { lastGivenAt = '', counts } = parseUse(uses.get(token));
+      counts[what]++;
+      const time = what === 'given' ? at : lastGivenAt;
+      uses.set(token, `${time} ${counts.given} ${counts.caught} ${counts.repeated}`);
+    });
     if (uses.size === 0) return;
     await inSlices(dropped, (memory) => uses.delete(tokenOf(memory)));
     await collections[scope].state.writeCache(FILE, formatStateMap(uses));
@@ -52,34 +54,27 @@ export function trackLastGiven(collections: Collections, clock: Clock): LastGive
   function saveAll(dropped: readonly Memory[]): Promise<void> {
     clearTimeout(timer);
     timer = undefined;
+    const events = unsaved.splice(0);
     for (const scope of MEMORY_SCOPES) {
+      const own = events.filter(({ ref }) => ref.scope === scope);
       const gone = dropped.filter((memory) => memory.scope === scope);
       // These figures are a convenience and hold no text, so losing them must not fail a chat or a forget.
-      writing = writing.then(() => save(scope, gone)).catch(() => undefined);
+      writing = writing.then(() => save(scope, own, gone)).catch(() => undefined);
     }
     return writing;
   }
 
   return {
     record(refs, what = 'given') {
-      const lastGivenAt = what === 'given' ? clock().toISOString() : undefined;
-      const use = { lastGivenAt, counts: { ...parseUse().counts, [what]: 1 } };
-      for (const ref of refs) {
-        const token = tokenOf(ref);
-        pending[ref.scope].set(token, sum(parseUse(pending[ref.scope].get(token)), use));
-      }
+      const at = clock().toISOString();
+      for (const ref of refs) unsaved.push({ ref, what, at });
       timer ??= setTimeout(() => saveAll([]), FLUSH_DELAY_MS).unref();
     },
     async read() {
-      await writing;
-      const [project, personal] = await Promise.all([usesIn('project'), usesIn('personal')]);
-      return (memory) => {
-        const uses = memory.scope === 'project' ? project : personal;
-        if (uses.size === 0) return parseUse();
-        const token = tokens.get(memory) ?? tokenOf(memory);
-        tokens.set(memory, token);
-        return parseUse(uses.get(token));
-      };
+      await saveAll([]);
+      const uses = { project: await usesIn('project'), personal: await usesIn('personal') };
+      return (memory) =>
+        parseUse(uses[memory.scope].size > 0 ? uses[memory.scope].get(tokenOnce(memory)) : '');
     },
     purge: saveAll,
     flush: () => saveAll([]),
@@ -91,9 +86,4 @@ function parseUse(stored = ''): Use {
   const [at, ...numbers] = stored.split(' ');
   const [given = at ? 1 : 0, caught = 0, repeated = 0] = numbers.map((number) => Number(number) || 0);
   return { lastGivenAt: at || undefined, counts: { given, caught, repeated } };
-}
-
-function sum({ lastGivenAt, counts }: Use, { counts: more, ...later }: Use): string {
-  const at = later.lastGivenAt ?? lastGivenAt ?? '';
-  return `${at} ${counts.given + more.given} ${counts.caught + more.caught} ${counts.repeated + more.repeated}`;
 }

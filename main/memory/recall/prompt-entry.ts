@@ -1,6 +1,7 @@
 import type { Memory } from '../../../shared/memory.ts';
 import { addsTo } from '../../../shared/memory-labels.ts';
 import { localDay } from '../../platform/clock.ts';
+import { oncePer } from '../../platform/on-first-use.ts';
 import { labelsOf } from '../store/wording.ts';
 import type { OutdatedCheck } from './types.ts';
 import { withoutSecrets } from './without-secrets.ts';
@@ -24,24 +25,16 @@ export function visibleText(text: string): string {
     .trim();
 }
 
-type Shown = Pick<Memory, 'content' | 'title' | 'summary'>;
-
-/** Looking for secrets is the costly part of a prompt, and a memory never changes in place. */
-const shownTexts = new WeakMap<Memory, Shown>();
-
-function shown(memory: Memory): Shown {
-  const known = shownTexts.get(memory);
-  if (known) return known;
+/** Looking for secrets is the costly part of a prompt. */
+const shown = oncePer((memory: Memory): Pick<Memory, 'content' | 'title' | 'summary'> => {
   const content = visibleText(memory.content);
   // A label that was cut from the text may end inside a comment, and would then show the start of it.
   const label = (kind: 'title' | 'summary'): string =>
     memory[kind].includes('<!--') && !addsTo(memory.content, memory[kind])
       ? labelsOf(content)[kind]
       : visibleText(memory[kind]);
-  const texts = withoutSecrets({ content, title: label('title'), summary: label('summary'), tags: [] });
-  shownTexts.set(memory, texts);
-  return texts;
-}
+  return withoutSecrets({ content, title: label('title'), summary: label('summary'), tags: [] });
+});
 
 /** The fact, and the user's own wording of its index line. Later lines are indented to stay in their entry. */
 export function fullText(memory: Memory): string {

@@ -1,8 +1,8 @@
 import type { Memory, MemoryOverview } from '../../../shared/memory.ts';
 import { inSlices } from '../../platform/pacing.ts';
 import { inConflict, rarestWords, SAME_SUBJECT, subjectOf } from '../recall/conflicts.ts';
+import { otherValues, statedValueOf } from '../recall/other-values.ts';
 import { overlap } from '../recall/overlap.ts';
-import { otherValues, statementIn } from '../recall/values.ts';
 
 /** Bounds the work for each memory, so that the whole stays linear in a store of lookalikes. */
 const COMPARED_PER_WORD = 12;
@@ -15,7 +15,7 @@ export async function findPairs(memories: readonly Memory[]): Promise<Pairs> {
   await inSlices(memories, (memory) => {
     for (const word of subjectOf(memory)) frequency.set(word, (frequency.get(word) ?? 0) + 1);
     // Read here, in slices, so that grouping them below is quick.
-    statementIn(memory);
+    statedValueOf(memory);
   });
   const withOtherValue = otherValues(memories);
   const passed = new Set<Memory>();

@@ -20,7 +20,7 @@ export const FROM_NOW_ON = anyOf(
 );
 
 /** Marks what holds each time. */
-export const EVERY_TIME = anyOf(
+const EVERY_TIME = anyOf(
   String.raw`\b(?:always|never|ever|whenever|every|each|by default|any ?time)\b`,
   String.raw`\b(?:before|after|when) (?:an? |any |\w+ing\b|you (?:commit|push|merge|deploy|release|write|add|open)\b(?! (?:this|it|that|these)\b))`,
   '每次|每个|总是|一律|永远|始终|都要|都得|都用|统一|默认',

@@ -3,7 +3,7 @@ import type { Memory } from '../../../../shared/memory.ts';
 import { AGENT_NAMES, agentOf } from '../../../../shared/other-agents.ts';
 import { localDay } from '../../../platform/clock.ts';
 import { inConflict } from '../../recall/conflicts.ts';
-import { otherValues } from '../../recall/values.ts';
+import { otherValues } from '../../recall/other-values.ts';
 import { statementOf } from '../checks/repeats.ts';
 import type { ExtractionContext } from '../context.ts';
 import type { CheckedChange } from '../job.ts';

@@ -1,5 +1,6 @@
-import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../../../platform/attempt.ts';
 import { isRecord } from '../../../platform/json.ts';
 
 /** What a project's folder is known not to have. What it cannot tell counts as there. */
@@ -32,7 +33,7 @@ export function openCheckout(folder: string): Checkout {
   /** Undefined if the manifest cannot be read. */
   function scriptsIn(dir: string): string[] | undefined {
     const file = join(dir, 'package.json');
-    try {
+    return attempt(() => {
       const stats = statSync(file);
       const stamp = `${stats.size} ${stats.ctimeMs}`;
       if (manifests.get(file)?.stamp !== stamp) {
@@ -40,9 +41,7 @@ export function openCheckout(folder: string): Checkout {
         manifests.set(file, { stamp, scripts: scriptNames(JSON.parse(text)) });
       }
       return manifests.get(file)?.scripts;
-    } catch {
-      return undefined;
-    }
+    });
   }
 
   return {
@@ -77,18 +76,10 @@ function listingOf(root: string): Listing {
   const folders = [root];
   for (const [visited, dir] of folders.entries()) {
     if (visited === MAX_FOLDERS) break;
-    for (const entry of entriesOf(dir)) {
+    for (const entry of attempt(() => readdirSync(dir, { withFileTypes: true })) ?? []) {
       foldersByName.get(entry.name)?.push(dir) ?? foldersByName.set(entry.name, [dir]);
       if (entry.isDirectory() && !SKIPPED.test(entry.name)) folders.push(join(dir, entry.name));
     }
   }
   return { at: performance.now(), foldersByName, complete: folders.length <= MAX_FOLDERS };
-}
-
-function entriesOf(dir: string): Dirent[] {
-  try {
-    return readdirSync(dir, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

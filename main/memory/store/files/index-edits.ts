@@ -1,4 +1,5 @@
 import type { Memory } from '../../../../shared/memory.ts';
+import { attempt } from '../../../platform/attempt.ts';
 import { inSlices } from '../../../platform/pacing.ts';
 import { redactSecrets } from '../../../platform/secrets.ts';
 import type { ErasedText } from '../../forget/erase/erased-text.ts';
@@ -37,7 +38,8 @@ export async function findIndexFaults(directory: MemoryDirectory): Promise<Index
       [...facts.problems.keys()].some((skipped) => path.startsWith(`${skipped}/`))
     )
       return;
-    if (!exists(facts.pathOf(path))) faults.dead.push(id);
+    // What cannot be looked at may still be there.
+    if (attempt(() => statIfPresent(facts.pathOf(path)) === undefined)) faults.dead.push(id);
   });
   return faults;
 }
@@ -119,13 +121,4 @@ export async function strikeErasedText(
     struck.push({ start, end });
   });
   return struck;
-}
-
-function exists(path: string): boolean {
-  try {
-    return statIfPresent(path) !== undefined;
-  } catch {
-    // What cannot be looked at may still be there.
-    return true;
-  }
 }

@@ -3,6 +3,7 @@ import { readFileSync, type Stats } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { TacitError } from '../../../../shared/errors.ts';
+import { attempt } from '../../../platform/attempt.ts';
 import { replaceFile, syncPath } from '../../../platform/files.ts';
 import { inSlices } from '../../../platform/pacing.ts';
 import {
@@ -68,12 +69,8 @@ export class IndexFile {
   }
 
   hasStamp(stamp: Stamp): boolean {
-    try {
-      const stats = statIfPresent(this.path);
-      return stats !== undefined && isUnchanged(stamp, stats);
-    } catch {
-      return false;
-    }
+    const stats = attempt(() => statIfPresent(this.path));
+    return stats !== undefined && isUnchanged(stamp, stats);
   }
 
   blocksFor(id: string): Block[] {

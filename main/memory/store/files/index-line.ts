@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { attempt } from '../../../platform/attempt.ts';
 import { checksum, oneLine } from '../wording.ts';
 import { fileOf, idOf } from './file-names.ts';
 
@@ -48,7 +49,8 @@ export function parseLink(item: string): Link | undefined {
     .replace(/^<(.*)>$/, '$1')
     .replace(/(\.md)#.*$/i, '$1');
   if (/^([a-z][\w+.-]*:|[/\\~])/i.test(bare)) return undefined;
-  const path = posix.normalize(percentDecoded(bare.replaceAll('\\', '/')));
+  const encoded = bare.replaceAll('\\', '/');
+  const path = posix.normalize(attempt(() => decodeURIComponent(encoded)) ?? encoded);
   const id = idOf(path);
   if (id === undefined || /^(\.\.)?\//.test(path) || path.includes('\0')) return undefined;
   return {
@@ -56,12 +58,4 @@ export function parseLink(item: string): Link | undefined {
     title: title.replace(/\\([[\]\\])/g, '$1'),
     wording: item.slice(whole.length).trim(),
   };
-}
-
-function percentDecoded(target: string): string {
-  try {
-    return decodeURIComponent(target);
-  } catch {
-    return target;
-  }
 }

@@ -1,6 +1,8 @@
 // Finds memories that say the same but for one value: "the dev port is 4100" and "the dev port is 4200".
+
 import { groupBy } from '../../../shared/group-by.ts';
 import type { Memory } from '../../../shared/memory.ts';
+import { oncePer } from '../../platform/on-first-use.ts';
 import { NEGATION } from '../text/cues.ts';
 import { contentWords } from '../text/words.ts';
 
@@ -20,10 +22,8 @@ const RIVALS = [
   'maven gradle',
 ].map((names) => names.split(' '));
 
-const statements = new WeakMap<Memory, { frame: string; value: string } | undefined>();
-
 /** The sentence with a gap where its value stands, and that value. */
-function readStatement({ content }: Memory): { frame: string; value: string } | undefined {
+export const statedValueOf = oncePer(({ content }: Memory): { frame: string; value: string } | undefined => {
   if (content.length > MAX_LENGTH || NEGATION.test(content)) return undefined;
   const words = content
     .toLowerCase()
@@ -44,21 +44,16 @@ function readStatement({ content }: Memory): { frame: string; value: string } | 
     index === gap ? `<${rivalsOf(word)?.[0] ?? ''}>` : contentWords(word).join('') || word,
   );
   return { frame: around.join(' '), value: words[gap]?.replaceAll('`', '') ?? '' };
-}
-
-export function statementIn(memory: Memory): ReturnType<typeof readStatement> {
-  if (!statements.has(memory)) statements.set(memory, readStatement(memory));
-  return statements.get(memory);
-}
+});
 
 /** Gives, for a memory, those of `others` that give another value for the same thing. */
 export function otherValues(others: readonly Memory[]): (memory: Memory) => Memory[] {
-  const byFrame = groupBy(others, (other) => statementIn(other)?.frame);
+  const byFrame = groupBy(others, (other) => statedValueOf(other)?.frame);
   return (memory) => {
-    const statement = statementIn(memory);
+    const statement = statedValueOf(memory);
     const alike = (statement && byFrame.get(statement.frame)) ?? [];
     return alike.length > MAX_VALUES
       ? []
-      : alike.filter((other) => statementIn(other)?.value !== statement?.value);
+      : alike.filter((other) => statedValueOf(other)?.value !== statement?.value);
   };
 }
