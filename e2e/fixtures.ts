@@ -4,16 +4,19 @@ import { type Provider, startProvider } from './scripted-provider.ts';
 
 export { expect };
 
-/** `app` is not started yet. A test that names `provider` has it connected through the environment. */
-export const test = base.extend<{ app: App; provider: Provider }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
-  app: async ({}, use) => {
-    const app = new App();
-    await use(app);
-    await app.quit();
-    app.remove();
-    expect(app.errors).toEqual([]);
-  },
+// biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+async function ownMachine({}, use: (app: App) => Promise<void>) {
+  const app = new App();
+  await use(app);
+  await app.quit();
+  app.remove();
+  expect(app.errors).toEqual([]);
+}
+
+/** `app`, and `otherApp` on a second machine, are not started yet. A test that names `provider` has it connected through the environment. */
+export const test = base.extend<{ app: App; otherApp: App; provider: Provider }>({
+  app: ownMachine,
+  otherApp: ownMachine,
   provider: async ({ app }, use) => {
     const provider = await startProvider();
     Object.assign(app.env, provider.env);

@@ -48,6 +48,7 @@ async function start(folder: string | undefined): Promise<void> {
     ...mcpHandlers(desktop),
     ...agentHandlers(desktop),
     ...catchUpHandlers(desktop),
+    ...desktop.sync.handlers(),
     ...projectHandlers(desktop),
     ...chatHandlers(desktop),
     ...memoryHandlers(desktop),

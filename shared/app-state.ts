@@ -2,6 +2,7 @@ import type { ChatInfo } from './chat-info.ts';
 import type { ProjectServers, SavedServer } from './mcp.ts';
 import type { SemanticStatus } from './memory.ts';
 import type { KeyStorage, Profile, Settings } from './settings.ts';
+import type { SyncState } from './sync.ts';
 
 export interface ProjectInfo {
   id: string;
@@ -36,6 +37,7 @@ export interface AppState {
   keychainAvailable: boolean;
   savedServers: SavedServer[];
   semantic: SemanticStatus;
+  sync: SyncState;
   /** Most recently opened first. */
   projects: ProjectInfo[];
   selected: { projectId: string; chatId: string } | null;

@@ -83,7 +83,8 @@ export const memoryRequests = {
   'memory.earlierCalls': request<EarlierCalls>()({ ...project, rule, exceptItemId: id.optional() }),
   'memory.move': request<MemoryChange[]>()({ ...project, refs, scope }),
   'memory.forget': request<MemoryChange[]>()({ ...project, refs }),
-  'memory.reset': request<MemoryChange[]>()(project),
+  /** Unless it is meant `everywhere`, a project that syncs stops doing so. */
+  'memory.reset': request<MemoryChange[]>()({ ...project, everywhere: z.boolean().optional() }),
   'memory.undo': request()({ ...project, changes: z.array(change) }),
   'memory.restore': request<MemoryChange[]>()({ ...project, scope, key: id }),
   'memory.decide': request<MemoryChange[]>()({ ...project, key: id, accept: z.boolean() }),

@@ -17,6 +17,7 @@ import {
 } from './other-agents.ts';
 import { IMAGE_ID } from './parts.ts';
 import { approvalMode, keyStorage, modelChoice, profileSchema, settingsSchema } from './settings.ts';
+import { MISSING_ANSWERS, type Pairing } from './sync.ts';
 import type { UsageRow } from './usage.ts';
 
 const chat = { chatId: id };
@@ -26,6 +27,8 @@ const turnChanges = { ...chat, itemId: id };
 const projectFile = { ...project, path: z.string().min(1).max(4_096) };
 const message = { ...chat, text: z.string(), images: z.array(z.string().regex(IMAGE_ID)).optional() };
 const agentWish = { agent: z.enum(AGENT_IDS), connect: z.boolean() };
+/** Without a project, it is personal memory. */
+const syncedStore = { projectId: id.optional() };
 const receiptAction = z.discriminatedUnion('type', [
   z.object({ type: z.literal('undo'), index: z.int().optional() }),
   z.object({ type: z.literal('decide'), index: z.int(), accept: z.boolean() }),
@@ -90,6 +93,14 @@ export const requests = {
   /** The one that runs, or the last since the app started. */
   'catchUp.run': request<CatchUpRun | null>()(project),
   'catchUp.stop': request()(project),
+
+  'sync.chooseRemote': request()({ url: z.string().max(2_000) }),
+  'sync.disconnect': request()({}),
+  'sync.pairing': request<Pairing>()(project),
+  'sync.turnOn': request()({ ...syncedStore, pair: id.optional() }),
+  'sync.turnOff': request()(syncedStore),
+  'sync.now': request()({}),
+  'sync.answer': request()({ ...syncedStore, missing: z.enum(MISSING_ANSWERS) }),
   'usage.rows': request<UsageRow[]>()({}),
 
   /** Shows the folder dialog, and selects a chat in the folder that was chosen. */

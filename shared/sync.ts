@@ -31,5 +31,17 @@ export interface SyncStatus {
   warnings: string[];
 }
 
+/** What the window shows. Projects are by id, and have a status only while they sync. */
+export interface SyncState {
+  remote?: string;
+  running: boolean;
+  /** Why the last sync failed, and what to do. */
+  failure?: string;
+  personal?: SyncStatus;
+  projects: Record<string, SyncStatus | undefined>;
+  /** Memory on the remote for a project that does not sync here yet. */
+  offers: Record<string, (RemoteProject & { isCertain: boolean }) | undefined>;
+}
+
 export const WHAT_IS_UPLOADED =
   'Sync uploads facts, index notes, guards and accepted rules, with the words that each fact quotes. They are not encrypted, so keep the repository private. Chats, history, keys and anything that holds a secret stay on this machine.';

@@ -12,6 +12,7 @@ import { Outbox } from './outbox.ts';
 import { SavedServers } from './saved-servers.ts';
 import { SettingsFile } from './settings.ts';
 import { openStored } from './stored.ts';
+import { BackgroundSync } from './sync.ts';
 import { systemFetch } from './system-fetch.ts';
 import { Attention } from './workspace/attention.ts';
 import type { ListedProject } from './workspace/listed-project.ts';
@@ -21,6 +22,7 @@ import { Workspace } from './workspace/workspace.ts';
 
 export interface Desktop extends Services {
   workspace: Workspace;
+  sync: BackgroundSync;
 }
 
 export function createDesktop(dataDir: string, env: NodeJS.ProcessEnv): Desktop {
@@ -43,7 +45,8 @@ export function createDesktop(dataDir: string, env: NodeJS.ProcessEnv): Desktop 
     usage: openUsageLog(join(dataDir, 'usage.jsonl'), systemClock, outbox.usageChanged),
     embedder: openEmbedder(env, home, systemFetch),
   };
-  const desktop = { ...services, workspace: new Workspace(services) };
+  const workspace = new Workspace(services);
+  const desktop = { ...services, workspace, sync: new BackgroundSync(services, workspace) };
 
   nativeTheme.themeSource = desktop.settings.current.theme;
   outbox.readState = () => stateOf(desktop);
@@ -69,6 +72,7 @@ export function stateOf(desktop: Desktop): AppState {
     keychainAvailable: keychainAvailable(),
     savedServers: savedServers.list,
     semantic: embedder.status(),
+    sync: desktop.sync.state,
     projects: workspace.projects().map((project) => project.info()),
     selected: workspace.selected,
     alerts: outbox.alerts,
@@ -92,6 +96,7 @@ export async function openFolder(desktop: Desktop, folder: string): Promise<void
 export async function startBackgroundWork(desktop: Desktop): Promise<void> {
   await desktop.workspace.checkListed();
   for (const project of desktop.workspace.projects()) wake(desktop, project);
+  desktop.sync.start();
   if (desktop.settings.current.semantic) await restartEmbedder(desktop);
 }
 

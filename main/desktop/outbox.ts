@@ -12,6 +12,8 @@ export class Outbox {
   send: (event: AppEvent) => void = () => {};
   /** Set once there is a state to read. */
   readState?: () => AppState;
+  /** Hears of each change to a project's memory or learning. */
+  onProjectChange?: () => void;
   readonly #pending = new Map<string, NodeJS.Timeout>();
 
   readonly alert = (text: string): void => {
@@ -42,6 +44,7 @@ export class Outbox {
   projectChanged(type: 'memory-changed' | 'learning-changed', projectId: string): void {
     this.#soon(`${type} ${projectId}`, SETTLE_MS, () => {
       this.send({ type, projectId });
+      this.onProjectChange?.();
       this.stateChanged();
     });
   }

@@ -44,7 +44,14 @@ export function createEngine({
   });
   const parts = { collections, recall, extraction, lastGiven, decisions, clock };
   const finder = createForgetFinder(collections, recall);
-  const edits = createEdits({ ...parts, onErased: finder.withdrawOffers });
+  const edits = createEdits({
+    ...parts,
+    onErased() {
+      finder.withdrawOffers();
+      // Forgetting an earlier text changes no memory, but is a change all the same.
+      notify();
+    },
+  });
 
   const engine: Engine = {
     collections,

@@ -6,6 +6,7 @@ import type { ProjectInfo } from '../../shared/app-state.ts';
 import { changeSettings, useApp, useMemoryRevision } from '../app/app-store.ts';
 import { useNavigation } from '../app/navigation.ts';
 import { request, useAction, useQuery } from '../app/request.ts';
+import { LastSync } from '../sync/sync-notices.tsx';
 import { Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -64,6 +65,7 @@ function Stored({ project }: { project: ProjectInfo }): ReactNode {
     <>
       <PageHeader title="Memories" subject={project.name}>
         {!on && <span className="tag warning">Memory is off</span>}
+        <LastSync projectId={projectId} />
         <Button look="primary" icon={Plus} onClick={() => set({ dialog: { name: 'add' } })}>
           Add
         </Button>

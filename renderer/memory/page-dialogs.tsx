@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { MemoryRef } from '../../shared/memory.ts';
+import { useApp } from '../app/app-store.ts';
 import { request, useQuery } from '../app/request.ts';
 import { Failure } from '../ui/banner.tsx';
 import { Diff } from '../ui/code/diff.tsx';
@@ -95,6 +96,9 @@ export function ExportDialog(): ReactNode {
 
 export function ResetDialog({ projectName, waiting }: { projectName: string; waiting: number }): ReactNode {
   const { projectId, closeDialog, report } = usePage();
+  const syncs = useApp((state) => state.sync.projects[projectId] !== undefined);
+  const [reach, setReach] = useState<'here' | 'everywhere'>('here');
+  const everywhere = reach === 'everywhere';
   return (
     <FormDialog
       danger
@@ -102,11 +106,26 @@ export function ResetDialog({ projectName, waiting }: { projectName: string; wai
       submit="Reset"
       onClose={closeDialog}
       onSubmit={async () =>
-        report("This project's memory was reset.", await request('memory.reset', { projectId }))
+        report("This project's memory was reset.", await request('memory.reset', { projectId, everywhere }))
       }
     >
       <p>Every fact of this project is erased, with its history. Personal facts and your chats stay.</p>
       {waiting > 0 && <p>This also erases {count(waiting, 'proposal')} waiting for your approval.</p>}
+      {syncs && (
+        <Field label="On which machines?">
+          {(control) => (
+            <Select
+              {...control}
+              value={reach}
+              options={{
+                here: 'Only this one, which stops syncing the project',
+                everywhere: 'Every machine, and the remote',
+              }}
+              onChange={setReach}
+            />
+          )}
+        </Field>
+      )}
       <p className="muted">Undo brings it all back, until Tacit quits.</p>
     </FormDialog>
   );

@@ -68,6 +68,7 @@ function RecallByMeaning(): ReactNode {
 export function MemorySettings(): ReactNode {
   const memory = useApp((state) => state.settings.memory);
   const extractor = useApp((state) => state.settings.extractor);
+  const syncs = useApp((state) => state.sync.remote !== undefined);
   return (
     <Section title="What Tacit remembers">
       <div className="card">
@@ -84,7 +85,10 @@ export function MemorySettings(): ReactNode {
                 </li>
                 <li>Memory can use more tokens.</li>
                 <li>
-                  It is stored only on this machine, and is sent to the chosen model as part of the prompt.
+                  {syncs
+                    ? 'It is stored on this machine and on your remote'
+                    : 'It is stored only on this machine'}
+                  , and is sent to the chosen model as part of the prompt.
                 </li>
               </ul>
             </>

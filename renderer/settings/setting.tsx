@@ -6,6 +6,7 @@ import { Failure } from '../ui/banner.tsx';
 import { type ControlProps, Field } from '../ui/field.tsx';
 import { formatNumber } from '../ui/format.ts';
 import { Select } from '../ui/select.tsx';
+import { Switch } from '../ui/switch.tsx';
 
 type NameOf<Value> = {
   [Name in keyof SettingsPatch]-?: Settings[Name] extends Value ? Name : never;
@@ -45,15 +46,12 @@ export function SwitchSetting(
     <Setting
       {...described}
       control={(control, change) => (
-        <button
+        <Switch
           {...control}
-          type="button"
-          role="switch"
-          className="switch"
-          aria-checked={on}
-          onClick={() => {
-            void change({ [name]: !on });
-            onSwitch?.(!on);
+          on={on}
+          onChange={(wanted) => {
+            void change({ [name]: wanted });
+            onSwitch?.(wanted);
           }}
         />
       )}

@@ -1,6 +1,7 @@
 import './settings.css';
 import type { FunctionComponent, ReactNode } from 'react';
 import { SETTINGS_TABS, type SettingsTab, showSettings, useNavigation } from '../app/navigation.ts';
+import { SyncSettings } from '../sync/sync-settings.tsx';
 import { PageBody, PageHeader } from '../ui/page.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { AgentSettings, AppearanceSettings } from './agent-settings.tsx';
@@ -13,7 +14,7 @@ import { OtherAgents } from './other-agents.tsx';
 const SECTIONS: Record<SettingsTab, FunctionComponent[]> = {
   General: [MemorySettings, LearningSettings, AgentSettings, AppearanceSettings],
   Models: [ModelSettings],
-  Connections: [OtherAgents, McpSettings],
+  Connections: [OtherAgents, SyncSettings, McpSettings],
 };
 
 export function SettingsPage(): ReactNode {

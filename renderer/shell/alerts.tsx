@@ -3,6 +3,7 @@ import type { ProjectInfo } from '../../shared/app-state.ts';
 import { attempt, selectedProject, useApp, useAppStore } from '../app/app-store.ts';
 import { openProject } from '../app/navigation.ts';
 import { request, useAction } from '../app/request.ts';
+import { SyncQuestions } from '../sync/sync-notices.tsx';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { count } from '../ui/format.ts';
@@ -89,6 +90,7 @@ export function Alerts(): ReactNode {
           its memory and chats.
         </Banner>
       )}
+      <SyncQuestions project={project} />
       {project?.relinks.map((offer) => (
         <RelinkOffer key={`${project.id} ${offer.id}`} projectId={project.id} offer={offer} />
       ))}

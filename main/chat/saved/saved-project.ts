@@ -26,6 +26,8 @@ const recordSchema = z.looseObject({
   declined: z.array(z.string()),
   /** Entries of the folder's `.mcp.json` that the user does not want, by key. */
   declinedServers: z.array(z.string()).optional(),
+  /** The user does not want its memory from the remote offered. */
+  syncDeclined: z.boolean().optional(),
   /** Whether an empty chat shows the first steps. Absent until the user says. */
   firstSteps: z.boolean().optional(),
 });

@@ -62,7 +62,10 @@ export function memoryHandlers(desktop: Desktop): HandlersOf<'memory'> {
     ),
     'memory.move': using(({ edits }, { refs, scope }) => edits.move(refs, scope)),
     'memory.forget': using(({ edits }, { refs }) => edits.forget(refs)),
-    'memory.reset': using(({ edits }) => edits.forgetEverything('project')),
+    'memory.reset': using(async ({ edits }, { projectId, everywhere }) => {
+      if (!everywhere && desktop.sync.state.projects[projectId]) await desktop.sync.turnOff(projectId);
+      return edits.forgetEverything('project', { everywhere });
+    }),
     'memory.undo': using(({ edits }, { changes }) => edits.undo(changes)),
     'memory.restore': using(async ({ edits }, { scope, key }) => [await edits.restore(scope, key)]),
     'memory.decide': using(({ review }, { key, accept }) => review.decide(key, accept)),
