@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { everythingIn, git } from '../main/platform/testing/folders.ts';
 import { expect, test } from './fixtures.ts';
+import { inspect } from './inspect.ts';
 import { chooseRemote, newRemote, switchSyncOn, syncNow, takeOffer } from './sync.ts';
 
 test('memory reaches a second machine, where a conflict is settled and a forget sticks', async ({
@@ -25,6 +26,7 @@ test('memory reaches a second machine, where a conflict is settled and a forget 
     await app.page.getByLabel('Git remote').fill(app.path('no-such.git'));
     await app.button('Use this remote').click();
     await expect(app.page.getByRole('alert')).toContainText('There is no repository at that address');
+    await inspect(app, 'sync-remote', 'Git remote');
     await app.button('Cancel').click();
     await chooseRemote(app, remote.url);
     expect(remote.text()).toBe('');
@@ -36,7 +38,10 @@ test('memory reaches a second machine, where a conflict is settled and a forget 
     other.saveSettings({ memory: true });
     await other.start();
     await chooseRemote(other, remote.url);
-    await expect(other.page.getByText('Your remote has 2 memories of this project.')).toBeVisible();
+    await inspect(other, 'sync-offer', 'Your remote has 2 memories of this project.');
+    await other.button('Sync it…').click();
+    await inspect(other, 'sync-turn-on', other.page.getByLabel('The same project on the remote'));
+    await other.button('Cancel').click();
     await takeOffer(other);
     await other.button('Memories').click();
     await expect(other.page.getByRole('option', { name: 'Zanzibar' })).toBeVisible();
@@ -51,8 +56,9 @@ test('memory reaches a second machine, where a conflict is settled and a forget 
     await other.start();
     await other.button('Memories').click();
     await other.page.getByRole('tab', { name: /^Review/ }).click();
-    const conflicts = other.page.getByRole('region', { name: 'Conflicts' });
+    const conflicts = other.page.getByRole('tabpanel', { name: 'Review' });
     await expect(conflicts).toContainText(/(?=.*Tuesday)(?=.*Friday)/);
+    await inspect(other, 'sync-conflict', conflicts);
     await conflicts
       .locator('.review-side', { hasText: 'Tuesday' })
       .getByRole('button', { name: 'Forget' })
@@ -66,7 +72,7 @@ test('memory reaches a second machine, where a conflict is settled and a forget 
   await test.step('a deleted directory asks first', async () => {
     rmSync((await app.location()).memoryDir, { recursive: true });
     await syncNow(app);
-    await expect(app.page.getByText('lost 2 entries at once')).toBeVisible();
+    await inspect(app, 'sync-missing', 'lost 2 entries at once');
     await app.button('Bring them back').dblclick();
     await expect.poll(() => app.factsText()).toContain('Zanzibar');
     await expect(app.button('Bring them back')).toBeHidden();

@@ -113,7 +113,7 @@ export class BackgroundSync {
       await this.#readStatus(sync);
       if (signal.aborted || !this.state.remote || !this.#services.settings.current.memory) return;
       this.#show({ running: true });
-      await sync.run(await this.#targets(answer)).finally(() => this.#readStatus(sync));
+      await sync.run(await this.#targets(answer)).finally(() => this.#showOutcome(sync));
       await this.#findOffers(sync);
       this.#show({ running: false, failure: undefined });
     }).catch((error) =>
@@ -160,6 +160,13 @@ export class BackgroundSync {
       if (found?.memories)
         this.#show({ offers: { ...this.state.offers, [id]: { ...found, isCertain: found === match } } });
     }
+  }
+
+  async #showOutcome(sync: Sync): Promise<void> {
+    await this.#readStatus(sync);
+    // A conflict is noted after its texts have arrived, and one that was settled elsewhere changes no memory.
+    const projectId = this.#workspace.selected?.projectId;
+    if (projectId) this.#services.outbox.send({ type: 'memory-changed', projectId });
   }
 
   /** The command can change all of this too. */
