@@ -52,6 +52,30 @@ test.each([...PREFIXES.map((prefix) => prefix + BODY), `AKIA${BODY.toUpperCase()
   },
 );
 
+describe('a Markdown table', () => {
+  test.each([
+    '| Host | User | Password |\n|---|---|---|\n| db1 | app | Tr0ub4dor |\n| db2 | app | Tr0ub4dor |',
+    'Host | **Password** (staging) | Notes\r\n:-- | :-: | --:\r\ndb1 | `Tr0ub4dor` | shared\r\n',
+    '> |Host|Notes|DB_PASSWORD|\n> |-|-|-|\n> |a \\| b||Tr0ub4dor|',
+    '| Setting | Value |\n|---|---|\n| User | app |\n| Password | Tr0ub4dor |',
+    '| 环境 | 密码 |\n|---|---|\n| 测试 | Tr0ub4dor |',
+  ])('loses the values that it names as passwords: %j', (table) => {
+    expect(redactSecrets(table)).toBe(table.replaceAll('Tr0ub4dor', REDACTED));
+  });
+
+  test('loses a key of no known shape', () => {
+    expect(findSecret(`| Service | API key |\n|---|---|\n| Maps | ${BODY} |`)).toBe('a key');
+  });
+
+  test.each([
+    '| Host | Password |\n|---|---|\n| db1 | $DB_PASSWORD |\n| db2 | in the vault |\n| db3 | - |',
+    '| Field | Type | Required |\n|---|---|---|\n| password | varchar(255) | Yes |\n| token | Textbox | No |',
+    '| Token | Value |\n|---|---|\n| blue-500 | #3b82f6 |\n| color-surface-100 | #fff |',
+    '| Key | Action |\n|---|---|\n| Ctrl+Shift+F12 | Search |',
+    '| Host | Password |\n|---|---|\n| db1 | none |\n\nRun ls | base64',
+  ])('holds no secret: %j', (table) => expect(findSecret(table)).toBeUndefined());
+});
+
 describe('a private key', () => {
   const marker = (edge: string) => `-----${edge} RSA PRIVATE KEY-----`;
   const lines = [BODY + BODY, BODY + BODY, 'Ab3=='];

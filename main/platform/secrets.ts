@@ -3,11 +3,12 @@ import { commandLines } from './secrets/command-lines.ts';
 import type { Detector, Finding } from './secrets/detector.ts';
 import { privateKeys } from './secrets/private-keys.ts';
 import { sentences } from './secrets/sentences.ts';
+import { tables } from './secrets/tables.ts';
 import { tokenFormats } from './secrets/token-formats.ts';
 
 export const REDACTED = '[redacted]';
 
-const DETECTORS: readonly Detector[] = [privateKeys, tokenFormats, commandLines, assignments, sentences];
+const DETECTORS: Detector[] = [privateKeys, tokenFormats, commandLines, assignments, sentences, tables];
 
 /** Taking one value out can bring a name and another value together, so redaction repeats. */
 const MAX_PASSES = 4;
