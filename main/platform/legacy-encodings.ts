@@ -20,9 +20,9 @@ interface Ideographs {
 const PUNCTUATION = '(?<![^\\0-\\x7f]{2})[“”„‘’–—…•€£°§«»©®™·×ªº\\xa0](?![^\\0-\\x7f]{2})';
 
 /** Accented letters come one or two at a time, in words that have plain letters too. */
-function latin(letters: string, more: string): Alphabet {
+function latin(letters: string, more: string, frequent?: RegExp): Alphabet {
   const inWord = `(?<=[a-z][${letters}]?)[${letters}]|[${letters}](?=[${letters}]?[a-z])`;
-  return { plausible: () => new RegExp(`${inWord}|${more}|${PUNCTUATION}`, 'giu') };
+  return { plausible: () => new RegExp(`${inWord}|${more}|${PUNCTUATION}`, 'giu'), frequent };
 }
 
 /** Words of two or more of these letters alone, with a capital only at the start or throughout. */
@@ -32,11 +32,18 @@ function script(lower: string, upper: string, frequent: RegExp, ending = ''): Al
 }
 
 const CYRILLIC = script('а-яёіїєґў', 'А-ЯЁІЇЄҐЎ', /[оеаинтсрвлкі]/);
+/** Thai has no spaces between words. A vowel or a tone mark needs a consonant to stand by. */
+const THAI: Alphabet = {
+  plausible: () => /(?:[เ-ไ]?[ก-ฮ][\u0e31\u0e34-\u0e39\u0e47]?[\u0e48-\u0e4c]?[าำ]?ะ?ๆ?){5,}/g,
+  frequent: /[กขคงจชดตถทนบปผพมยรลวสหอะาำเ-ไ\u0e31\u0e34-\u0e39\u0e47-\u0e49\u0e4c]/,
+};
 const JAPANESE = /[ぁ-んァ-ヶー、。「」日本人年大中出行時用作定設使必要確認実更新開発環境番前後]/;
 
 /** A later one has to beat an earlier one by `MARGIN`, so the likelier come first among those that look alike. */
 const ENCODINGS = {
-  'windows-1252': latin('à-öø-ÿßœ', "(?<![^\\s'])(?:[àèéåíóáø](?![^\\0-\\x7f])|[¿¡](?=[a-z]))"),
+  // Icelandic has þ only at a word's start, and ý seldom. The same bytes are Turkish ş and ı.
+  'windows-1252': latin('à-öø-ýÿßœ', "(?<![^\\s'])(?:þ|[àèéåíóáø](?![^\\0-\\x7f])|[¿¡](?=[a-z]))", /[^ý]/i),
+  'windows-1254': latin('âçğıİîöşûü', '(?<=[çğıöşü])[çğıöşü]|[çğıöşü](?=[çğıöşü])'),
   'windows-1250': latin('áäąăâćčçďđéęěíîłľńňóôöőřśšşťţúůüűýźżž', '(?<!\\S)[îş]'),
   'windows-1251': CYRILLIC,
   'koi8-u': CYRILLIC,
@@ -59,6 +66,7 @@ const ENCODINGS = {
   },
   shift_jis: { frequent: JAPANESE, everyday: [0x88, 0x98, 0x40] },
   'euc-jp': { frequent: JAPANESE, everyday: [0xb0, 0xcf, 0xa1] },
+  'windows-874': THAI,
 } satisfies Record<string, Alphabet | Ideographs>;
 
 export type LegacyEncoding = keyof typeof ENCODINGS;
@@ -67,7 +75,8 @@ export interface Guess {
   encoding: LegacyEncoding;
   /** Up to 1, for text in which every character is likely. */
   score: number;
-  isMultiByte: boolean;
+  /** Its text is long runs of high bytes, which can form valid UTF-8 by chance. */
+  mimicsUtf8: boolean;
 }
 
 const SAMPLE_WORDS = 300;
@@ -100,11 +109,11 @@ export function guessEncoding(bytes: Buffer): Guess {
   const words = bytes.toString('latin1').match(/[!-~]{0,2}[\x80-\xff][!-\xff]{0,200}/g) ?? [];
   const sample = words.slice(0, SAMPLE_WORDS).join('  ');
   const loneShare = (sample.match(LONE_BYTE)?.length ?? 0) / (sample.match(NOT_ASCII)?.length ?? 1);
-  let best: Guess = { encoding: 'windows-1252', score: ORDINARY * loneShare, isMultiByte: false };
+  let best: Guess = { encoding: 'windows-1252', score: ORDINARY * loneShare, mimicsUtf8: false };
   for (const encoding of Object.keys(ENCODINGS) as LegacyEncoding[]) {
     const score = scoreOf(decodeLegacy(Buffer.from(sample, 'latin1'), encoding), encoding);
     if (score > best.score + MARGIN)
-      best = { encoding, score, isMultiByte: 'everyday' in ENCODINGS[encoding] };
+      best = { encoding, score, mimicsUtf8: 'everyday' in ENCODINGS[encoding] || encoding === 'windows-874' };
   }
   return best;
 }

@@ -73,10 +73,10 @@ function detect(bytes: Buffer): Omit<DecodedText, 'text'> | undefined {
   const latin1 = bytes.toString('latin1');
   // Any bytes at all decode in some legacy encoding, so fewer control characters make them binary here.
   if (controlShare(latin1) > 0.03) return undefined;
-  const { encoding, score, isMultiByte } = guessEncoding(bytes);
+  const { encoding, score, mimicsUtf8 } = guessEncoding(bytes);
   // UTF-8 that was cut short, or that an older tool appended to. Asian text can pass for that by chance.
   const share = utf8Share(latin1);
-  if (share > 0.5 && !(isMultiByte && score > share)) return { encoding: 'utf8' };
+  if (share > 0.5 && !(mimicsUtf8 && score > share)) return { encoding: 'utf8' };
   if (score >= MIN_SCORE) return { encoding };
   // Windows-1252 keeps the ASCII whole. Whole words without any show another script.
   return { encoding: 'windows-1252', ...(/[\x80-\xff]{4}/.test(latin1) && { isGarbled: true }) };

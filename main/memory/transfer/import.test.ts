@@ -274,7 +274,10 @@ test.each([
   ['not from Tacit', () => fileWith('package.json', '{"name": "shop"}')],
   ['later release', () => fileWith('export.json', '{"format": "tacit-export", "version": 2}')],
   ['holds no memory', () => tempFolder({ 'README.md': 'Hello', 'src/a.ts': '' })],
-  ['Save it as UTF-8', () => fileWith('thai.md', iconv.encode('- เราปล่อยรุ่นใหม่ทุกวันศุกร์', 'tis-620'))],
+  [
+    'Save it as UTF-8',
+    () => fileWith('arabic.md', iconv.encode('- شغل الاختبارات قبل النشر', 'windows-1256')),
+  ],
   ['128 MB', hugeFile],
   ['4,000,000 JSON values', () => fileWith('flood.json', `[${'{},'.repeat(2_100_000)}{}]`)],
   ['1,000,000 lines', () => fileWith('blank.txt', `A fact${'\n'.repeat(1_000_001)}`)],
