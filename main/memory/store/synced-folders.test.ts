@@ -24,6 +24,8 @@ test.each([
   'MEMORY (1).md',
   'MEMORY - Copy.md',
   'MEMORY-DESKTOP-4F7K2QX.md',
+  'backup/MEMORY.md',
+  'MEMORY.old.md',
   'work-log (conflicted copy 2027-01-01).md',
 ])('%s is no fact, and the doctor names it', async (name) => {
   const collection = await collectionOf({ [name]: '- The demo tenant is kiwi\n' });
@@ -39,12 +41,18 @@ test('a copy of the index under any computer name is known by its lines, and fac
   const collection = await collectionOf({
     'MEMORY-orchid.md': '- [Tenant](tenant.md) — The demo tenant is kiwi\n',
     'Copy of MEMORY.md': '- [Tenant](tenant.md) — The demo tenant is kiwi\n',
+    'memory-backup.md': '- [Tenant](tenant.md) — The demo tenant is kiwi\n',
+    'before-cleanup/MEMORY.md': '- [Tenant](tenant.md) — The demo tenant is kiwi\n',
+    'memory-backups.md': 'Dumps are kept for a week',
+    'memory-limits.md': '- [Runner](runner.md) has 4 GB',
     'MEMORY-LEAKS.md': 'Close every stream',
     'memory (RAM).md': 'The runner has 4 GB',
   });
   await save(collection, 'Saved under that name', { id: 'MEMORY 2' });
   expect(await contents(collection)).toEqual([
+    '- [Runner](runner.md) has 4 GB',
     'Close every stream',
+    'Dumps are kept for a week',
     'Saved under that name',
     'The runner has 4 GB',
   ]);
