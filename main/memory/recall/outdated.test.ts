@@ -43,6 +43,8 @@ test.each([
   'See https://example.com/docs/guide.md and github.com/acme/shop/README.md',
   'Keys are in ~/.config/keys.json, /etc/shop.conf and ../other/notes.md',
   'Tests end in .test.ts, as src/**/*.test.ts or <name>/index.ts',
+  'Pipelines come from lodash/fp.js, and styles from bootstrap/scss/grid.scss',
+  'Sockets need sys/socket.h, and the bug is in django/db/models/query.py',
   'The bundle is dist/main.js',
   'Never create utils.ts',
   'scripts/seed.sh was removed',

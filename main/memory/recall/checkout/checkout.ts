@@ -19,6 +19,8 @@ interface Listing {
 /** This runs before a request leaves, so a large repository is only listed from the top down. */
 const MAX_FOLDERS = 150;
 const LISTING_LIFE_MS = 10_000;
+const USUAL_FOLDER =
+  /^(?:\..+|src|lib|bin|cmd|pkg|api|db|infra|internal|server|client|public|(?:app|script|test|doc|tool|config|package|migration)s?)$/;
 const SKIPPED = /^(?:node_modules|dist|build|target|vendor|coverage|__pycache__|\.(?!github$).*)$/;
 
 export function openCheckout(folder: string): Checkout {
@@ -51,7 +53,9 @@ export function openCheckout(folder: string): Checkout {
       const [first = '', ...rest] = path.split('/').filter(Boolean);
       const { foldersByName, complete } = listed();
       if (foldersByName.get(first)?.some((dir) => existsSync(join(dir, path)))) return false;
-      return complete || rest.length > 0;
+      if (rest.length === 0) return complete;
+      // "lodash/fp.js" and "sys/socket.h" begin with a library, and not with a folder of this project.
+      return foldersByName.has(first) || USUAL_FOLDER.test(first);
     },
 
     lacksScript(name) {
