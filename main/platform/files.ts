@@ -133,7 +133,7 @@ export async function replaceFile(
   data: string | Uint8Array,
   { sync, tempDir, onlyIf }: { sync: boolean; tempDir: string; onlyIf?(): boolean },
 ): Promise<boolean> {
-  const temp = join(tempDir, `.tacit-${process.pid}-${randomUUID().slice(-12)}.tmp`);
+  const temp = tempFileIn(tempDir);
   const old = statSync(path, { throwIfNoEntry: false });
   const fd = openSync(temp, 'wx', OWNER_ONLY_FILE);
   try {
@@ -154,7 +154,11 @@ export async function replaceFile(
   }
 }
 
-/** The process that a temporary file of `replaceFile` belongs to, if the name is one. */
+export function tempFileIn(dir: string): string {
+  return join(dir, `.tacit-${process.pid}-${randomUUID().slice(-12)}.tmp`);
+}
+
+/** The process that a temporary file belongs to, if the name is one. */
 export function tempFileOwner(name: string): number | undefined {
   const pid = /^\.tacit-(\d+)-[0-9a-f]+\.tmp$/.exec(name)?.[1];
   return pid === undefined ? undefined : Number(pid);

@@ -10,11 +10,12 @@ type Project = ReturnType<typeof openProject>;
 
 /** Runs `work` on a disk that is full from its nth file on. Resolves to whether that file was reached. */
 async function onFullDisk(nth: number, work: () => Promise<unknown>): Promise<boolean> {
-  const rename = fs.renameSync;
+  const open = fs.openSync;
   let count = 0;
-  const spy = vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
-    if (String(from).endsWith('.tmp') && ++count >= nth) throw Object.assign(new Error(), { code: 'ENOSPC' });
-    rename(from, to);
+  const spy = vi.spyOn(fs, 'openSync').mockImplementation((path, flags, mode) => {
+    if (flags === 'wx' && String(path).endsWith('.tmp') && ++count >= nth)
+      throw Object.assign(new Error(), { code: 'ENOSPC' });
+    return open(path, flags, mode);
   });
   syncBuiltinESMExports();
   await work().catch((error) => expect(error).toMatchObject({ code: 'storage' }));
@@ -47,7 +48,7 @@ async function stateOf({ engine, root, contents }: Project) {
       .all()
       .map(({ id, scope, pinned, quote }) => `${scope} ${id} ${pinned} ${quote}`)
       .sort(),
-    indexLength: lines('MEMORY.md').length,
+    index: lines('MEMORY.md').sort(),
     workLog: lines('work-log.md'),
   };
 }
@@ -58,6 +59,15 @@ const CHANGES: Record<string, (project: Project) => Promise<MemoryChange[]>> = {
     const found = await Promise.all(phrases.map((phrase) => engine.findToForget(phrase)));
     return edits.forget(found.map(({ certain, candidates }) => certain ?? candidates[0]));
   },
+  async 'a save'({ edits }) {
+    const draft = { content: 'The demo tenant is kiwi', type: 'project', source: 'user' } as const;
+    return [(await edits.remember(draft, 'project')).change];
+  },
+  'an edit': ({ engine, edits }) =>
+    edits.update(
+      engine.all().filter(({ content }) => content === 'Merge early'),
+      { content: 'Merge on Mondays' },
+    ),
   'a reset': ({ edits }) => edits.forgetEverything('project'),
   'a move': ({ engine, edits }) => edits.move([...engine.all()], 'personal'),
   'pinning several': ({ engine, edits }) =>
@@ -84,3 +94,10 @@ test.each(Object.keys(CHANGES))(
   },
   60_000,
 );
+
+test('an edit whose index line cannot be written changes nothing', async () => {
+  const project = await filledProject();
+  const before = await stateOf(project);
+  expect(await onFullDisk(2, () => CHANGES['an edit'](project))).toBe(true);
+  expect(await stateOf(project)).toEqual(before);
+});

@@ -48,6 +48,8 @@ export function createUndo({ collections, extraction, eraser }: UndoParts): Undo
   const itemsLeft = new WeakMap<Reversal<unknown>, number>();
   /** Asking for these again, as a double click or another try after a failure does, is no error. */
   const undoneKeys = new Set<string>();
+  /** Undoing a save erases its history first. If the disk then fails, another try needs the entry still. */
+  const savesBeingErased = new Map<string, RecordedChange>();
 
   function keep<Item>(reversal: Reversal<Item>): string[] {
     itemsLeft.set(reversal, reversal.items.length);
@@ -80,7 +82,9 @@ export function createUndo({ collections, extraction, eraser }: UndoParts): Undo
 
   async function reverseRecorded(changes: RecordedChange[], writerOf: WriterOf): Promise<void> {
     const saved: Memory[] = [];
-    await inSlices(changes, async ({ ref, key, entry }) => {
+    await inSlices(changes, async (change) => {
+      const { ref, key, entry } = change;
+      if (entry?.action === 'saved') savesBeingErased.set(key, { ...change, later: [] });
       const memory = collections[ref.scope].get(ref.id);
       if (entry?.action === 'saved' && memory) return saved.push(memory);
       if (entry?.before === undefined) await writerOf(ref.scope).remove(ref.id, 'user');
@@ -88,11 +92,26 @@ export function createUndo({ collections, extraction, eraser }: UndoParts): Undo
       return undoneKeys.add(key);
     });
     for (const [scope, own] of groupBy(saved, ({ scope }) => scope)) await eraser.erase(writerOf(scope), own);
+    for (const { key } of changes) {
+      savesBeingErased.delete(key);
+      undoneKeys.add(key);
+    }
+  }
+
+  /** Whether the Undo of a save failed only after the memory had gone. */
+  function isErased(key: string): boolean {
+    const ref = savesBeingErased.get(key)?.ref;
+    return ref !== undefined && !collections[ref.scope].get(ref.id);
+  }
+
+  async function lookUp(changes: MemoryChange[]): Promise<RecordedChange[]> {
+    const recorded = await readRecorded(collections, changes);
+    return recorded.map((change) => (change.entry ? change : (savesBeingErased.get(change.key) ?? change)));
   }
 
   async function undo(changes: MemoryChange[]): Promise<void> {
     const isOpen = ({ key, action }: MemoryChange): boolean =>
-      !!key && action !== 'proposed' && !undoneKeys.has(key);
+      !!key && action !== 'proposed' && !undoneKeys.has(key) && !isErased(key);
     const asked = [
       ...new Map(changes.filter(isOpen).map((change) => [change.key, change])).values(),
     ].reverse();
@@ -101,10 +120,7 @@ export function createUndo({ collections, extraction, eraser }: UndoParts): Undo
     await writeScopes(collections, asked.flatMap(scopesOf), async (writerOf) => {
       const open = asked.filter(isOpen);
       const items = open.flatMap(({ key = '' }) => kept.get(key) ?? []);
-      const recorded = await readRecorded(
-        collections,
-        open.filter(({ key = '' }) => !kept.has(key)),
-      );
+      const recorded = await lookUp(open.filter(({ key = '' }) => !kept.has(key)));
       const isBlocked = items.some(({ item, reversal }) => reversal.stateOf(item) === 'blocked');
       if (isBlocked || !areReversible(recorded, collections)) throw new TacitError('conflict', CHANGED_SINCE);
       await runReversals(items, writerOf);
@@ -132,9 +148,7 @@ export function createUndo({ collections, extraction, eraser }: UndoParts): Undo
   async function describe(changes: MemoryChange[]): Promise<ChangeStatus[]> {
     await refreshAll(collections);
     const proposals = changes.some(({ action }) => action === 'proposed') ? await extraction.proposals() : [];
-    const recorded = new Map(
-      (await readRecorded(collections, changes)).map((change) => [change.key, change]),
-    );
+    const recorded = new Map((await lookUp(changes)).map((change) => [change.key, change]));
     return mapInSlices(changes, (change) => {
       const proposal = proposals.find(({ key }) => key === change.key);
       if (proposal)

@@ -1,8 +1,15 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { TacitError } from '../../../../shared/errors.ts';
 import type { Memory } from '../../../../shared/memory.ts';
-import { ensureDir, isMissing, renamePatiently, replaceFile, syncPath } from '../../../platform/files.ts';
+import {
+  ensureDir,
+  isMissing,
+  renamePatiently,
+  replaceFile,
+  syncPath,
+  tempFileIn,
+} from '../../../platform/files.ts';
 import { inSlices } from '../../../platform/pacing.ts';
 import type { ErasedText } from '../../forget/erase/erased-text.ts';
 import type { Backend, PutBack } from '../backend.ts';
@@ -60,11 +67,9 @@ export class FileBackend implements Backend {
     const rewriteLine = (): Promise<void> => this.#setLines(current.id, this.#indexLineOf(next));
     if (note) await this.#setLines(current.id, note);
     else if (current.note) await this.#createFile(next.id, await renderFact(next), rewriteLine);
-    else {
+    else if (next.id === current.id && next.title === current.title && next.summary === current.summary)
       await this.#rewriteFile(current, next);
-      if (next.id !== current.id || next.title !== current.title || next.summary !== current.summary)
-        await rewriteLine();
-    }
+    else await this.#rewriteWithLine(current, next, rewriteLine);
     return this.#memory(next.id);
   }
 
@@ -162,6 +167,24 @@ export class FileBackend implements Backend {
       await facts.check(current.id);
     }
     await facts.check(next.id);
+  }
+
+  /** Both or neither. The way back is a copy made beforehand, since a disk that refuses the line may be full. */
+  async #rewriteWithLine(current: Memory, next: StoredMemory, setLine: () => Promise<void>): Promise<void> {
+    const copy = tempFileIn(this.#state.path);
+    try {
+      cpSync(current.file, copy, { preserveTimestamps: true });
+      await this.#rewriteFile(current, next);
+      await setLine().catch(async (error) => {
+        await syncPath(copy);
+        await renamePatiently(copy, current.file);
+        if (next.id !== current.id) rmSync(this.#pathOf(next.id));
+        await this.#directory.load([current.id, next.id]);
+        throw error;
+      });
+    } finally {
+      rmSync(copy, { force: true });
+    }
   }
 
   async #ensureFolder(folder: string): Promise<void> {
