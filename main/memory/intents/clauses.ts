@@ -113,6 +113,25 @@ export function mayHoldTask(sentence: string): boolean {
   return HOLDS_JOB.test(sentence) && !STANDING.test(sentence);
 }
 
+/** "total()", "src/cart.ts", "this" */
+const NAMES_THE_WORK = pattern`\w\(\)|\w\.[a-z]{1,4}$|\b(?:this|that|these|those|here|now|above|below)\b`;
+/** "give me commands, not scripts", "keep them out of any copy" */
+export const SPEAKS_IN_GENERAL = pattern`${STANDING_RULE}|\b(?:any|anything|not|instead|rather than|first|when|before)\b`;
+
+/** What follows from a fact is often its whole point: "I'm on Windows, so give me PowerShell". This is not. */
+export function isAboutTheTask(clause: string): boolean {
+  const text = clause.replace(OPENING, '');
+  return [NAMES_THE_WORK, FOR_THE_TASK, OPENS_WITH_WORK, ABOUT_THE_WORK.trouble].some((sign) =>
+    sign.test(text),
+  );
+}
+
+/** How the work is going: "the rest looks good", "the build is still failing", "your change is wrong". */
+export function isVerdict(clause: string): boolean {
+  const judges = ABOUT_THE_WORK.trouble.test(clause) || /\b(?:good|great|fine|right|better)$/i.test(clause);
+  return judges && ABOUT_THE_WORK.thisChat.test(clause) && !CONDITIONAL.test(clause);
+}
+
 export function opensWithVerb(clause: string): boolean {
   return OPENS_WITH_VERB.test(clause.replace(OPENING, '')) || isOrder(clause);
 }

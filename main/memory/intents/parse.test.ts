@@ -99,6 +99,12 @@ test.each([
   ['Remember that the port is 4100\n- fix the proxy\n- update docs', 'the port is 4100'],
   ['Remember these:\n- use tabs\n- no semicolons\n\nNow fix the header', '- use tabs\n- no semicolons'],
   ['Remember that prices are in cents. Arregla el total.', 'prices are in cents.'],
+  ['remember that ids are strings, so update the parser', 'ids are strings'],
+  ['remember that ids are strings so cast them in src/cart.ts', 'ids are strings'],
+  ['remember that ids are strings, the rest looks good', 'ids are strings'],
+  ['remember that ids are strings, the build is still failing', 'ids are strings'],
+  ['remember to always squash, your last merge is wrong', 'always squash'],
+  ['记住价格单位是分，刚才报错了', '价格单位是分'],
   ['记住接口返回的是分，所以在 total() 里除以 100', '接口返回的是分'],
 ])('the fact is saved without the task, which is for the model: %j', (message, content) => {
   expect(parseIntent(message)).toMatchObject({ kind: 'remember', content, rest: expect.any(String) });
@@ -150,6 +156,18 @@ test.each([
   'we squash commits and delete the branch',
   'we use pnpm; npm and yarn break the links',
 ])('a second habit is saved with the first: %s', (content) =>
+  expect(parseIntent(`remember that ${content}`)).toMatchObject({ content }),
+);
+
+test.each([
+  'I am colour-blind, so label chart lines with words',
+  'the office Wi-Fi blocks port 22 so clone over HTTPS',
+  'the lambda has 128 MB, so no pandas',
+  'our tables are partitioned, so add a tenant filter to any query',
+  'the client is generated, change the spec rather than the code',
+  'we ship to schools so tracking scripts are out',
+  'when the badge is grey, the runner is broken',
+])('what follows from a fact is saved with it: %s', (content) =>
   expect(parseIntent(`remember that ${content}`)).toMatchObject({ content }),
 );
 

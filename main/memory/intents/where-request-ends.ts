@@ -6,13 +6,17 @@ import { sentencesOf } from '../text/sentences.ts';
 import { splitTyped } from '../text/typed-text.ts';
 import {
   type ClauseKind,
+  FOR_THE_TASK,
+  isAboutTheTask,
   isOrder,
   isTask,
+  isVerdict,
   kindOf,
   mayHoldTask,
   opensWithVerb,
   opensWithWork,
   PLAIN_REQUEST,
+  SPEAKS_IN_GENERAL,
 } from './clauses.ts';
 import { isCourtesy, MAX_REQUEST_LENGTH, withoutClosing } from './courtesies.ts';
 import type { Remainder } from './types.ts';
@@ -79,13 +83,16 @@ export function passagesOf(text: string): Passage[] {
 /** Cutting a fact short loses what the user asked to keep, so this takes a plain sign. */
 function startsTask(before: string, joint: Record<string, string>, after: string): boolean {
   if (PLAIN_REQUEST.test(after.split(/[,，]/, 1)[0] ?? '')) return true;
-  if (kindOf(after) !== 'chat' || SETS_A_CONDITION.test(before) || LEADS_IN.test(before)) return false;
+  if (SETS_A_CONDITION.test(before) || LEADS_IN.test(before)) return false;
+  if (joint.pause && isVerdict(after.split(/[,，]/, 1)[0] ?? '')) return true;
+  if (kindOf(after) !== 'chat') return false;
   // In a series of orders, "lint, test the build and push", the next one is no task.
   const inSeries = opensWithVerb(before) || MAY_OPEN_A_SERIES.test(before);
   if (joint.and && SHARES_ITS_SUBJECT.test(before)) return TELLS_A_STATE.test(before) && opensWithWork(after);
   if (inSeries) return isTask(after);
+  if (SPEAKS_IN_GENERAL.test(after) && !isTask(after) && !FOR_THE_TASK.test(after)) return false;
   if (joint.pause?.startsWith(';')) return opensWithVerb(after);
-  return Boolean(joint.consequence) || isOrder(after) || opensWithWork(after);
+  return joint.consequence ? isAboutTheTask(after) : isOrder(after) || opensWithWork(after);
 }
 
 /** Keeping words from the model loses them too. Remarks cannot be listed, so this lists what is surely none. */
