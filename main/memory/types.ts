@@ -2,8 +2,6 @@ import type {
   ChangeStatus,
   FileProblem,
   HistoryEntry,
-  ImportFormat,
-  ImportReport,
   Memory,
   MemoryChange,
   MemoryOverview,
@@ -23,10 +21,10 @@ import type * as Library from './library/types.ts';
 import type { Embedder, OutdatedCheck, Recall, SessionMemory, StandingBlock, Touch } from './recall/types.ts';
 import type { Decisions } from './review/decisions.ts';
 import type { Collection, NewMemory, Patch } from './store/collection.ts';
-import type { ImportTarget } from './transfer/types.ts';
+import type { ImportTarget, Transfer } from './transfer/types.ts';
 import type { WorkLog } from './work-log/work-log.ts';
 
-export type { WorkLog };
+export type { Transfer, WorkLog };
 
 /** A folder's memory, as `openProject` gives it. Start an engine or the library on it to change it. */
 export interface ProjectMemory {
@@ -63,18 +61,6 @@ export interface SearchOptions extends Pick<Library.OpenOptions, 'semantic'> {
   limit: number;
   onSemanticStatus(status: SemanticStatus): void;
   onProgress(done: number, total: number): void;
-}
-
-export interface Transfer {
-  findImports(env: NodeJS.ProcessEnv, home: string): Promise<{ path: string }[]>;
-  importFrom(
-    path: string,
-    options: { dryRun: boolean; onProgress?: (done: number, total: number) => void },
-  ): Promise<ImportReport & { format: ImportFormat }>;
-  exportTo(
-    file: string,
-    options: { format: 'json' | 'markdown'; personal: boolean },
-  ): Promise<{ file: string; count: number }>;
 }
 
 export interface RelinkOffer {

@@ -72,7 +72,7 @@ export class ChatIndex {
     need: 'all' | 'any',
     accepts: (passage: Passage) => boolean,
   ): Promise<Scored[]> {
-    // Each visit is made a promise, so that the clock is looked at after every chat.
+    // Reading one chat can be slow. With an async visitor, `inSlices` can pause after each.
     await inSlices(new Set([...this.#source.ids(), ...this.#chats.keys()]), async (id) => this.#current(id));
     const own = new Map<Passage, number>();
     const bestOfEachWord = new Map<string, Map<string, number>>();

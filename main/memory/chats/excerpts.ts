@@ -58,7 +58,7 @@ export function entryFor(
   const [sinceMessage, sinceChatBegan] = [forgets.after(message.at), forgets.after(passages[0]?.at ?? '')];
   const said = sentencesIn(message);
   const keptOfMessage = said.filter((sentence) => !isForgotten(sentence, sinceMessage));
-  // A model keeps a fact in its chat after a forget, and its answer to the fact puts it in other words.
+  // A reply may repeat a fact that was forgotten earlier in its chat. One to a forgotten statement may reword it.
   const answersForgotten = keptOfMessage.length < said.length;
   const keptOfReply = sentencesIn(reply).filter(
     (sentence) =>

@@ -45,7 +45,7 @@ export function createExtraction(options: ExtractionOptions): Extraction {
     return job !== undefined;
   }
 
-  /** Reading the records keys those of the first release. If that fails, it is tried again at the next run. */
+  /** The first release stored unkeyed hashes of forgotten text. Reading converts them, now or at a later run. */
   const migrateForgets = (): Promise<unknown> => context.forgotten.read().catch(() => undefined);
 
   async function idle(): Promise<void> {

@@ -48,7 +48,7 @@ export const jobSchema = z.object({
   /** The fact that the turn's "remember…" has saved already. */
   saved: z.string().optional(),
   failures: z.int().min(0),
-  /** The versions of the memories that later turns wrote while this one waited. It must not undo those. */
+  /** The versions of the memories that later turns wrote while this one waited, which it must not undo. */
   overtakenBy: z.array(z.string()),
   /** Stored before the first write, so that a job cut off there is finished and not asked again. */
   plan: z.object({ at: z.iso.datetime(), changes: z.array(checkedChangeSchema) }).optional(),

@@ -21,7 +21,10 @@ export interface Snapshot {
   forgets: Forgets;
 }
 
-/** Extraction runs late, so what it wrote counts as newer only if it came from a later turn. */
+/**
+ * Whether a memory was stated after the job's turn. An extracted one is dated when its job ran, which may be
+ * long after its turn, so for those the queue keeps a list.
+ */
 function isNewer(memory: Memory, job: Snapshot['job'], now: Date): boolean {
   if (memory.source === 'extracted') return job.overtakenBy.includes(memory.version);
   const written = Date.parse(memory.updatedAt);

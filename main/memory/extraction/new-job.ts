@@ -49,11 +49,11 @@ export async function jobFor(context: ExtractionContext, turn: Turn): Promise<Jo
   const job = jobOf(context, { ...turn, user });
   if (!hasSomethingToLearn(job.exchange)) return undefined;
   if (intent?.kind !== 'forget') return job;
-  // What follows "forget…" in one message was said after it, so that forgetting does not bar it.
-  const own = (await context.forgotten.read()).after(job.startedAt).firstAt;
+  // What follows "forget…" in one message is dated after that forget, or the forget would keep it out.
+  const forgottenAt = (await context.forgotten.read()).after(job.startedAt).firstAt;
   return {
     ...job,
-    startedAt: own ?? job.startedAt,
+    startedAt: forgottenAt ?? job.startedAt,
     exchange: { ...job.exchange, previous: '', assistant: '' },
   };
 }

@@ -40,7 +40,7 @@ function section(name: string, text: string): string {
   return inert && `<${name}>\n${inert}\n</${name}>`;
 }
 
-/** An id is made from a memory's first text. One with words that the memory no longer has would tell the model that text. */
+/** An id is made from a memory's first text. Once that has changed, a checksum stands in so as not to leak it. */
 export function shownId({ id, title, content }: Memory): string {
   const letters = plainWords(redactSecrets(`${title} ${content}`)).join('');
   return plainWords(id).every((word) => letters.includes(word)) ? id : `fact-${checksum(id)}`;

@@ -38,7 +38,7 @@ async function write(writer: Writer, change: CheckedChange, guard?: Guard): Prom
   return { action: action === 'delete' ? 'removed' : 'updated', ref: refOf(memory), key };
 }
 
-/** A proposal that rests on earlier chats is made only once, so it is neither counted nor dropped. */
+/** Drops the oldest past the limit. Those with `places` are exempt, since they would never be proposed again. */
 async function makeRoom({ proposals }: ExtractionContext): Promise<void> {
   if ((await proposals.keys()).length <= MAX_PROPOSALS) return;
   const capped = (await proposals.all()).filter(([, { places }]) => !places);

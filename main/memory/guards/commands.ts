@@ -34,7 +34,7 @@ const WITHOUT_SUBCOMMANDS =
   /^(rm|rmdir|cp|mv|cat|chmod|chown|kill|pkill|killall|touch|tee|sed|curl|wget|make)$/;
 /** They write whole words after one dash, as in `-delete`. */
 const WITH_LONG_SINGLE_DASHES = /^(find|java|go|terraform|gcc|clang|xcodebuild|ffmpeg)$/;
-/** The word after one of these is prose or a place, whatever it says. */
+/** The word after one of these is a message or a path, and never an option or a subcommand. */
 const VALUED_IN_GIT = /^(-[a-z]*m|-[CcS]|--(message|title|body|grep|git-dir|work-tree))$/;
 const TAKES_NO_VALUE = /^(-[qvygP]+|--(quiet|verbose|yes|silent|global|isolated|no-.*)|--.*=.*)$/s;
 

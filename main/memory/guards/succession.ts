@@ -5,7 +5,7 @@ import { contentWords, plainWords } from '../text/words.ts';
 import { sidesOf } from './bans.ts';
 import { asProposal } from './fields.ts';
 
-/** A rule that asks for the other way may well hold these words of a guard: "Install with uv". */
+/** Sharing these with a guard proves nothing: "Install with uv" does not ask for `pip install`. */
 const SAYS_LITTLE = /^(install|add|run|path)$/;
 
 interface Change {

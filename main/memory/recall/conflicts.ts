@@ -4,10 +4,10 @@
 
 import { type Memory, refKey } from '../../../shared/memory.ts';
 import { oncePer } from '../../platform/on-first-use.ts';
+import { COMPARED_LENGTH, overlap, topicWords } from '../text/key-words.ts';
 import { stanceOf } from '../text/stance.ts';
 import { wordSet } from '../text/words.ts';
 import { otherValues } from './other-values.ts';
-import { COMPARED_LENGTH, overlap, topicWords } from './overlap.ts';
 import type { KeptBoth } from './types.ts';
 
 /** The share of words that two memories need in common to be about the same thing. */
@@ -31,12 +31,12 @@ interface Position {
   order: string | undefined;
 }
 
-const plainlyPut = ({ content }: Memory): string =>
+const withPlainNegations = ({ content }: Memory): string =>
   content.slice(0, COMPARED_LENGTH).replace(RULED_OUT, ' no $1').replace(TURNS_OFF, 'no');
 
 /** Read only for memories that share a subject, which few do. */
 const positionOf = oncePer((memory: Memory): Position => {
-  const [text, subject] = [plainlyPut(memory), subjectOf(memory)];
+  const [text, subject] = [withPlainNegations(memory), subjectOf(memory)];
   const { affirmed, denied, rejected } = stanceOf(text);
   const secondNegative = DOUBLE_NEGATIVE.exec(text)?.[1]?.toLowerCase();
   const turnedDown = secondNegative ? [] : [...denied, ...rejected];
@@ -47,7 +47,7 @@ const positionOf = oncePer((memory: Memory): Position => {
 
 /** What a memory is about, whether it is for or against. */
 export const subjectOf = oncePer((memory: Memory): Set<string> => {
-  const subject = topicWords(plainlyPut(memory));
+  const subject = topicWords(withPlainNegations(memory));
   for (const word of FOR_OR_AGAINST) subject.delete(word);
   return subject;
 });

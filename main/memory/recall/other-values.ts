@@ -10,7 +10,7 @@ const MAX_LENGTH = 200;
 /** More values than this are a list, such as the ports of twenty services, and no disagreement. */
 const MAX_VALUES = 3;
 
-const DRESSING = /^(?:the|a|an|we|i|our|my|always|now|currently|please|should|must|user|team|project)$/;
+const FILLER = /^(?:the|a|an|we|i|our|my|always|now|currently|please|should|must|user|team|project)$/;
 /** What follows these at the end of a sentence is its value. */
 const BEFORE_VALUE = /^(?:is|are|from|on|in|at|to|with|=)$/;
 /** Tools and styles of which a project uses one. */
@@ -29,7 +29,7 @@ export const statedValueOf = oncePer(({ content }: Memory): { frame: string; val
     .toLowerCase()
     .replace(/[.!。]\s*$/, '')
     .split(/\s+/)
-    .filter((word) => !DRESSING.test(word));
+    .filter((word) => !FILLER.test(word));
   const last = words.length - 1;
   const rivalsOf = (word = ''): string[] | undefined =>
     RIVALS.find((names) => names.includes(word.replaceAll('`', '')));

@@ -79,9 +79,9 @@ export function createPromptMemory({
     // The search has a fixed depth. Filling the place of each fact that was already sent would bring in weak matches.
     const found = (await recall.search(message, 2 * limit)).filter(isNeeded);
     // A new chat would start with these, so they come whether or not they share a word with the message.
-    const fresh = topItems(unsent, limit, byRecency).filter(isNeeded);
-    const first = found.slice(0, Math.max(Math.ceil(limit / 2), limit - fresh.length));
-    const picked = new Map([...first, ...fresh, ...found].map((memory) => [refKey(memory), memory]));
+    const newlySaved = topItems(unsent, limit, byRecency).filter(isNeeded);
+    const first = found.slice(0, Math.max(Math.ceil(limit / 2), limit - newlySaved.length));
+    const picked = new Map([...first, ...newlySaved, ...found].map((memory) => [refKey(memory), memory]));
     return [...picked.values()].slice(0, limit);
   }
 

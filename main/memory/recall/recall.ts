@@ -2,14 +2,14 @@ import type { Memory } from '../../../shared/memory.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { inSlices } from '../../platform/pacing.ts';
 import type { Collection } from '../store/collection.ts';
+import { overlap, topicWords } from '../text/key-words.ts';
 import { holdsAllOf } from '../text/whole-words.ts';
 import { maintainKeywordIndex } from './keyword/live-index.ts';
 import { searchableText } from './memory-text.ts';
-import { overlap, RESEMBLING_OVERLAP, topicWords } from './overlap.ts';
 import { isSmallTalk, parseQuery, startAndEndOf } from './query.ts';
 import { byScore, type Hit } from './ranking.ts';
-import { fuse } from './semantic/fusion.ts';
 import { maintainVectors } from './semantic/meaning.ts';
+import { fuse } from './semantic/neighbours.ts';
 import type { Embedder, Recall } from './types.ts';
 
 interface RecallOptions {
@@ -23,6 +23,8 @@ interface RecallOptions {
 /** How many that each ranking puts forward before the two are fused. */
 const FUSED_CANDIDATES = 50;
 const MAX_RESEMBLING = 5;
+/** Half the words in common: "We deploy from staging" and "We deploy from release now". */
+const RESEMBLING_OVERLAP = 0.5;
 const RESEMBLING_MEANING = 0.75;
 
 export function createRecall({ collections, clock, embedder, onlyFor }: RecallOptions): Recall {

@@ -2,7 +2,7 @@ import type { Memory, MemoryOverview } from '../../../shared/memory.ts';
 import { inSlices } from '../../platform/pacing.ts';
 import { inConflict, rarestWords, SAME_SUBJECT, subjectOf } from '../recall/conflicts.ts';
 import { otherValues, statedValueOf } from '../recall/other-values.ts';
-import { overlap } from '../recall/overlap.ts';
+import { overlap } from '../text/key-words.ts';
 
 /** Bounds the work for each memory, so that the whole stays linear in a store of lookalikes. */
 const COMPARED_PER_WORD = 12;

@@ -10,13 +10,7 @@ import { labelsOf } from '../store/wording.ts';
 import { keptFields } from './formats/fact-files.ts';
 import { asJson } from './formats/tacit.ts';
 import { asMarkdown } from './formats/tacit-markdown.ts';
-import type { ExportContents, ImportTarget } from './types.ts';
-
-interface ExportOptions {
-  format: 'json' | 'markdown';
-  /** Personal memories go along only when asked for. */
-  personal: boolean;
-}
+import type { ExportContents, ExportOptions, ImportTarget } from './types.ts';
 
 type ExportedMemory = ExportContents['memories'][number];
 

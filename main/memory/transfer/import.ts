@@ -10,13 +10,7 @@ import { findSecret, redactSecrets } from '../../platform/secrets.ts';
 import { addFacts } from './add-facts.ts';
 import { readSource } from './read-source.ts';
 import { Unreadable } from './source.ts';
-import type { ImportTarget, Source } from './types.ts';
-
-interface ImportOptions {
-  /** Reports what would happen, and writes nothing. */
-  dryRun: boolean;
-  onProgress?: (done: number, total: number) => void;
-}
+import type { ImportOptions, ImportTarget, Source } from './types.ts';
 
 /** More than the work log keeps of either kind. */
 const MAX_LOG_ENTRIES = 500;

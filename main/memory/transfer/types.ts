@@ -3,6 +3,24 @@ import type { Collection, NewMemory } from '../store/collection.ts';
 import type { Counts } from '../work-log/log-file.ts';
 import type { WorkLog } from '../work-log/work-log.ts';
 
+export interface ImportOptions {
+  /** Reports what would happen, and writes nothing. */
+  dryRun: boolean;
+  onProgress?: (done: number, total: number) => void;
+}
+
+export interface ExportOptions {
+  format: 'json' | 'markdown';
+  /** Personal memories go along only when asked for. */
+  personal: boolean;
+}
+
+export interface Transfer {
+  findImports(env: NodeJS.ProcessEnv, home: string): Promise<{ path: string }[]>;
+  importFrom(path: string, options: ImportOptions): Promise<ImportReport & { format: ImportFormat }>;
+  exportTo(file: string, options: ExportOptions): Promise<{ file: string; count: number }>;
+}
+
 /** All that one project knows: where an import goes, and what an export is made of. */
 export interface ImportTarget {
   collections: Record<MemoryScope, Collection>;

@@ -4,7 +4,7 @@ import { type Entry, entriesOf, type Line, type Section } from './log-file.ts';
 
 const LIMITS: Record<Section, number> = { commands: 40, files: 200 };
 
-/** It passed, or did its job and found fault with the code. */
+/** It passed, or failed only because of the code, as a red test does. */
 export function hasRun({ ok, red }: Entry): boolean {
   return ok + red > 0;
 }

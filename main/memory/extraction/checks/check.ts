@@ -19,10 +19,10 @@ import { findQuote, MAX_QUOTE_LENGTH } from './quote.ts';
 import { repeats, repeatsInstructions } from './repeats.ts';
 import { reverses } from './reversal.ts';
 import { withSpellings } from './spellings.ts';
-import { unsupportedIn } from './substance.ts';
+import { unsupportedIn } from './unsupported-words.ts';
 
 const MAX_TITLE_LENGTH = 60;
-const PASSING = 'Your words did not sound like something to keep.';
+const PASSING_REMARK = 'Your words did not sound like something to keep.';
 
 /** What one change is judged against. */
 interface Evidence {
@@ -52,18 +52,18 @@ export type Verdict<Kept = { change: SuggestedChange; doubt?: string }> =
 
 const holdsSecret = (text: string): boolean => text.includes(REDACTED) || findSecret(text) !== undefined;
 
-/** Judged on the part of the user's sentences that most of the fact comes from. */
-function isPassing(content: string, sentences: string[], typed: string): boolean {
+/** Whether the clause that most of the fact comes from is a question, a guess, a one-off or a citation. */
+function isPassingRemark(content: string, sentences: string[], typed: string): boolean {
   const parts = sentences.flatMap((sentence) =>
     partsOf(sentence).map((text, _, [opening = '']) => ({
       shared: sharedWords(text, content).length,
       // "Just this once, please sign it" limits all that follows.
-      passes: assertsNothing(text) || ([text, opening].some(soundsOneOff) && !soundsLasting(text)),
+      isFleeting: assertsNothing(text) || ([text, opening].some(soundsOneOff) && !soundsLasting(text)),
     })),
   );
   const most = Math.max(...parts.map(({ shared }) => shared));
   const isCited = sharedWords(citedIn(typed), content).length >= Math.max(1, most);
-  return isCited || parts.every(({ shared, passes }) => shared < most || passes);
+  return isCited || parts.every(({ shared, isFleeting }) => shared < most || isFleeting);
 }
 
 function doubtAboutTarget(change: SuggestedChange, target: Memory, said: string): string | undefined {
@@ -95,7 +95,7 @@ function doubtAboutContent(content: string, said: string, evidence: Evidence): s
   return undefined;
 }
 
-/** A title reaches the prompt too. One that says more than a label would is left for the store to make. */
+/** A title reaches the prompt too, so one that adds to the fact is dropped, and the store makes its own. */
 function plainTitle({ title, content }: SuggestedChange, { exchange, target }: Evidence): string | undefined {
   if (!title || title.length > MAX_TITLE_LENGTH) return undefined;
   const own = new Set(keyWords(content));
@@ -161,7 +161,7 @@ export function checkChange(suggested: SuggestedChange, evidence: Evidence): Ver
   if (saved && sharedWords(saved, said).length * 2 > keyWords(saved).length) {
     return target && !repeats(saved, target.content) ? retire(target, saved) : { kind: 'repeat' };
   }
-  const passing = isPassing(change.content, sources, exchange.typed) ? PASSING : undefined;
+  const passing = isPassingRemark(change.content, sources, exchange.typed) ? PASSING_REMARK : undefined;
   if (action === 'delete' && target)
     return { kind: 'keep', change, doubt: passing ?? doubtAboutTarget(change, target, said) };
 

@@ -27,7 +27,7 @@ export function findQuote(quote: string, typed: string): { sources: string[]; qu
       while (matches(wanted[from + length], words[start + length]?.word)) length++;
       if (length > phrase.length) phrase = words.slice(start, start + length);
     }
-    // A word on its own counts only in the sentence that the quote has reached, or as its first.
+    // A single word matches by chance, unless it opens the quote or is in the sentence of the match before.
     if (phrase.length > 1 || from === 0 || phrase[0]?.text === found.at(-1)?.text) found.push(...phrase);
     from += Math.max(1, phrase.length);
   }

@@ -11,7 +11,7 @@ const FILLER =
  * A statement's words in order, less those that only dress it. Order and small words stay, because
  * "tabs over spaces" and "lint after commit" each have an opposite with the same key words.
  */
-function skeleton(text: string): string[] {
+function essentialWords(text: string): string[] {
   const words = plainWords(
     text.replace(/\b(?:never|don['’]t|doesn['’]t|no)\b/gi, 'not').replace(FILLER, ' '),
   );
@@ -24,25 +24,25 @@ function codeOf(text: string): string {
 }
 
 /** The same for two wordings of one thing, and different for its opposite or another value. */
-export function statementOf(text: string): string {
-  return `${skeleton(text).join(' ') || text}\n${codeOf(text)}`;
+export function statementKey(text: string): string {
+  return `${essentialWords(text).join(' ') || text}\n${codeOf(text)}`;
 }
 
 /** The text says what the fact, or one of its sentences, says already, perhaps short of an exception. */
 export function repeats(text: string, fact: string): boolean {
-  const said = skeleton(text).join(' ');
+  const said = essentialWords(text).join(' ');
   const statements = [fact, ...sentencesOf(fact)].flatMap((whole) => [whole, splitException(whole).rule]);
   return (
     said !== '' &&
     statements.some(
-      (statement) => skeleton(statement).join(' ') === said && codeOf(statement) === codeOf(text),
+      (statement) => essentialWords(statement).join(' ') === said && codeOf(statement) === codeOf(text),
     )
   );
 }
 
 /** Instruction files say more around a rule than a fact does, so a clause that opens with the text is enough. */
 export function repeatsInstructions(text: string, instructions: string): boolean {
-  const said = skeleton(text).join(' ');
+  const said = essentialWords(text).join(' ');
   if (said === '') return false;
   return sentencesOf(instructions.replace(/^[ \t]*(?:\d+[.)]|[#>+]+) /gm, ''))
     .flatMap((sentence) => [sentence, ...sentence.split(/[,;，；]/)])
@@ -50,6 +50,6 @@ export function repeatsInstructions(text: string, instructions: string): boolean
       (clause) =>
         NEGATION.test(clause) === NEGATION.test(text) &&
         `${codeOf(clause)} `.startsWith(`${codeOf(text)} `.trimStart()) &&
-        `${skeleton(clause).join(' ')} `.startsWith(`${said} `),
+        `${essentialWords(clause).join(' ')} `.startsWith(`${said} `),
     );
 }

@@ -10,7 +10,7 @@ import { Proposer } from './proposer.ts';
 import { askAbout, batchPrompt, readByRules } from './suggest.ts';
 import type { EarlierChats, ReadOptions } from './types.ts';
 import { batchesOf, type Unread, unreadOf } from './unread.ts';
-import { readWaiting, type Waiting } from './waiting.ts';
+import { type EarlierProposal, readWaiting } from './waiting.ts';
 
 /** One batch that the model keeps failing on must not hold up the rest. A model that is down must not get them all. */
 const MOST_FAILURES_IN_A_ROW = 2;
@@ -21,12 +21,12 @@ function lessForgotten(batch: readonly Unread[], forgets: Forgets): Unread[] {
     .filter(({ exchange }) => exchange.typed !== '');
 }
 
-/** Resolves to the proposals that wait afterwards. They are written first, so a crash between the two loses nothing. */
+/** Resolves to the proposals that wait afterwards. The batch is marked as read last, in case of a crash. */
 async function readBatch(
   context: ExtractionContext,
   batch: Unread[],
   { model, signal }: ReadOptions,
-): Promise<Waiting[]> {
+): Promise<EarlierProposal[]> {
   const { collection, personal, forgotten, host } = context;
   await Promise.all([collection.refresh(), personal.refresh()]);
   const seen = collection.all();
@@ -39,8 +39,8 @@ async function readBatch(
 
   return collection.write(async () => {
     const [progress, forgets] = [await openProgress(context), await forgotten.read()];
-    const setting = { context, progress, seen, instructions, forgets, source: 'extracted' } as const;
-    const proposer = new Proposer(setting, await readWaiting(context));
+    const snapshot = { context, progress, seen, instructions, forgets, source: 'extracted' } as const;
+    const proposer = new Proposer(snapshot, await readWaiting(context));
     for (const message of lessForgotten(batch, forgets)) {
       await proposer.count(message);
       for (const suggestion of suggested?.get(message.key) ?? []) await proposer.suggest(suggestion, message);

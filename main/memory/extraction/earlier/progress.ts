@@ -1,4 +1,4 @@
-// What catching up has behind it, as hashes keyed like those of a forget. It holds no text.
+// Which messages catching up has read, and what it has proposed. It stores keyed hashes, and no text.
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import type { ExtractionContext } from '../context.ts';
@@ -20,7 +20,7 @@ export interface Progress {
   read: Hashes;
   /** The statements that were proposed. They stay after the decision, so that a rejected one does not come back. */
   proposed: Hashes;
-  /** Call it under the lock that it was opened under. */
+  /** Hold the project's lock from opening to saving. */
   save(): Promise<void>;
 }
 
@@ -30,7 +30,7 @@ export const messageKey = (chatId: string | undefined, typed: string): string =>
     .update(`${chatId} ${typed.replace(/\s+/g, ' ')}`)
     .digest('base64');
 
-/** Undefined before anything was read, when even the hashes' secret may not exist yet. */
+/** Undefined until a message has been read. Opening it earlier would create the secret that keys the hashes. */
 export async function progressIfAny(context: ExtractionContext): Promise<Progress | undefined> {
   return (await context.collection.state.list('catch-up')).length > 0 ? openProgress(context) : undefined;
 }

@@ -1,7 +1,7 @@
 import { agentOf } from '../../../../shared/other-agents.ts';
 import { sharedWords } from '../../text/key-words.ts';
 import { sentencesOf } from '../../text/sentences.ts';
-import { repeats, statementOf } from '../checks/repeats.ts';
+import { repeats, statementKey } from '../checks/repeats.ts';
 import type { ExtractionContext } from '../context.ts';
 import { judge, type Snapshot } from '../judge.ts';
 import { newKey } from '../records.ts';
@@ -9,44 +9,44 @@ import { wishesIn } from '../repetition/wishes.ts';
 import type { SuggestedChange } from '../types.ts';
 import type { Progress } from './progress.ts';
 import type { Unread } from './unread.ts';
-import { asWaiting, type Places, reasonOf, rivalsOf, type Waiting } from './waiting.ts';
+import { asEarlierProposal, type EarlierProposal, type Places, reasonOf, rivalsOf } from './waiting.ts';
 
-type Setting = Omit<Snapshot, 'job'> & { context: ExtractionContext; progress: Progress };
+type Batch = Omit<Snapshot, 'job'> & { context: ExtractionContext; progress: Progress };
 
 const placeOf = ({ chatId, startedAt }: Unread): Places[number] => ({ chatId, at: startedAt });
 
 /** Makes the proposals of one batch. Use it under one lock, and end with `keepNewest`. */
 export class Proposer {
-  waiting: Waiting[];
-  readonly #setting: Setting;
+  waiting: EarlierProposal[];
+  readonly #batch: Batch;
   /** The proposals that this batch made or said again, each with the last message that did, in that order. */
-  readonly #said = new Map<string, Unread>();
+  readonly #lastSaidIn = new Map<string, Unread>();
 
-  constructor(setting: Setting, waiting: Waiting[]) {
-    this.#setting = setting;
+  constructor(batch: Batch, waiting: EarlierProposal[]) {
+    this.#batch = batch;
     this.waiting = waiting;
   }
 
-  /** Counts a message for each proposal that it says again. A model passes over what it is shown as known. */
+  /** Adds the message to the places of each proposal that it repeats, for which a model would suggest nothing. */
   async count(message: Unread): Promise<void> {
     const { typed } = message.exchange;
-    const said = new Set([...sentencesOf(typed), ...wishesIn(typed)].map(statementOf));
-    for (const one of this.waiting.filter(({ statement, quoted }) => said.has(statement) || said.has(quoted)))
+    const said = new Set([...sentencesOf(typed), ...wishesIn(typed)].map(statementKey));
+    for (const one of this.waiting.filter(({ textKey, quoteKey }) => said.has(textKey) || said.has(quoteKey)))
       await this.#write(one, message, [placeOf(message)]);
   }
 
   /** Puts a suggestion through extraction's checks. `places` are the times that it was said. */
   async suggest(suggestion: SuggestedChange, message: Unread, places = [placeOf(message)]): Promise<void> {
-    const { context, progress } = this.#setting;
-    // A fact that came from catching up was said long before the day that it was accepted.
+    const { context, progress } = this.#batch;
+    // An accepted proposal of ours is dated by its acceptance, so its date does not make it newer than the message.
     const newer = context.collection
       .all()
       .filter(
         ({ updatedAt, chatId, content }) =>
-          updatedAt > message.startedAt && !(agentOf(chatId) && progress.proposed.has(statementOf(content))),
+          updatedAt > message.startedAt && !(agentOf(chatId) && progress.proposed.has(statementKey(content))),
       );
     const job = { ...message, overtakenBy: newer.map(({ version }) => version) };
-    const snapshot = { ...this.#setting, job };
+    const snapshot = { ...this.#batch, job };
 
     const named = this.waiting.find(({ id }) => id === suggestion.id);
     if (named && named.updatedAt > message.startedAt) return;
@@ -55,13 +55,13 @@ export class Proposer {
     if (verdict.kind !== 'keep' || (named && suggestion.action === 'delete')) return;
 
     const at = context.clock();
-    const one = asWaiting(newKey(at), {
+    const one = asEarlierProposal(newKey(at), {
       ...verdict.change,
       places,
       doubt: verdict.change.doubt ?? '',
       at: at.toISOString(),
     });
-    const same = this.waiting.find(({ statement }) => statement === one.statement);
+    const same = this.waiting.find(({ textKey }) => textKey === one.textKey);
     if (same || !(this.#wasDecided(one) || rivalsOf(one, newer).length > 0))
       await this.#write(same ?? one, message, places);
   }
@@ -69,59 +69,59 @@ export class Proposer {
   /** Of proposals that cannot hold together, leaves the one said last. What one message says is all meant. */
   async keepNewest(): Promise<void> {
     const all = this.waiting;
-    for (const [id, message] of [...this.#said].reverse()) {
+    for (const [id, message] of [...this.#lastSaidIn].reverse()) {
       const one = this.waiting.find((other) => other.id === id);
       if (!one) continue;
       const target = one.change.target?.id;
       const rivals = [
         ...rivalsOf(one, all),
         ...all.filter(({ change }) => target && change.target?.id === target),
-      ].filter((other) => this.waiting.includes(other) && this.#said.get(other.id) !== message);
+      ].filter((other) => this.waiting.includes(other) && this.#lastSaidIn.get(other.id) !== message);
       const isOutdated = rivals.some(({ updatedAt }) => updatedAt > one.updatedAt);
       for (const older of isOutdated ? [one] : rivals) await this.#remove(older);
     }
   }
 
-  /** By its quote too, since a model words one fact differently each time. */
-  #wasDecided({ statement, quoted }: Waiting): boolean {
-    const { proposed } = this.#setting.progress;
+  /** Whether the user has accepted or rejected it before. The quote counts too, as a model's wording varies. */
+  #wasDecided({ textKey, quoteKey }: EarlierProposal): boolean {
+    const { proposed } = this.#batch.progress;
     return (
-      proposed.has(statement) ||
-      (proposed.has(quoted) && !this.waiting.some((other) => other.quoted === quoted))
+      proposed.has(textKey) ||
+      (proposed.has(quoteKey) && !this.waiting.some((other) => other.quoteKey === quoteKey))
     );
   }
 
-  async #write({ id, change }: Waiting, message: Unread, added: Places): Promise<void> {
-    const { context, progress } = this.#setting;
+  async #write({ id, change }: EarlierProposal, message: Unread, added: Places): Promise<void> {
+    const { context, progress } = this.#batch;
     const byKey = new Map(
       [...change.places, ...added].map((place) => [`${place.at} ${place.chatId}`, place]),
     );
     const places = [...byKey.values()].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
-    const one = asWaiting(id, { ...change, places, doubt: reasonOf(places, change.doubt) });
+    const one = asEarlierProposal(id, { ...change, places, doubt: reasonOf(places, change.doubt) });
     await context.proposals.write(id, one.change);
     this.waiting = [...this.waiting.filter((other) => other.id !== id), one];
-    this.#said.delete(id);
-    this.#said.set(id, message);
-    for (const statement of [one.statement, one.quoted]) progress.proposed.add(statement);
+    this.#lastSaidIn.delete(id);
+    this.#lastSaidIn.set(id, message);
+    for (const key of [one.textKey, one.quoteKey]) progress.proposed.add(key);
   }
 
   /** The user never decided on it, so it may be proposed again if they go back to it. */
-  async #remove(one: Waiting): Promise<void> {
-    const { context, progress } = this.#setting;
+  async #remove(one: EarlierProposal): Promise<void> {
+    const { context, progress } = this.#batch;
     await context.proposals.remove(one.id);
     this.waiting = this.waiting.filter((other) => other !== one);
-    for (const statement of [one.statement, one.quoted]) progress.proposed.delete(statement);
+    for (const key of [one.textKey, one.quoteKey]) progress.proposed.delete(key);
   }
 }
 
 /** A change to a proposal is checked as a change to whatever that proposal would change. */
-function inPlaceOf({ change: { target } }: Waiting, suggestion: SuggestedChange): SuggestedChange {
+function inPlaceOf({ change: { target } }: EarlierProposal, suggestion: SuggestedChange): SuggestedChange {
   const content = suggestion.content || suggestion.quote;
   return { ...suggestion, action: target ? 'update' : 'add', id: target?.id, content };
 }
 
 /** The model's word that a message changes a proposal counts only if the two have a word in common. */
-function displaces({ action, content, quote }: SuggestedChange, named: Waiting): boolean {
+function displaces({ action, content, quote }: SuggestedChange, named: EarlierProposal): boolean {
   const isMentioned = sharedWords(named.content, `${quote}\n${content}`).length > 0;
   return isMentioned && (action === 'delete' || !repeats(content, named.content));
 }

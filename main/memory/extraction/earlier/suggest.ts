@@ -15,7 +15,7 @@ import { redactTogether } from '../turn-secrets.ts';
 import type { SuggestedChange } from '../types.ts';
 import type { Proposer } from './proposer.ts';
 import type { Unread } from './unread.ts';
-import type { Waiting } from './waiting.ts';
+import type { EarlierProposal } from './waiting.ts';
 
 const FACTS_A_MESSAGE = 3;
 /** Of stored facts, and of proposals, each. */
@@ -43,7 +43,7 @@ async function factsNear({ recall }: ExtractionContext, { exchange }: Unread): P
 export async function askAbout(
   context: ExtractionContext,
   batch: readonly Unread[],
-  waiting: readonly Waiting[],
+  waiting: readonly EarlierProposal[],
   ask: Ask,
 ): Promise<Map<string | undefined, SuggestedChange[]>> {
   const words = new Set(batch.flatMap(({ exchange }) => keyWords(exchange.typed)));

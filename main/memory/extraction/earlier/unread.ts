@@ -7,7 +7,7 @@ import type { Job } from '../job.ts';
 import { messageKey, progressIfAny } from './progress.ts';
 import type { EarlierMessage } from './types.ts';
 
-/** No larger than a turn may be, so a model that can save can catch up. */
+/** No larger than one turn may be, so any model that copes with extraction copes with a batch. */
 const BATCH = { messages: 20, characters: 6_000 };
 /** This many characters are put in order of time at once. That is many months of typing, and it bounds the memory used. */
 const SORTED_CHARACTERS = 2_000_000;
@@ -36,7 +36,7 @@ export async function* unreadOf(
       const user = intent && intent.kind !== 'remember' ? (intent.rest ?? '') : message;
       return exchangeOf({ user, assistant: '', previous: previous.slice(-KEPT_OF_REPLY) }).typed;
     };
-    // A piece of a string keeps all of it in memory, and a clone does not.
+    // In V8 a substring keeps its whole parent string alive, and a clone does not.
     const typed = structuredClone(typedIn(text));
     const exchange = { typed, pasted: '', assistant: '', previous: '' };
     const key = messageKey(chatId, typed);

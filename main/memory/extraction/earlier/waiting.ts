@@ -4,7 +4,7 @@ import { AGENT_NAMES, agentOf } from '../../../../shared/other-agents.ts';
 import { localDay } from '../../../platform/clock.ts';
 import { inConflict } from '../../recall/conflicts.ts';
 import { otherValues } from '../../recall/other-values.ts';
-import { statementOf } from '../checks/repeats.ts';
+import { statementKey } from '../checks/repeats.ts';
 import type { ExtractionContext } from '../context.ts';
 import type { CheckedChange } from '../job.ts';
 import { replacedBy } from '../rules/replacement.ts';
@@ -12,11 +12,11 @@ import { replacedBy } from '../rules/replacement.ts';
 export type Places = NonNullable<CheckedChange['places']>;
 
 /** A proposal in the shape of a memory, so that what compares memories and shows them to a model takes it too. */
-export interface Waiting extends Memory {
+export interface EarlierProposal extends Memory {
   change: CheckedChange & { places: Places; doubt: string; at: string };
-  /** The `statementOf` its text, and that of its quote. */
-  statement: string;
-  quoted: string;
+  /** The `statementKey` of its text, and that of its quote. */
+  textKey: string;
+  quoteKey: string;
 }
 
 /** To whom, how often and when it was said, in front of any other doubt. It replaces an earlier count. */
@@ -29,13 +29,13 @@ export function reasonOf(places: Places, doubt = ''): string {
 }
 
 /** `id` is the proposal's key, and `updatedAt` is when it was last said. */
-export function asWaiting(id: string, change: Waiting['change']): Waiting {
+export function asEarlierProposal(id: string, change: EarlierProposal['change']): EarlierProposal {
   const { action, type, content, source, places } = change;
   const updatedAt = places.at(-1)?.at ?? change.at;
-  const statement = `${action === 'delete' ? 'delete' : ''}${statementOf(content)}`;
-  const blank = { title: '', summary: '', file: '', version: '', tags: [], importance: 0, pinned: false };
+  const textKey = `${action === 'delete' ? 'delete' : ''}${statementKey(content)}`;
+  const noFile = { title: '', summary: '', file: '', version: '', tags: [], importance: 0, pinned: false };
   return {
-    ...blank,
+    ...noFile,
     id,
     scope: 'project',
     type,
@@ -44,19 +44,19 @@ export function asWaiting(id: string, change: Waiting['change']): Waiting {
     createdAt: updatedAt,
     updatedAt,
     change,
-    statement,
-    quoted: statementOf(change.quote ?? content),
+    textKey,
+    quoteKey: statementKey(change.quote ?? content),
   };
 }
 
-export async function readWaiting({ proposals }: ExtractionContext): Promise<Waiting[]> {
+export async function readWaiting({ proposals }: ExtractionContext): Promise<EarlierProposal[]> {
   return (await proposals.all()).flatMap(([key, { places, ...change }]) =>
-    places && agentOf(change.chatId) ? asWaiting(key, { ...change, places }) : [],
+    places && agentOf(change.chatId) ? asEarlierProposal(key, { ...change, places }) : [],
   );
 }
 
 /** Those that cannot hold together with this one: its opposite, another value, or what it says that it replaces. */
-export function rivalsOf<T extends Memory>(one: Waiting, others: readonly T[]): T[] {
+export function rivalsOf<T extends Memory>(one: EarlierProposal, others: readonly T[]): T[] {
   const replaced = replacedBy(
     one.change.quote ?? one.content,
     others.filter(({ id }) => id !== one.id),

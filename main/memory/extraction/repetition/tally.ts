@@ -3,10 +3,9 @@
 import * as z from 'zod';
 import { REDACTED } from '../../../platform/secrets.ts';
 import type { Forgets } from '../../forget/keep-out/records.ts';
-import { overlap } from '../../recall/overlap.ts';
 import { classify } from '../../text/classify.ts';
 import { NEGATION } from '../../text/cues.ts';
-import { keyWords, sharedWords } from '../../text/key-words.ts';
+import { keyWords, overlap, sharedWords } from '../../text/key-words.ts';
 import { contentWords } from '../../text/words.ts';
 import { repeatsInstructions } from '../checks/repeats.ts';
 import type { ExtractionContext } from '../context.ts';

@@ -3,9 +3,8 @@ import { type Named, pattern } from '../../text/patterns.ts';
 import { sentencesOf } from '../../text/sentences.ts';
 import { splitTyped, typedText } from '../../text/typed-text.ts';
 import type { SuggestedChange, Turn } from '../types.ts';
-import { confirmedRule } from './confirmation.ts';
 import { replacedBy } from './replacement.ts';
-import { readStatement } from './statements.ts';
+import { confirmedRule, readStatement } from './statements.ts';
 
 const MAX_CHANGES = 5;
 const MAX_SENTENCE_LENGTH = 300;

@@ -30,7 +30,7 @@ import { type Block, blocksOf } from './index-blocks.ts';
 
 const LIMIT = { bytes: 32 * 1024 * 1024, name: '32 MB' };
 const MAX_LINES = 1_000_000;
-/** Up to this size, reading it again costs less than a save does. */
+/** A file up to this size is read again until its stamp can be trusted. For a larger one that would slow each save. */
 const SMALL = 32 * 1024;
 const MAX_MERGES = 20;
 
@@ -63,7 +63,7 @@ export class IndexFile {
     return /\r\n$|\r$/.exec(this.lines[0] ?? '')?.[0] ?? '\n';
   }
 
-  /** Undefined while the file is too new for its times to be trusted. */
+  /** Undefined just after a change, when a second edit could leave the file's size and times the same. */
   get stamp(): Stamp | undefined {
     return this.#stamp;
   }
@@ -89,7 +89,7 @@ export class IndexFile {
     try {
       const stats = statIfPresent(this.path);
       if (stats && isUnchanged(this.#stamp, stats)) return false;
-      this.#saw(stats);
+      this.#takeStamp(stats);
       this.problem = stats && whyNotToOpen(stats, LIMIT);
       const decoded = decodeText(stats && !this.problem ? await readFile(this.path) : Buffer.alloc(0));
       if (!decoded) this.problem = 'It is not text.';
@@ -112,7 +112,7 @@ export class IndexFile {
     const text = lines.join('');
     const wasEdited = this.#stamp && !this.hasStamp(this.#stamp);
     appendWhole(this.path, encodeText(text, this.#encoding.replace('-bom', '') as TextEncoding));
-    this.#saw(statIfPresent(this.path));
+    this.#takeStamp(statIfPresent(this.path));
     if (wasEdited) this.#stamp = undefined;
     this.#text += text;
     const offset = this.lines.length;
@@ -136,7 +136,7 @@ export class IndexFile {
     // After a merge the flush comes last, or a file that is being typed into would change during each one.
     const options = { sync: merges === 0, tempDir, onlyIf: () => this.#isAsRead() };
     if (!(await replaceFile(this.path, bytes, options))) return this.#merge(text, merges + 1);
-    this.#saw(statIfPresent(this.path));
+    this.#takeStamp(statIfPresent(this.path));
     if (merges > 0) await syncPath(this.path);
     this.#encoding = encoding;
     await this.#parse(text);
@@ -160,7 +160,7 @@ export class IndexFile {
     return !whyNotToOpen(stats, LIMIT) && decodeText(readFileSync(this.path))?.text === this.#text;
   }
 
-  #saw(stats: Stats | undefined): void {
+  #takeStamp(stats: Stats | undefined): void {
     this.#stamp = stats && (stats.size > SMALL || isSettled(stats)) ? stampOf(stats) : undefined;
     this.modifiedMs = stats?.mtimeMs ?? 0;
   }

@@ -13,8 +13,9 @@ export type Labels = Pick<Memory, 'title' | 'summary'>;
 export class IndexLabels {
   /** By id: a wording that is known to come from an earlier text of the fact. */
   readonly #stale = new Map<string, string>();
-  /** By id: a wording beside a file with no hash, which only the history can show to be Tacit's own. */
+  /** By id: the wording for a file with no hash. Only the history can tell whether it was cut from an earlier text. */
   readonly #toLookUp = new Map<string, string>();
+  /** By id: the wording that the history has been searched for, so that it is not searched again. */
   readonly #lookedUp = new Map<string, string>();
 
   get needsHistory(): boolean {
@@ -44,7 +45,7 @@ export class IndexLabels {
     if (!fact) this.#stale.delete(id);
     if (!fact || fact.state === 'intact' || fact.content === earlier.content) return;
     const { title = '', wording = '' } = entry?.link ?? {};
-    // A stale title alone does not cost a person the wording that they wrote after it.
+    // The title counts only in a generated line, so that a person's wording is not lost for an outdated title.
     const label = entry && this.#isGenerated(id, earlier, entry) ? `${title} ${wording}` : wording;
     if (holdsLostWord(label, earlier.content, fact.content)) this.#stale.set(id, wording);
   }

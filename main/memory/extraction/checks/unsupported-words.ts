@@ -6,7 +6,7 @@ import { isUnspaced, piecesOf, plainWords, runsOf, UNSPACED } from '../../text/w
 import { holdsLiteral, isSlipOf, NUMBER_WORDS, withSpellings } from './spellings.ts';
 
 /** `own` is what the user typed or agreed to in this turn, and `earlier` what they typed before it. */
-type Voices = Record<'own' | 'earlier' | 'assistant' | 'pasted', string>;
+type TextBySpeaker = Record<'own' | 'earlier' | 'assistant' | 'pasted', string>;
 
 /** These only spell out what the user implied, as in "pnpm as the package manager". */
 const PLAIN_WORDS = new Set(
@@ -24,7 +24,7 @@ const MIN_WORD_LENGTH = 4;
 const WORDS_PER_BORROWED_WORD = 8;
 
 /** Where a word, here written as "§", is a name or an order. */
-const PLACES = {
+const POSITIONS = {
   /** "in Redis", "API", "PageCursor" */
   capitalised: /[^\s.!?:*•-] ["“'(]?(?=\p{Lu})§|(?=\p{L}+\p{Lu})§/u,
   /** "use memcached to cache", but not "use short names" */
@@ -55,10 +55,10 @@ function wordsIn(text: string): string[] {
     .filter((word) => word.length > 1 && !/^\d/.test(word) && keyWords(word).length > 0);
 }
 
-function standsAs(places: (keyof typeof PLACES)[], word: string, text: string): boolean {
+function standsAs(positions: (keyof typeof POSITIONS)[], word: string, text: string): boolean {
   const whole = isUnspaced(word) ? word : `(?<![a-zA-Z])${word.replaceAll('+', '\\+')}(?![a-zA-Z])`;
-  return places.some((place) =>
-    new RegExp(PLACES[place].source.replaceAll('§', whole), PLACES[place].flags).test(text),
+  return positions.some((position) =>
+    new RegExp(POSITIONS[position].source.replaceAll('§', whole), POSITIONS[position].flags).test(text),
   );
 }
 
@@ -104,7 +104,7 @@ const isPlain = (word: string): boolean => keyWords(word).every((stem) => PLAIN_
 const isSoftwareTerm = (word: string): boolean => topicsOf(word.toLowerCase(), 'memory').length > 0;
 
 /** The names, numbers and commands in a fact that the user did not type. Empty if it only rewords them. */
-export function unsupportedIn(fact: string, { own, earlier, assistant, pasted }: Voices): string[] {
+export function unsupportedIn(fact: string, { own, earlier, assistant, pasted }: TextBySpeaker): string[] {
   const typed = withSpellings(`${own}\n${earlier}`);
   const [isOwn, isTyped] = [hasWord(withSpellings(own)), hasWord(typed)];
   const words = wordsIn(fact).filter((word) => isOwn(word) || !isPlain(word));
