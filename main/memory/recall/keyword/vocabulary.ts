@@ -31,7 +31,9 @@ const NO_SLOTS: number[] = [];
 export class Vocabulary {
   readonly #terms = new Map<string, Term>();
   /** Stemming is most of the cost of indexing, and most runs have been seen before. */
-  readonly #termsOfRun = new Map<string, Term[]>();
+  readonly #placeOfRun = new Map<string, number>();
+  /** Each run's terms, from its place up to the next gap. An array for each run was slower to build and to read. */
+  readonly #runTerms: (Term | undefined)[] = [];
   readonly #fragments = new FragmentIndex<Term>();
   readonly #pairsWithCharacter = new Map<string, Term[]>();
   /**
@@ -44,16 +46,18 @@ export class Vocabulary {
   add(text: string, slot: number): void {
     const runs = runsOf(text);
     for (let i = 0; i < runs.length; i++) {
-      const terms = this.#termsOf(runs[i] as string);
-      for (let j = 0; j < terms.length; j++) {
-        const term = terms[j] as Term;
+      let at = this.#placeOf(runs[i] as string);
+      for (let term = this.#runTerms[at]; term; term = this.#runTerms[++at])
         term.logged = this.#log.push(slot, term.logged) - 2;
-      }
     }
   }
 
   remove(text: string, slot: number): void {
-    for (const term of new Set(runsOf(text).flatMap((run) => this.#termsOf(run)))) {
+    const places = runsOf(text).map((run) => this.#placeOf(run));
+    const terms = places.flatMap(
+      (at) => this.#runTerms.slice(at, this.#runTerms.indexOf(undefined, at)) as Term[],
+    );
+    for (const term of new Set(terms)) {
       const { slots } = this.#collected(term);
       const start = slots.indexOf(slot);
       slots.splice(start, slots.lastIndexOf(slot) + 1 - start);
@@ -103,21 +107,23 @@ export class Vocabulary {
     return term;
   }
 
-  #termsOf(run: string): Term[] {
-    return this.#termsOfRun.get(run) ?? this.#learn(run);
+  #placeOf(run: string): number {
+    return this.#placeOfRun.get(run) ?? this.#learn(run);
   }
 
-  #learn(run: string): Term[] {
-    const terms: Term[] = [];
+  #learn(run: string): number {
+    const terms = this.#runTerms;
+    const place = terms.length;
     for (const spelling of spellingsOf(run)) {
       const word = wordOf(spelling);
       if (word) terms.push(this.#terms.get(word) ?? this.#newTerm(word));
       for (const topic of topicsOf(spelling, 'memory'))
         terms.push(this.#terms.get(topic) ?? this.#newTerm(topic));
     }
-    // A clause without spaces seldom comes twice. The copy is the exact size, where a grown array has room to spare.
-    if (!isUnspaced(run)) this.#termsOfRun.set(run, terms.slice());
-    return terms;
+    terms.push(undefined);
+    // A clause without spaces seldom comes twice.
+    if (!isUnspaced(run)) this.#placeOfRun.set(run, place);
+    return place;
   }
 
   #newTerm(word: string): Term {
