@@ -2,24 +2,17 @@ import { createEdits } from './edits/edits.ts';
 import { createExtraction } from './extraction/extraction.ts';
 import { createForgetFinder } from './forget/find/find.ts';
 import { createGuards } from './guards/guards.ts';
-import { trackLastGiven } from './recall/last-given.ts';
-import { createOutdatedCheck } from './recall/outdated.ts';
 import { createPromptMemory } from './recall/prompt-memory.ts';
 import { createRecall } from './recall/recall.ts';
+import { trackUseCounts } from './recall/use-counts.ts';
 import { openDecisions } from './review/decisions.ts';
 import { createReview } from './review/review.ts';
 import { joinCollections, refreshAll } from './store/scopes.ts';
 import type { Engine, EngineOptions } from './types.ts';
 
 /** Reads nothing until it is asked. Closing it closes the collections, but not the embedder, which is shared. */
-export function createEngine({
-  folder,
-  collections,
-  clock,
-  embedder,
-  forgetSecretFile,
-  extraction: host,
-}: EngineOptions): Engine {
+export function createEngine(options: EngineOptions): Engine {
+  const { folder, collections, clock, embedder, forgetSecretFile, extraction: host } = options;
   const both = [collections.project, collections.personal];
   const listeners = new Set<() => void>();
   const notify = (): void => {
@@ -29,9 +22,8 @@ export function createEngine({
 
   const all = joinCollections(collections);
   const recall = createRecall({ collections: both, clock, embedder });
-  const decisions = openDecisions(collections, createOutdatedCheck({ folder, clock }));
-  const { outdated } = decisions;
-  const lastGiven = trackLastGiven(collections, clock);
+  const decisions = openDecisions(options);
+  const useCounts = trackUseCounts(collections, clock);
   const extraction = createExtraction({
     collection: collections.project,
     personal: collections.personal,
@@ -40,9 +32,9 @@ export function createEngine({
     host,
     forgetSecretFile,
     onProposalsChange: notify,
-    onRepeated: (memories) => lastGiven.record(memories, 'repeated'),
+    onRepeated: (memories) => useCounts.record(memories, 'repeated'),
   });
-  const parts = { collections, recall, extraction, lastGiven, decisions, clock };
+  const parts = { collections, recall, extraction, useCounts, decisions, clock };
   const finder = createForgetFinder(collections, recall);
   const edits = createEdits({
     ...parts,
@@ -57,18 +49,16 @@ export function createEngine({
     collections,
     recall,
     extraction,
-    outdated,
     decisions,
     all,
     edits,
     review: createReview({ ...parts, all, edits, onChange: notify }),
-    guards: createGuards({ folder, collections, lastGiven }),
+    guards: createGuards(options, useCounts),
     refresh: () => refreshAll(collections),
     get: (ref) => collections[ref.scope].get(ref.id) ?? finder.offered(ref),
     problems: () => both.flatMap((collection) => collection.problems()),
     findToForget: finder.find,
-    forChat: () =>
-      createPromptMemory({ collections: both, recall, outdated, decisions, onGiven: lastGiven.record }),
+    forChat: () => createPromptMemory({ collections: both, recall, decisions, onGiven: useCounts.record }),
     previewShare: async (refs) => (await import('./transfer/share.ts')).previewShare(engine, folder, refs),
     share: async (refs, base) => (await import('./transfer/share.ts')).share(engine, folder, refs, base),
     subscribe(listener) {
@@ -78,7 +68,7 @@ export function createEngine({
     async close(timeoutMs) {
       try {
         await extraction.close(timeoutMs);
-        await lastGiven.flush();
+        await useCounts.flush();
         await recall.close();
       } finally {
         for (const unsubscribe of unsubscribes) unsubscribe();

@@ -55,6 +55,7 @@ export async function openProject(path: string, options: OpenProjectOptions = {}
     personal: openPersonal({ root, clock, watch }),
   };
   const both = MEMORY_SCOPES.map((scope) => collections[scope]);
+  const inFolder = { folder, collections, clock };
 
   const project: ProjectMemory = {
     collections,
@@ -73,15 +74,15 @@ export async function openProject(path: string, options: OpenProjectOptions = {}
     },
     async search(query, wanted) {
       const { searchOnce } = await import('./library/search.ts');
-      return searchOnce({ collections, clock }, query, wanted);
+      return searchOnce(inFolder, query, wanted);
     },
     async preview(message, window) {
       const { previewContext } = await import('./library/context.ts');
-      return previewContext({ folder, collections, clock }, message, window);
+      return previewContext(inFolder, message, window);
     },
     async forSession(window) {
       const { openSessionMemory } = await import('./recall/session-memory.ts');
-      return openSessionMemory({ folder, collections, clock }, window);
+      return openSessionMemory(inFolder, window);
     },
     async examine({ fix }) {
       const { examine } = await import('./store/doctor.ts');
@@ -94,24 +95,14 @@ export async function openProject(path: string, options: OpenProjectOptions = {}
     },
     async startEngine(parts) {
       const { createEngine } = await import('./engine.ts');
-      return createEngine({
-        folder,
-        collections,
-        clock,
-        forgetSecretFile: project.forgetSecretFile,
-        ...parts,
-      });
+      return createEngine({ ...inFolder, forgetSecretFile: project.forgetSecretFile, ...parts });
     },
     async startLibrary(source) {
       const { createHandle } = await import('./library/handle.ts');
       return createHandle({ folder, stores: project, source });
     },
     workLog: async () => (await import('./work-log/work-log.ts')).openWorkLog(location.memoryDir),
-    async guards() {
-      const { createGuards } = await import('./guards/guards.ts');
-      const { trackLastGiven } = await import('./recall/last-given.ts');
-      return createGuards({ folder, collections, lastGiven: trackLastGiven(collections, clock) });
-    },
+    guards: async () => (await import('./guards/guards.ts')).createGuards(inFolder),
     async transfer(rules) {
       const { exportTo, findImports, importFrom } = await import('./transfer/index.ts');
       const target = { collections, workLog: await project.workLog(), rules };

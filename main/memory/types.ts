@@ -18,7 +18,7 @@ import type { Clock } from '../platform/clock.ts';
 import type { Extraction, ExtractionHost } from './extraction/types.ts';
 import type { Guards } from './guards/types.ts';
 import type * as Library from './library/types.ts';
-import type { Embedder, OutdatedCheck, Recall, SessionMemory, StandingBlock, Touch } from './recall/types.ts';
+import type { Embedder, Recall, SessionMemory, StandingBlock, Touch } from './recall/types.ts';
 import type { Decisions } from './review/decisions.ts';
 import type { Collection, NewMemory, Patch } from './store/collection.ts';
 import type { ImportTarget, Transfer } from './transfer/types.ts';
@@ -75,11 +75,15 @@ export interface Relinked {
   moved: number;
 }
 
-export interface EngineOptions {
+/** All that it takes to read a project's memories. */
+export interface MemoryInFolder {
   /** The checkout that memories are checked against for being outdated. */
   folder: string;
   collections: Record<MemoryScope, Collection>;
   clock: Clock;
+}
+
+export interface EngineOptions extends MemoryInFolder {
   extraction: ExtractionHost;
   /** Holds the secret that keys the records of what was forgotten. */
   forgetSecretFile: string;
@@ -171,7 +175,6 @@ export interface Engine {
   readonly extraction: Extraction;
   readonly review: Review;
   readonly guards: Guards;
-  readonly outdated: OutdatedCheck;
   readonly decisions: Decisions;
   refresh(): Promise<void>;
   /** The project's memories, then the personal ones, as of the last refresh. */

@@ -31,7 +31,7 @@ export function createEdits(parts: ErasureParts & { clock: Clock }): Edits {
     const { status, memory } = saved;
     // Saying it again only to set a guard is no sign that the memory failed.
     if (status === 'merged' && draft.source === 'user' && !draft.guard)
-      parts.lastGiven.record([memory], 'repeated');
+      parts.useCounts.record([memory], 'repeated');
     const key = status === 'saved' ? saved.key : undefined;
     return { status, memory, change: { action: status, ref: refOf(memory), key } };
   }

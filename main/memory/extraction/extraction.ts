@@ -1,8 +1,8 @@
 import { TacitError } from '../../../shared/errors.ts';
 import { agentOf } from '../../../shared/other-agents.ts';
 import { purge, withoutForgotten } from '../forget/keep-out/waiting.ts';
+import { markAsRead } from './catch-up/progress.ts';
 import { type ExtractionOptions, openContext } from './context.ts';
-import { markAsRead } from './earlier/progress.ts';
 import { jobFor } from './new-job.ts';
 import { decide, listProposals } from './proposals.ts';
 import { ExtractionQueue } from './queue.ts';
@@ -80,7 +80,7 @@ export function createExtraction(options: ExtractionOptions): Extraction {
       await queue.discard(chatId);
     },
     suggest: (change, turn, evidence) => checkAndSave(context, change, turn, evidence),
-    earlierChats: async () => (await import('./earlier/earlier-chats.ts')).openEarlierChats(context),
+    earlierChats: async () => (await import('./catch-up/earlier-chats.ts')).openEarlierChats(context),
     proposals: () => listProposals(context),
     decide: (key, accept) => decide(context, key, accept),
     purge: (memories, reason) => purge(context, memories, reason),

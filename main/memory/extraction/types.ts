@@ -7,7 +7,7 @@ import type {
 } from '../../../shared/memory.ts';
 import type { Forgets } from '../forget/keep-out/records.ts';
 import type { PurgeReason } from '../forget/keep-out/waiting.ts';
-import type { EarlierChats } from './earlier/types.ts';
+import type { EarlierChats } from './catch-up/types.ts';
 
 /** A model, as memory knows it: text in, text out. */
 export type Complete = (prompt: string, options: { signal: AbortSignal }) => Promise<string>;

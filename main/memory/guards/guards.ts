@@ -1,20 +1,19 @@
 import { describeRule, type GuardedMemory, isLive } from '../../../shared/guard.ts';
 import type { MemoryRef } from '../../../shared/memory.ts';
 import { oneLine } from '../../platform/command-text.ts';
-import type { LastGiven } from '../recall/last-given.ts';
+import { trackUseCounts } from '../recall/use-counts.ts';
 import { withoutSecrets } from '../recall/without-secrets.ts';
-import { type Collections, joinCollections, refreshAll } from '../store/scopes.ts';
+import { joinCollections, refreshAll } from '../store/scopes.ts';
+import type { MemoryInFolder } from '../types.ts';
 import { checkedGuard } from './fields.ts';
 import { stopping, stops } from './match.ts';
 import type { Guards } from './types.ts';
 
-interface GuardParts {
-  folder: string;
-  collections: Collections;
-  lastGiven: LastGiven;
-}
-
-export function createGuards({ folder, collections, lastGiven }: GuardParts): Guards {
+export function createGuards(
+  source: MemoryInFolder,
+  useCounts = trackUseCounts(source.collections, source.clock),
+): Guards {
+  const { folder, collections } = source;
   const all = joinCollections(collections);
 
   function guarded({ scope, id }: MemoryRef): GuardedMemory[] {
@@ -31,8 +30,8 @@ export function createGuards({ folder, collections, lastGiven }: GuardParts): Gu
       return [...new Set(found)];
     },
     noteCaught(refs) {
-      lastGiven.record(refs, 'caught');
-      return lastGiven.flush();
+      useCounts.record(refs, 'caught');
+      return useCounts.flush();
     },
     reasonsOf: (refs) => reasonsOf(refs.flatMap(guarded)),
     wouldStop: async (rule, call) => stops(checkedGuard(rule), call, folder),

@@ -1,8 +1,7 @@
-import { createOutdatedCheck } from '../recall/outdated.ts';
 import { createPromptMemory } from '../recall/prompt-memory.ts';
 import { createRecall } from '../recall/recall.ts';
 import { openDecisions } from '../review/decisions.ts';
-import type { EngineOptions, PromptMemory } from '../types.ts';
+import type { MemoryInFolder, PromptMemory } from '../types.ts';
 
 /** The standing block, then what recall adds for the message: what the first turn of a chat sends. */
 export async function contextFor(prompt: PromptMemory, message: string, window: number): Promise<string> {
@@ -11,15 +10,9 @@ export async function contextFor(prompt: PromptMemory, message: string, window: 
   return [standing.text, prompt.render(recalled, window)].filter((block) => block !== '').join('\n\n');
 }
 
-export function previewContext(
-  { folder, collections, clock }: Pick<EngineOptions, 'folder' | 'collections' | 'clock'>,
-  message: string,
-  window: number,
-): Promise<string> {
-  const both = [collections.project, collections.personal];
-  const recall = createRecall({ collections: both, clock });
-  const decisions = openDecisions(collections, createOutdatedCheck({ folder, clock }));
-  const { outdated } = decisions;
-  const prompt = createPromptMemory({ collections: both, recall, outdated, decisions, onGiven() {} });
+export function previewContext(memory: MemoryInFolder, message: string, window: number): Promise<string> {
+  const collections = Object.values(memory.collections);
+  const recall = createRecall({ collections, clock: memory.clock });
+  const prompt = createPromptMemory({ collections, recall, decisions: openDecisions(memory), onGiven() {} });
   return contextFor(prompt, message, window).finally(recall.close);
 }

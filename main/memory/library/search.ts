@@ -1,24 +1,18 @@
-import type { Clock } from '../../platform/clock.ts';
 import { createRecall } from '../recall/recall.ts';
 import { startEmbedder } from '../recall/semantic/embedder.ts';
-import { type Collections, refreshAll } from '../store/scopes.ts';
-import type { SearchOptions } from '../types.ts';
+import { refreshAll } from '../store/scopes.ts';
+import type { MemoryInFolder, SearchOptions } from '../types.ts';
 import { scoredCopyOf } from './copy.ts';
 import type { ScoredMemory } from './types.ts';
 
 /** One search for a process that then ends. It loads nothing that saves, forgets or extracts. */
 export async function searchOnce(
-  { collections, clock }: { collections: Collections; clock: Clock },
+  { collections, clock }: MemoryInFolder,
   query: string,
   { limit, semantic, onSemanticStatus, onProgress }: SearchOptions,
 ): Promise<ScoredMemory[]> {
   const embedder = semantic ? await startEmbedder(onSemanticStatus) : undefined;
-  const recall = createRecall({
-    collections: [collections.project, collections.personal],
-    clock,
-    embedder,
-    onlyFor: query,
-  });
+  const recall = createRecall({ collections: Object.values(collections), clock, embedder, onlyFor: query });
   try {
     await refreshAll(collections);
     await recall.settled(onProgress);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { type Memory, type MemoryRef, refOf } from '../../../shared/memory.ts';
 import { tempFolder, writeFiles } from '../../platform/testing/folders.ts';
-import { createOutdatedCheck } from './outdated.ts';
+import { openDecisions } from '../review/decisions.ts';
 import { createPromptMemory } from './prompt-memory.ts';
 import { openRecall } from './testing/memories.ts';
 
@@ -18,8 +18,9 @@ async function openChat(fillers = 0) {
   writeFiles(store.project.dir, Object.fromEntries(files));
   const folder = tempFolder({ 'scripts/seed.sh': '' });
   const given: MemoryRef[][] = [];
-  const outdated = createOutdatedCheck({ folder, clock: store.clock });
-  const prompt = createPromptMemory({ ...store, outdated, onGiven: (refs) => given.push(refs) });
+  const { project, personal, clock } = store;
+  const decisions = openDecisions({ folder, collections: { project, personal }, clock });
+  const prompt = createPromptMemory({ ...store, decisions, onGiven: (refs) => given.push(refs) });
   async function send(message: string, window = WINDOW) {
     const standing = (await prompt.standing(window)).text;
     const refs = await prompt.recall(message, window);

@@ -8,13 +8,12 @@ import { buildRecallBlock, recallLimit } from './recall-block.ts';
 import { buildStandingBlock, readAhead } from './standing-block.ts';
 import { topItems } from './top-items.ts';
 import { memoriesNaming } from './touched.ts';
-import type { OutdatedCheck, Recall, RecallBlock, StandingBlock } from './types.ts';
+import type { Recall, RecallBlock, StandingBlock } from './types.ts';
 
 interface PromptMemoryOptions {
   collections: readonly Collection[];
   recall: Recall;
-  outdated: OutdatedCheck;
-  decisions?: Pick<Decisions, 'refresh' | 'revision' | 'keptBoth'>;
+  decisions: Decisions;
   onGiven(refs: MemoryRef[]): void;
 }
 
@@ -22,27 +21,22 @@ interface Standing {
   block: StandingBlock;
   window: number;
   /** Of the decisions made under Review, which take warnings out of the block. */
-  revision: string | undefined;
+  revision: string;
   /** What each collection held when it was last looked at. */
   seen: (readonly Memory[])[];
   /** Saved since the block was built, so not in it, and not yet sent with a message either. */
   unsent: Memory[];
 }
 
-export function createPromptMemory({
-  collections,
-  recall,
-  outdated,
-  decisions,
-  onGiven,
-}: PromptMemoryOptions): PromptMemory {
+export function createPromptMemory(options: PromptMemoryOptions): PromptMemory {
+  const { collections, recall, decisions, onGiven } = options;
   let standing: Standing | undefined;
   const focus = new Map<string, string>();
-  const warnings = { outdated, keptBoth: decisions?.keptBoth };
+  const { outdated, keptBoth } = decisions;
 
   function currentStanding(window: number): Standing {
     const seen = collections.map((collection) => collection.all());
-    const revision = decisions?.revision();
+    const revision = decisions.revision();
     const added =
       standing?.window === window && standing.revision === revision
         ? savedSince(standing.seen, collections)
@@ -50,7 +44,7 @@ export function createPromptMemory({
     if (standing && added) {
       standing = { ...standing, seen, unsent: standing.unsent.concat(added) };
     } else {
-      const block = buildStandingBlock(([] as Memory[]).concat(...seen), { window, ...warnings });
+      const block = buildStandingBlock(([] as Memory[]).concat(...seen), { window, outdated, keptBoth });
       standing = { block, window, revision, seen, unsent: [] };
     }
     return standing;
@@ -62,7 +56,8 @@ export function createPromptMemory({
     );
     return buildRecallBlock(memories, {
       window,
-      ...warnings,
+      outdated,
+      keptBoth,
       standing: standing && [...standing.block.full, ...standing.block.lines],
       focusOf: (memory) => focus.get(refKey(memory)) ?? '',
     });
@@ -87,7 +82,7 @@ export function createPromptMemory({
 
   return {
     async standing(window) {
-      await Promise.all([...collections.map((collection) => collection.refresh()), decisions?.refresh()]);
+      await Promise.all([...collections.map((collection) => collection.refresh()), decisions.refresh()]);
       await readAhead(collections, outdated);
       return currentStanding(window).block;
     },

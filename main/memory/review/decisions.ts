@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
 import { MEMORY_SCOPES, type Memory, type MemoryScope } from '../../../shared/memory.ts';
+import { createOutdatedCheck } from '../recall/outdated.ts';
 import type { KeptBoth, OutdatedCheck } from '../recall/types.ts';
-import { type Collections, tokenOf } from '../store/scopes.ts';
+import { tokenOf } from '../store/scopes.ts';
 import { formatStateMap, readStateMap } from '../store/state-map.ts';
+import type { MemoryInFolder } from '../types.ts';
 
 const FILE = 'reviewed.json';
 
@@ -26,7 +28,8 @@ export interface Decisions {
 const keyOf = (...texts: string[]): string =>
   hash('sha256', JSON.stringify(texts.sort()), 'base64url').slice(0, 22);
 
-export function openDecisions(collections: Collections, check: OutdatedCheck): Decisions {
+export function openDecisions({ folder, collections, clock }: MemoryInFolder): Decisions {
+  const check = createOutdatedCheck({ folder, clock });
   const read = (scope: MemoryScope): Promise<Map<string, string>> =>
     readStateMap(collections[scope].state, FILE);
   let keys = new Set<string>();

@@ -14,9 +14,9 @@ import { inSlices } from '../../platform/pacing.ts';
 import { createQueue } from '../../platform/queue.ts';
 import type { Extraction } from '../extraction/types.ts';
 import { decideOnGuard, guardProposals, isGuardProposal } from '../guards/proposals.ts';
-import type { LastGiven } from '../recall/last-given.ts';
 import { buildStandingBlock } from '../recall/standing-block.ts';
 import type { Recall, StandingBlock } from '../recall/types.ts';
+import type { UseCounts } from '../recall/use-counts.ts';
 import { type Collections, refreshAll, requireMemory } from '../store/scopes.ts';
 import { syncConflicts } from '../sync/link.ts';
 import type { Edits, Review, RowQuery } from '../types.ts';
@@ -37,11 +37,11 @@ interface ReviewParts {
   edits: Edits;
   decisions: Decisions;
   onChange(): void;
-  lastGiven: LastGiven;
+  useCounts: UseCounts;
 }
 
 export function createReview(parts: ReviewParts): Review {
-  const { collections, all, recall, extraction, decisions, lastGiven, onChange } = parts;
+  const { collections, all, recall, extraction, decisions, useCounts, onChange } = parts;
   const { outdated, keptBoth } = decisions;
   // Keyed weakly by the array of all memories, so that no forgotten text is kept here once that array is replaced.
   const foundPairs = new WeakMap<readonly Memory[], Pairs>();
@@ -85,7 +85,7 @@ export function createReview(parts: ReviewParts): Review {
 
   async function snapshot(window: number) {
     await Promise.all([refreshAll(collections), decisions.refresh()]);
-    const useOf = await lastGiven.read();
+    const useOf = await useCounts.read();
     const lastGivenAt = (memory: Memory): string | undefined => useOf(memory).lastGivenAt;
     const memories = all();
     const block = buildStandingBlock(memories, { window, outdated, keptBoth });

@@ -1,6 +1,6 @@
 // Proposes memories from what the user typed to the other agents before. For the window and the command alike.
 import { AGENT_IDS, agentOf, type CatchUpOffer } from '../../../shared/other-agents.ts';
-import type { ReadOptions } from '../../memory/extraction/earlier/types.ts';
+import type { ReadOptions } from '../../memory/extraction/catch-up/types.ts';
 import type { ExtractionHost } from '../../memory/extraction/types.ts';
 import type { Place } from '../connect/agents.ts';
 import { withEngine } from '../engine.ts';

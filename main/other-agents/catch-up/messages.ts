@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../../../shared/other-agents.ts';
-import type { EarlierMessage } from '../../memory/extraction/earlier/types.ts';
+import type { EarlierMessage } from '../../memory/extraction/catch-up/types.ts';
 import { memoryDirOf } from '../../memory/open.ts';
 import { realPath, repositoryOf } from '../../platform/git.ts';
 import { AGENTS, type Place } from '../connect/agents.ts';

@@ -4,8 +4,8 @@ import { groupBy } from '../../../../shared/group-by.ts';
 import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../../shared/memory.ts';
 import type { Reversal } from '../../edits/undo.ts';
 import type { Extraction } from '../../extraction/types.ts';
-import type { LastGiven } from '../../recall/last-given.ts';
 import type { Recall } from '../../recall/types.ts';
+import type { UseCounts } from '../../recall/use-counts.ts';
 import type { Decisions } from '../../review/decisions.ts';
 import type { Collection, Erasure, MemoryPart, Writer } from '../../store/collection.ts';
 import { type Collections, refreshAll, writeScopes } from '../../store/scopes.ts';
@@ -19,7 +19,7 @@ export interface ErasureParts {
   collections: Collections;
   extraction: Extraction;
   recall: Recall;
-  lastGiven: LastGiven;
+  useCounts: UseCounts;
   decisions: Decisions;
   onErased(): void;
 }
@@ -56,13 +56,13 @@ interface Plan {
 }
 
 export function createEraser(parts: ErasureParts): Eraser {
-  const { collections, extraction, recall, lastGiven, decisions } = parts;
+  const { collections, extraction, recall, useCounts, decisions } = parts;
 
   /** Comes before the erasure: cut off in between, the fact is still there to be forgotten again. */
   async function purge(texts: readonly Memory[], reason: PurgeReason): Promise<() => Promise<void>> {
     const restore = await extraction.purge(texts, reason);
     await recall.purge(texts);
-    await lastGiven.purge(texts);
+    await useCounts.purge(texts);
     await decisions.purge(texts);
     parts.onErased();
     return restore;

@@ -20,15 +20,18 @@ interface Use {
   counts: MemoryCounts;
 }
 
-/** When each memory last went to a model, and its counts. They are kept beside the facts, since using one never rewrites it. */
-export interface LastGiven {
+/**
+ * How often each memory was given to a model, caught a call or had to be said again, and when it was last given.
+ * They are kept beside the facts, so that using one never rewrites its file.
+ */
+export interface UseCounts {
   record(refs: readonly MemoryRef[], what?: keyof MemoryCounts): void;
   read(): Promise<(memory: Memory) => Use>;
   purge(memories: readonly Memory[]): Promise<void>;
   flush(): Promise<void>;
 }
 
-export function trackLastGiven(collections: Collections, clock: Clock): LastGiven {
+export function trackUseCounts(collections: Collections, clock: Clock): UseCounts {
   const unsaved: { ref: MemoryRef; what: keyof MemoryCounts; at: string }[] = [];
   let timer: NodeJS.Timeout | undefined;
   let writing = Promise.resolve();
