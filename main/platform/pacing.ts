@@ -25,3 +25,15 @@ export async function mapInSlices<T, R>(items: Iterable<T>, map: (item: T) => R)
   await inSlices(items, (item) => results.push(map(item)));
   return results;
 }
+
+/** Waits for the event, but no longer than this. */
+export function within(event: Promise<void>, ms: number): Promise<void> {
+  return new Promise((resolve) => {
+    // Timers run before pending reads, so on a busy machine the reads get one more turn.
+    const timer = setTimeout(() => resolve(setImmediate()), ms);
+    void event.then(() => {
+      clearTimeout(timer);
+      resolve();
+    });
+  });
+}

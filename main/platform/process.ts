@@ -1,6 +1,8 @@
 // Runs a shell command so that everything it starts can be ended.
+
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
+import { within } from './pacing.ts';
 import { type OutputDecoder, outputDecoders } from './process-output.ts';
 import { currentShell, launchOf, type Shell } from './process-shell.ts';
 import { groupsOf, killTree } from './process-tree.ts';
@@ -118,17 +120,5 @@ function firstEnd(child: ChildProcess, { timeoutMs, signal, background }: ShellO
     clearTimeout(watch);
     child.off('exit', onExit);
     signal.removeEventListener('abort', stop);
-  });
-}
-
-/** Waits for the event, but no longer than this. */
-export function within(event: Promise<void>, ms: number): Promise<void> {
-  return new Promise((resolve) => {
-    // Timers run before pending reads, so on a busy machine the reads get one more turn.
-    const timer = setTimeout(() => setImmediate(resolve), ms);
-    void event.then(() => {
-      clearTimeout(timer);
-      resolve();
-    });
   });
 }

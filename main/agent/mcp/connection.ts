@@ -16,7 +16,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
-import { within } from '../../platform/process.ts';
+import { within } from '../../platform/pacing.ts';
 import type { ServerEntry } from './config.ts';
 import { httpTransport, type Surroundings, stdioTransport } from './transports.ts';
 

@@ -2,7 +2,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf, TacitError } from '../../../shared/errors.ts';
 import type { ServerStatus } from '../../../shared/mcp.ts';
-import { within } from '../../platform/process.ts';
+import { within } from '../../platform/pacing.ts';
 import { commandEnvironment } from '../../platform/process-environment.ts';
 import { CommandOutput } from '../command-output.ts';
 import { unlessStopped } from '../unless-stopped.ts';

@@ -5,7 +5,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { ReadBuffer, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import spawn from 'cross-spawn';
-import { within } from '../../platform/process.ts';
+import { within } from '../../platform/pacing.ts';
 import { killTree } from '../../platform/process-tree.ts';
 import { endAfterCrash } from '../../platform/process-watchdog.ts';
 import type { HttpEntry, StdioEntry } from './config.ts';

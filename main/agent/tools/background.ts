@@ -1,6 +1,6 @@
 // Reading and stopping what `run_command` started in the background.
 import * as z from 'zod';
-import { within } from '../../platform/process.ts';
+import { within } from '../../platform/pacing.ts';
 import type { BackgroundCommand } from '../background.ts';
 import { NOTE_TOKENS } from '../command-output.ts';
 import { defineTool, type ToolContext, type ToolResult } from './tool.ts';

@@ -1,5 +1,6 @@
 import { TacitError } from '../../../shared/errors.ts';
 import { agentOf } from '../../../shared/other-agents.ts';
+import { within } from '../../platform/pacing.ts';
 import { purge, withoutForgotten } from '../forget/keep-out/waiting.ts';
 import { markAsRead } from './catch-up/progress.ts';
 import { type ExtractionOptions, openContext } from './context.ts';
@@ -12,16 +13,6 @@ import type { Extraction, Turn } from './types.ts';
 
 /** On-device jobs take milliseconds each, so even a caller who will not wait for a model waits for them. */
 const ON_DEVICE_GRACE_MS = 5_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-async function within(timeoutMs: number, work: Promise<void>): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  const timeout = new Promise((resolve) => {
-    timer = setTimeout(resolve, Math.min(timeoutMs, LONGEST_TIMER_MS));
-  });
-  await Promise.race([work, timeout]);
-  clearTimeout(timer);
-}
 
 export function createExtraction(options: ExtractionOptions): Extraction {
   const context = openContext(options);
@@ -55,9 +46,9 @@ export function createExtraction(options: ExtractionOptions): Extraction {
 
   async function close(timeoutMs: number): Promise<void> {
     arrivals = arrivals.then(migrateForgets);
-    await within(timeoutMs, idle());
+    await within(idle(), timeoutMs);
     queue.hold();
-    await within(Math.max(0, ON_DEVICE_GRACE_MS - timeoutMs), idle());
+    await within(idle(), Math.max(0, ON_DEVICE_GRACE_MS - timeoutMs));
     await arrivals;
     await queue.stop();
   }

@@ -1,4 +1,5 @@
 import { MEMORY_TYPES, type MemorySource, type MemoryType } from '../../../../shared/memory.ts';
+import { isRecord } from '../../../platform/json.ts';
 import { type DecodedText, decodeText, UNKNOWN_ENCODING } from '../../../platform/text.ts';
 import { asProposal, readGuard } from '../../guards/fields.ts';
 import { looseText } from '../../text/same-text.ts';
@@ -6,7 +7,7 @@ import { plainWords } from '../../text/words.ts';
 import { DEFAULT_IMPORTANCE, isoTime } from '../checks.ts';
 import type { StoredMemory } from '../memory-store.ts';
 import { checksum, oneLine, summaryOf, titleFor, titleOf } from '../wording.ts';
-import { type Fields, isFields, readFields, splitFrontMatter } from './front-matter.ts';
+import { type Fields, readFields, splitFrontMatter } from './front-matter.ts';
 
 /** What one file says, before its index line is taken into account. */
 export interface Fact extends Omit<StoredMemory, 'id'> {
@@ -99,7 +100,7 @@ export function mayBeOutdated(title: string, fact: Pick<Fact, 'state' | 'descrip
 }
 
 function factOf(fields: Fields, body: string, modifiedMs: number, text: string): Fact | undefined {
-  const metadata = isFields(fields.metadata) ? fields.metadata : fields;
+  const metadata = isRecord(fields.metadata) ? fields.metadata : fields;
   const field = (key: string): string => {
     const value = metadata[key] ?? fields[key];
     return typeof value === 'string' ? value : '';

@@ -1,3 +1,5 @@
+import { isRecord } from '../../../platform/json.ts';
+
 /** Front matter as it is read: every scalar is a string, and nothing is known about its shape. */
 export type Fields = Record<string, unknown>;
 
@@ -47,14 +49,10 @@ async function readYaml(front: string, fallback: Fields): Promise<Fields | undef
   if (document.errors.length > 0) return fallback;
   try {
     const fields: unknown = document.toJS({ maxAliasCount: 100 });
-    return isFields(fields) ? fields : fallback;
+    return isRecord(fields) ? fields : fallback;
   } catch (error) {
     return String(error).includes('alias count') ? undefined : fallback;
   }
-}
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** Also serves for what is not valid YAML, such as a description with a colon in it. */
