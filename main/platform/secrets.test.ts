@@ -52,6 +52,12 @@ test.each([...PREFIXES.map((prefix) => prefix + BODY), `AKIA${BODY.toUpperCase()
   },
 );
 
+test.each([
+  'set OPENAI_API_KEY=sk-...',
+  'STRIPE_SECRET_KEY=sk_live_...',
+  'The GitHub secret is DEPLOY_KEY_2',
+])('a prefix or a numbered name stands for a secret: %s', (text) => expect(findSecret(text)).toBeUndefined());
+
 describe('a Markdown table', () => {
   test.each([
     '| Host | User | Password |\n|---|---|---|\n| db1 | app | Tr0ub4dor |\n| db2 | app | Tr0ub4dor |',
@@ -61,6 +67,11 @@ describe('a Markdown table', () => {
     '| 环境 | 密码 |\n|---|---|\n| 测试 | Tr0ub4dor |',
   ])('loses the values that it names as passwords: %j', (table) => {
     expect(redactSecrets(table)).toBe(table.replaceAll('Tr0ub4dor', REDACTED));
+  });
+
+  test('loses a plain word, also once a row is worded with the names of its columns', () => {
+    expect(findSecret('| Password | Note |\n|---|---|\n| sunflower | shared |')).toBe('a password');
+    expect(findSecret('Password: sunflower | Note: shared')).toBe('a password');
   });
 
   test('loses a key of no known shape', () => {

@@ -8,6 +8,7 @@ import { memoryOf, NOON } from './testing/memories.ts';
 const FILES = {
   'package.json': '\ufeff{ "scripts": { "build": "tsc", "test:unit": "vitest" } }',
   'scripts/deploy.sh': '',
+  'node_modules/highlight.js/index.js': '',
   'packages/web/package.json': '{ "scripts": { "storybook": "storybook" } }',
   'packages/web/src/app.tsx': '',
 };
@@ -45,6 +46,7 @@ test.each([
   'Tests end in .test.ts, as src/**/*.test.ts or <name>/index.ts',
   'Pipelines come from lodash/fp.js, and styles from bootstrap/scss/grid.scss',
   'Sockets need sys/socket.h, and the bug is in django/db/models/query.py',
+  'Code is coloured by highlight.js',
   'The bundle is dist/main.js',
   'Never create utils.ts',
   'scripts/seed.sh was removed',

@@ -32,3 +32,11 @@ test('finds nothing wrong with a store that Tacit wrote, or with none', async ()
   await save(collection, 'A [long] <!-- text --> \\ '.repeat(20));
   expect(await examine(collection, { fix: true })).toEqual({ problems: [] });
 });
+
+test('an index line that leaves out a secret is not called outdated', async () => {
+  const collection = await collectionOf({ 'key.md': 'Use postgres://app:s3cr3tPass9@db/app' });
+  await save(collection, 'Another');
+  expect((await examine(collection, { fix: false })).problems).toMatchObject([
+    { reason: expect.stringContaining('It holds a password') },
+  ]);
+});

@@ -53,10 +53,10 @@ function holdsSecret(name: string, inEnvironment: boolean, match: Match): boolea
   return quoted || isBareSetting(match);
 }
 
-/** A plain word is a value in a settings file, a variable in code, and the start of a remark in prose. */
+/** A plain word is a value in a settings file or a table's row, a variable in code, and the start of a remark in prose. */
 function isBareSetting({ before, after, groups }: Match): boolean {
   if (DECLARATION.test(before)) return false;
-  return groups.sign === '=' ? !/^[,)]/.test(after) : /^\.?\s*(?:#|$)/.test(after);
+  return groups.sign === '=' ? !/^[,)]/.test(after) : /^\.?\s*(?:#|$|\| [^|:]+: )/.test(after);
 }
 
 const assignment = detector(NAME + SIGN + VALUE, 'i', judge);

@@ -7,7 +7,7 @@ const VARIABLE =
   /^\\?(?:\$[{(]|\$(?:env:)?[A-Z_][A-Z\d_]*\b|\$[a-z_][A-Za-z_]*\b|\$\d?$|%\w+%|%[s(]|[#@]?\{|<|!\w+$)/;
 const LOOKUP =
   /^(?:process\.env|import\.meta|os\.|System\.|Deno\.|ENV\[|env[.:(]|secrets\.|vault:|op:\/\/|arn:)/;
-const VARIABLE_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z][A-Z\d]*)+$/;
+const VARIABLE_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z][A-Z\d]*)+(?:_\d\d?)?$/;
 const LOCATION =
   /^(?:[a-z]+:\/\/|(?:~|\.\.?)\/|\/[a-z._-]+(?:\/|$)|[A-Z]:\\|\.env)|\.(?:pem|key|json|txt|ya?ml|env)$/;
 const MASK = /^\[(?:redacted|hidden|filtered|masked)|^[^\p{L}\p{N}]*$|^x{3,}$|x{6}|\*{3}|\.{3}|…/iu;
@@ -17,8 +17,9 @@ const LITERAL_OR_TYPE =
   /^(?:true|false|yes|no|on|off|null|nil|none|undefined|string|str|bytes|text|number|int|bool|boolean|any|unknown|object|varchar|secretstr|await|new|async|function|lambda|typeof|include|omit|same-origin|inherit|write|read)$/i;
 /** `[YOUR-PASSWORD]`, `[db password]` or `__TOKEN__`: words in a frame that says "fill this in". */
 const FRAMED_BLANK = /^(?:[[(]|__)[a-z _-]*(?:pass|pwd|token|secret|key|your|value|here)[a-z _-]*[\])]?$/i;
-/** `ACCESS-TOKEN` or `insert-token-here`. */
-const WORDED_BLANK = /^(?:[A-Z]+-)+(?:PASSWORD|TOKEN|SECRET|KEY)$|^(?:[a-z]+[_-])+here$/;
+/** `ACCESS-TOKEN`, `insert-token-here`, or a key's prefix alone, as in `sk-...`. */
+const WORDED_BLANK =
+  /^(?:[A-Z]+-)+(?:PASSWORD|TOKEN|SECRET|KEY)$|^(?:[a-z]+[_-])+here$|^(?:[a-z]{2,4}[_-]){1,2}$/;
 /** Nothing but the syntax of a regular expression, as in `\K.*` or `([^&]+)`. */
 const SEARCH_PATTERN =
   /^(?=.*[*+{\\^])(?:\\[KSsWwdb1-9()]|\[(?:\^[^\]]{0,9}|(?:\w-\w|[_-]){1,9})(?:\]|$)|\{[\d,]{1,9}\}?|[.*+?()^$|/]){1,40}[gp]?$/;

@@ -53,7 +53,7 @@ export function openCheckout(folder: string): Checkout {
       const [first = '', ...rest] = path.split('/').filter(Boolean);
       const { foldersByName, complete } = listed();
       if (foldersByName.get(first)?.some((dir) => existsSync(join(dir, path)))) return false;
-      if (rest.length === 0) return complete;
+      if (rest.length === 0) return complete && !existsSync(join(folder, 'node_modules', first));
       // "lodash/fp.js" and "sys/socket.h" begin with a library, and not with a folder of this project.
       return foldersByName.has(first) || USUAL_FOLDER.test(first);
     },

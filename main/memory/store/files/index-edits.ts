@@ -28,7 +28,9 @@ export async function findIndexFaults(directory: MemoryDirectory): Promise<Index
   await inSlices(facts.files, ([id, { fact }]) => {
     const entry = index.blocksFor(id)[0];
     if (fact && !entry) faults.missing.push(id);
-    if (fact && entry && directory.labels.isOutdated(id, fact, entry)) faults.outdated.push(id);
+    if (!fact || !entry || !directory.labels.isOutdated(id, fact, entry)) return;
+    // A line that leaves out a secret differs from the fact's summary, and is right all the same.
+    if (index.lines[entry.start]?.trimEnd() !== entryLine({ ...fact, id }, fact)) faults.outdated.push(id);
   });
   await inSlices(index.entries, ([id, [entry]]) => {
     const path = fileOf(entry?.link?.id ?? id);
