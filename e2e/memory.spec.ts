@@ -156,6 +156,7 @@ test('a file that cannot be read is named, and stops nothing', async ({ app, pro
   const { memoryDir } = await app.location();
   app.write(memoryDir, {
     'good.md': 'We deploy from staging.\n',
+    'backup/MEMORY.md': '- We deploy from main.\n',
     'photo.md': new Uint8Array([0x89, 0, 0, 1, 0, 0, 2]),
   });
   app.saveSettings({ memory: true });
@@ -164,6 +165,7 @@ test('a file that cannot be read is named, and stops nothing', async ({ app, pro
 
   expect(provider.chat.last().text).toContain('staging');
   await expect(app.page.getByText('photo.md').first()).toBeVisible();
+  await expect(app.page.getByText(/Could not read.*backup.MEMORY\.md/)).toBeVisible();
 });
 
 test('an unrelated repository at the old path inherits neither memory nor chats', async ({

@@ -6,7 +6,6 @@ import type { ChatInfo } from '../../shared/chat-info.ts';
 import { showPage } from '../app/navigation.ts';
 import { Banner, Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
-import { fileName } from '../ui/format.ts';
 import { PageHeader } from '../ui/page.tsx';
 import { BackgroundCommands } from './background-commands.tsx';
 import { AutoWarning, ContextMeter, MemoryControl } from './chat-controls.tsx';
@@ -24,6 +23,8 @@ const NAMED_FILES = 3;
 function UnreadableFiles({ files }: { files: string[] }): ReactNode {
   const [dismissed, setDismissed] = useState<string[]>();
   if (files.length === 0 || files === dismissed) return null;
+  // With its subfolder, or backup/MEMORY.md would pass for the index itself.
+  const names = files.slice(0, NAMED_FILES).map((file) => file.replace(/^.*[\\/]memory[\\/]/, ''));
   const more = files.length > NAMED_FILES ? ` and ${files.length - NAMED_FILES} more` : '';
   return (
     <Banner
@@ -31,7 +32,7 @@ function UnreadableFiles({ files }: { files: string[] }): ReactNode {
       actions={<Button onClick={() => showPage('memories')}>Review</Button>}
       onDismiss={() => setDismissed(files)}
     >
-      Could not read {files.slice(0, NAMED_FILES).map(fileName).join(', ')}
+      Could not read {names.join(', ')}
       {more} in this project's memory. Nothing was changed, and the rest is in use.
     </Banner>
   );
