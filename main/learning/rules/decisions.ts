@@ -20,10 +20,11 @@ export function accept(book: Rulebook, keys: readonly string[]): void {
 
 /** Accepts rules that the user accepted on another machine, also one that was rejected here before. */
 export function adopt(book: Rulebook, texts: readonly string[]): void {
-  for (const text of texts) {
+  for (const text of texts.filter((each) => asListed(each) === each)) {
     const key = keyOf(text);
     book.rejected = withoutRule(book.rejected, key);
-    if (addCandidates(book, [text]).length > 0 || book.entries.has(key)) accept(book, [key]);
+    book.rules = withRule(withoutRule(book.rules, key), text, false);
+    note(book, `Accepted on another machine: ${text}`);
   }
 }
 

@@ -6,6 +6,8 @@ import type { Clock } from '../../platform/clock.ts';
 import { requireLinkTarget, syncPath } from '../../platform/files.ts';
 import { realPath } from '../../platform/git.ts';
 import { statIfPresent } from '../store/files/disk.ts';
+import { joinLedgers } from '../sync/local/ledger.ts';
+import { ledgerFile } from '../sync/places.ts';
 import { locationAt, type ProjectLocation } from './location.ts';
 import { mergeMemories } from './merge-memories.ts';
 import { copyTree, moveTree } from './move-tree.ts';
@@ -29,6 +31,7 @@ export async function mergeProjects(from: ProjectLocation, to: ProjectLocation, 
     return unlinkSync(from.dir);
   }
   if (existsSync(from.memoryDir) && existsSync(to.memoryDir)) await joinMemoryDirs(from, to, clock);
+  await joinLedgers(ledgerFile(from.memoryDir), ledgerFile(to.memoryDir));
   // The record goes last, so that an interrupted relink is offered again.
   for (const name of readdirSync(from.dir).filter((name) => name !== RECORD_FILE)) {
     await moveTree(join(from.dir, name), join(to.dir, name));

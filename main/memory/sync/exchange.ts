@@ -81,7 +81,12 @@ export async function exchange(job: Exchange, targets: Linked[]): Promise<void> 
     const commit =
       outgoing.files.size > 0 ? await branch.push(tip, outgoing.files, outgoing.rewrite) : tip.commit;
     if (commit !== undefined) {
-      for (const [target, own] of results) await finish(job, target, own, commit, applied);
+      for (const [target, own] of results) {
+        target.sent += recordsIn(outgoing.files.keys()).filter(({ path }) =>
+          path.startsWith(target.link.folder),
+        ).length;
+        await finish(job, target, own, commit, applied);
+      }
       return;
     }
     await setTimeout(Math.random() * 100 * tries, undefined, { signal });
@@ -151,11 +156,8 @@ async function addForgetsTo(
   theirs: string[],
 ): Promise<void> {
   const isForgotten = forgottenBy(forgets);
-  const outgoingTip = {
-    ...tip,
-    files: new Map([...tip.files, ...[...outgoing.files.keys()].map((path) => [path, { size: 0 }] as const)]),
-  };
-  const doomed = recordsIn(outgoingTip).filter(({ identity }) => isForgotten(identity));
+  const records = recordsIn([...tip.files.keys(), ...outgoing.files.keys()]);
+  const doomed = records.filter(({ identity }) => isForgotten(identity));
   for (const { path } of doomed) outgoing.files.set(path, undefined);
   if (doomed.length === 0 && forgets.length === new Set(theirs).size) return;
   outgoing.files.set(FORGETS_FILE, formatForgets(forgets));
@@ -171,7 +173,6 @@ async function finish(
 ): Promise<void> {
   const parts: (string | undefined)[] = [];
   for (const [store, { outgoing, memories }] of results) {
-    target.sent += outgoing.size;
     if (outgoing.size > 0) await markShared(store, outgoing.keys());
     parts.push(memories && digestOf(memories));
   }
@@ -223,5 +224,5 @@ function saveOutcome(target: Linked, outcome: Partial<Link['last']>): Promise<vo
     ...target.link,
     last: { conflicts: [], missing: 0, warnings: [], ...target.link.last, ...outcome },
   };
-  return writeLink(dirOf(target), target.link, { sync: outcome?.state !== undefined });
+  return writeLink(dirOf(target), target.link);
 }

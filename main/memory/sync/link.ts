@@ -46,8 +46,8 @@ export async function readLink(memoryDir: string): Promise<Link | undefined> {
   return parseJsonAs((await readIfPresent(linkFile(memoryDir)))?.toString() ?? '', linkSchema);
 }
 
-export function writeLink(memoryDir: string, link: Link, options?: { sync: boolean }): Promise<void> {
-  return writeAtomic(linkFile(memoryDir), `${JSON.stringify(link, null, 2)}\n`, options);
+export function writeLink(memoryDir: string, link: Link): Promise<void> {
+  return writeAtomic(linkFile(memoryDir), `${JSON.stringify(link, null, 2)}\n`);
 }
 
 /** The pairs that two machines made of one fact, and of which both are still here. The older of each is first. */

@@ -1,6 +1,6 @@
 // Which project on the remote a folder is. Its path never tells.
 import { hash, randomBytes } from 'node:crypto';
-import { basename } from 'node:path';
+import { basename, sep } from 'node:path';
 import { fingerprintOf } from '../../platform/fingerprint.ts';
 import type { ProjectCard } from './link.ts';
 
@@ -9,7 +9,9 @@ export async function cardOf(folder: string): Promise<ProjectCard> {
   const isKnown = git && (git.origin || git.firstCommits?.length);
   return {
     name: basename(folder),
-    ...(isKnown && { git: { within: git.within, firstCommits: git.firstCommits, origin: git.origin } }),
+    ...(isKnown && {
+      git: { within: git.within.replaceAll(sep, '/'), firstCommits: git.firstCommits, origin: git.origin },
+    }),
   };
 }
 

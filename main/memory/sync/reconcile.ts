@@ -189,6 +189,7 @@ function takeIn(
   }
   if (theirs.erasures) entry.erasures = union(entry.erasures, theirs.erasures);
   entry.settled ??= theirs.settled;
+  entry.moved ??= theirs.moved;
   ledger.set(identity, entry);
 
   const { fact, changes } = merged;
@@ -203,8 +204,8 @@ function takeIn(
   return { current, fact };
 }
 
-function recordOf({ changes, erasures, settled }: Entry, memory: Memory | undefined): FactRecord {
-  return { fact: memory && checkedFact(factOf(memory)), changes, erasures, settled };
+function recordOf({ changes, erasures, settled, moved }: Entry, memory: Memory | undefined): FactRecord {
+  return { fact: memory && checkedFact(factOf(memory)), changes, erasures, settled, moved };
 }
 
 /** The first text of each fact that was split, paired with each other one that the user has not chosen to keep. */

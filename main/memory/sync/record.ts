@@ -44,6 +44,8 @@ export const recordSchema = z.object({
   erasures: changeIds.optional(),
   /** For the second text of a conflict: the user keeps both. */
   settled: z.literal(true).optional(),
+  /** It was removed because it lives on elsewhere, so nothing that is done in this store forgets it. */
+  moved: z.literal(true).optional(),
 });
 export type FactRecord = z.infer<typeof recordSchema>;
 export type Hashes = Partial<Record<Field, string>>;

@@ -1,8 +1,18 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { tempFolder, writeFiles } from '../../platform/testing/folders.ts';
+import { relink } from '../open.ts';
 import {
   cloneOf,
   git,
@@ -60,6 +70,27 @@ describe('what travels', () => {
     expect(await desktop.contents()).toEqual(['CI runs nightly', 'Lee is on call', 'The port is 4200']);
     expect((await desktop.find('CI')).byAnotherAgent).toBe(true);
     expect(readFileSync(join(laptop.dir, 'ops/ci.md'), 'utf8')).toBe(zcode);
+  });
+
+  test('files of any shape settle after one round, and stay as they were written', async () => {
+    const { remote, laptop, desktop, settle } = await twoWith();
+    const files = {
+      'crlf.md': '---\r\nname: crlf\r\ntype: user\r\n---\r\n\r\n- One point\r\n- Another point\r\n',
+      'marked.md': '\ufeffSaved by Notepad\n',
+      'rule.md': '---\nname: rule\n---\n---\nname: no front matter\n---\n',
+      'tags.md': `---\ndescription: "${'long '.repeat(300)}"\ntags: [b, a, a, " c "]\n---\nOddly labelled\n`,
+      'deep/结算 notes.md': '价格是整数\n',
+      'MEMORY.md': '# Index\r\n- A note\r\n  on two lines\r\n',
+    };
+    writeFiles(laptop.dir, files);
+    await syncInTurn(laptop, desktop);
+    const before = remote.head();
+    await settle();
+
+    const texts = async ({ contents }) => (await contents()).map((text) => text.replaceAll('\r', ''));
+    expect(await desktop.contents()).toHaveLength(6);
+    expect([await texts(desktop), remote.head()]).toEqual([await texts(laptop), before]);
+    expect(readFileSync(join(laptop.dir, 'crlf.md'), 'utf8')).toBe(files['crlf.md']);
   });
 
   test('personal memory is a choice of its own, and a secret stays', async () => {
@@ -257,6 +288,52 @@ describe('a forget', () => {
     expect(holding('Zanzibar')).toEqual([]);
   });
 
+  test.each([
+    ['a reset', ({ engine }) => engine.edits.forgetEverything('project', { everywhere: true })],
+    [
+      'the same text',
+      async (machine) =>
+        machine.engine.edits.forget([(await machine.remember('The vault is in Zanzibar')).memory]),
+    ],
+  ])('of %s in the project spares what has moved to personal memory', async (_, forget) => {
+    const { laptop, desktop, settle } = await twoWith('The vault is in Zanzibar');
+    await laptop.engine.edits.move([await laptop.find('Zanzibar')], 'personal');
+    await settle();
+    for (const machine of [laptop, desktop]) await forget(machine);
+    await settle();
+
+    const kept = [{ scope: 'personal', content: 'The vault is in Zanzibar' }];
+    expect([await laptop.memories(), await desktop.memories()]).toMatchObject([kept, kept]);
+  });
+
+  test('of a fact that never synced reaches the quote of one that did', async () => {
+    const { laptop, settle, holding } = await twoWith();
+    await laptop.remember('Merge early', { quote: 'the vault is in Zanzibar, so merge early' });
+    await settle();
+    await laptop.remember('The vault is in Zanzibar');
+    await laptop.forget('Zanzibar');
+    await settle();
+
+    expect(holding('Zanzibar')).toEqual([]);
+  });
+
+  test('of an earlier text, made while a push is under way, goes out with the next sync', async () => {
+    const { remote, laptop, settle, holding } = await twoWith();
+    await laptop.remember('The vault is in Zanzibar', { id: 'vault' });
+    await settle();
+    await laptop.edit('Zanzibar', { content: 'The vault is in Oslo' });
+    const push = remote.holdNextPush();
+    const syncing = laptop.sync();
+    await push.started();
+    const { certain, candidates } = await laptop.engine.findToForget('vault Zanzibar');
+    await laptop.engine.edits.forget([certain ?? candidates[0]]);
+    push.release();
+    await syncing;
+    await settle();
+
+    expect(holding('Zanzibar')).toEqual([]);
+  });
+
   test('of an index note that was edited elsewhere takes the edit', async () => {
     const { laptop, desktop, settle, holding } = await twoWith('CI runs nightly');
     appendFileSync(join(laptop.dir, 'MEMORY.md'), '- The vault is in Zanzibar\n');
@@ -278,6 +355,26 @@ describe('a forget', () => {
     await laptop.setUp(remote.url);
     await desktop.sync();
     expect(holding('Zanzibar')).toEqual([]);
+  });
+
+  test('uploads none of the facts that stay', async () => {
+    const { remote, laptop } = await twoWith('The vault is in Zanzibar', 'CI runs nightly');
+    await laptop.remember('Lee is on call');
+    await laptop.sync();
+    // The next push is then kept as the pack that was sent.
+    git(remote.url, 'config', 'receive.unpackLimit', '1');
+    await laptop.forget('Zanzibar');
+    await laptop.sync();
+
+    const packs = join(remote.url, 'objects', 'pack');
+    const listing = git(
+      packs,
+      'verify-pack',
+      '-v',
+      ...readdirSync(packs).filter((name) => name.endsWith('.idx')),
+    );
+    const list = git(remote.url, 'rev-parse', `${remote.head()}:forgotten.txt`);
+    expect([remote.commits(), listing.match(/^\w+(?= blob)/gm)]).toEqual([1, [list]]);
   });
 
   test('touches no other branch', async () => {
@@ -383,6 +480,76 @@ describe('pairing', () => {
     const second = await newMachine(cloneOf(first.folder), { storage: first.storage });
 
     await expect(second.setUp(remote.url)).rejects.toThrow('not certain');
+  });
+});
+
+describe('a project that is rearranged', () => {
+  test('two clones on one machine that sync together end up alike', async () => {
+    const { remote, repository, laptop } = await twoWith('The port is 4100');
+    const twin = await newMachine(cloneOf(repository), { storage: laptop.storage });
+    await twin.setUp(remote.url);
+    await laptop.edit('4100', { content: 'The port is 4200' });
+    await twin.edit('4100', { pinned: true });
+    await twin.remember('CI runs nightly');
+    await laptop.service.run([laptop, twin].map(({ engine }) => ({ engine, scope: 'project' })));
+
+    for (const clone of [laptop, twin]) {
+      expect(await clone.contents()).toEqual(['CI runs nightly', 'The port is 4200']);
+      expect((await clone.find('4200')).pinned).toBe(true);
+    }
+  });
+
+  test.each([
+    ['goes on syncing', false],
+    ['that was set up anew brings nothing forgotten back', true],
+  ])('a relinked project %s', async (_, isSetUp) => {
+    const { remote, laptop, desktop, holding } = await twoWith('The vault is in Zanzibar', 'CI runs nightly');
+    await laptop.remember('Lee is on call');
+    await laptop.engine.close(0);
+    const folder = join(tempFolder(), 'moved');
+    renameSync(laptop.folder, folder);
+    await desktop.forget('Zanzibar');
+    await desktop.sync();
+    const moved = await newMachine(folder, { storage: laptop.storage });
+    if (isSetUp) await moved.setUp(remote.url);
+    await relink(laptop.folder, folder, { root: join(laptop.storage, 'cli', 'memories') });
+    await syncInTurn(moved, desktop);
+
+    expect(await desktop.contents()).toEqual(['CI runs nightly', 'Lee is on call']);
+    expect(holding('Zanzibar')).toEqual([]);
+  });
+
+  test('another repository at the same path does not sync', async () => {
+    const { laptop } = await twoWith('CI runs nightly');
+    rmSync(laptop.folder, { recursive: true });
+    renameSync(newRepository(), laptop.folder);
+    const stranger = await newMachine(laptop.folder, { storage: laptop.storage });
+    await stranger.remember('We use yarn');
+
+    expect(await stranger.sync()).toMatchObject([{ scope: 'personal' }]);
+  });
+
+  test('a linked directory whose disk is away deletes nothing elsewhere', async () => {
+    const { laptop, desktop, settle } = await twoWith('CI runs nightly');
+    const disk = join(tempFolder(), 'memory');
+    renameSync(laptop.dir, disk);
+    symlinkSync(disk, laptop.dir, 'junction');
+    await laptop.remember('Lee is on call');
+    await settle();
+    renameSync(disk, `${disk}-away`);
+    await expect(laptop.sync()).rejects.toThrow(disk);
+    renameSync(`${disk}-away`, disk);
+    await settle();
+
+    expect(await desktop.contents()).toEqual(['CI runs nightly', 'Lee is on call']);
+  });
+
+  test('a new address of the same remote keeps the pairing', async () => {
+    const [remote, machine] = [newRemote(), await newMachine(tempFolder())];
+    await machine.remember('CI runs nightly');
+    await machine.setUp(remote.url);
+
+    expect(await machine.setUp(pathToFileURL(remote.url).href)).toMatchObject([{ sent: 0, received: 0 }]);
   });
 });
 

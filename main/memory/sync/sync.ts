@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { TacitError } from '../../../shared/errors.ts';
+import { groupBy } from '../../../shared/group-by.ts';
 import { NEW_PROJECT, type Pairing, type RemoteProject, type SyncStatus } from '../../../shared/sync.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { readIfPresent, writeAtomic } from '../../platform/files.ts';
@@ -89,7 +90,7 @@ export function createSync(root: string, clock: Clock, signal?: AbortSignal): Sy
         all.push({ id, name, memories: [...records.values()].filter(({ fact }) => fact).length });
       }
       const found =
-        earlier?.remote === remote
+        earlier && (earlier.remote === remote || cards.has(idOf(earlier)))
           ? { match: idOf(earlier), candidates: [] as string[] }
           : findPairs(card, cards, taken);
       const match =
@@ -108,7 +109,15 @@ export function createSync(root: string, clock: Clock, signal?: AbortSignal): Sy
         const link = await readLink(target.engine.collections[target.scope].dir);
         if (link?.remote === remote && !link.off) linked.push({ ...target, link, sent: 0, received: 0 });
       }
-      await exchange({ root, branch, signal, now: () => clock().toISOString() }, linked);
+      const job = { root, branch, signal, now: () => clock().toISOString() };
+      // Clones of one project take turns, or each would write over the other's records. The earlier ones go twice.
+      const folders = [...groupBy(linked, ({ link }) => link.folder).values()];
+      const turns = folders.map((clones) => [...clones, ...clones.slice(0, -1)]);
+      while (turns.some((each) => each.length > 0))
+        await exchange(
+          job,
+          turns.flatMap((each) => each.shift() ?? []),
+        );
     });
     return Promise.all(
       linked.map(async ({ engine, scope, link, sent, received }) => ({

@@ -6,7 +6,7 @@ import type { Collection } from '../../store/collection.ts';
 import { tokenOf } from '../../store/scopes.ts';
 import { addForgets, forgottenBy, isSplitFrom, originOf, readForgets } from '../forgets.ts';
 import { ledgerFile, rootOf } from '../places.ts';
-import { newChange, textHash } from '../record.ts';
+import { newChange, newIdentity, textHash } from '../record.ts';
 import { identify } from './identify.ts';
 import { addChange, changeLedger, type Ledger, markRemoved } from './ledger.ts';
 
@@ -30,11 +30,12 @@ export async function noteErasure(collection: Collection, planned: PlannedErasur
     const contents = { memories: collection.all(), history: () => collection.history() };
     const memories = await identify(ledger, contents, isForgotten);
     if (planned.kind === 'move') return noteMove(ledger, memories, planned);
+    const own = new Map([...ledger].filter(([identity, { moved }]) => !moved || memories.has(identity)));
     if (planned.kind === 'reset' && !planned.everywhere) {
-      for (const entry of ledger.values()) entry.missing = 'reset';
+      for (const entry of own.values()) entry.missing = 'reset';
       return;
     }
-    const going = planned.kind === 'reset' ? [...ledger.keys()] : noteForget(ledger, memories, planned);
+    const going = planned.kind === 'reset' ? [...own.keys()] : noteForget(own, memories, planned);
     // What is forgotten already has arrived by sync, which needs its entry until the erasure is through.
     const fresh = going.filter((identity) => !isForgotten(identity));
     await addForgets(root, forgetLines(ledger, fresh));
@@ -61,7 +62,10 @@ export function forgetLines(ledger: Ledger, identities: readonly string[]): stri
   );
 }
 
-/** Returns the identities that go whole. */
+/**
+ * Returns the identities that go whole. A forget of a part, or of a memory that never synced, gives one that nothing
+ * has: its words may be on the branch all the same, and any new forget makes the next sync rewrite that.
+ */
 function noteForget(
   ledger: Ledger,
   memories: ReadonlyMap<string, Memory>,
@@ -83,7 +87,8 @@ function noteForget(
     entry.erasures = [...(entry.erasures ?? []), erasure];
     if (points.length > 0) addChange(entry, 'text', erasure);
   }
-  return going;
+  const isFromSync = [...ledger.values()].some(({ erasing }) => erasing);
+  return going.length > 0 || isFromSync ? going : [newIdentity()];
 }
 
 /** The copy keeps the identity, so that forgetting it also clears the history that it left on other machines. */
@@ -93,7 +98,8 @@ async function noteMove(
   { ids, to, copies }: PlannedErasure & { kind: 'move' },
 ): Promise<void> {
   const moving = [...memories].filter(([, { id }]) => ids.has(id));
-  for (const [identity, entry] of ledger) if (ids.has(memories.get(identity)?.id ?? '')) markRemoved(entry);
+  for (const [identity, entry] of ledger)
+    if (ids.has(memories.get(identity)?.id ?? '')) markRemoved(Object.assign(entry, { moved: true }));
   if (!to) return;
   await changeLedger(ledgerFile(to.dir), async (other) => {
     for (const [identity, { id }] of moving) {
@@ -108,6 +114,7 @@ async function noteMove(
         file: tokenOf(copy),
         born: copy.createdAt,
         removed: undefined,
+        moved: undefined,
       });
     }
   });

@@ -1,4 +1,5 @@
 // What this machine last knew of each fact that syncs: the base of every merge. It holds hashes, and no text.
+import { existsSync } from 'node:fs';
 import { TacitError } from '../../../../shared/errors.ts';
 import { readIfPresent, writeAtomic } from '../../../platform/files.ts';
 import { checksum } from '../../store/wording.ts';
@@ -38,7 +39,8 @@ export async function changeLedger<T>(file: string, change: (ledger: Ledger) => 
   const text = (await readIfPresent(file))?.toString();
   const before = text?.slice(text.indexOf('\n') + 1) ?? '[]';
   if (text !== undefined && !text.startsWith(`${checksum(before)}\n`)) {
-    const wayOut = 'Delete it and sync again. Facts are then matched by their text, and none is lost.';
+    const wayOut =
+      'Delete it and sync again. Facts are then matched by their text: none is lost, but one that was forgotten since the last sync may return.';
     throw new TacitError('invalid-argument', `${file} is damaged. ${wayOut}`);
   }
   const ledger: Ledger = new Map(JSON.parse(before));
@@ -46,4 +48,13 @@ export async function changeLedger<T>(file: string, change: (ledger: Ledger) => 
   const after = JSON.stringify([...ledger]);
   if (after !== before) await writeAtomic(file, `${checksum(after)}\n${after}`);
   return result;
+}
+
+/** For a relink of two projects that both synced. Without its entries, a forgotten fact of the first would count as new. */
+export async function joinLedgers(from: string, to: string): Promise<void> {
+  if (!existsSync(from) || !existsSync(to)) return;
+  const joining = await changeLedger(from, async (ledger) => ledger);
+  await changeLedger(to, async (ledger) => {
+    for (const [identity, entry] of joining) if (!ledger.has(identity)) ledger.set(identity, entry);
+  });
 }

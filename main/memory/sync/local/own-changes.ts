@@ -43,7 +43,7 @@ export async function noteOwnChanges(
       noteFields(entry, hashesOf(factOf(memory)));
     }
     Object.assign(entry, { file: tokenOf(memory), born: memory.createdAt, version: memory.version });
-    entry.removed = entry.missing = entry.arriving = undefined;
+    entry.removed = entry.moved = entry.missing = entry.arriving = undefined;
     const identity = known ?? newIdentity();
     ledger.set(identity, entry);
     return memories.set(identity, memory);

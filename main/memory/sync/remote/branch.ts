@@ -17,6 +17,7 @@ const LISTED = /^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s;
 const UNFINISHED = 'tacit-unfinished';
 /** Names the branch's first commit as of the last pruning. */
 const PRUNED = 'tacit-pruned';
+const MAX_REFUSALS = 3;
 
 /** The branch at one commit, which is empty if there is no such branch. */
 export interface Tip {
@@ -63,6 +64,7 @@ export function withBranch<T>(
   const git = gitIn(dir, remote, signal);
   const line = async (...args: Parameters<Git>): Promise<string> => (await git(...args)).toString().trim();
   let isTouched = false;
+  let refusals = 0;
 
   /** A git that is killed leaves locks and half-written packs, so the next sync starts with a new clone. */
   async function changing<R>(change: () => Promise<R>): Promise<R> {
@@ -108,6 +110,8 @@ export function withBranch<T>(
       const base = onto.commit && (rewrite ? await tree() : `from ${onto.commit}\n`);
       return line(['fast-import', '--quiet', '--force'], { input: await importScript(base, files) });
     });
+    // Only from a shallow clone does git leave out the files that the remote has in unrelated commits, as after a rewrite.
+    if (rewrite) writeFileSync(join(dir, 'shallow'), '');
     try {
       const options = [
         '--progress',
@@ -118,8 +122,9 @@ export function withBranch<T>(
       await git(['push', ...options, '--', remote, `${commit}:${REF}`], { network: true });
       return commit;
     } catch (error) {
-      if (/cannot lock ref|stale info/.test(String(error)) || (await head()) !== onto.commit)
-        return undefined;
+      // Another machine's push holds the branch's lock for a moment. One that was killed leaves it for good.
+      const mayPass = /cannot lock ref|stale info/.test(String(error)) && ++refusals <= MAX_REFUSALS;
+      if (mayPass || (await head()) !== onto.commit) return undefined;
       throw error;
     }
   };

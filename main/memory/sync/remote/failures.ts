@@ -50,18 +50,21 @@ export const FAILURES = [
 
 /** An address may hold a token, which must not reach a screen or a log. */
 export function withoutPassword(text: string): string {
-  return text.replace(/\b(https?:\/\/)[^/\s]*@/gi, '$1').replace(/(:\/\/[^/\s:@]*):[^/\s]*@/g, '$1@');
+  return text.replace(/\b(https?:\/\/)\S*@/gi, '$1').replace(/(:\/\/[^/\s:@]*):[^/\s]*@/g, '$1@');
 }
 
 export function gitFailure(remote: string, output: string): TacitError {
-  const lines = output.split(/[\r\n]+/).map((line) => line.replace(/\p{Cc}/gu, ' ').trim());
+  const lines = withoutPassword(output)
+    .split(/[\r\n]+/)
+    .map((line) => line.replace(/\p{Cc}/gu, ' ').trim());
   const failure = FAILURES.find(({ pattern }) => pattern.test(output));
   const said =
-    lines.find((line) => (failure?.pattern ?? /^(fatal|error|!)/).test(line)) ?? lines.findLast(Boolean);
+    lines.find((line) => (failure?.pattern ?? /^(remote: )?(fatal|error|!)/).test(line)) ??
+    lines.findLast(Boolean);
   const parts = [
-    `Could not sync with ${remote}.`,
+    `Could not sync with ${withoutPassword(remote)}.`,
     failure?.advice,
     said && `git said: ${said.slice(0, 300)}`,
   ];
-  return new TacitError('sync', withoutPassword(parts.filter(Boolean).join(' ')));
+  return new TacitError('sync', parts.filter(Boolean).join(' '));
 }

@@ -13,7 +13,7 @@ const FORMAT = 1;
 /** A record holds a fact of at most 240 KB, as JSON. */
 const MAX_RECORD_BYTES = 2 * 1024 * 1024;
 const RECORD = new RegExp(
-  `^((?:personal|projects/[0-9a-f]{12})/(?:facts|rules))/[0-9a-f]{2}/(${IDENTITY})\\.json$`,
+  `^(?:personal|projects/[0-9a-f]{12})/(?:facts|rules)/[0-9a-f]{2}/(${IDENTITY})\\.json$`,
 );
 const CARD = /^projects\/([0-9a-f]{12})\/project\.json$/;
 
@@ -28,10 +28,10 @@ export const cardPath = (folder: string): string => `${folder}/project.json`;
 export const recordPath = (folder: string, identity: string): string =>
   `${folder}/${identity.slice(0, 2)}/${identity}.json`;
 
-export function recordsIn({ files }: Tip): { path: string; folder: string; identity: string }[] {
-  return [...files.keys()].flatMap((path) => {
-    const [, folder, identity] = RECORD.exec(path) ?? [];
-    return folder && identity ? { path, folder, identity } : [];
+export function recordsIn(paths: Iterable<string>): { path: string; identity: string }[] {
+  return [...paths].flatMap((path) => {
+    const identity = RECORD.exec(path)?.[1];
+    return identity ? { path, identity } : [];
   });
 }
 
@@ -59,7 +59,7 @@ export async function readRecords(
   tip: Tip,
   folder: string,
 ): Promise<{ records: Map<string, FactRecord>; damaged: string[] }> {
-  const listed = recordsIn(tip).filter(
+  const listed = recordsIn(tip.files.keys()).filter(
     ({ path, identity }) =>
       path === recordPath(folder, identity) && (tip.files.get(path)?.size ?? 0) <= MAX_RECORD_BYTES,
   );

@@ -20,12 +20,14 @@ const NO_PROMPTS = {
   SSH_ASKPASS_REQUIRE: 'never',
   GCM_INTERACTIVE: 'never',
 };
-/** Nothing may keep old objects, or run in the background. The user's hooks are meant for their code. */
+/** Nothing may keep old objects, or run in the background. The user's hooks and push options are meant for their code. */
 const SETTINGS = [
   'core.logAllRefUpdates=false',
   'gc.auto=0',
   'maintenance.auto=false',
+  'fetch.writeCommitGraph=false',
   'push.gpgSign=false',
+  'push.pushOption=',
   'core.hooksPath=no-hooks',
 ];
 
@@ -44,6 +46,7 @@ export function gitIn(dir: string, remote: string, signal?: AbortSignal): Git {
     ...NO_PROMPTS,
     LC_ALL: 'C',
     GIT_DIR: dir,
+    GIT_DEFAULT_HASH: 'sha1',
   };
 
   const run: Git = (args, { input = '', network = false } = {}) =>

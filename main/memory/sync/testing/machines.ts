@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import type { MemoryScope } from '../../../../shared/memory.ts';
 import type { MissingAnswer } from '../../../../shared/sync.ts';
 import { tempFolder } from '../../../platform/testing/folders.ts';
@@ -54,6 +54,14 @@ export function newRemote() {
     /** Moves the branch, or without a commit deletes it. */
     reset: (commit = '') =>
       git(url, 'update-ref', ...(commit ? [] : ['-d']), `refs/heads/${BRANCH}`, ...(commit ? [commit] : [])),
+    /** Keeps the next push waiting in a hook, until it is released. */
+    holdNextPush() {
+      const [hook, held] = [join(url, 'hooks', 'pre-receive'), join(url, 'held')];
+      const wait = `rm "$0"; touch held; while [ -e '${held}' ]; do sleep 0.05; done`;
+      mkdirSync(join(url, 'hooks'), { recursive: true });
+      writeFileSync(hook, `#!/bin/sh\n${wait}\n`, { mode: 0o755 });
+      return { started: () => expect.poll(() => existsSync(held)).toBe(true), release: () => rmSync(held) };
+    },
     /** Changes the branch by hand, in a checkout. */
     edit(change: (checkout: string) => void) {
       const checkout = tempFolder();
