@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { openLearning } from '../main/learning/learning.ts';
 import { openProject, openSync } from '../main/memory/open.ts';
+import { BRANCH } from '../main/memory/sync/remote/failures.ts';
 import { systemClock } from '../main/platform/clock.ts';
 import { distPath } from '../main/platform/dist-path.ts';
 import { DEFAULT_SETTINGS } from '../shared/settings.ts';
@@ -83,12 +84,19 @@ async function firstSyncs(size: number, name: string) {
 const packsIn = (remote: string): string[] =>
   readdirSync(join(remote, 'objects', 'pack')).filter((name) => name.endsWith('.idx'));
 
-/** The objects that the remote has been sent since it had `before`, and how many of them are files. */
-async function uploaded(remote: string, before: string[]): Promise<{ objects: number; files: number }> {
-  const packs = packsIn(remote).filter((name) => !before.includes(name));
+/** What the remote was sent during `work`: all objects, and among them the files that did not change. */
+async function uploadedDuring(remote: string, work: () => Promise<unknown>) {
+  const files = async (): Promise<string[]> =>
+    (await git(remote, 'ls-tree', '-r', BRANCH)).match(/(?<=blob )\w+/g) ?? [];
+  const [oldPacks, before] = [packsIn(remote), new Set(await files())];
+  await work();
+  const packs = packsIn(remote).filter((name) => !oldPacks.includes(name));
   const listing = await git(join(remote, 'objects', 'pack'), 'verify-pack', '-v', ...packs);
-  const kinds: string[] = listing.match(/(?<=^\w+ )(commit|tree|blob)/gm) ?? [];
-  return { objects: kinds.length, files: kinds.filter((kind) => kind === 'blob').length };
+  const sent = new Set(listing.match(/^\w+(?= (commit|tree|blob) )/gm));
+  return {
+    objects: sent.size,
+    unchanged: (await files()).filter((id) => before.has(id) && sent.has(id)).length,
+  };
 }
 
 function print(what: string, figure: string, holds = true): void {
@@ -146,16 +154,15 @@ try {
   };
   for (const [kind, change] of Object.entries(changes)) {
     await change();
-    const before = packsIn(remote);
-    const up = await measured(`one ${kind}, up`, laptop.sync);
-    const { objects, files } = await uploaded(remote, before);
+    let up = 0;
+    const { objects, unchanged } = await uploadedDuring(remote, async () => {
+      up = await measured(`one ${kind}, up`, laptop.sync);
+    });
     const down = await measured(`one ${kind}, down`, desktop.sync);
-    print(`one ${kind}`, `${ms(up)} up, ${ms(down)} down`);
-    // The one file is the fact, or the list of forgets. git adds its last version to a pack that has only the difference.
     print(
-      `one ${kind}, uploaded`,
-      `${objects} objects, of which files: ${files} (target: no other fact)`,
-      files <= 2,
+      `one ${kind}`,
+      `${ms(up)} up, ${ms(down)} down; uploads ${objects} objects, with ${unchanged} other facts (target: none)`,
+      unchanged === 0,
     );
   }
   for (const [name, stall] of stalls) print(`longest stall: ${name}`, ms(stall));

@@ -43,7 +43,7 @@ export function openLearning({ dir, folder, clock, settings, onChange }: Learnin
       // Taking the lock would create the directory, so first see whether there is anything to keep.
       const { book } = await readRulebook(dir, today);
       const result = await edit(book);
-      return book.entries.size === 0 ? result : locked(apply);
+      return book.entries.size + acceptedIn(book).length === 0 ? result : locked(apply);
     });
   }
 

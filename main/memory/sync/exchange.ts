@@ -1,4 +1,4 @@
-// One sync with one remote: fetch, bring each store up to date, push. If another machine pushed first, again.
+// One sync of one target: fetch, bring its stores up to date, push. If another machine pushed first, again.
 import { statSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { TacitError } from '../../../shared/errors.ts';
@@ -56,16 +56,11 @@ function storesOf(target: SyncTarget): LocalStore[] {
   return [memoryStore(engine, scope), ...(rules ? [ruleStore(rules, dirOf(target))] : [])];
 }
 
-export async function exchange(job: Exchange, targets: Linked[]): Promise<void> {
+export async function exchange(job: Exchange, target: Linked): Promise<void> {
   const { root, branch, signal } = job;
   for (let tries = 1; tries <= MAX_TRIES; tries++) {
     const head = await branch.head();
-    const due: Linked[] = [];
-    for (const target of targets) {
-      if (await isUpToDate(job, target, head)) await saveOutcome(target, { syncedAt: job.now() });
-      else due.push(target);
-    }
-    if (due.length === 0) return;
+    if (await isUpToDate(job, target, head)) return saveOutcome(target, { syncedAt: job.now() });
 
     const tip = await branch.fetch(head);
     const { forgets: theirForgets } = await readHeader(tip);
@@ -73,21 +68,16 @@ export async function exchange(job: Exchange, targets: Linked[]): Promise<void> 
     // Counted before the stores are looked at, so that a forget which comes in between is still due next time.
     const applied = (await readForgets(root)).length;
     const outgoing: Outgoing = { files: new Map(), rewrite: false };
-    const results = new Map<Linked, Results>();
-    for (const target of due) results.set(target, await catchUp(job, target, tip, outgoing, applied));
+    const results = await catchUp(job, target, tip, outgoing, applied);
     await addForgetsTo(outgoing, tip, await readForgets(root), theirForgets);
     if (!tip.files.has(FORMAT_FILE)) outgoing.files.set(FORMAT_FILE, formatFile());
 
     const commit =
       outgoing.files.size > 0 ? await branch.push(tip, outgoing.files, outgoing.rewrite) : tip.commit;
     if (commit !== undefined) {
-      for (const [target, own] of results) {
-        target.sent += recordsIn(outgoing.files.keys()).filter(({ path }) =>
-          path.startsWith(target.link.folder),
-        ).length;
-        await finish(job, target, own, commit, applied);
-      }
-      return;
+      const sent = recordsIn(outgoing.files.keys()).filter(({ path }) => path.startsWith(target.link.folder));
+      target.sent += sent.length;
+      return finish(job, target, results, commit, applied);
     }
     await setTimeout(Math.random() * 100 * tries, undefined, { signal });
   }

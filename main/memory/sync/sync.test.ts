@@ -529,7 +529,7 @@ describe('a project that is rearranged', () => {
     expect(await stranger.sync()).toMatchObject([{ scope: 'personal' }]);
   });
 
-  test('a linked directory whose disk is away deletes nothing elsewhere', async () => {
+  test('a linked directory whose disk is away deletes nothing elsewhere, and holds up no other store', async () => {
     const { laptop, desktop, settle } = await twoWith('CI runs nightly');
     const disk = join(tempFolder(), 'memory');
     renameSync(laptop.dir, disk);
@@ -537,11 +537,17 @@ describe('a project that is rearranged', () => {
     await laptop.remember('Lee is on call');
     await settle();
     renameSync(disk, `${disk}-away`);
+    await laptop.engine.collections.personal.write((writer) =>
+      writer.add({ content: 'I prefer tabs', type: 'user', source: 'user' }),
+    );
     await expect(laptop.sync()).rejects.toThrow(disk);
+    await desktop.sync();
+    const all = ['CI runs nightly', 'I prefer tabs', 'Lee is on call'];
+    expect(await desktop.contents()).toEqual(all);
+
     renameSync(`${disk}-away`, disk);
     await settle();
-
-    expect(await desktop.contents()).toEqual(['CI runs nightly', 'Lee is on call']);
+    expect([await laptop.contents(), await desktop.contents()]).toEqual([all, all]);
   });
 
   test('a new address of the same remote keeps the pairing', async () => {

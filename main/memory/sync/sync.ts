@@ -3,7 +3,6 @@ import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { TacitError } from '../../../shared/errors.ts';
-import { groupBy } from '../../../shared/group-by.ts';
 import { NEW_PROJECT, type Pairing, type RemoteProject, type SyncStatus } from '../../../shared/sync.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { readIfPresent, writeAtomic } from '../../platform/files.ts';
@@ -110,14 +109,13 @@ export function createSync(root: string, clock: Clock, signal?: AbortSignal): Sy
         if (link?.remote === remote && !link.off) linked.push({ ...target, link, sent: 0, received: 0 });
       }
       const job = { root, branch, signal, now: () => clock().toISOString() };
-      // Clones of one project take turns, or each would write over the other's records. The earlier ones go twice.
-      const folders = [...groupBy(linked, ({ link }) => link.folder).values()];
-      const turns = folders.map((clones) => [...clones, ...clones.slice(0, -1)]);
-      while (turns.some((each) => each.length > 0))
-        await exchange(
-          job,
-          turns.flatMap((each) => each.shift() ?? []),
-        );
+      // Of two clones of one project, the first goes again for what the second brought.
+      const again = linked.filter(({ link }, at) =>
+        linked.slice(at + 1).some((later) => later.link.folder === link.folder),
+      );
+      // A remote that is out of reach fails once, and a store that cannot be read does not hold up another.
+      await branch.head();
+      await attemptEach([...linked, ...again], (target) => exchange(job, target));
     });
     return Promise.all(
       linked.map(async ({ engine, scope, link, sent, received }) => ({
@@ -173,19 +171,20 @@ export function createSync(root: string, clock: Clock, signal?: AbortSignal): Sy
     async run(targets) {
       const links = await activeLinks(targets.map(({ engine, scope }) => engine.collections[scope].dir));
       const remotes = new Set([...links.values()].map(({ remote }) => remote));
-      const reports: SyncReport[] = [];
-      const failures: unknown[] = [];
       // One remote that is out of reach does not hold up another.
-      for (const remote of remotes) {
-        await runWith(remote, targets).then(
-          (own) => reports.push(...own),
-          (error) => failures.push(error),
-        );
-      }
-      if (failures.length > 0) throw failures[0];
-      return reports;
+      return (await attemptEach(remotes, (remote) => runWith(remote, targets))).flat();
     },
   };
+}
+
+/** In turn. The first failure is thrown once all have been tried. */
+async function attemptEach<T, R>(items: Iterable<T>, work: (item: T) => Promise<R>): Promise<R[]> {
+  const outcomes: Promise<R>[] = [];
+  for (const item of items) {
+    outcomes.push(work(item));
+    await Promise.allSettled(outcomes);
+  }
+  return Promise.all(outcomes);
 }
 
 function statusOf({ remote, last }: Link): SyncStatus {

@@ -28,7 +28,7 @@ export interface Tip {
 }
 
 export interface Branch {
-  /** Asks the remote, and downloads nothing. */
+  /** Where the branch was last seen. Only the first call asks the remote, and it downloads nothing. */
   head(): Promise<string>;
   fetch(head: string): Promise<Tip>;
   /**
@@ -65,6 +65,7 @@ export function withBranch<T>(
   const line = async (...args: Parameters<Git>): Promise<string> => (await git(...args)).toString().trim();
   let isTouched = false;
   let refusals = 0;
+  let lastSeen: string | undefined;
 
   /** A git that is killed leaves locks and half-written packs, so the next sync starts with a new clone. */
   async function changing<R>(change: () => Promise<R>): Promise<R> {
@@ -76,8 +77,10 @@ export function withBranch<T>(
   }
 
   async function head(): Promise<string> {
+    if (lastSeen !== undefined) return lastSeen;
     const listed = await line(['ls-remote', '--', remote, REF], { network: true });
-    return listed.match(new RegExp(`^(\\w+)\\t${REF}$`, 'm'))?.[1] ?? '';
+    lastSeen = listed.match(new RegExp(`^(\\w+)\\t${REF}$`, 'm'))?.[1] ?? '';
+    return lastSeen;
   }
 
   const local = (): Promise<string> => line(['for-each-ref', '--format=%(objectname)', REF]);
@@ -91,7 +94,7 @@ export function withBranch<T>(
           ['fetch', '--progress', '--no-tags', '--no-recurse-submodules', '--', remote, `+${REF}:${REF}`],
           { network: true },
         );
-        tip.commit = await local();
+        tip.commit = lastSeen = await local();
       }
       const listing = await git(['ls-tree', '-r', '-l', '-z', tip.commit]);
       await inSlices(listing.toString().split('\0'), (entry) => {
@@ -120,8 +123,10 @@ export function withBranch<T>(
         `--force-with-lease=${REF}:${onto.commit}`,
       ];
       await git(['push', ...options, '--', remote, `${commit}:${REF}`], { network: true });
+      lastSeen = commit;
       return commit;
     } catch (error) {
+      lastSeen = undefined;
       // Another machine's push holds the branch's lock for a moment. One that was killed leaves it for good.
       const mayPass = /cannot lock ref|stale info/.test(String(error)) && ++refusals <= MAX_REFUSALS;
       if (mayPass || (await head()) !== onto.commit) return undefined;
