@@ -76,6 +76,8 @@ test('an image that waits can be taken back and sent again, and one that is read
   const held = provider.chat.hold(callTool('read_file', { path: 'huge.png' }));
   await app.send('Look at huge.png');
   await held.arrived;
+  // A drop on the empty chat would be lost as that is taken off the page.
+  await expect(app.page.getByRole('article', { name: 'You' })).toBeVisible();
   await drop(app, { 'a.png': png(43) });
   await app.button('Send').click();
   await app.button('Take back').click();

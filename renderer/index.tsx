@@ -11,7 +11,7 @@ window.tacit.listen(handleEvent);
 void loadAppState();
 
 // Left to the browser, a dropped file would be opened in place of the page. The composer takes it, where there is one.
-for (const type of ['dragover', 'drop'] as const) {
+for (const type of ['dragenter', 'dragover', 'drop'] as const) {
   window.addEventListener(
     type,
     (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault(),
