@@ -3,19 +3,24 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { createEmbedder, modelCacheDir } from '../../main/memory/recall/semantic/embedder.ts';
+import { everythingIn } from '../../main/platform/testing/folders.ts';
 import { checkout } from '../app.ts';
 import { test as base, expect } from '../fixtures.ts';
 import { callTool } from '../scripted-provider.ts';
+import { chooseRemote, newRemote, switchSyncOn, syncNow } from '../sync.ts';
 import { PackagedApp } from './packaged-app.ts';
 
-const test = base.extend<{ app: PackagedApp }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
-  app: async ({}, use) => {
-    const app = new PackagedApp();
-    await use(app);
-    await app.quit();
-    app.remove();
-  },
+// biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+async function installed({}, use: (app: PackagedApp) => Promise<void>) {
+  const app = new PackagedApp();
+  await use(app);
+  await app.quit();
+  app.remove();
+}
+
+const test = base.extend<{ app: PackagedApp; otherApp: PackagedApp }>({
+  app: installed,
+  otherApp: installed,
 });
 
 test('it holds no source or test file, and cannot be run as Node', async ({ app }) => {
@@ -102,4 +107,23 @@ test('it runs a harmless command unasked, and reads a file in a legacy encoding'
   provider.chat.reply(callTool('read_file', { path: 'notes.txt' }), 'Read.');
   await app.say('What does it say?');
   expect(provider.chat.last().latest).toContain('Grüße aus Zürich, für 5 €');
+});
+
+test('it syncs a fact to a second machine, and a forget back', async ({ app, otherApp: other }) => {
+  const remote = newRemote(app);
+  for (const machine of [app, other]) {
+    machine.saveSettings({ memory: true });
+    await machine.start();
+    await chooseRemote(machine, remote.url);
+    await switchSyncOn(machine, 'Personal memory');
+    await machine.newChat();
+  }
+  await app.say('remember for all my projects that I live in Zanzibar');
+  await expect.poll(remote.text).toContain('Zanzibar');
+
+  await syncNow(other);
+  await other.say('forget that I live in Zanzibar');
+  await expect.poll(remote.text).not.toContain('Zanzibar');
+  await syncNow(app);
+  expect(everythingIn(app.home)).not.toContain('Zanzibar');
 });

@@ -1,4 +1,5 @@
 import { describeGuard } from '../../shared/guard.ts';
+import type { MemoryRef } from '../../shared/memory.ts';
 import type { Memory } from '../memory/library/types.ts';
 import { localDay } from '../platform/clock.ts';
 import { forTerminal } from '../platform/text.ts';
@@ -36,18 +37,16 @@ export function formatMemories(memories: readonly Memory[]): string {
   return memories.map(formatMemory).join('\n');
 }
 
-function formatMemory({ id, scope, type, content, tags, pinned, updatedAt, guard }: Memory): string {
+/** As the commands take it. */
+export function idOf({ scope, id }: MemoryRef): string {
+  return scope === 'personal' ? `personal:${id}` : id;
+}
+
+function formatMemory(memory: Memory): string {
+  const { type, content, tags, pinned, updatedAt, guard } = memory;
   const marks = [...(pinned ? ['pinned'] : []), ...tags.map((tag) => `#${tag}`)];
-  const details = [
-    scope === 'personal' ? `personal:${id}` : id,
-    type,
-    localDay(new Date(updatedAt)),
-    ...marks,
-  ];
-  return item(
-    '-',
-    `${content.trim()}\n${guard ? `Guard: ${describeGuard(guard)}\n` : ''}(${details.join(' · ')})`,
-  );
+  const details = [idOf(memory), type, localDay(new Date(updatedAt)), ...marks].join(' · ');
+  return item('-', `${content.trim()}\n${guard ? `Guard: ${describeGuard(guard)}\n` : ''}(${details})`);
 }
 
 export function count(amount: number, one: string, many = `${one}s`): string {

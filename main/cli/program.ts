@@ -12,7 +12,7 @@ export function createProgram(onExitCode: (code: number) => void): Command {
   const program = new Command('tacit')
     .description('A coding agent that you tell things once, and its memory.')
     .version(version)
-    .option('--project <folder>', 'the project (default: the working directory)', namedPath)
+    .option('--project <folder>', 'the project (default: the working directory)', notEmpty)
     .option('--json', 'print the result as JSON')
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError('Run it with --help to see the usage.')
@@ -84,7 +84,7 @@ export function createProgram(onExitCode: (code: number) => void): Command {
     .description('show the guards, which stop commands and edits that break a memory; or change or try them')
     .usage('[options] [set <id> | on <id> | off <id> | remove <id> | try <example>]')
     .argument('[action...]', "an action with a memory's id, or try with a command line in quotes")
-    .option('--file <path>', 'with try: the example is a line that an edit adds to this file', namedPath)
+    .option('--file <path>', 'with try: the example is a line that an edit adds to this file', notEmpty)
     .action(run(async () => (await import('./commands/guards.ts')).guards));
   program
     .command('import')
@@ -101,7 +101,7 @@ export function createProgram(onExitCode: (code: number) => void): Command {
   program
     .command('relink')
     .description('give this project the memory that it had at another path')
-    .argument('<old-folder>', 'where the project used to be', namedPath)
+    .argument('<old-folder>', 'where the project used to be', notEmpty)
     .action(run(async () => (await import('./commands/relink.ts')).relinkProject));
   const sync = program
     .command('sync')
@@ -118,7 +118,7 @@ export function createProgram(onExitCode: (code: number) => void): Command {
     .description('choose the remote, turn sync on for this project, and sync')
     .argument('<git-url>', 'a private repository that you can push to')
     .option('--personal', 'sync personal memory too')
-    .option('--pair <project>', `the project on the remote that this one is, or "${NEW_PROJECT}"`, namedPath)
+    .option('--pair <project>', `the project on the remote that this one is, or "${NEW_PROJECT}"`, notEmpty)
     .action(run(async () => (await import('./commands/sync.ts')).setUpSync));
   sync
     .command('off')
@@ -180,13 +180,13 @@ function withTurnOptions(command: Command): Command {
 
 function withGuardOptions(command: Command): Command {
   return command
-    .option('--guard-command <words>', 'stop commands that run this program with these words', namedPath)
-    .option('--guard-text <text>', 'stop edits that add this text', namedPath)
-    .option('--guard-files <glob>', 'stop edits to these files, or look for the text only there', namedPath);
+    .option('--guard-command <words>', 'stop commands that run this program with these words', notEmpty)
+    .option('--guard-text <text>', 'stop edits that add this text', notEmpty)
+    .option('--guard-files <glob>', 'stop edits to these files, or look for the text only there', notEmpty);
 }
 
 /** An unset shell variable must not quietly mean the working directory. */
-function namedPath(value: string): string {
+function notEmpty(value: string): string {
   if (value === '') throw new InvalidArgumentError('It is empty.');
   return value;
 }
@@ -195,7 +195,7 @@ function namedPath(value: string): string {
 function filePath(value: string): string {
   if (value === '-')
     throw new InvalidArgumentError('Name a file; standard input and output are not used here.');
-  return namedPath(value);
+  return notEmpty(value);
 }
 
 function addTag(tag: string, earlier: string[] = []): string[] {

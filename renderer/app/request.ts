@@ -43,6 +43,15 @@ export function useQuery<C extends Channel>(channel: C, payload: Payload<C> | nu
   return payload === null ? { reload } : { ...state, reload };
 }
 
+/** Asks a query again and again, for what no event announces. */
+export function usePolling({ reload }: { reload(): void }, everyMs: number | undefined): void {
+  useEffect(() => {
+    if (everyMs === undefined) return;
+    const timer = setInterval(() => document.hidden || reload(), everyMs);
+    return () => clearInterval(timer);
+  }, [reload, everyMs]);
+}
+
 interface Action {
   /** Never rejects: a failure lands in `error`. */
   run(work: () => Promise<unknown>): Promise<void>;

@@ -1,9 +1,9 @@
 import './background-commands.css';
 import { SquareTerminal, X } from 'lucide-react';
-import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import type { BackgroundInfo, ChatInfo } from '../../shared/chat-info.ts';
 import { attempt } from '../app/app-store.ts';
-import { request, useQuery } from '../app/request.ts';
+import { request, usePolling, useQuery } from '../app/request.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { CodeBox } from '../ui/code-box.tsx';
 import { Fold } from '../ui/fold.tsx';
@@ -26,16 +26,12 @@ interface CommandProps {
 
 /** Asked for only while it is unfolded, so a server that logs all day costs the window nothing. */
 function Output({ chatId, info: { id, ending } }: CommandProps): ReactNode {
-  const { data, reload } = useQuery('chat.commandOutput', { chatId, id }, ending ? 1 : 0);
+  const output = useQuery('chat.commandOutput', { chatId, id }, ending ? 1 : 0);
   const box = useRef<HTMLPreElement>(null);
   const following = useRef(true);
-  useEffect(() => {
-    if (ending) return;
-    const timer = setInterval(reload, REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [ending, reload]);
+  usePolling(output, ending ? undefined : REFRESH_MS);
 
-  const text = [data, ending && `[${ending}]`].filter(Boolean).join('\n');
+  const text = [output.data, ending && `[${ending}]`].filter(Boolean).join('\n');
   useLayoutEffect(() => {
     if (text && following.current) box.current?.scrollTo({ top: box.current.scrollHeight });
   }, [text]);
@@ -56,8 +52,7 @@ function Command({ chatId, info }: CommandProps): ReactNode {
   const command = revealHidden(info.command);
   const summary = (
     <>
-      <SquareTerminal />
-      <span className="background-command truncate" title={command}>
+      <span className="tool-subject truncate" title={command}>
         {command}
       </span>
       <span className={STATES[state].look}>{STATES[state].label}</span>
@@ -65,7 +60,7 @@ function Command({ chatId, info }: CommandProps): ReactNode {
   );
   return (
     <li>
-      <Fold id={`${chatId}/background/${id}`} summary={summary}>
+      <Fold id={`${chatId}/background/${id}`} icon={SquareTerminal} summary={summary}>
         <Output chatId={chatId} info={info} />
       </Fold>
       {state === 'running' ? (

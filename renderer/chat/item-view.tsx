@@ -103,12 +103,8 @@ function Content({ item, run, given, canRetry }: ItemProps): ReactNode {
       return (
         <Fold
           id={item.id}
-          summary={
-            <>
-              <Scissors />
-              <span className="truncate">From here on, the model sees a summary of the earlier chat</span>
-            </>
-          }
+          icon={Scissors}
+          summary="From here on, the model sees a summary of the earlier chat"
         >
           <Markdown text={item.text} />
         </Fold>

@@ -15,25 +15,11 @@ const CUT_SHORT: Partial<Record<AssistantItem['status'], string>> = {
   failed: 'The reply broke off',
 };
 
-function GivenMemories({
-  id,
-  given: { recalled, standing, leftOut },
-}: {
-  id: string;
-  given: Given;
-}): ReactNode {
+function GivenMemories({ id, recalled, standing, leftOut }: Given & { id: string }): ReactNode {
   const total = new Set([...recalled, ...standing].map(refKey)).size;
   if (total === 0) return null;
   return (
-    <Fold
-      id={`${id} given`}
-      summary={
-        <>
-          <Brain />
-          Given {count(total, 'memory', 'memories')}
-        </>
-      }
-    >
+    <Fold id={`${id} given`} icon={Brain} summary={`Given ${count(total, 'memory', 'memories')}`}>
       {recalled.length > 0 && <MemoryList heading="Recalled for this message" refs={recalled} />}
       {standing.length > 0 && <MemoryList heading="In the prompt throughout this chat" refs={standing} />}
       {leftOut > 0 && (
@@ -55,12 +41,8 @@ export function Reply({ item, given }: { item: AssistantItem; given?: Given }): 
       {item.reasoning && (
         <Fold
           id={`${item.id} reasoning`}
-          summary={
-            <>
-              <Lightbulb />
-              {streaming && !hasText ? 'Thinking…' : 'Reasoning'}
-            </>
-          }
+          icon={Lightbulb}
+          summary={streaming && !hasText ? 'Thinking…' : 'Reasoning'}
         >
           <p className="prose muted">
             <LongText text={item.reasoning.trim()} limit={20_000} />
@@ -74,7 +56,7 @@ export function Reply({ item, given }: { item: AssistantItem; given?: Given }): 
           <CopyButton text={item.text} label="Copy the reply" />
         </div>
       )}
-      {given && !streaming && <GivenMemories id={item.id} given={given} />}
+      {given && !streaming && <GivenMemories id={item.id} {...given} />}
     </article>
   );
 }

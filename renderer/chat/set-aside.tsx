@@ -15,14 +15,8 @@ function Earlier({ item }: { item: ChatItem }): ReactNode {
 
 /** What followed a message before it was edited. It can still be read, but the model no longer sees it. */
 export function SetAside({ item }: { item: SetAsideItem }): ReactNode {
-  const summary = (
-    <>
-      <History />
-      <span className="truncate">Set aside by an edit</span>
-    </>
-  );
   return (
-    <Fold id={item.id} summary={summary}>
+    <Fold id={item.id} icon={History} summary="Set aside by an edit">
       {item.items.map((earlier) => (
         <Earlier key={earlier.id} item={earlier} />
       ))}

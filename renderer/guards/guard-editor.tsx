@@ -4,30 +4,9 @@ import { type Memory, refOf } from '../../shared/memory.ts';
 import { request, useQuery } from '../app/request.ts';
 import { usePage } from '../memory/page-store.ts';
 import { FormDialog } from '../ui/dialog.tsx';
-import { Field } from '../ui/field.tsx';
+import { TextField } from '../ui/field.tsx';
 import { TickedText } from '../ui/ticked-text.tsx';
 import { EarlierCalls } from './earlier-calls.tsx';
-
-function TextField(props: {
-  label: string;
-  hint?: string;
-  value?: string;
-  onChange(value: string): void;
-}): ReactNode {
-  const { value = '', onChange, ...field } = props;
-  return (
-    <Field {...field}>
-      {(control) => (
-        <input
-          {...control}
-          spellCheck={false}
-          value={value}
-          onChange={(event) => onChange(event.target.value)}
-        />
-      )}
-    </Field>
-  );
-}
 
 /** Tries the guard as it is typed. Nothing is run. */
 function Trial({ rule, kind }: { rule: GuardRule; kind: 'command' | 'edit' }): ReactNode {
@@ -63,8 +42,8 @@ export function GuardEditor({ memory }: { memory: Memory }): ReactNode {
   const fields = typed ?? memory.guard ?? suggested ?? {};
   const rule = ruleOf(fields);
   const description = describeRule(rule);
-  const input = (field: keyof GuardRule): { value?: string; onChange(value: string): void } => ({
-    value: fields[field],
+  const input = (field: keyof GuardRule): { value: string; onChange(value: string): void } => ({
+    value: fields[field] ?? '',
     onChange: (value) => setTyped({ ...fields, [field]: value }),
   });
 

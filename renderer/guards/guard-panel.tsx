@@ -9,8 +9,8 @@ import { usePage } from '../memory/page-store.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { count } from '../ui/format.ts';
-import { LongList, LongText } from '../ui/long-content.tsx';
-import { Section } from '../ui/page.tsx';
+import { LongText } from '../ui/long-content.tsx';
+import { ListSection } from '../ui/page.tsx';
 import { TickedText } from '../ui/ticked-text.tsx';
 import './guards.css';
 
@@ -89,29 +89,27 @@ export function GuardPanel({ memory }: { memory: MemoryRow }): ReactNode {
 
 export function DamagedGuards({ memories }: { memories: Memory[] }): ReactNode {
   const { projectId, perform } = usePage();
-  if (memories.length === 0) return null;
   return (
-    <Section
+    <ListSection
+      items={memories}
       title="Damaged guards"
       hint="They stop nothing until they are mended. Their memories are still in use."
     >
-      <LongList items={memories} className="card">
-        {(memory) => (
-          <li key={refKey(memory)} className="row">
-            <div className="grow prose">
-              <LongText text={memory.content} limit={400} />
-              <p className="warning-text small">{memory.guardFault}</p>
-            </div>
-            <Button
-              title={memory.file}
-              onClick={() => perform(request('memory.open', { projectId, ref: refOf(memory) }))}
-            >
-              Open the file
-            </Button>
-            <EditButton memory={memory}>Replace the guard…</EditButton>
-          </li>
-        )}
-      </LongList>
-    </Section>
+      {(memory) => (
+        <li key={refKey(memory)} className="row">
+          <div className="grow prose">
+            <LongText text={memory.content} limit={400} />
+            <p className="warning-text small">{memory.guardFault}</p>
+          </div>
+          <Button
+            title={memory.file}
+            onClick={() => perform(request('memory.open', { projectId, ref: refOf(memory) }))}
+          >
+            Open the file
+          </Button>
+          <EditButton memory={memory}>Replace the guard…</EditButton>
+        </li>
+      )}
+    </ListSection>
   );
 }

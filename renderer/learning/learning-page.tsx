@@ -1,11 +1,11 @@
 import './learning.css';
 import { FolderOpen, GraduationCap } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
+import type { ReactNode } from 'react';
 import type { ProjectInfo } from '../../shared/app-state.ts';
 import type { LearningView, Rule } from '../../shared/learning.ts';
 import { changeSettings, useApp, useAppStore } from '../app/app-store.ts';
 import { focusComposer } from '../app/navigation.ts';
-import { request, useAction, useQuery } from '../app/request.ts';
+import { request, useAction, usePolling, useQuery } from '../app/request.ts';
 import { Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { LongList } from '../ui/long-content.tsx';
@@ -109,10 +109,7 @@ export function LearningPage({ project }: { project: ProjectInfo }): ReactNode {
   const action = useAction();
 
   // rules.md is edited in other programs, and its folder may not exist yet to be watched.
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || view.reload(), REREAD_MS);
-    return () => clearInterval(timer);
-  }, [view.reload]);
+  usePolling(view, REREAD_MS);
 
   function decide(rules: Rule[], accept: boolean): void {
     const keys = rules.map(({ key }) => key);

@@ -1,4 +1,3 @@
-import { GuardEditor } from '../guards/guard-editor.tsx';
 import './memories.css';
 import { Brain, Download, FolderOpen, History, Plus, Trash2, Upload } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
@@ -6,6 +5,7 @@ import type { ProjectInfo } from '../../shared/app-state.ts';
 import { changeSettings, useApp, useMemoryRevision } from '../app/app-store.ts';
 import { useNavigation } from '../app/navigation.ts';
 import { request, useAction, useQuery } from '../app/request.ts';
+import { GuardEditor } from '../guards/guard-editor.tsx';
 import { LastSync } from '../sync/sync-notices.tsx';
 import { Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';

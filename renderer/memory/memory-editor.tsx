@@ -13,9 +13,8 @@ import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { CodeBox } from '../ui/code-box.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
-import { Field } from '../ui/field.tsx';
+import { Field, SelectField, TextField } from '../ui/field.tsx';
 import { formatNumber } from '../ui/format.ts';
-import { Select } from '../ui/select.tsx';
 import { usePage } from './page-store.ts';
 
 const TYPE_HINTS: Record<MemoryType, string> = {
@@ -127,20 +126,28 @@ export function MemoryEditor({ original }: { original?: Memory }): ReactNode {
         )}
       </Field>
       {base ? (
-        <Field label="Tags" hint="Separated by commas. Search and recall look at them too.">
-          {(control) => <input {...control} value={tags} onChange={(event) => setTags(event.target.value)} />}
-        </Field>
+        <TextField
+          label="Tags"
+          hint="Separated by commas. Search and recall look at them too."
+          value={tags}
+          onChange={setTags}
+        />
       ) : (
         <div className="pair">
-          <Field label="Type" hint={TYPE_HINTS[type]}>
-            {(control) => <Select {...control} value={type} options={TYPE_LABELS} onChange={setType} />}
-          </Field>
-          <Field
+          <SelectField
+            label="Type"
+            hint={TYPE_HINTS[type]}
+            value={type}
+            options={TYPE_LABELS}
+            onChange={setType}
+          />
+          <SelectField
             label="Scope"
             hint={scope === 'personal' ? 'Used in all your projects' : 'No other project gets it'}
-          >
-            {(control) => <Select {...control} value={scope} options={SCOPE_LABELS} onChange={setScope} />}
-          </Field>
+            value={scope}
+            options={SCOPE_LABELS}
+            onChange={setScope}
+          />
         </div>
       )}
     </FormDialog>

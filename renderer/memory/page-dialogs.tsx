@@ -5,9 +5,8 @@ import { request, useQuery } from '../app/request.ts';
 import { Failure } from '../ui/banner.tsx';
 import { Diff } from '../ui/code/diff.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
-import { Field } from '../ui/field.tsx';
+import { SelectField } from '../ui/field.tsx';
 import { count, fileName } from '../ui/format.ts';
-import { Select } from '../ui/select.tsx';
 import { usePage } from './page-store.ts';
 
 export function ShareDialog({ refs, onMoved }: { refs: MemoryRef[]; onMoved?(): void }): ReactNode {
@@ -69,23 +68,17 @@ export function ExportDialog(): ReactNode {
 
   return (
     <FormDialog title="Export this project's memory" submit="Export…" onClose={closeDialog} onSubmit={save}>
-      <Field
+      <SelectField
         label="Format"
         hint={
           format === 'json'
             ? 'One file that imports whole on another machine.'
             : 'One page for people to read.'
         }
-      >
-        {(control) => (
-          <Select
-            {...control}
-            value={format}
-            options={{ json: 'JSON', markdown: 'Markdown' }}
-            onChange={setFormat}
-          />
-        )}
-      </Field>
+        value={format}
+        options={{ json: 'JSON', markdown: 'Markdown' }}
+        onChange={setFormat}
+      />
       <label className="choice">
         <input type="checkbox" checked={personal} onChange={(event) => setPersonal(event.target.checked)} />
         Include personal facts
@@ -112,19 +105,15 @@ export function ResetDialog({ projectName, waiting }: { projectName: string; wai
       <p>Every fact of this project is erased, with its history. Personal facts and your chats stay.</p>
       {waiting > 0 && <p>This also erases {count(waiting, 'proposal')} waiting for your approval.</p>}
       {syncs && (
-        <Field label="On which machines?">
-          {(control) => (
-            <Select
-              {...control}
-              value={reach}
-              options={{
-                here: 'Only this one, which stops syncing the project',
-                everywhere: 'Every machine, and the remote',
-              }}
-              onChange={setReach}
-            />
-          )}
-        </Field>
+        <SelectField
+          label="On which machines?"
+          value={reach}
+          options={{
+            here: 'Only this one, which stops syncing the project',
+            everywhere: 'Every machine, and the remote',
+          }}
+          onChange={setReach}
+        />
       )}
       <p className="muted">Undo brings it all back, until Tacit quits.</p>
     </FormDialog>

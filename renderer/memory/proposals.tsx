@@ -41,15 +41,16 @@ function Places({ places }: { places: NonNullable<Proposal['places']> }): ReactN
 
 interface EntryProps {
   proposal: Proposal;
-  /** Absent when it is the only one. */
-  tick?: { checked: boolean; onChange(): void };
+  /** False when it is the only one. */
+  tick: false | { checked: boolean; onChange(): void };
   busy: boolean;
   decide(accept: boolean): void;
 }
 
 function ProposalEntry({ proposal, tick, busy, decide }: EntryProps): ReactNode {
   const { projectId } = usePage();
-  const { action, target, content, places } = proposal;
+  const { action, target, content, chatId } = proposal;
+  const places = agentOf(chatId) ? undefined : proposal.places;
   const before = useQuery('memory.lookup', target ? { projectId, refs: [target] } : null, useMemoryRevision())
     .data?.[0];
   return (
@@ -73,11 +74,8 @@ function ProposalEntry({ proposal, tick, busy, decide }: EntryProps): ReactNode 
       </div>
       <p className="muted small">{proposal.reason}</p>
       <Finding evidence={proposal.evidence} />
-      <Origin
-        quote={proposal.quote}
-        chatId={places && !agentOf(proposal.chatId) ? undefined : proposal.chatId}
-      />
-      {places && !agentOf(proposal.chatId) && <Places places={places} />}
+      <Origin quote={proposal.quote} chatId={places ? undefined : chatId} />
+      {places && <Places places={places} />}
     </li>
   );
 }
@@ -138,11 +136,7 @@ export function Proposals({ proposals }: { proposals: Proposal[] }): ReactNode {
           <ProposalEntry
             key={proposal.key}
             proposal={proposal}
-            tick={
-              several
-                ? { checked: ticked.includes(proposal.key), onChange: () => toggle(proposal.key) }
-                : undefined
-            }
+            tick={several && { checked: ticked.includes(proposal.key), onChange: () => toggle(proposal.key) }}
             busy={decided.includes(proposal.key)}
             decide={(accept) => void decide([proposal.key], accept)}
           />

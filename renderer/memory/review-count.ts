@@ -1,15 +1,6 @@
 import type { MemoryOverview } from '../../shared/memory.ts';
 
-export function reviewCount({
-  proposals,
-  conflicts,
-  outdated,
-  duplicates,
-  problems,
-  damagedGuards,
-}: MemoryOverview): number {
-  return [proposals, conflicts, outdated, duplicates, problems, damagedGuards].reduce(
-    (sum, { length }) => sum + length,
-    0,
-  );
+export function reviewCount(overview: MemoryOverview): number {
+  const { proposals, conflicts, outdated, duplicates, problems, damagedGuards } = overview;
+  return [proposals, conflicts, outdated, duplicates, problems, damagedGuards].flat().length;
 }

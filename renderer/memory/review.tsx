@@ -5,8 +5,8 @@ import { request } from '../app/request.ts';
 import { DamagedGuards } from '../guards/guard-panel.tsx';
 import { Button } from '../ui/button.tsx';
 import { formatMoment } from '../ui/format.ts';
-import { LongList, LongText } from '../ui/long-content.tsx';
-import { EmptyState, PageBody, Section } from '../ui/page.tsx';
+import { LongText } from '../ui/long-content.tsx';
+import { EmptyState, ListSection, PageBody } from '../ui/page.tsx';
 import { useFactActions } from './fact-actions.ts';
 import { Origin, sourceOf } from './fact-detail.tsx';
 import { usePage } from './page-store.ts';
@@ -52,10 +52,10 @@ function KeepButton({ memories }: { memories: Memory[] }): ReactNode {
   );
 }
 
-function PairEntry({ pair }: { pair: [older: Memory, newer: Memory] }): ReactNode {
+function pairEntry(pair: [older: Memory, newer: Memory]): ReactNode {
   const [older] = pair;
   return (
-    <li className="stack">
+    <li key={pair.map(refKey).join(' ')} className="stack">
       <div className="pair">
         {pair.map((memory) => (
           <div key={refKey(memory)} className="stack review-side">
@@ -80,24 +80,6 @@ function PairEntry({ pair }: { pair: [older: Memory, newer: Memory] }): ReactNod
   );
 }
 
-function PairSection({
-  pairs,
-  ...section
-}: {
-  title: string;
-  hint: string;
-  pairs: [Memory, Memory][];
-}): ReactNode {
-  if (pairs.length === 0) return null;
-  return (
-    <Section {...section}>
-      <LongList items={pairs} className="card">
-        {(pair) => <PairEntry key={pair.map(refKey).join(' ')} pair={pair} />}
-      </LongList>
-    </Section>
-  );
-}
-
 export function Review({ overview }: { overview: MemoryOverview }): ReactNode {
   const { projectId, perform } = usePage();
   const { proposals, conflicts, outdated, duplicates, problems } = overview;
@@ -112,51 +94,48 @@ export function Review({ overview }: { overview: MemoryOverview }): ReactNode {
   return (
     <PageBody>
       {proposals.length > 0 && <Proposals proposals={proposals} />}
-      <PairSection
+      <ListSection
         title="Conflicts"
-        hint="These seem to disagree. Until you settle it, the model gets both and is told which is newer."
-        pairs={conflicts}
-      />
+        hint="These seem to disagree, or are one memory as two machines changed it. Until you settle it, the model gets both."
+        items={conflicts}
+      >
+        {pairEntry}
+      </ListSection>
       <DamagedGuards memories={overview.damagedGuards} />
-      {problems.length > 0 && (
-        <Section
-          title="Files that could not be read"
-          hint="They are skipped and left untouched. Mend or delete them by hand."
-          action={
-            <Button onClick={() => perform(request('memory.open', { projectId }))}>Open the folder</Button>
-          }
-        >
-          <LongList items={problems} className="card">
-            {({ file, reason }) => (
-              <li key={`${file} ${reason}`}>
-                <p className="prose">{file}</p>
-                <p className="muted small prose">{reason}</p>
-              </li>
-            )}
-          </LongList>
-        </Section>
-      )}
-      {outdated.length > 0 && (
-        <Section title="May be outdated" hint="The model is warned about these too.">
-          <LongList items={outdated} className="card">
-            {(memory) => (
-              <li key={refKey(memory)} className="row">
-                <div className="grow">
-                  <Text memory={memory} />
-                  <p className="warning-text small prose">{memory.outdated}</p>
-                </div>
-                <KeepButton memories={[memory]} />
-                <EditOrForget memory={memory} />
-              </li>
-            )}
-          </LongList>
-        </Section>
-      )}
-      <PairSection
+      <ListSection
+        title="Files that could not be read"
+        hint="They are skipped and left untouched. Mend or delete them by hand."
+        action={
+          <Button onClick={() => perform(request('memory.open', { projectId }))}>Open the folder</Button>
+        }
+        items={problems}
+      >
+        {({ file, reason }) => (
+          <li key={`${file} ${reason}`}>
+            <p className="prose">{file}</p>
+            <p className="muted small prose">{reason}</p>
+          </li>
+        )}
+      </ListSection>
+      <ListSection title="May be outdated" hint="The model is warned about these too." items={outdated}>
+        {(memory) => (
+          <li key={refKey(memory)} className="row">
+            <div className="grow">
+              <Text memory={memory} />
+              <p className="warning-text small prose">{memory.outdated}</p>
+            </div>
+            <KeepButton memories={[memory]} />
+            <EditOrForget memory={memory} />
+          </li>
+        )}
+      </ListSection>
+      <ListSection
         title="Likely duplicates"
         hint="Both of a pair stay in use unless you forget one."
-        pairs={duplicates}
-      />
+        items={duplicates}
+      >
+        {pairEntry}
+      </ListSection>
     </PageBody>
   );
 }

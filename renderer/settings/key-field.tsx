@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { KeyStorage } from '../../shared/settings.ts';
 import { useApp } from '../app/app-store.ts';
 import { Button } from '../ui/button.tsx';
-import { Field } from '../ui/field.tsx';
+import { TextField } from '../ui/field.tsx';
 
 const KEPT: Record<KeyStorage, string> = {
   keychain: "in the system's keychain",
@@ -43,21 +43,17 @@ export function KeyField({ entry, savedIn, moved, needed, expired, onChange }: K
 
   return (
     <>
-      <Field label="API key" hint={hint()}>
-        {(control) => (
-          <>
-            <input
-              {...control}
-              type="password"
-              autoComplete="off"
-              placeholder={keepsSaved ? '••••••••' : undefined}
-              value={entry.key ?? ''}
-              onChange={(event) => onChange({ ...entry, key: event.target.value.trim() || undefined })}
-            />
-            {keepsSaved && <Button onClick={() => onChange({ ...entry, key: '' })}>Remove</Button>}
-          </>
-        )}
-      </Field>
+      <TextField
+        label="API key"
+        hint={hint()}
+        type="password"
+        autoComplete="off"
+        placeholder={keepsSaved ? '••••••••' : undefined}
+        value={entry.key ?? ''}
+        onChange={(key) => onChange({ ...entry, key: key.trim() || undefined })}
+      >
+        {keepsSaved && <Button onClick={() => onChange({ ...entry, key: '' })}>Remove</Button>}
+      </TextField>
       {entry.key && (
         <KeyStorageChoice
           what="the key"

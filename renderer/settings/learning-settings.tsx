@@ -54,7 +54,6 @@ export function LearningSettings(): ReactNode {
         </SwitchSetting>
         {learning && (
           <>
-            {' '}
             <SwitchSetting
               name="dailyPromotion"
               label="Daily promotion"

@@ -8,7 +8,7 @@ import { Failure } from '../ui/banner.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { CodeBox } from '../ui/code-box.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
-import { Field } from '../ui/field.tsx';
+import { Field, TextField } from '../ui/field.tsx';
 import { count } from '../ui/format.ts';
 import { Section } from '../ui/page.tsx';
 import { KeyStorageChoice } from './key-field.tsx';
@@ -35,25 +35,19 @@ function ServerForm({ saved, onClose }: { saved?: SavedServer; onClose(): void }
       onSubmit={() => request('mcp.save', { server: { name, target }, secrets, keyStorage })}
     >
       {!saved && (
-        <Field label="Name" hint={taken && 'Another server has this name.'}>
-          {(control) => (
-            <input {...control} value={name} onChange={(event) => setName(event.target.value.trim())} />
-          )}
-        </Field>
+        <TextField
+          label="Name"
+          hint={taken && 'Another server has this name.'}
+          value={name}
+          onChange={(typed) => setName(typed.trim())}
+        />
       )}
-      <Field
+      <TextField
         label="Command or URL"
         hint={`A command starts in your home folder. \${CLAUDE_PROJECT_DIR} stands for the project's folder.`}
-      >
-        {(control) => (
-          <input
-            {...control}
-            spellCheck={false}
-            value={target}
-            onChange={(event) => setTarget(event.target.value)}
-          />
-        )}
-      </Field>
+        value={target}
+        onChange={setTarget}
+      />
       <Field
         label={isUrl(target) ? 'Headers' : 'Environment variables'}
         hint={

@@ -1,7 +1,7 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { AGENT_NAMES, type AgentId, type AgentStatus } from '../../shared/other-agents.ts';
 import { useApp } from '../app/app-store.ts';
-import { request, useQuery } from '../app/request.ts';
+import { request, usePolling, useQuery } from '../app/request.ts';
 import { Banner, Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Diff } from '../ui/code/diff.tsx';
@@ -87,14 +87,10 @@ export function useAgents(): {
 } {
   const [wish, ask] = useState<Wish>();
   const statuses = useQuery('agents.status', {});
-  const { reload } = statuses;
-  useEffect(() => {
-    const timer = setInterval(reload, REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [reload]);
+  usePolling(statuses, REFRESH_MS);
   const close = (): void => {
     ask(undefined);
-    reload();
+    statuses.reload();
   };
   return { statuses, ask, dialog: wish && <ConnectDialog wish={wish} onClose={close} /> };
 }

@@ -5,9 +5,8 @@ import { useApp } from '../app/app-store.ts';
 import { request, useAction } from '../app/request.ts';
 import { Banner, Failure } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
-import { Field } from '../ui/field.tsx';
+import { SelectField, TextField } from '../ui/field.tsx';
 import { count, formatNumber } from '../ui/format.ts';
-import { Select } from '../ui/select.tsx';
 import { type KeyEntry, KeyField } from './key-field.tsx';
 import { ProtocolFields, WindowField } from './request-fields.tsx';
 
@@ -111,39 +110,27 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
       }}
     >
       <div className="pair">
-        <Field label="Provider">
-          {(control) => (
-            <Select
-              {...control}
-              value={presetById(profile.preset).id}
-              options={PRESET_NAMES}
-              onChange={choosePreset}
-            />
-          )}
-        </Field>
-        <Field label="Name">
-          {(control) => (
-            <input
-              {...control}
-              required
-              maxLength={100}
-              value={profile.name}
-              onChange={(event) => edit({ name: event.target.value })}
-            />
-          )}
-        </Field>
+        <SelectField
+          label="Provider"
+          value={presetById(profile.preset).id}
+          options={PRESET_NAMES}
+          onChange={choosePreset}
+        />
+        <TextField
+          label="Name"
+          required
+          maxLength={100}
+          value={profile.name}
+          onChange={(name) => edit({ name })}
+        />
       </div>
-      <Field label="Base URL">
-        {(control) => (
-          <input
-            {...control}
-            required
-            placeholder="http://localhost:8080/v1"
-            value={profile.baseUrl}
-            onChange={(event) => edit({ baseUrl: event.target.value.trim() })}
-          />
-        )}
-      </Field>
+      <TextField
+        label="Base URL"
+        required
+        placeholder="http://localhost:8080/v1"
+        value={profile.baseUrl}
+        onChange={(url) => edit({ baseUrl: url.trim() })}
+      />
       <KeyField
         entry={entry}
         savedIn={savedIn}
@@ -156,41 +143,33 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
         }}
       />
       <div className="pair">
-        <Field label="Model" hint="Type its name, or list what the server has.">
-          {(control) => (
-            <>
-              <input
-                {...control}
-                required
-                list={listId}
-                maxLength={200}
-                value={profile.model}
-                onChange={(event) => edit({ model: event.target.value })}
-              />
-              <datalist id={listId}>
-                {models.map((name) => (
-                  <option key={name} value={name} />
-                ))}
-              </datalist>
-              <Button busy={action.busy} onClick={listModels}>
-                List
-              </Button>
-            </>
-          )}
-        </Field>
+        <TextField
+          label="Model"
+          hint="Type its name, or list what the server has."
+          required
+          list={listId}
+          maxLength={200}
+          value={profile.model}
+          onChange={(model) => edit({ model })}
+        >
+          <datalist id={listId}>
+            {models.map((name) => (
+              <option key={name} value={name} />
+            ))}
+          </datalist>
+          <Button busy={action.busy} onClick={listModels}>
+            List
+          </Button>
+        </TextField>
         <WindowField profile={profile} onChange={edit} />
       </div>
       {models.length > 1 && (
-        <Field label="On this server">
-          {(control) => (
-            <Select
-              {...control}
-              value={models.includes(profile.model) ? profile.model : ''}
-              options={{ '': 'Choose a model…', ...Object.fromEntries(models.map((name) => [name, name])) }}
-              onChange={(model) => edit({ model })}
-            />
-          )}
-        </Field>
+        <SelectField
+          label="On this server"
+          value={models.includes(profile.model) ? profile.model : ''}
+          options={{ '': 'Choose a model…', ...Object.fromEntries(models.map((name) => [name, name])) }}
+          onChange={(model) => edit({ model })}
+        />
       )}
       <ProtocolFields profile={profile} onChange={edit} />
       <Failure of={action} />

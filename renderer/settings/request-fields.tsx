@@ -10,9 +10,8 @@ import {
   presetById,
 } from '../../shared/presets.ts';
 import type { Profile } from '../../shared/settings.ts';
-import { Field } from '../ui/field.tsx';
+import { SelectField, TextField } from '../ui/field.tsx';
 import { formatNumber } from '../ui/format.ts';
-import { Select } from '../ui/select.tsx';
 
 interface FieldsProps {
   profile: Profile;
@@ -21,24 +20,18 @@ interface FieldsProps {
 
 export function WindowField({ profile, onChange }: FieldsProps): ReactNode {
   return (
-    <Field label="Context window" hint="In tokens. Leave it empty to ask the server.">
-      {(control) => (
-        <input
-          {...control}
-          type="number"
-          min={2_000}
-          max={10_000_000}
-          placeholder={`Automatic (${formatNumber(profile.window)})`}
-          value={profile.autoWindow ? '' : profile.window}
-          onChange={({ target: { value } }) => {
-            onChange({
-              autoWindow: !value,
-              window: value ? Number(value) : presetById(profile.preset).window,
-            });
-          }}
-        />
-      )}
-    </Field>
+    <TextField
+      label="Context window"
+      hint="In tokens. Leave it empty to ask the server."
+      type="number"
+      min={2_000}
+      max={10_000_000}
+      placeholder={`Automatic (${formatNumber(profile.window)})`}
+      value={profile.autoWindow ? '' : profile.window}
+      onChange={(typed) =>
+        onChange({ autoWindow: !typed, window: typed ? Number(typed) : presetById(profile.preset).window })
+      }
+    />
   );
 }
 
@@ -47,26 +40,18 @@ export function ProtocolFields({ profile, onChange }: FieldsProps): ReactNode {
   const efforts = Object.fromEntries(effortsFor(profile).map((effort) => [effort, EFFORT_NAMES[effort]]));
   return (
     <div className="pair">
-      <Field label="Protocol">
-        {(control) => (
-          <Select<Protocol | ''>
-            {...control}
-            value={profile.protocol ?? ''}
-            options={{ '': `Automatic (${usual})`, ...PROTOCOL_NAMES }}
-            onChange={(protocol) => onChange({ protocol: protocol || undefined })}
-          />
-        )}
-      </Field>
-      <Field label="Reasoning effort">
-        {(control) => (
-          <Select<Effort | ''>
-            {...control}
-            value={profile.effort ? nearestEffort(profile.effort, profile) : ''}
-            options={{ '': "The server's own", ...efforts }}
-            onChange={(effort) => onChange({ effort: effort || undefined })}
-          />
-        )}
-      </Field>
+      <SelectField<Protocol | ''>
+        label="Protocol"
+        value={profile.protocol ?? ''}
+        options={{ '': `Automatic (${usual})`, ...PROTOCOL_NAMES }}
+        onChange={(protocol) => onChange({ protocol: protocol || undefined })}
+      />
+      <SelectField<Effort | ''>
+        label="Reasoning effort"
+        value={profile.effort ? nearestEffort(profile.effort, profile) : ''}
+        options={{ '': "The server's own", ...efforts }}
+        onChange={(effort) => onChange({ effort: effort || undefined })}
+      />
     </div>
   );
 }

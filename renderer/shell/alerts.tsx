@@ -8,13 +8,9 @@ import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { count } from '../ui/format.ts';
 
-function RelinkOffer({
-  projectId,
-  offer,
-}: {
-  projectId: string;
-  offer: ProjectInfo['relinks'][number];
-}): ReactNode {
+type Relink = ProjectInfo['relinks'][number];
+
+function RelinkOffer({ projectId, offer }: { projectId: string; offer: Relink }): ReactNode {
   const action = useAction();
   const [justDeclined, setJustDeclined] = useState(false);
   function answer(accept: boolean): Promise<void> {
@@ -26,7 +22,6 @@ function RelinkOffer({
     return (
       justDeclined && (
         <Banner
-          tone="info"
           actions={
             <Button once onClick={undo}>
               Undo

@@ -104,15 +104,11 @@ export const ProjectEntry = memo(function ProjectEntry(props: {
           label="Project actions"
           items={[
             { label: 'Start a chat', icon: SquarePen, run: () => attempt(startChat(projectId)) },
-            ...(project.relinks.some(({ declined }) => declined)
-              ? [
-                  {
-                    label: 'Offer to relink again',
-                    icon: Link,
-                    run: () => attempt(request('project.offerRelinks', { projectId })),
-                  },
-                ]
-              : []),
+            project.relinks.some(({ declined }) => declined) && {
+              label: 'Offer to relink again',
+              icon: Link,
+              run: () => attempt(request('project.offerRelinks', { projectId })),
+            },
             {
               label: 'Close project',
               icon: X,

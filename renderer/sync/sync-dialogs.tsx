@@ -5,9 +5,8 @@ import { useApp } from '../app/app-store.ts';
 import { request, useQuery } from '../app/request.ts';
 import { Failure } from '../ui/banner.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
-import { Field } from '../ui/field.tsx';
+import { SelectField, TextField } from '../ui/field.tsx';
 import { count } from '../ui/format.ts';
-import { Select } from '../ui/select.tsx';
 
 export function RemoteDialog({ onClose }: { onClose(): void }): ReactNode {
   const [url, setUrl] = useState('');
@@ -19,20 +18,13 @@ export function RemoteDialog({ onClose }: { onClose(): void }): ReactNode {
       onClose={onClose}
       onSubmit={() => request('sync.chooseRemote', { url })}
     >
-      <Field
+      <TextField
         label="Git remote"
         hint="A private repository that you can push to, the same on each machine. Tacit uses your own git and its credentials."
-      >
-        {(control) => (
-          <input
-            {...control}
-            spellCheck={false}
-            placeholder="git@example.com:you/memory.git"
-            value={url}
-            onChange={(event) => setUrl(event.target.value)}
-          />
-        )}
-      </Field>
+        placeholder="git@example.com:you/memory.git"
+        value={url}
+        onChange={setUrl}
+      />
       <p className="muted">Nothing is uploaded until you pick a project.</p>
     </FormDialog>
   );
@@ -70,16 +62,17 @@ export function TurnOnDialog({ project, onClose }: { project?: ProjectInfo; onCl
       <p>{WHAT_IS_UPLOADED}</p>
       {project && !query.data && !query.error && <p className="muted">Looking for it on the remote…</p>}
       {all.length > 0 && (
-        <Field
+        <SelectField<string>
           label="The same project on the remote"
           hint={
             candidates.length > 0
               ? 'Tacit cannot tell for certain. The two memories are joined, so leave a fork apart unless you want that.'
               : 'The two memories are joined, and nothing is lost from either.'
           }
-        >
-          {(control) => <Select<string> {...control} value={pair} options={options} onChange={choose} />}
-        </Field>
+          value={pair}
+          options={options}
+          onChange={choose}
+        />
       )}
       <Failure of={query} />
     </FormDialog>

@@ -1,4 +1,5 @@
-import { type ReactNode, useId } from 'react';
+import { type ComponentProps, type ReactNode, useId } from 'react';
+import { Select, type SelectProps } from './select.tsx';
 
 /** What ties a control to its label and its hint. */
 export interface ControlProps {
@@ -6,9 +7,12 @@ export interface ControlProps {
   'aria-describedby'?: string;
 }
 
-interface FieldProps {
+interface Labelled {
   label: string;
   hint?: ReactNode;
+}
+
+interface FieldProps extends Labelled {
   /** Puts the control beside the label and hint, not between them. */
   inline?: boolean;
   children(control: ControlProps): ReactNode;
@@ -27,5 +31,37 @@ export function Field({ label, hint, inline, children }: FieldProps): ReactNode 
         </div>
       )}
     </div>
+  );
+}
+
+interface TextFieldProps extends Labelled, Omit<ComponentProps<'input'>, 'onChange'> {
+  onChange(text: string): void;
+}
+
+/** Its children stand beside the input. */
+export function TextField({ label, hint, onChange, children, ...input }: TextFieldProps): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      {(control) => (
+        <>
+          <input
+            spellCheck={false}
+            {...input}
+            {...control}
+            onChange={({ target }) => onChange(target.value)}
+          />
+          {children}
+        </>
+      )}
+    </Field>
+  );
+}
+
+export function SelectField<Value extends string>(props: Labelled & SelectProps<Value>): ReactNode {
+  const { label, hint, ...select } = props;
+  return (
+    <Field label={label} hint={hint}>
+      {(control) => <Select {...select} {...control} />}
+    </Field>
   );
 }

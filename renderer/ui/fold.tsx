@@ -1,4 +1,4 @@
-import { ChevronRight } from 'lucide-react';
+import { ChevronRight, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 
@@ -11,6 +11,7 @@ export function unfold(id: string): void {
 
 interface FoldProps {
   id: string;
+  icon?: LucideIcon;
   summary: ReactNode;
   /** How it stands until the user says otherwise. */
   startsOpen?: boolean;
@@ -18,7 +19,7 @@ interface FoldProps {
 }
 
 /** One line that unfolds. Its content is not rendered, and so asks for nothing, while it is closed. */
-export function Fold({ id, summary, startsOpen = false, children }: FoldProps): ReactNode {
+export function Fold({ id, icon: Icon, summary, startsOpen = false, children }: FoldProps): ReactNode {
   const open = useFolds((folds) => folds[id]) ?? startsOpen;
   return (
     <details
@@ -29,7 +30,8 @@ export function Fold({ id, summary, startsOpen = false, children }: FoldProps): 
       }}
     >
       <summary>
-        {summary}
+        {Icon && <Icon />}
+        {typeof summary === 'string' ? <span className="truncate">{summary}</span> : summary}
         <ChevronRight className="chevron" />
       </summary>
       {open && <div className="fold-body">{children}</div>}

@@ -11,7 +11,7 @@ interface MenuItem {
 }
 
 /** A "more" button. The native popover places the menu, and closes it on Escape or a click outside. */
-export function Menu({ label, items }: { label: string; items: MenuItem[] }): ReactNode {
+export function Menu({ label, items }: { label: string; items: (MenuItem | false)[] }): ReactNode {
   const id = useId();
   const ref = useRef<HTMLDivElement>(null);
   const [open, setOpen] = useState(false);
@@ -48,22 +48,24 @@ export function Menu({ label, items }: { label: string; items: MenuItem[] }): Re
         onKeyDown={onKeyDown}
       >
         {open &&
-          items.map(({ label, icon: Icon, danger, run }) => (
-            <button
-              key={label}
-              type="button"
-              role="menuitem"
-              tabIndex={-1}
-              className={danger ? 'danger-text' : undefined}
-              onClick={() => {
-                ref.current?.hidePopover();
-                run();
-              }}
-            >
-              <Icon />
-              {label}
-            </button>
-          ))}
+          items
+            .filter((item) => item !== false)
+            .map(({ label, icon: Icon, danger, run }) => (
+              <button
+                key={label}
+                type="button"
+                role="menuitem"
+                tabIndex={-1}
+                className={danger ? 'danger-text' : undefined}
+                onClick={() => {
+                  ref.current?.hidePopover();
+                  run();
+                }}
+              >
+                <Icon />
+                {label}
+              </button>
+            ))}
       </div>
     </span>
   );

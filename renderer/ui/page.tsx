@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { LongList } from './long-content.tsx';
 
 interface PageHeaderProps {
   title: string;
@@ -37,7 +38,7 @@ interface SectionProps {
 
 export function Section({ title, hint, action, children }: SectionProps): ReactNode {
   return (
-    <section className="section">
+    <section className="stack">
       <div className="row">
         <div className="grow">
           <h2>{title}</h2>
@@ -47,6 +48,24 @@ export function Section({ title, hint, action, children }: SectionProps): ReactN
       </div>
       {children}
     </section>
+  );
+}
+
+interface ListSectionProps<Item> extends Omit<SectionProps, 'children'> {
+  items: readonly Item[];
+  /** Renders an `li` with a key. */
+  children(item: Item): ReactNode;
+}
+
+/** A section that is one list, and is left out when that is empty. */
+export function ListSection<Item>({ items, children, ...section }: ListSectionProps<Item>): ReactNode {
+  if (items.length === 0) return null;
+  return (
+    <Section {...section}>
+      <LongList items={items} className="card">
+        {children}
+      </LongList>
+    </Section>
   );
 }
 

@@ -14,21 +14,14 @@ export const here = (): Place => ({
 });
 
 export async function connect(call: Invocation, agent: AgentId, { dryRun = false }): Promise<number> {
-  const plan = await planConnect(
-    agent,
-    here(),
-    savingChoice(connectionFromEnv(process.env), 'automatically'),
-  );
+  const saving = savingChoice(connectionFromEnv(process.env), 'automatically');
+  const plan = await planConnect(agent, here(), saving);
   return carryOut(call, plan, dryRun, `${AGENT_NAMES[agent]} is connected.`);
 }
 
 export async function disconnect(call: Invocation, agent: AgentId, { dryRun = false }): Promise<number> {
-  return carryOut(
-    call,
-    await planDisconnect(agent, here()),
-    dryRun,
-    `${AGENT_NAMES[agent]} is disconnected.`,
-  );
+  const plan = await planDisconnect(agent, here());
+  return carryOut(call, plan, dryRun, `${AGENT_NAMES[agent]} is disconnected.`);
 }
 
 async function carryOut(

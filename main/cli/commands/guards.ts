@@ -5,8 +5,8 @@ import { DEFAULT_WINDOW } from '../../../shared/settings.ts';
 import type { Engine } from '../../memory/types.ts';
 import { type GuardFlags, ruleIn } from '../guard-flags.ts';
 import { EXIT, type Invocation, UsageError } from '../invocation.ts';
-import { item, printResult, tell } from '../output.ts';
-import { withMemory } from '../project-memory.ts';
+import { idOf, item, printResult, tell } from '../output.ts';
+import { withMemory } from '../project.ts';
 
 const ACTIONS = ['set', 'on', 'off', 'remove', 'try'];
 
@@ -29,7 +29,7 @@ export function guards(
       'Set a guard with: tacit guards set <id>, and --guard-command, --guard-text or --guard-files.',
     );
 
-  return withMemory(call, async (_, engine) => {
+  return withMemory(call.folder, async (_, engine) => {
     let shown: Memory[] | undefined;
     if (action === 'try') {
       shown = await engine.guards.stopping([
@@ -85,15 +85,9 @@ async function change(
   return changes.flatMap(({ ref }) => (ref && engine.get(ref)) ?? []);
 }
 
-function entryOf({ id, scope, content, guard, guardFault, counts }: MemoryRow): string {
-  const state = guard
-    ? describeGuard(guard)
-    : guardFault
-      ? `Damaged, so it stops nothing. ${guardFault}`
-      : 'No guard';
-  const name = scope === 'personal' ? `personal:${id}` : id;
-  return item(
-    '-',
-    `${content}\n${state}\n(${name} · given ${counts.given} · caught ${counts.caught} · said again ${counts.repeated})`,
-  );
+function entryOf(row: MemoryRow): string {
+  const { content, guard, guardFault, counts } = row;
+  const unguarded = guardFault ? `Damaged, so it stops nothing. ${guardFault}` : 'No guard';
+  const details = `${idOf(row)} · given ${counts.given} · caught ${counts.caught} · said again ${counts.repeated}`;
+  return item('-', `${content}\n${guard ? describeGuard(guard) : unguarded}\n(${details})`);
 }

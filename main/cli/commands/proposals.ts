@@ -3,11 +3,11 @@ import type { Proposal } from '../../memory/library/types.ts';
 import { parseDecision } from '../decision.ts';
 import { EXIT, type Invocation } from '../invocation.ts';
 import { item, printResult, tell } from '../output.ts';
-import { withMemory } from '../project-memory.ts';
+import { withMemory } from '../project.ts';
 
 export function proposals(call: Invocation, words: string[]): Promise<number> {
   const decision = parseDecision('proposals', words, { rejectsAll: true });
-  return withMemory(call, async (memory) => {
+  return withMemory(call.folder, async (memory) => {
     let failed = false;
     for (const { key, content } of decision ? chosen(await memory.proposals(), decision.numbers) : []) {
       try {

@@ -3,7 +3,7 @@ import { type GuardFlags, ruleIn } from '../guard-flags.ts';
 import { requireText } from '../input.ts';
 import { EXIT, type Invocation } from '../invocation.ts';
 import { formatMemories, printResult } from '../output.ts';
-import { withMemory } from '../project-memory.ts';
+import { withMemory } from '../project.ts';
 
 interface Flags extends GuardFlags {
   type?: MemoryType;
@@ -14,7 +14,7 @@ interface Flags extends GuardFlags {
 export async function remember(call: Invocation, words: string[], flags: Flags): Promise<number> {
   const content = await requireText(words, 'the text to remember');
   const scope = flags.personal ? 'personal' : 'project';
-  const result = await withMemory(call, (memory) =>
+  const result = await withMemory(call.folder, (memory) =>
     memory.remember(content, { type: flags.type, tags: flags.tag, scope, guard: ruleIn(flags) }),
   );
   const heading = result.status === 'saved' ? 'Saved:' : 'Already remembered:';

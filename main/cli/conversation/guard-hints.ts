@@ -7,6 +7,7 @@ import { guardOffers } from '../../chat/memory/guard-offers.ts';
 import { withoutSecrets } from '../../memory/open.ts';
 import { quoteForBash } from '../../platform/bash-line.ts';
 import { oneLine } from '../../platform/command-text.ts';
+import { idOf } from '../output.ts';
 
 export async function guardHints(chat: Chat, item: ChatItem): Promise<string> {
   const engine = chat.project.openedMemory;
@@ -31,7 +32,7 @@ export async function guardHints(chat: Chat, item: ChatItem): Promise<string> {
     .map(({ ref, rule }) => {
       const flags = Object.entries(rule).flatMap(([field, value]) => [`--guard-${field}`, value]);
       const words = ref
-        ? ['guards', 'set', ref.scope === 'personal' ? `personal:${ref.id}` : ref.id]
+        ? ['guards', 'set', idOf(ref)]
         : ['remember', denied?.kind === 'tool' ? (denied.denialReason ?? '') : ''];
       return `To stop ${describeRule(rule)}: tacit ${[...words, ...flags].map(quoteForBash).join(' ')}`;
     })

@@ -2,6 +2,7 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { Memory } from '../../../shared/memory.ts';
 import { withoutSecrets } from '../../memory/open.ts';
 import type { Engine } from '../../memory/types.ts';
+import { idOf } from '../output.ts';
 
 const URI = 'tacit://memory/index';
 const mimeType = 'text/markdown';
@@ -17,7 +18,7 @@ export function registerIndex(server: McpServer, engine: Engine): void {
   });
 }
 
-function indexLine({ id, scope, type, summary }: Memory): string {
-  const line = `- ${summary} (${type}, id: ${scope === 'personal' ? 'personal:' : ''}${id})`;
+function indexLine(memory: Memory): string {
+  const line = `- ${memory.summary} (${memory.type}, id: ${idOf(memory)})`;
   return `${line.replace(/\s+/g, ' ')}\n`;
 }

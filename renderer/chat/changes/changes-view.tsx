@@ -1,4 +1,3 @@
-import { BrokenNote } from '../../guards/guard-notes.tsx';
 import './changes.css';
 import { FileDiff, Redo2, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -11,6 +10,7 @@ import {
   type UndoDoubt,
 } from '../../../shared/file-changes.ts';
 import { request, useAction, useQuery } from '../../app/request.ts';
+import { BrokenNote } from '../../guards/guard-notes.tsx';
 import { Banner, Failure } from '../../ui/banner.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Diff, LineCounts } from '../../ui/code/diff.tsx';
@@ -20,7 +20,7 @@ import { useChat } from '../chat-context.ts';
 import { UndoDialog } from './undo-dialog.tsx';
 
 const FIRST_FILES = 8;
-const STATUS_TAGS = { added: 'New', deleted: 'Deleted', modified: '' };
+const STATUS_TAGS = { added: 'New', deleted: 'Deleted' };
 
 function DiffOf({ itemId, path }: { itemId: string; path: string }): ReactNode {
   const { chatId } = useChat();
@@ -29,23 +29,13 @@ function DiffOf({ itemId, path }: { itemId: string; path: string }): ReactNode {
 }
 
 function FileLine({ file }: { file: FileChange }): ReactNode {
-  const tags = [
-    STATUS_TAGS[file.status],
-    file.by === 'someone-else' && 'Changed by others',
-    file.undone && 'Undone',
-  ];
   return (
     <>
       <span className="tool-subject truncate">{revealHidden(file.path)}</span>
       {file.lines && <LineCounts {...file.lines} />}
-      {tags.map(
-        (tag) =>
-          tag && (
-            <span key={tag} className="tag">
-              {tag}
-            </span>
-          ),
-      )}
+      {file.status !== 'modified' && <span className="tag">{STATUS_TAGS[file.status]}</span>}
+      {file.by === 'someone-else' && <span className="tag">Changed by others</span>}
+      {file.undone && <span className="tag">Undone</span>}
     </>
   );
 }
@@ -90,7 +80,7 @@ export function ChangesView({ item }: { item: ChangesItem }): ReactNode {
         <strong>{count(files.length + uncovered.length, 'file')} changed</strong>
         {files.length > 0 && <LineCounts {...lineTotals(files)} />}
         {files.length > 0 && standing.length === 0 && <span className="tag">Undone</span>}
-        <span className="grow" />
+        <span className="spacer" />
         {standing.length > 0 && (
           <Button look="quiet" icon={Undo2} {...control(() => undo(standing))}>
             Undo changes

@@ -16,11 +16,7 @@ interface MemoryListProps {
   action?(memory: Memory): ReactNode;
 }
 
-function Group({
-  heading,
-  memories,
-  action,
-}: Omit<MemoryListProps, 'refs'> & { memories: Memory[] }): ReactNode {
+function Group({ heading, memories, action }: Partial<MemoryListProps> & { memories: Memory[] }): ReactNode {
   if (memories.length === 0) return null;
   return (
     <div>

@@ -1,12 +1,16 @@
 import { Eraser, Power } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type MemoryRef, type MemoryScope, refOf } from '../../../shared/memory.ts';
+import { type MemoryRef, refOf } from '../../../shared/memory.ts';
+import type { Receipt } from '../../../shared/receipts.ts';
+import { useApp } from '../../app/app-store.ts';
 import { showPage } from '../../app/navigation.ts';
 import { Button } from '../../ui/button.tsx';
 import { count } from '../../ui/format.ts';
 import { useChat } from '../chat-context.ts';
 import { MemoryList, useMemories } from './memory-list.tsx';
-import { Answer, ReceiptButton } from './receipt-parts.tsx';
+import { Answer, ReceiptButton, type ReceiptOf } from './receipt-parts.tsx';
+
+type Question<Type extends Receipt['type']> = ReceiptOf<Type> & { settled: boolean };
 
 const DISMISS = { type: 'dismiss' } as const;
 const CONFIRM = { type: 'confirm' } as const;
@@ -33,15 +37,7 @@ export function ReplaceOffer({ similar }: { similar: MemoryRef[] }): ReactNode {
   );
 }
 
-export function ForgetWhich({
-  candidates,
-  besideReply,
-  settled,
-}: {
-  candidates: MemoryRef[];
-  besideReply?: boolean;
-  settled: boolean;
-}): ReactNode {
+export function ForgetWhich({ candidates, besideReply, settled }: Question<'forget-which'>): ReactNode {
   if (candidates.length === 0) {
     return (
       <Answer icon={Eraser} title="No memory matches that, so nothing was forgotten">
@@ -76,13 +72,12 @@ export function ForgetWhich({
   );
 }
 
-export function ForgetEverything(props: {
-  scope: MemoryScope;
-  total: number;
-  proposals?: number;
-  settled: boolean;
-}): ReactNode {
-  const { scope, total, proposals, settled } = props;
+export function ForgetEverything(question: Question<'forget-everything'>): ReactNode {
+  const { scope, count: total, proposals, settled } = question;
+  const { projectId } = useChat();
+  const syncs = useApp(({ sync }) =>
+    Boolean(scope === 'personal' ? sync.personal : sync.projects[projectId]),
+  );
   if (total === 0 && !proposals) return <Answer icon={Eraser} title="There is nothing to forget" />;
   if (settled) return <Settled>Asked whether to forget everything</Settled>;
   const amount = count(total, 'memory', 'memories');
@@ -97,6 +92,7 @@ export function ForgetEverything(props: {
           : `This erases ${amount}, history included. Personal memories stay.`}
       </p>
       {proposals && <p>It also erases {count(proposals, 'proposal')} waiting for your approval.</p>}
+      {syncs && <p>That is on this machine. Sync then asks what to do on your others.</p>}
       <div className="row">
         <ReceiptButton look="danger" does={CONFIRM}>
           Forget everything
@@ -113,15 +109,9 @@ const WHILE_OFF = {
   list: { outcome: 'nothing was read', goOn: 'list' },
 };
 
-export function MemoryOff({
-  asked,
-  settled,
-}: {
-  asked: keyof typeof WHILE_OFF;
-  settled: boolean;
-}): ReactNode {
+export function MemoryOff({ request, settled }: Question<'memory-off'>): ReactNode {
   const { memory } = useChat();
-  const { outcome, goOn } = WHILE_OFF[asked];
+  const { outcome, goOn } = WHILE_OFF[request];
   if (settled) return <Settled>Memory was off when this was asked</Settled>;
   const { state, button } = {
     off: { state: 'is off', button: `Turn on and ${goOn}` },

@@ -1,7 +1,9 @@
 import type { LucideIcon } from 'lucide-react';
 import { type ComponentProps, createContext, type ReactNode, useContext } from 'react';
-import type { ReceiptAction } from '../../../shared/receipts.ts';
+import type { Receipt, ReceiptAction } from '../../../shared/receipts.ts';
 import { Button } from '../../ui/button.tsx';
+
+export type ReceiptOf<Type extends Receipt['type']> = Extract<Receipt, { type: Type }>;
 
 /** How the buttons of one receipt reach the main process. */
 export const ReceiptContext = createContext<{ busy: boolean; act(action: ReceiptAction): void } | null>(null);

@@ -1,4 +1,3 @@
-import { GuardOfferView, useGuardOffers } from '../../guards/guard-offers.tsx';
 import './receipts.css';
 import { Brain, Eraser, GraduationCap, Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -7,6 +6,7 @@ import type { Receipt, ReceiptAction } from '../../../shared/receipts.ts';
 import { useApp } from '../../app/app-store.ts';
 import { showPage, showSettings } from '../../app/navigation.ts';
 import { request, useAction } from '../../app/request.ts';
+import { GuardOfferView, useGuardOffers } from '../../guards/guard-offers.tsx';
 import { Failure } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { count, formatNumber } from '../../ui/format.ts';
@@ -16,9 +16,7 @@ import { useChat } from '../chat-context.ts';
 import { Changes, Extraction } from './changes.tsx';
 import { MemoryList } from './memory-list.tsx';
 import { ForgetEverything, ForgetWhich, MemoryOff, ReplaceOffer } from './questions.tsx';
-import { Answer, ReceiptContext } from './receipt-parts.tsx';
-
-type ReceiptOf<Type extends Receipt['type']> = Extract<Receipt, { type: Type }>;
+import { Answer, ReceiptContext, type ReceiptOf } from './receipt-parts.tsx';
 
 function Listing({ refs, total, topic }: ReceiptOf<'list'>): ReactNode {
   const seeAll = (
@@ -74,15 +72,8 @@ function NoModel({ refs, memoryOn }: ReceiptOf<'no-model'>): ReactNode {
   );
 }
 
-function Rules({
-  heading,
-  rules,
-  numbered,
-}: {
-  heading: string;
-  rules: string[];
-  numbered?: boolean;
-}): ReactNode {
+function Rules(props: { heading: string; rules: string[]; numbered?: boolean }): ReactNode {
+  const { heading, rules, numbered } = props;
   if (rules.length === 0) return null;
   return (
     <div>
@@ -139,16 +130,9 @@ function Content({ item }: { item: ReceiptItem }): ReactNode {
     case 'forget-which':
       return <ForgetWhich {...receipt} settled={settled} />;
     case 'forget-everything':
-      return (
-        <ForgetEverything
-          scope={receipt.scope}
-          total={receipt.count}
-          proposals={receipt.proposals}
-          settled={settled}
-        />
-      );
+      return <ForgetEverything {...receipt} settled={settled} />;
     case 'memory-off':
-      return <MemoryOff asked={receipt.request} settled={settled} />;
+      return <MemoryOff {...receipt} settled={settled} />;
     case 'no-model':
       return <NoModel {...receipt} />;
     case 'learn':

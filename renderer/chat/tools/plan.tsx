@@ -16,16 +16,7 @@ export function Plan({ item, steps }: { item: ToolItem; steps: PlanStep[] }): Re
     ({ items }) => items?.findLast((other) => other.kind === 'tool' && other.plan)?.id === item.id,
   );
   return (
-    <Fold
-      id={item.id}
-      startsOpen={isLatest}
-      summary={
-        <>
-          <ListChecks />
-          <span className="truncate">Plan · {item.subject}</span>
-        </>
-      }
-    >
+    <Fold id={item.id} startsOpen={isLatest} icon={ListChecks} summary={`Plan · ${item.subject}`}>
       <ol className="plan" aria-label="Plan">
         {steps.map(({ step, status }, at) => {
           const mark = MARKS[status];

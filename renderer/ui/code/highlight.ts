@@ -5,23 +5,20 @@ import type { HighlightJob, Spans } from './highlight.worker.ts';
 /** The rest of a longer text stays plain, since each coloured word is an element to lay out. */
 const LONGEST_HIGHLIGHT = 12_000;
 
-/** Starts the worker when code is first shown. */
-function createHighlighter(): (job: HighlightJob) => Promise<Spans> {
-  let worker: Worker | undefined;
-  return (job) => {
-    worker ??= new Worker('./highlight.js', { type: 'module' });
-    const { port1, port2 } = new MessageChannel();
-    worker.postMessage(job, [port2]);
-    return new Promise((resolve) => {
-      port1.onmessage = ({ data }) => {
-        port1.close();
-        resolve(data);
-      };
-    });
-  };
-}
+/** Started when code is first shown. */
+let worker: Worker | undefined;
 
-const highlight = createHighlighter();
+function highlight(job: HighlightJob): Promise<Spans> {
+  worker ??= new Worker('./highlight.js', { type: 'module' });
+  const { port1, port2 } = new MessageChannel();
+  worker.postMessage(job, [port2]);
+  return new Promise((resolve) => {
+    port1.onmessage = ({ data }) => {
+      port1.close();
+      resolve(data);
+    };
+  });
+}
 
 /** One job at a time, so a streaming block is coloured as fast as the worker can and builds no backlog. */
 export function useHighlighted(
