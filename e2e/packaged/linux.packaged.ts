@@ -118,7 +118,7 @@ test('it syncs a fact to a second machine, and a forget back', async ({ app, oth
     await switchSyncOn(machine, 'Personal memory');
     await machine.newChat();
   }
-  await app.say('remember for all my projects that I live in Zanzibar');
+  await app.say('in all my projects, remember that I live in Zanzibar');
   await expect.poll(remote.text).toContain('Zanzibar');
 
   await syncNow(other);
