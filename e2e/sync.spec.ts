@@ -29,6 +29,7 @@ test('memory reaches a second machine, where a conflict is settled and a forget 
     await inspect(app, 'sync-remote', 'Git remote');
     await app.button('Cancel').click();
     await chooseRemote(app, remote.url);
+    await expect(app.page.getByText('Switch on what should travel')).toBeVisible();
     expect(remote.text()).toBe('');
     await switchSyncOn(app, 'shop');
     expect(remote.text()).toContain('Zanzibar');
@@ -37,6 +38,8 @@ test('memory reaches a second machine, where a conflict is settled and a forget 
   await test.step('the clone is offered its memory', async () => {
     other.saveSettings({ memory: true });
     await other.start();
+    await other.button('Sync…').click();
+    await expect(other.button('Set up sync…')).toBeVisible();
     await chooseRemote(other, remote.url);
     await inspect(other, 'sync-offer', 'Your remote has 2 memories of this project.');
     await other.button('Sync it…').click();
@@ -118,6 +121,7 @@ test('a remote that never answers holds up neither a chat nor turning sync off',
   const asked = once(silent, 'connection');
   await app.button('Sync now').click();
   const [socket] = await asked;
+  await expect(app.page.getByRole('img', { name: 'Syncing' })).toBeVisible();
 
   await app.newChat();
   await app.say('remember that CI runs nightly');
@@ -133,4 +137,6 @@ test('a remote that never answers holds up neither a chat nor turning sync off',
   await app.page.getByRole('switch', { name: 'Personal memory' }).click();
   await app.button('Sync').click();
   await expect(app.page.getByRole('alert')).toContainText('you may be offline');
+  await app.button('Memories').click();
+  await expect(app.button('Sync needs a look')).toBeVisible();
 });

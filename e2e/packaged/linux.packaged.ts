@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { createEmbedder, modelCacheDir } from '../../main/memory/recall/semantic/embedder.ts';
 import { everythingIn } from '../../main/platform/testing/folders.ts';
 import { checkout } from '../app.ts';
+import { claudeCodeEvent } from '../claude-code.ts';
 import { test as base, expect } from '../fixtures.ts';
 import { callTool } from '../scripted-provider.ts';
 import { chooseRemote, newRemote, switchSyncOn, syncNow } from '../sync.ts';
@@ -120,10 +121,25 @@ test('it syncs a fact to a second machine, and a forget back', async ({ app, oth
   }
   await app.say('in all my projects, remember that I live in Zanzibar');
   await expect.poll(remote.text).toContain('Zanzibar');
+  await app.button('Memories').click();
+  await expect(app.button(/^Only personal memory synced/)).toBeVisible();
 
   await syncNow(other);
   await other.say('forget that I live in Zanzibar');
   await expect.poll(remote.text).not.toContain('Zanzibar');
   await syncNow(app);
   expect(everythingIn(app.home)).not.toContain('Zanzibar');
+});
+
+test('it connects Claude Code through the installed command', async ({ app }) => {
+  mkdirSync(app.path('bin'));
+  symlinkSync(join(checkout, 'dist', 'cli.cjs'), app.path('bin', 'tacit'));
+  app.env.PATH = `${app.path('bin')}${delimiter}${app.env.PATH}`;
+  await app.start();
+  await app.button('Claude Code…').click();
+  await app.page.getByRole('dialog').getByRole('button', { name: 'Connect' }).dblclick();
+  await expect(app.page.getByText('Claude Code is connected')).toBeVisible();
+
+  claudeCodeEvent(app, 'UserPromptSubmit', { prompt: 'remember that the brand colour is teal' });
+  expect(await app.factsText()).toContain('teal');
 });

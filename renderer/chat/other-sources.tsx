@@ -1,26 +1,35 @@
 import type { ReactNode } from 'react';
 import { AGENT_NAMES } from '../../shared/other-agents.ts';
 import { useApp } from '../app/app-store.ts';
-import { showMemories } from '../app/navigation.ts';
+import { showMemories, showSettings } from '../app/navigation.ts';
 import { CatchUp } from '../memory/catch-up.tsx';
 import { useFoundImports } from '../memory/found-imports.ts';
 import { useAgents } from '../settings/other-agents.tsx';
 import { Button } from '../ui/button.tsx';
 
-function Agents(): ReactNode {
-  const { statuses, dialog, ask } = useAgents();
-  const all = statuses.data ?? [];
-  const connected = all.filter((status) => status.connected);
+function Source({ title, hint, children }: { title: string; hint: string; children: ReactNode }): ReactNode {
   return (
     <div className="row">
       <div className="grow">
-        <strong>Share it with your other agents</strong>
-        <p className="muted small">
-          {connected
-            .map(({ agent, nextStep = '' }) => `${AGENT_NAMES[agent]} is connected. ${nextStep}`)
-            .join(' ') || 'What you tell one, all of them know.'}
-        </p>
+        <strong>{title}</strong>
+        <p className="muted small">{hint}</p>
       </div>
+      {children}
+    </div>
+  );
+}
+
+function Agents(): ReactNode {
+  const { statuses, dialog, ask } = useAgents();
+  const all = statuses.data ?? [];
+  const connected = all
+    .filter((status) => status.connected)
+    .map(({ agent, nextStep = '' }) => `${AGENT_NAMES[agent]} is connected. ${nextStep}`);
+  return (
+    <Source
+      title="Share it with your other agents"
+      hint={connected.join(' ') || 'What you tell one, all of them know.'}
+    >
       {all
         .filter((status) => !status.connected)
         .map(({ agent }) => (
@@ -29,17 +38,16 @@ function Agents(): ReactNode {
           </Button>
         ))}
       {dialog}
-    </div>
+    </Source>
   );
 }
 
-/** The ways to a memory that does not start empty: the other agents, their earlier chats, and other tools' files. */
+/** The ways to a memory that does not start empty: the other agents, their earlier chats, other machines and other tools. */
 export function OtherSources({ projectId }: { projectId: string }): ReactNode {
+  const memory = useApp((state) => state.settings.memory);
+  const syncs = useApp((state) => state.sync.projects[projectId] !== undefined);
   // Looking for imports opens the project's memory, which stays closed while it is off.
-  const found = useFoundImports(
-    projectId,
-    useApp((state) => state.settings.memory),
-  );
+  const found = useFoundImports(projectId, memory);
   return (
     <section className="card" aria-label="Other sources">
       <Agents />
@@ -48,13 +56,17 @@ export function OtherSources({ projectId }: { projectId: string }): ReactNode {
         projectId={projectId}
         onReview={() => showMemories('review')}
       />
-      <div className="row">
-        <div className="grow">
-          <strong>Bring in what other tools know</strong>
-          <p className="muted small">{found ?? 'From Claude Code, Cursor and others, or from a list.'}</p>
-        </div>
+      {!syncs && (
+        <Source title="Keep it on your other machines" hint="Through a git repository of your own.">
+          <Button onClick={() => showSettings('Connections')}>Sync…</Button>
+        </Source>
+      )}
+      <Source
+        title="Bring in what other tools know"
+        hint={found ?? 'From Claude Code, Cursor and others, or from a list.'}
+      >
         <Button onClick={() => showMemories('import')}>Import…</Button>
-      </div>
+      </Source>
     </section>
   );
 }

@@ -40,13 +40,7 @@ export function RuleEntry({ rule, showEvidence, children }: RuleEntryProps): Rea
   );
 }
 
-export function DatedLines({
-  lines,
-  step,
-}: {
-  lines: { day: string; text: string }[];
-  step: number;
-}): ReactNode {
+export function DatedLines({ lines, step }: { lines: Rule['evidence']; step: number }): ReactNode {
   return (
     <LongList items={lines} step={step} className="dated-lines">
       {({ day, text }, index) => (

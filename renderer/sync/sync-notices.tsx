@@ -76,7 +76,8 @@ export function LastSync({ projectId }: { projectId: string }): ReactNode {
   const { failure, projects, personal } = useApp((state) => state.sync);
   const status = projects[projectId] ?? personal;
   if (!status) return null;
-  const when = status.syncedAt ? `Synced ${formatMoment(status.syncedAt)}` : 'Not synced yet';
+  const verb = projects[projectId] ? 'Synced' : 'Only personal memory synced';
+  const when = status.syncedAt ? `${verb} ${formatMoment(status.syncedAt)}` : 'Not synced yet';
   return (
     <Button look="link" title={failure} onClick={() => showSettings('Connections')}>
       {failure || status.warnings.length > 0 ? <span className="tag warning">Sync needs a look</span> : when}

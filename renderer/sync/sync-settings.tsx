@@ -1,3 +1,4 @@
+import { LoaderCircle } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ProjectInfo } from '../../shared/app-state.ts';
 import type { SyncStatus } from '../../shared/sync.ts';
@@ -50,6 +51,7 @@ export function SyncSettings(): ReactNode {
   const memory = useApp((state) => state.settings.memory);
   const [dialog, setDialog] = useState<'remote' | 'stop'>();
   const close = (): void => setDialog(undefined);
+  const isIdle = !personal && !Object.values(statuses).some(Boolean);
   return (
     <Section
       title="Other machines"
@@ -62,6 +64,7 @@ export function SyncSettings(): ReactNode {
               <h3 className="setting-name">Sync</h3>
               <p className="field-hint prose">{remote ?? 'Off. Memory stays on this machine.'}</p>
             </div>
+            {running && <LoaderCircle className="spin" role="img" aria-label="Syncing" />}
             {remote && (
               <Button once busy={running} disabled={!memory} onClick={() => request('sync.now', {})}>
                 Sync now
@@ -71,7 +74,10 @@ export function SyncSettings(): ReactNode {
               {remote ? 'Stop syncing…' : 'Set up sync…'}
             </Button>
           </div>
-          {remote && !memory && <Banner>Nothing syncs while Memory is off.</Banner>}
+          {remote && isIdle && (
+            <Banner>Switch on what should travel, or what should come from the remote.</Banner>
+          )}
+          {!isIdle && !memory && <Banner>Nothing syncs while Memory is off.</Banner>}
           <Failure of={{ error: failure }} />
         </div>
         {remote &&
