@@ -1,5 +1,16 @@
 import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
-import { CUSTOM_PRESET, PRESETS, type Preset, presetById } from '../../shared/presets.ts';
+import {
+  CUSTOM_PRESET,
+  EFFORT_NAMES,
+  type Effort,
+  effortsFor,
+  nearestEffort,
+  PRESETS,
+  PROTOCOL_NAMES,
+  type Preset,
+  type Protocol,
+  presetById,
+} from '../../shared/presets.ts';
 import type { Profile } from '../../shared/settings.ts';
 import { useApp } from '../app/app-store.ts';
 import { request, useAction } from '../app/request.ts';
@@ -8,7 +19,6 @@ import { Button } from '../ui/button.tsx';
 import { SelectField, TextField } from '../ui/field.tsx';
 import { count, formatNumber } from '../ui/format.ts';
 import { type KeyEntry, KeyField } from './key-field.tsx';
-import { ProtocolFields, WindowField } from './request-fields.tsx';
 
 const PRESET_NAMES = Object.fromEntries(PRESETS.map(({ id, name }) => [id, name]));
 
@@ -48,6 +58,8 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
   const listId = useId();
   const action = useAction();
   const { key } = entry;
+  const preset = presetById(profile.preset);
+  const efforts = Object.fromEntries(effortsFor(profile).map((effort) => [effort, EFFORT_NAMES[effort]]));
 
   useEffect(() => {
     if (canCancel) form.current?.querySelector('select')?.focus();
@@ -60,9 +72,8 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
   }
 
   function choosePreset(id: string): void {
-    const preset = presetById(id);
-    const ownName = profile.name !== presetById(profile.preset).name;
-    edit({ ...fromPreset(preset), ...(ownName && { name: profile.name }) });
+    const ownName = profile.name !== preset.name;
+    edit({ ...fromPreset(presetById(id)), ...(ownName && { name: profile.name }) });
     setModels([]);
     // A key that was typed for one provider must not go to the next.
     setEntry({ storage: entry.storage });
@@ -110,12 +121,7 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
       }}
     >
       <div className="pair">
-        <SelectField
-          label="Provider"
-          value={presetById(profile.preset).id}
-          options={PRESET_NAMES}
-          onChange={choosePreset}
-        />
+        <SelectField label="Provider" value={preset.id} options={PRESET_NAMES} onChange={choosePreset} />
         <TextField
           label="Name"
           required
@@ -135,7 +141,7 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
         entry={entry}
         savedIn={savedIn}
         moved={URL.parse(saved?.baseUrl ?? '')?.origin !== URL.parse(profile.baseUrl)?.origin}
-        needed={presetById(profile.preset).needsKey}
+        needed={preset.needsKey}
         expired={saved?.keyUntilQuit === true}
         onChange={(next) => {
           setEntry(next);
@@ -161,7 +167,16 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
             List
           </Button>
         </TextField>
-        <WindowField profile={profile} onChange={edit} />
+        <TextField
+          label="Context window"
+          hint="In tokens. Leave it empty to ask the server."
+          type="number"
+          min={2_000}
+          max={10_000_000}
+          placeholder={`Automatic (${formatNumber(profile.window)})`}
+          value={profile.autoWindow ? '' : profile.window}
+          onChange={(typed) => edit({ autoWindow: !typed, window: typed ? Number(typed) : preset.window })}
+        />
       </div>
       {models.length > 1 && (
         <SelectField
@@ -171,7 +186,20 @@ export function ProfileForm({ saved, canCancel, onClose }: ProfileFormProps): Re
           onChange={(model) => edit({ model })}
         />
       )}
-      <ProtocolFields profile={profile} onChange={edit} />
+      <div className="pair">
+        <SelectField<Protocol | ''>
+          label="Protocol"
+          value={profile.protocol ?? ''}
+          options={{ '': `Automatic (${PROTOCOL_NAMES[preset.protocol]})`, ...PROTOCOL_NAMES }}
+          onChange={(protocol) => edit({ protocol: protocol || undefined })}
+        />
+        <SelectField<Effort | ''>
+          label="Reasoning effort"
+          value={profile.effort ? nearestEffort(profile.effort, profile) : ''}
+          options={{ '': "The server's own", ...efforts }}
+          onChange={(effort) => edit({ effort: effort || undefined })}
+        />
+      </div>
       <Failure of={action} />
       {good && <Banner tone="success">{good}</Banner>}
       <div className="row">

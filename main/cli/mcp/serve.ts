@@ -9,7 +9,7 @@ import { EXIT, type Invocation } from '../invocation.ts';
 import { tell } from '../output.ts';
 import { openNamedProject } from '../project.ts';
 import { registerIndex } from './index-resource.ts';
-import { registerTools } from './tools.ts';
+import { registerChanges, registerQueries } from './tools.ts';
 
 const INSTRUCTIONS = [
   "This project's long-term memory, shared with the user's other tools.",
@@ -23,7 +23,8 @@ export async function serve({ folder }: Invocation, { agent }: { agent?: AgentId
   const { memory, engine } = await project.startLibrary('agent');
   const server = new McpServer({ name: 'tacit', version }, { instructions: INSTRUCTIONS });
   server.server.onerror = (error) => tell(`tacit: A message could not be handled (${error.name}).`);
-  registerTools(server, memory, { folder, agent, root: memoriesRoot(process.env, homedir()) });
+  registerChanges(server, memory, { folder, agent, root: memoriesRoot(process.env, homedir()) });
+  registerQueries(server, memory);
   registerIndex(server, engine);
   await server.connect(new StdioServerTransport());
   // The event loop runs dry once the input has ended and every request that came before the end is answered.

@@ -21,12 +21,7 @@ const task = z.string().describe('What was attempted');
 const tools = optional(names).describe('The tools that were used; they become tags');
 
 /** The SDK turns what a handler throws into a tool error, which the calling model reads. */
-export function registerTools(server: McpServer, memory: MemoryHandle, caller: Caller): void {
-  registerChanges(server, memory, caller);
-  registerQueries(server, memory);
-}
-
-function registerChanges(server: McpServer, memory: MemoryHandle, caller: Caller): void {
+export function registerChanges(server: McpServer, memory: MemoryHandle, caller: Caller): void {
   async function checked(
     fact: Parameters<typeof rememberQuoted>[1],
     tags?: string[],
@@ -106,7 +101,7 @@ function registerChanges(server: McpServer, memory: MemoryHandle, caller: Caller
   );
 }
 
-function registerQueries(server: McpServer, memory: MemoryHandle): void {
+export function registerQueries(server: McpServer, memory: MemoryHandle): void {
   server.registerTool(
     'recall',
     {
