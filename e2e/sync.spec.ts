@@ -140,3 +140,12 @@ test('a remote that never answers holds up neither a chat nor turning sync off',
   await app.button('Memories').click();
   await expect(app.button('Sync needs a look')).toBeVisible();
 });
+
+test('a project that does not sync is not shown as synced along with personal memory', async ({ app }) => {
+  await app.start();
+  await chooseRemote(app, newRemote(app).url);
+  await expect(app.page.getByText('Nothing syncs while Memory is off')).toBeHidden();
+  await switchSyncOn(app, 'Personal memory');
+  await app.button('Memories').click();
+  await expect(app.button(/^Only personal memory synced/)).toBeVisible();
+});

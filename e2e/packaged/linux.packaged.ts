@@ -121,8 +121,6 @@ test('it syncs a fact to a second machine, and a forget back', async ({ app, oth
   }
   await app.say('in all my projects, remember that I live in Zanzibar');
   await expect.poll(remote.text).toContain('Zanzibar');
-  await app.button('Memories').click();
-  await expect(app.button(/^Only personal memory synced/)).toBeVisible();
 
   await syncNow(other);
   await other.say('forget that I live in Zanzibar');
