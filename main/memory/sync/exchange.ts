@@ -17,10 +17,10 @@ import {
   FORGETS_FILE,
   FORMAT_FILE,
   formatFile,
+  identityAt,
   readHeader,
   readRecords,
   recordPath,
-  recordsIn,
 } from './remote/layout.ts';
 import type { SyncTarget } from './types.ts';
 
@@ -75,8 +75,8 @@ export async function exchange(job: Exchange, target: Linked): Promise<void> {
     const commit =
       outgoing.files.size > 0 ? await branch.push(tip, outgoing.files, outgoing.rewrite) : tip.commit;
     if (commit !== undefined) {
-      const sent = recordsIn(outgoing.files.keys()).filter(({ path }) => path.startsWith(target.link.folder));
-      target.sent += sent.length;
+      for (const path of outgoing.files.keys())
+        if (path.startsWith(target.link.folder) && identityAt(path)) target.sent++;
       return finish(job, target, results, commit, applied);
     }
     await setTimeout(Math.random() * 100 * tries, undefined, { signal });
@@ -146,10 +146,12 @@ async function addForgetsTo(
   theirs: string[],
 ): Promise<void> {
   const isForgotten = forgottenBy(forgets);
-  const records = recordsIn([...tip.files.keys(), ...outgoing.files.keys()]);
-  const doomed = records.filter(({ identity }) => isForgotten(identity));
-  for (const { path } of doomed) outgoing.files.set(path, undefined);
-  if (doomed.length === 0 && forgets.length === new Set(theirs).size) return;
+  await inSlices([...tip.files.keys(), ...outgoing.files.keys()], (path) => {
+    if (!isForgotten(identityAt(path) ?? '')) return;
+    outgoing.files.set(path, undefined);
+    outgoing.rewrite = true;
+  });
+  if (forgets.length === new Set(theirs).size) return;
   outgoing.files.set(FORGETS_FILE, formatForgets(forgets));
   outgoing.rewrite = true;
 }

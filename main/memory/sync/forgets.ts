@@ -14,18 +14,17 @@ export const formatForgets = (lines: readonly string[]): string => `${lines.toSo
 
 export const isSplitFrom = (identity: string, origin: string): boolean => identity.startsWith(`${origin}-`);
 
-export const originOf = (identity: string): string => identity.split('-', 1)[0] ?? identity;
+export const originOf = (identity: string): string => identity.slice(0, 16);
 
 /** A forget beats an edit, also one that a conflict has set apart before the forget arrived. */
 export function forgottenBy(lines: readonly string[]): (identity: string) => boolean {
-  const byOrigin = groupBy(lines, (line) => line.slice(0, 16));
-  return (identity) => {
-    const isIt = (named: string): boolean => identity === named || isSplitFrom(identity, named);
-    return (byOrigin.get(originOf(identity)) ?? []).some((line) => {
+  const byOrigin = groupBy(lines, originOf);
+  return (identity) =>
+    (byOrigin.get(originOf(identity)) ?? []).some((line) => {
+      const isIt = (named: string): boolean => identity === named || isSplitFrom(identity, named);
       const [forgotten = '', ...staying] = line.split(' ');
       return isIt(forgotten) && !staying.some(isIt);
     });
-  };
 }
 
 /** One list for the whole machine, since a memory keeps its identity when it moves to another store. It only grows. */

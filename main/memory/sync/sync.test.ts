@@ -13,6 +13,7 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { tempFolder, writeFiles } from '../../platform/testing/folders.ts';
 import { relink } from '../open.ts';
+import { ledgerFile } from './places.ts';
 import {
   cloneOf,
   git,
@@ -191,6 +192,17 @@ describe('changes on both machines', () => {
     await desktop.engine.edits.restore('project', removal.key);
     await settle();
     expect(await laptop.contents()).toContain('CI runs nightly');
+  });
+
+  test('a damaged ledger is named, and deleting it loses and doubles nothing', async () => {
+    const { laptop, desktop, settle } = await twoWith('The port is 4100');
+    appendFileSync(ledgerFile(laptop.dir), 'x');
+    await laptop.remember('CI runs nightly');
+    await expect(laptop.sync()).rejects.toThrow('is damaged');
+    rmSync(ledgerFile(laptop.dir));
+    await settle();
+
+    expect(await desktop.contents()).toEqual(['CI runs nightly', 'The port is 4100']);
   });
 
   test('a file that cannot be read for the moment is not taken for deleted', async () => {

@@ -52,10 +52,11 @@ export async function identify(
 
   async function matchBy({ ofEntry, ofMemory }: Sign): Promise<void> {
     if (unknown.size === 0) return;
-    const signs = await mapInSlices(open, ([identity, entry]) =>
-      ofEntry(entry).flatMap((sign) => (sign ? { sign, identity, entry } : [])),
-    );
-    const bySign = groupBy(signs.flat(), ({ sign }) => sign);
+    const bySign = new Map<string, { identity: string; entry: Entry }[]>();
+    await inSlices(open, ([identity, entry]) => {
+      for (const sign of ofEntry(entry))
+        if (sign) bySign.set(sign, [...(bySign.get(sign) ?? []), { identity, entry }]);
+    });
     await inSlices(unknown, (found) => {
       const fitting = ofMemory(found)
         .flatMap((sign) => bySign.get(sign ?? '') ?? [])
@@ -87,6 +88,7 @@ export async function identify(
   });
   // Edited.
   await matchBy({ ofEntry: ({ file }) => [file], ofMemory: ({ file }) => [file] });
+  if (unknown.size === 0) return matched;
   // A note of the index that was edited in Tacit. Its id changes with its text.
   const changes = groupBy(await history(), ({ ref }) => ref.id);
   const earlier = [...changes.values()].flat();

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { TacitError } from '../../../../shared/errors.ts';
 import { readIfPresent, writeAtomic } from '../../../platform/files.ts';
+import { mapInSlices } from '../../../platform/pacing.ts';
 import { checksum } from '../../store/wording.ts';
 import { type FactRecord, type Field, type Hashes, newChange } from '../record.ts';
 
@@ -37,15 +38,16 @@ export function markRemoved(entry: Entry): void {
 /** Call it under the store's lock. The file is written only if `change` changed something. */
 export async function changeLedger<T>(file: string, change: (ledger: Ledger) => Promise<T>): Promise<T> {
   const text = (await readIfPresent(file))?.toString();
-  const before = text?.slice(text.indexOf('\n') + 1) ?? '[]';
+  const before = text?.slice(text.indexOf('\n') + 1) ?? '';
   if (text !== undefined && !text.startsWith(`${checksum(before)}\n`)) {
     const wayOut =
       'Delete it and sync again. Facts are then matched by their text: none is lost, but one that was forgotten since the last sync may return.';
     throw new TacitError('invalid-argument', `${file} is damaged. ${wayOut}`);
   }
-  const ledger: Ledger = new Map(JSON.parse(before));
+  // A line for each entry, so that a large ledger is read and written in slices.
+  const ledger: Ledger = new Map(await mapInSlices(before ? before.split('\n') : [], JSON.parse));
   const result = await change(ledger);
-  const after = JSON.stringify([...ledger]);
+  const after = (await mapInSlices(ledger, JSON.stringify)).join('\n');
   if (after !== before) await writeAtomic(file, `${checksum(after)}\n${after}`);
   return result;
 }

@@ -28,12 +28,8 @@ export const cardPath = (folder: string): string => `${folder}/project.json`;
 export const recordPath = (folder: string, identity: string): string =>
   `${folder}/${identity.slice(0, 2)}/${identity}.json`;
 
-export function recordsIn(paths: Iterable<string>): { path: string; identity: string }[] {
-  return [...paths].flatMap((path) => {
-    const identity = RECORD.exec(path)?.[1];
-    return identity ? { path, identity } : [];
-  });
-}
+/** Undefined if that is not the path of a record. */
+export const identityAt = (path: string): string | undefined => RECORD.exec(path)?.[1];
 
 /** Throws unless this release may read and write the branch. */
 export async function readHeader(tip: Tip): Promise<{ forgets: string[] }> {
@@ -59,10 +55,11 @@ export async function readRecords(
   tip: Tip,
   folder: string,
 ): Promise<{ records: Map<string, FactRecord>; damaged: string[] }> {
-  const listed = recordsIn(tip.files.keys()).filter(
-    ({ path, identity }) =>
-      path === recordPath(folder, identity) && (tip.files.get(path)?.size ?? 0) <= MAX_RECORD_BYTES,
-  );
+  const listed: { path: string; identity: string }[] = [];
+  await inSlices(tip.files, ([path, { size }]) => {
+    const identity = size <= MAX_RECORD_BYTES && identityAt(path);
+    if (identity && path === recordPath(folder, identity)) listed.push({ path, identity });
+  });
   const texts = await tip.read(listed.map(({ path }) => path));
   const [records, damaged] = [new Map<string, FactRecord>(), [] as string[]];
   await inSlices(listed.entries(), ([at, { identity }]) => {
