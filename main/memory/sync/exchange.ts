@@ -107,7 +107,7 @@ async function catchUp(
       remote,
       isFirst,
       missing,
-      keptBoth: engine.decisions.keptBoth,
+      decisions: engine.decisions,
     });
     await inSlices(result.outgoing, ([identity, record]) => {
       outgoing.files.set(recordPath(folder, identity), asFile(record));

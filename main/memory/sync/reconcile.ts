@@ -1,12 +1,12 @@
 // Brings one store on this machine up to date with the remote's records, and tells what the remote lacks.
 import { messageOf } from '../../../shared/errors.ts';
-import { groupBy } from '../../../shared/group-by.ts';
 import type { Memory, MemoryRef } from '../../../shared/memory.ts';
 import type { MissingAnswer } from '../../../shared/sync.ts';
 import { inSlices, mapInSlices } from '../../platform/pacing.ts';
-import { tokenOf } from '../store/scopes.ts';
+import type { Decisions } from '../review/decisions.ts';
 import { sameTextKey } from '../text/same-text.ts';
-import { addForgets, forgottenBy, originOf, readForgets } from './forgets.ts';
+import { followConflicts } from './conflicts.ts';
+import { addForgets, forgottenBy, readForgets } from './forgets.ts';
 import { forgetLines } from './local/erasures.ts';
 import { changeLedger, type Entry, type Ledger } from './local/ledger.ts';
 import { noteOwnChanges, type OwnChanges, settleMissing } from './local/own-changes.ts';
@@ -35,7 +35,7 @@ export interface Reconciling {
   /** This store has never synced with that folder of the remote. */
   isFirst: boolean;
   missing?: MissingAnswer;
-  keptBoth(one: Memory, other: Memory): boolean;
+  decisions: Decisions;
   signal?: AbortSignal;
 }
 
@@ -52,6 +52,7 @@ export interface Reconciled {
 interface Pass extends Omit<Reconciled, 'received'> {
   erase: MemoryRef[];
   arrivals: Arrival[];
+  keptElsewhere: [Memory, Memory][];
 }
 
 /**
@@ -63,9 +64,10 @@ export async function reconcile(job: Reconciling): Promise<Reconciled> {
   let received = 0;
   for (let count = 1; ; count++) {
     signal?.throwIfAborted();
-    const { erase, arrivals, ...result } = await store.locked((snapshot) =>
+    const { erase, arrivals, keptElsewhere, ...result } = await store.locked((snapshot) =>
       changeLedger(store.ledger, (ledger) => plan(job, ledger, snapshot)),
     );
+    for (const pair of keptElsewhere) await job.decisions.keepBoth(...pair);
     if (erase.length + arrivals.length === 0) return { ...result, received };
     if (count === MAX_PASSES) return { ...result, received, memories: undefined };
     await (erase.length > 0 ? store.forget(erase) : store.apply(arrivals, signal));
@@ -87,6 +89,7 @@ async function plan(job: Reconciling, ledger: Ledger, snapshot: Snapshot): Promi
     outgoing: new Map(),
     memories: snapshot.memories,
     conflicts: [],
+    keptElsewhere: [],
     missing: [...ledger.values()].filter(({ missing, removed }) => missing && !removed).length,
     warnings: own.refusals.map((reason) => `A memory was not uploaded. ${reason}`),
   };
@@ -105,7 +108,7 @@ async function plan(job: Reconciling, ledger: Ledger, snapshot: Snapshot): Promi
     }
   });
   if (pass.arrivals.length === 0) pass.erase = await textsToErase(ledger, snapshot, own, isForgotten);
-  pass.conflicts = openConflicts(ledger, own.memories, job.keptBoth);
+  Object.assign(pass, followConflicts(ledger, own.memories, job.decisions.keptBoth));
   await inSlices(ledger, ([identity, entry]) => {
     if (own.held.has(identity) || entry.arriving || !isAhead(entry, remote.get(identity) ?? { changes: {} }))
       return;
@@ -161,7 +164,7 @@ async function adoptIdentities(
 
 function rename(ledger: Ledger, memories: Map<string, Memory>, from: string, to: string): void {
   const [entry, memory] = [ledger.get(from), memories.get(from)];
-  if (entry) ledger.set(to, { ...entry, shared: undefined, settled: undefined });
+  if (entry) ledger.set(to, { ...entry, shared: undefined, settled: undefined, reviewed: undefined });
   if (memory) memories.set(to, memory);
   ledger.delete(from);
   memories.delete(from);
@@ -206,23 +209,4 @@ function takeIn(
 
 function recordOf({ changes, erasures, settled, moved }: Entry, memory: Memory | undefined): FactRecord {
   return { fact: memory && checkedFact(factOf(memory)), changes, erasures, settled, moved };
-}
-
-/** The first text of each fact that was split, paired with each other one that the user has not chosen to keep. */
-function openConflicts(
-  ledger: Ledger,
-  memories: ReadonlyMap<string, Memory>,
-  keptBoth: Reconciling['keptBoth'],
-): [string, string][] {
-  const split = new Set([...memories.keys()].filter((identity) => identity.includes('-')).map(originOf));
-  const texts = [...memories].filter(([identity]) => split.has(originOf(identity)));
-  texts.sort(([one], [other]) => (one < other ? -1 : 1));
-  return [...groupBy(texts, ([identity]) => originOf(identity)).values()].flatMap(([first, ...others]) =>
-    others.flatMap(([identity, memory]): [string, string][] => {
-      const entry = ledger.get(identity);
-      if (!first || !entry) return [];
-      if (keptBoth(first[1], memory)) entry.settled = true;
-      return entry.settled ? [] : [[tokenOf(first[1]), tokenOf(memory)]];
-    }),
-  );
 }

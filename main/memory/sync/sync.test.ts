@@ -147,10 +147,10 @@ describe('changes on both machines', () => {
     expect(await laptop.memories()).toMatchObject([{ ...expected[0], id: 'port' }]);
   });
 
-  async function inConflict() {
+  async function inConflict(otherText = 'Ask Operations before shipping') {
     const both = await twoWith('Releases go out on Monday');
     await both.laptop.edit('Monday', { content: 'Releases go out on Tuesday' });
-    await both.desktop.edit('Monday', { content: 'Ask Operations before shipping' });
+    await both.desktop.edit('Monday', { content: otherText });
     await both.settle();
     return both;
   }
@@ -167,8 +167,8 @@ describe('changes on both machines', () => {
     expect(holding('Tuesday')).toEqual([]);
   });
 
-  test('keeping both settles it on the other machine too', async () => {
-    const { laptop, desktop, settle } = await inConflict();
+  test('keeping both settles it on the other machine too, although the texts disagree', async () => {
+    const { laptop, desktop, settle } = await inConflict('Releases go out on Friday');
     await laptop.engine.review.keep(await laptop.memories());
     await settle();
 

@@ -17,6 +17,8 @@ export interface Entry extends Omit<FactRecord, 'fact'> {
   missing?: 'deleted' | 'reset';
   /** The remote has had it, so other machines may know it by this identity. */
   shared?: true;
+  /** It is `settled`, and Review on this machine has been told. */
+  reviewed?: true;
   /** Another machine forgot an earlier text of it, which the history here may still hold. */
   erasing?: true;
   /** What is about to be written to the store, so that after a crash it is not taken for an edit made here. */
