@@ -5,7 +5,7 @@ import type { PromptMemory } from '../types.ts';
 import { byRecency } from './memory-text.ts';
 import { isSmallTalk, startAndEndOf } from './query.ts';
 import { buildRecallBlock, recallLimit } from './recall-block.ts';
-import { buildStandingBlock, readAhead } from './standing-block.ts';
+import { buildStandingBlock, firstInPrompt, readAhead } from './standing-block.ts';
 import { topItems } from './top-items.ts';
 import { memoriesNaming } from './touched.ts';
 import type { Recall, RecallBlock, StandingBlock } from './types.ts';
@@ -44,7 +44,8 @@ export function createPromptMemory(options: PromptMemoryOptions): PromptMemory {
     if (standing && added) {
       standing = { ...standing, seen, unsent: standing.unsent.concat(added) };
     } else {
-      const block = buildStandingBlock(([] as Memory[]).concat(...seen), { window, outdated, keptBoth });
+      const all = ([] as Memory[]).concat(...seen);
+      const block = buildStandingBlock(all, { window, outdated, keptBoth }, firstInPrompt(collections));
       standing = { block, window, revision, seen, unsent: [] };
     }
     return standing;

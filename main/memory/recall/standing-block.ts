@@ -1,5 +1,6 @@
 import type { Memory } from '../../../shared/memory.ts';
 import { estimateTokens } from '../../../shared/tokens.ts';
+import { oncePer } from '../../platform/on-first-use.ts';
 import { inSlices } from '../../platform/pacing.ts';
 import type { Collection } from '../store/collection.ts';
 import { conflictWarnings } from './conflicts.ts';
@@ -29,9 +30,9 @@ interface Entry {
 export function buildStandingBlock(
   memories: readonly Memory[],
   { window, outdated, keptBoth }: { window: number } & Warnings,
+  ordered = inPromptOrder(memories),
 ): StandingBlock {
   const budget = Math.floor(window * SHARE_OF_WINDOW);
-  const ordered = inPromptOrder(memories);
   const conflictOf = conflictWarnings(ordered, keptBoth);
   const label = (memory: Memory): string => labelOf(memory, outdated, conflictOf(memory));
   const inFull = (memory: Memory): Entry => ({
@@ -68,12 +69,18 @@ export function buildStandingBlock(
 export async function readAhead(collections: readonly Collection[], outdated: OutdatedCheck): Promise<void> {
   if (readAheadFor.has(outdated)) return;
   readAheadFor.add(outdated);
-  const memories = ([] as Memory[]).concat(...collections.map((collection) => collection.all()));
   // The promise has the clock looked at after every entry, since the first few also compile the patterns.
-  await inSlices(inPromptOrder(memories), async (memory) => {
+  await inSlices(firstInPrompt(collections), async (memory) => {
     lineText(memory);
     labelOf(memory, outdated, conflictWarnings([memory], undefined)(memory));
   });
+}
+
+const firstOfStore = oncePer(inPromptOrder);
+
+/** The memories that a block can hold, in its order. A store that has not changed is not gone through again. */
+export function firstInPrompt(collections: readonly Collection[]): Memory[] {
+  return inPromptOrder(collections.flatMap((collection) => firstOfStore(collection.all())));
 }
 
 /** Pinned, the few newest, feedback and user facts, then the rest; newest first within each. */

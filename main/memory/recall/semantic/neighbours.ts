@@ -2,9 +2,9 @@ import type { Memory, MemoryScope } from '../../../../shared/memory.ts';
 import { inSlices } from '../../../platform/pacing.ts';
 import { byScore, type Hit, weightOf } from '../ranking.ts';
 import { TopItems } from '../top-items.ts';
+import { shortlist } from './shortlist.ts';
 import type { VectorIndex } from './vector-index.ts';
-import type { ModelProfile } from './vectors.ts';
-import { dot, pack } from './vectors.ts';
+import { dot, type ModelProfile, pack } from './vectors.ts';
 
 /** Both are about 0 for an unrelated memory and 1 for the same text, whatever the model. */
 interface Closeness {
@@ -21,6 +21,8 @@ export interface Neighbours {
 
 /** How much of what all the memories have in common is taken out of the query. */
 const COMMON_SHARE = 0.6;
+const MIN_SHORTLIST = 500;
+const SHORTLIST_SHARE = 0.05;
 
 export async function findNeighbours(
   query: Float32Array,
@@ -35,10 +37,11 @@ export async function findNeighbours(
   const takenFromTypical = COMMON_SHARE * dot(mean, pack(mean));
 
   const best = new TopItems(limit, byScore);
-  for (const { vectors } of all) {
-    await inSlices(vectors.values(), (vector) => {
-      if (vector.values.length > 0) best.offer({ memory: vector.memory, score: dot(distinct, vector) });
-    });
+  for (const { readable } of all) {
+    const size = Math.max(MIN_SHORTLIST, 2 * limit, SHORTLIST_SHARE * readable.vectors.length);
+    await inSlices(shortlist(distinct, readable, size), (vector) =>
+      best.offer({ memory: vector.memory, score: dot(distinct, vector) }),
+    );
   }
 
   const scaled = (cosine: number): number => (cosine - unrelated) / (1 - unrelated);

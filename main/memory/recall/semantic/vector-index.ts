@@ -3,12 +3,13 @@ import { inSlices } from '../../../platform/pacing.ts';
 import type { Collection } from '../../store/collection.ts';
 import { searchableText } from '../memory-text.ts';
 import type { Embedder } from '../types.ts';
+import { type SignTable, signsOf, signTable } from './shortlist.ts';
 import { type CachedVector, shardOf, type VectorCache } from './vector-cache.ts';
-import type { ModelProfile } from './vectors.ts';
-import { addTo, digestOf, pack } from './vectors.ts';
+import { addTo, digestOf, type ModelProfile, pack } from './vectors.ts';
 
 interface Embedded extends CachedVector {
   memory: Memory;
+  signs: Uint8Array;
 }
 
 interface VectorIndexOptions {
@@ -35,6 +36,7 @@ export class VectorIndex {
   readonly #changed = new Set<string>();
   readonly #missing = new Set<string>();
   readonly #unsavedShards = new Set<string>();
+  #readable: SignTable<Embedded> | undefined;
   #hasReadCache = false;
   #isClosed = false;
   #working: Promise<void> | undefined;
@@ -42,6 +44,12 @@ export class VectorIndex {
   constructor(options: VectorIndexOptions) {
     this.#options = options;
     this.sum = new Float32Array(options.profile.dimensions);
+  }
+
+  /** The vectors of the memories that the model could read. */
+  get readable(): SignTable<Embedded> {
+    this.#readable ??= signTable([...this.vectors.values()].filter(({ values }) => values.length > 0));
+    return this.#readable;
   }
 
   /** Takes note of memories that were added, changed or removed. */
@@ -61,6 +69,7 @@ export class VectorIndex {
     const vector = this.vectors.get(id);
     if (!vector) return;
     this.vectors.delete(id);
+    this.#readable = undefined;
     addTo(this.sum, vector, -1);
     this.#unsavedShards.add(shardOf(vector.idDigest));
   }
@@ -126,8 +135,9 @@ export class VectorIndex {
   }
 
   #put(memory: Memory, { values, scale, idDigest, textDigest }: CachedVector): void {
-    const embedded = { memory, values, scale, idDigest, textDigest };
+    const embedded = { memory, values, scale, idDigest, textDigest, signs: signsOf(values) };
     this.vectors.set(memory.id, embedded);
+    this.#readable = undefined;
     addTo(this.sum, embedded, 1);
   }
 

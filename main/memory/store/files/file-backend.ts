@@ -10,6 +10,7 @@ import {
   syncPath,
   tempFileIn,
 } from '../../../platform/files.ts';
+import { onFirstUse } from '../../../platform/on-first-use.ts';
 import { inSlices } from '../../../platform/pacing.ts';
 import type { ErasedText } from '../../forget/erase/erased-text.ts';
 import type { Backend, PutBack } from '../backend.ts';
@@ -258,8 +259,10 @@ export class FileBackend implements Backend {
   }
 }
 
+const factWriting = onFirstUse(() => import('./fact-writing.ts'));
+
 async function renderFact(...args: Parameters<typeof FactWriting.renderFact>): Promise<string> {
-  return (await import('./fact-writing.ts')).renderFact(...args);
+  return (await factWriting()).renderFact(...args);
 }
 
 function changedByHand({ file }: Memory): TacitError {
