@@ -181,6 +181,23 @@ test('a short fact whose file was renamed by hand leaves no history under its ol
   expect(everythingIn(project.root)).not.toContain('zsh');
 });
 
+test('a fact that was renamed by hand between its edits leaves no earlier text', async () => {
+  const { engine, edits, remember, root } = openProject();
+  await remember('Use zsh');
+  for (const [name, content] of [
+    ['shell.md', 'Use fish'],
+    ['login.md', 'Use nushell'],
+  ]) {
+    renameSync(engine.all()[0].file, join(dirname(engine.all()[0].file), name));
+    await engine.refresh();
+    await edits.update([engine.all()[0]], { content });
+  }
+
+  await edits.forget([engine.all()[0]]);
+
+  expect(everythingIn(root)).not.toMatch(/zsh|fish/);
+});
+
 test('forgetting all that match takes those in the history too', async () => {
   const { engine, edits, remember, root } = openProject();
   await edits.remove((await remember('The web app reports to Sentry')).memory);

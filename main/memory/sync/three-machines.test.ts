@@ -8,8 +8,11 @@ import { type Machine, syncedMachines, syncInTurn } from './testing/machines.ts'
 
 const YEAR_MS = 365 * 86_400_000;
 const STEPS = 70;
-/** `TACIT_SYNC_SEEDS=100` tries more. */
-const SEEDS = Array.from({ length: Number(process.env.TACIT_SYNC_SEEDS ?? 4) }, (_, at) => at + 1);
+/** With 13, 36 and 43, a forgotten text is in the history of a file that was renamed or deleted by hand. */
+const USUAL_SEEDS = [1, 2, 13, 36, 43];
+/** `TACIT_SYNC_SEEDS=100` tries the first hundred. */
+const COUNT = Number(process.env.TACIT_SYNC_SEEDS ?? 0);
+const SEEDS = COUNT > 0 ? Array.from({ length: COUNT }, (_, at) => at + 1) : USUAL_SEEDS;
 
 function seeded(seed: number) {
   let state = seed * 7_919;

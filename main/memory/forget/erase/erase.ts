@@ -11,7 +11,7 @@ import type { Collection, Erasure, MemoryPart, Writer } from '../../store/collec
 import { type Collections, refreshAll, writeScopes } from '../../store/scopes.ts';
 import type { PlannedErasure } from '../../sync/local/erasures.ts';
 import { ledgerFile } from '../../sync/places.ts';
-import { earlierTexts, factsReplacedBy, keepReplacements } from '../earlier-texts.ts';
+import { type EarlierText, earlierTexts, factsReplacedBy, keepReplacements } from '../earlier-texts.ts';
 import type { PurgeReason } from '../keep-out/waiting.ts';
 import { divide, findPoint, type Point, pointAsMemory } from '../points.ts';
 
@@ -170,20 +170,16 @@ async function planFor(collection: Collection, refs: readonly MemoryRef[]): Prom
   const askedTexts = new Set(
     earlier.filter(({ memory }) => wanted.has(memory.id)).map(({ memory }) => memory.content),
   );
-  const liveTexts = new Set(live.map(({ content }) => content));
   const owners = new Set(wanted);
   for (const { memory, ownerId } of earlier) {
     const owner = collection.get(ownerId);
-    const isAsked = askedTexts.has(memory.content);
-    // A file that was renamed by hand has left its text in the history of its old name.
-    const isOldName = !owner && liveTexts.has(memory.content);
-    if (owners.has(ownerId) || !(isAsked || isOldName)) continue;
+    if (owners.has(ownerId) || !askedTexts.has(memory.content)) continue;
     owners.add(ownerId);
-    if (!isAsked) plan.unlisted.add(ownerId);
     if (owner && !pointsByOwner.has(owner))
       plan.partly.push({ owner, part: { points: [], rest: owner.content }, text: memory.content });
   }
-  for (const ownerId of await factsReplacedBy(collection, refs)) {
+  const replaced = await factsReplacedBy(collection, refs);
+  for (const ownerId of [...replaced, ...oldNamesOf(collection, live, [...owners, ...replaced], earlier)]) {
     if (!owners.has(ownerId)) plan.unlisted.add(ownerId);
     owners.add(ownerId);
   }
@@ -195,6 +191,27 @@ async function planFor(collection: Collection, refs: readonly MemoryRef[]): Prom
     whole: new Set([...live.map(({ id }) => id), ...removedIds]),
     texts: [...plan.texts, ...live, ...earlierOfOwners.map(({ memory }) => memory)],
   };
+}
+
+/** A file that was renamed by hand has left a history under its old name, which ends with a text that it had. */
+function oldNamesOf(
+  collection: Collection,
+  live: readonly Memory[],
+  ids: readonly string[],
+  earlier: readonly EarlierText[],
+): string[] {
+  const histories = groupBy(earlier, ({ ownerId }) => ownerId);
+  const textsOf = (id: string): string[] => (histories.get(id) ?? []).map(({ memory }) => memory.content);
+  const liveTexts = new Set(live.map(({ content }) => content));
+  const going = new Set([...liveTexts, ...ids.flatMap(textsOf)]);
+  // Newest first, so a file that was renamed twice is followed in one pass.
+  return [...histories.keys()].filter((id) => {
+    const texts = textsOf(id);
+    const isOldName =
+      !collection.get(id) && (going.has(texts[0] ?? '') || texts.some((text) => liveTexts.has(text)));
+    for (const text of isOldName ? texts : []) going.add(text);
+    return isOldName;
+  });
 }
 
 /** `restoreRest` brings back what went along, such as proposals. It runs once the last item is back. */

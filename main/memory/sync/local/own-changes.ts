@@ -79,9 +79,10 @@ async function noteVanished(
     const { arriving } = entry;
     entry.arriving = undefined;
     if (arriving && !arriving.hashes) Object.assign(entry, { changes: arriving.changes, removed: true });
-    // It was about to arrive, and did not.
-    if (!entry.changes.text) ledger.delete(identity);
-    else if (entry.removed) entry.version = undefined;
+    // It did not arrive, or was deleted right after. Its hashes stay, so that a forget finds it in the history.
+    else if (arriving && !entry.changes.text)
+      Object.assign(entry, { hashes: arriving.hashes, removed: true });
+    if (entry.removed) entry.version = undefined;
     else if (snapshot.isUnreadable(entry)) held.add(identity);
     else if (isForgotten(identity)) markRemoved(entry);
     else if (entry.missing) held.add(identity);
