@@ -37,6 +37,7 @@ test('the pictures', async ({ app, provider }) => {
   await app.button('Allow').click();
   await expect(app.receipts.last()).toContainText(cents);
   await page.getByRole('region', { name: 'Changed files' }).getByText('cart.mjs').click();
+  await expect(page.locator('.hljs-keyword').first()).toBeVisible();
   await picture('screenshot');
 
   await app.newChat();
