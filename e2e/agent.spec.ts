@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { git } from '../main/platform/testing/folders.ts';
+import { isRunning } from '../main/platform/testing/processes.ts';
 import { expect, test } from './fixtures.ts';
 import { commitRedTest, editCart, runTests, TEST_COMMAND } from './red-test-repository.ts';
 import { callTool } from './scripted-provider.ts';
@@ -89,9 +89,4 @@ for (const ending of ['Stop', 'quitting']) {
     await app.say('Are you there?');
     await expect(app.page.getByText('OK.', { exact: true })).toBeVisible();
   });
-}
-
-/** A zombie has ended too: in a container, nothing may be there to collect it. */
-function isRunning(pid: string) {
-  return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout.trim());
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRunning } from '../main/platform/testing/processes.ts';
 import { expect, test } from './fixtures.ts';
@@ -14,7 +14,9 @@ async function startServer(app, provider) {
   await app.button('Allow').click();
   await expect(app.page.getByText('It is up.')).toBeVisible();
   await app.idle();
-  const pid = readFileSync(join(app.folder, 'pid'), 'utf8');
+  const pidFile = join(app.folder, 'pid');
+  await expect.poll(() => existsSync(pidFile) && readFileSync(pidFile, 'utf8')).toBeTruthy();
+  const pid = readFileSync(pidFile, 'utf8');
   expect(isRunning(pid)).toBe(true);
   return () => isRunning(pid);
 }
@@ -33,7 +35,7 @@ test('a server is listed above the composer with its live output, until the user
 
   await strip.getByRole('button', { name: /^Stop/ }).dblclick({ delay: 100 });
   await expect(strip.getByText('Stopped', { exact: true })).toBeVisible();
-  expect(running()).toBe(false);
+  await expect.poll(running).toBe(false);
   await strip.getByRole('button', { name: /^Dismiss/ }).click();
   await expect(strip).toBeHidden();
 });

@@ -9,7 +9,8 @@ async function ownMachine({}, use: (app: App) => Promise<void>) {
   const app = new App();
   await use(app);
   await app.quit();
-  app.remove();
+  // After a crash, Chromium's other processes write their last files a moment later.
+  await expect(() => app.remove()).toPass({ timeout: 30_000 });
   expect(app.errors).toEqual([]);
 }
 

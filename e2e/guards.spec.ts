@@ -23,11 +23,9 @@ test('pip install is denied once, and is then stopped with the same words in a n
   await test.step('the denial offers a guard', async () => {
     await app.newChat();
     provider.chat.reply(run('pip install pika'), 'I will use uv.');
-    await expect.poll(() => provider.extraction.requests.length).toBe(1);
-    provider.extraction.reply(
-      memoryChanges(),
-      memoryChanges({ action: 'add', type: 'feedback', content: 'Use uv, never pip', quote: REASON }),
-    );
+    provider.extraction
+      .about(REASON)
+      .reply(memoryChanges({ action: 'add', type: 'feedback', content: 'Use uv, never pip', quote: REASON }));
     await app.send('Add the client library');
     await app.page.getByLabel('Reason for denying').fill(REASON);
     await app.button('Deny').click();

@@ -36,7 +36,7 @@ test('a denial becomes a rule, and a chat of the week before answers a question'
   await test.step('a command is denied with a reason', async () => {
     await app.newChat();
     provider.chat.reply(callTool('run_command', { command: 'pip install pika' }), 'I will use uv.');
-    provider.extraction.reply(memoryChanges(), saves('never use pip here, we use uv'));
+    provider.extraction.about('never use pip').reply(saves('never use pip here, we use uv'));
     await app.send('Add the client library');
     await app.page.getByLabel('Reason for denying').fill('never use pip here, we use uv');
     await app.button('Deny').click();

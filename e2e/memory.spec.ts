@@ -36,7 +36,7 @@ test('what is told once is known in later chats of that project only', async ({ 
   });
 
   await test.step('extraction keeps what was said in passing', async () => {
-    provider.extraction.reply(cents);
+    provider.extraction.about('Add a discount field').reply(cents);
     await app.say('Add a discount field. Note, prices are stored in cents');
     await expect(app.receipts.last()).toContainText(/Saved.*stored in cents/);
     const index = readFileSync(join((await app.location()).memoryDir, 'MEMORY.md'), 'utf8');

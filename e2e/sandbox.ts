@@ -11,6 +11,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { locateProject } from '../main/memory/project/location.ts';
+import { readLiveFolder } from '../main/platform/testing/live-folder.ts';
 import type { Settings } from '../shared/settings.ts';
 
 const INHERITED =
@@ -53,13 +54,13 @@ export class Sandbox {
   /** The text of each fact's file, by its path. */
   async facts(folder = this.folder) {
     const { memoryDir } = await this.location(folder);
-    const names = existsSync(memoryDir) ? readdirSync(memoryDir) : [];
-    const files = names.filter(
-      (name) => name.endsWith('.md') && !['MEMORY.md', 'work-log.md'].includes(name),
-    );
-    return Object.fromEntries(
-      files.map((name) => [join(memoryDir, name), readFileSync(join(memoryDir, name), 'utf8')]),
-    );
+    return readLiveFolder(() => {
+      const names = existsSync(memoryDir) ? readdirSync(memoryDir) : [];
+      const files = names
+        .filter((name) => name.endsWith('.md') && !['MEMORY.md', 'work-log.md'].includes(name))
+        .map((name) => join(memoryDir, name));
+      return Object.fromEntries(files.map((file) => [file, readFileSync(file, 'utf8')]));
+    });
   }
 
   async factsText(folder = this.folder) {

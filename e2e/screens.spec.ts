@@ -91,7 +91,7 @@ test('a chat at work', async ({ app, provider }) => {
     ].join('\n\n'),
   );
   const quote = 'we keep prices in cents';
-  provider.extraction.reply(
+  provider.extraction.about(quote).reply(
     memoryChanges({
       action: 'add',
       type: 'project',

@@ -29,6 +29,7 @@ interface Held {
 class Script {
   readonly requests: SentRequest[] = [];
   readonly #queue: Scripted[] = [];
+  readonly #byWords = new Map<string, Script>();
   #fallback: Scripted;
 
   constructor(fallback: Scripted) {
@@ -38,6 +39,13 @@ class Script {
   /** Queues replies, one for each request to come. */
   reply(...replies: Scripted[]): void {
     this.#queue.push(...replies);
+  }
+
+  /** A queue for the requests that hold these words, which an earlier turn's late request cannot take from. */
+  about(words: string): Pick<Script, 'reply' | 'hold'> {
+    const script = this.#byWords.get(words) ?? new Script(this.#fallback);
+    this.#byWords.set(words, script);
+    return script;
   }
 
   /** Sets the reply for whenever the queue is empty. */
@@ -68,7 +76,10 @@ class Script {
 
   async answer(request: SentRequest): Promise<Reply> {
     this.requests.push(request);
-    const next = this.#queue.shift() ?? this.#fallback;
+    const [, script = this] =
+      [...this.#byWords].find(([words, each]) => each.#queue.length > 0 && request.text.includes(words)) ??
+      [];
+    const next = script.#queue.shift() ?? this.#fallback;
     return asReply(typeof next === 'function' ? await next(request) : next);
   }
 }

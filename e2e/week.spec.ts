@@ -79,9 +79,9 @@ test("a demanding developer's week", async ({ app, otherApp: laptop }) => {
   await test.step('remember and correct things', async () => {
     await app.say('remember that we deploy from the staging branch');
     await app.say('remember that the dev port is 4100');
-    await app.say('remember that browser tests need the VPN');
+    await app.say('remember that browser tests need WireGuard');
     const quote = 'never reformat files that you did not change';
-    extraction.reply(
+    extraction.about(quote).reply(
       memoryChanges({
         action: 'add',
         type: 'feedback',
@@ -150,8 +150,8 @@ test("a demanding developer's week", async ({ app, otherApp: laptop }) => {
       content: 'We deploy from the release branch.',
       quote,
     });
-    const cutOff = extraction.hold(update);
-    extraction.reply(update);
+    const cutOff = extraction.about(quote).hold(update);
+    extraction.about(quote).reply(update);
     await app.say(`${quote}.`);
     await cutOff.arrived;
     await app.restart();
@@ -192,7 +192,9 @@ test("a demanding developer's week", async ({ app, otherApp: laptop }) => {
       permissionDecision: 'deny',
       permissionDecisionReason: expect.stringContaining(USE_UV),
     });
-    extraction.reply(memoryChanges({ action: 'add', type: 'project', content: REFUNDS, quote: REFUNDS }));
+    extraction
+      .about(REFUNDS)
+      .reply(memoryChanges({ action: 'add', type: 'project', content: REFUNDS, quote: REFUNDS }));
     claudeCodeEvent(app, 'UserPromptSubmit', { prompt: `${REFUNDS}. Fix the refund page.` });
     claudeCodeEvent(app, 'Stop', { last_assistant_message: 'Done.' });
 
@@ -203,15 +205,15 @@ test("a demanding developer's week", async ({ app, otherApp: laptop }) => {
   });
 
   await test.step('forget, and edit on disk', async () => {
-    await app.say('forget the VPN one');
+    await app.say('forget the WireGuard one');
     await app.editFact('4100', '4300');
     await app.say('Which port?');
     expect(chat.last().text).toContain('4300');
     expect(chat.last().text).not.toContain('4100');
-    expect(chat.last().text + everythingIn((await app.location()).dir)).not.toMatch(/VPN/i);
+    expect(chat.last().text + everythingIn((await app.location()).dir)).not.toMatch(/WireGuard/i);
     const nextSession = claudeCodeEvent(app, 'SessionStart', { session_id: 'two', source: 'startup' });
     expect(nextSession).toContain('4300');
-    expect(nextSession).not.toContain('VPN');
+    expect(nextSession).not.toContain('WireGuard');
   });
 
   const renamed = app.path('storefront');
@@ -235,11 +237,11 @@ test("a demanding developer's week", async ({ app, otherApp: laptop }) => {
       .getByRole('dialog')
       .getByRole('button', { name: /^Export/ })
       .click();
-    await expect.poll(() => existsSync(file)).toBe(true);
+    await expect(app.page.getByText('Exported to')).toBeVisible();
     const exported = readFileSync(file, 'utf8');
     for (const kept of ['release branch', '4300', 'Never reformat', 'changelog', 'pip install', REFUNDS])
       expect(exported).toContain(kept);
-    expect(exported).not.toMatch(/VPN|PINEAPPLE|金额/);
+    expect(exported).not.toMatch(/WireGuard|PINEAPPLE|金额/);
   });
 
   await test.step('go on at the laptop, where the guard holds and a forget reaches back', async () => {
@@ -258,7 +260,7 @@ test("a demanding developer's week", async ({ app, otherApp: laptop }) => {
     await laptop.say('Add httpx');
     expect(chat.last().latest).toContain(USE_UV);
     for (const kept of ['release branch', '4300', 'log.audit']) expect(chat.last().text).toContain(kept);
-    expect(remote.text()).not.toMatch(/VPN|PINEAPPLE|金额/);
+    expect(remote.text()).not.toMatch(/WireGuard|PINEAPPLE|金额/);
 
     await laptop.say('forget what I said about the changelog');
     await expect.poll(remote.text).not.toContain('changelog');

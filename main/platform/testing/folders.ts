@@ -11,6 +11,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { readLiveFolder } from './live-folder.ts';
 
 /** A real directory holding the given files, removed when the test ends. */
 export function tempFolder(files: Record<string, string | Uint8Array> = {}) {
@@ -29,10 +30,12 @@ export function writeFiles(folder: string, files: Record<string, string | Uint8A
 
 /** Every file name and every byte below a folder, for showing that a text is nowhere. */
 export function everythingIn(folder: string) {
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => `${entry.name}\n${readFileSync(join(entry.parentPath, entry.name), 'utf8')}`)
-    .join('\n');
+  return readLiveFolder(() =>
+    readdirSync(folder, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => `${entry.name}\n${readFileSync(join(entry.parentPath, entry.name), 'utf8')}`)
+      .join('\n'),
+  );
 }
 
 export function git(folder: string, ...args: string[]) {
