@@ -215,7 +215,8 @@ describe('what the model is sent', () => {
 describe('memory tools', () => {
   test('all calls of one reply reach the memory, and the transcript keeps no copy of a fact', async () => {
     const chat = await chatIn();
-    const fact = { text: 'Port 4100' };
+    // No number, which a random id could hold.
+    const fact = { text: 'Host walrus' };
     const calls: unknown[] = [];
     chat.user.memory = memoryOf(fact, calls);
     const saved = { content: 'Use tabs', type: 'feedback', quote: 'use tabs' };
@@ -230,12 +231,12 @@ describe('memory tools', () => {
     await chat.send('Merk dir: use tabs');
 
     expect(calls).toEqual([saved, { content: 'No quote', type: 'project', quote: '' }, 'spaces', 'port']);
-    expect(chat.provider.chat.last().latest).toBe('Found:\nPort 4100');
-    expect(JSON.stringify(chat.items)).not.toContain('4100');
+    expect(chat.provider.chat.last().latest).toBe('Found:\nHost walrus');
+    expect(JSON.stringify(chat.items)).not.toContain('walrus');
 
-    fact.text = 'Port 4200';
+    fact.text = 'Host otter';
     await chat.send('And now?');
-    expect(chat.provider.chat.last().text).not.toContain('4100');
+    expect(chat.provider.chat.last().text).not.toContain('walrus');
   });
 
   test('leave no trace in a request once memory is off', async () => {

@@ -14,7 +14,7 @@ test.each([4_000, 8_000])(
   'a long turn fits %i tokens and keeps the task, instructions and recall',
   async (window) => {
     const chat = await chatIn(FILES, { window });
-    chat.user.memory = memoryOf({ text: 'Port 4100' });
+    chat.user.memory = memoryOf({ text: 'Host walrus' });
     chat.provider.chat.reply(callTool('recall', { query: 'port' }), ...reads(20));
 
     expect(await chat.send(TASK)).toBe('completed');
@@ -25,11 +25,11 @@ test.each([4_000, 8_000])(
     for (const request of chat.provider.chat.requests) {
       expectValidHistory(request);
       expect(request.system).toContain('Use pnpm.');
-      expect(request.body.messages[1]?.content).toMatch(new RegExp(`Port 4100</recalled>\n\n${TASK}$`));
+      expect(request.body.messages[1]?.content).toMatch(new RegExp(`Host walrus</recalled>\n\n${TASK}$`));
     }
     for (const request of chat.provider.chat.requests.slice(2))
       expect(request.latest).toMatch(/Read on with offset/);
-    expect(JSON.stringify([chat.provider.summary.requests, chat.ofKind('summary')])).not.toContain('4100');
+    expect(JSON.stringify([chat.provider.summary.requests, chat.ofKind('summary')])).not.toContain('walrus');
     expect(Math.max(...chat.contexts.map(({ used }) => used))).toBeLessThanOrEqual(window * 0.8);
   },
 );

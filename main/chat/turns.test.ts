@@ -29,7 +29,9 @@ test('extraction never holds up the next message, and its receipt goes under its
 });
 
 test('on a server with one slot, the message goes first and the extraction runs afterwards', async () => {
-  const { chat, provider, contents } = await scene();
+  const { newChat, project, provider, contents } = await scene();
+  const { extraction } = await project.memory();
+  const chat = newChat({ holdExtraction: () => extraction.hold() });
   const reply = memoryChanges(add('The dev port is 4100', 'the dev port is 4100'));
   const held = provider.extraction.hold(reply);
   provider.extraction.reply(reply);
@@ -145,8 +147,9 @@ test('after a hand edit and a summary, only the new text is sent and the task is
 });
 
 test('deleting the directory resets the project from the next message', async () => {
-  const { chat, provider, project } = await scene({ facts: ['We deploy from staging'] });
+  const { chat, provider, project, extracted } = await scene({ facts: ['We deploy from staging'] });
   await chat.say('hello');
+  await extracted();
   rmSync((await project.memory()).collections.project.dir, { recursive: true });
   await chat.say('where do we deploy from?');
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
+import { closedPort } from '../platform/testing/ports.ts';
 import { withProxy } from './proxy.ts';
 import { commandIn } from './testing/command.ts';
 
@@ -16,9 +17,8 @@ async function startProxy(answer = (response) => response.end('from the proxy'))
     socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const close = () => server.close().closeAllConnections();
-  onTestFinished(close);
-  return { seen, close, host: `127.0.0.1:${server.address().port}` };
+  onTestFinished(() => server.close().closeAllConnections());
+  return { seen, host: `127.0.0.1:${server.address().port}` };
 }
 
 test('the command reaches its model through HTTP_PROXY', async () => {
@@ -60,12 +60,9 @@ test('a local model, and a host in NO_PROXY, are reached directly', async () => 
 });
 
 test('a proxy that is down or misspelt is named as the cause, without its password', async () => {
-  const proxy = await startProxy();
-  proxy.close();
+  const host = `127.0.0.1:${await closedPort()}`;
   const through = (address) => withProxy(fetch, { HTTP_PROXY: address })('http://model.test/');
-  await expect(through(`dev:secret@${proxy.host}`)).rejects.toThrow(
-    `the proxy at ${proxy.host} does not answer`,
-  );
+  await expect(through(`dev:secret@${host}`)).rejects.toThrow(`the proxy at ${host} does not answer`);
   await expect(through('ftp://dev:secret@host')).rejects.toThrow(
     /^HTTP_PROXY is not a proxy's address[^@]*$/,
   );

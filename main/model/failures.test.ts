@@ -1,6 +1,9 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { httpError, type Reply } from '../../e2e/scripted-provider.ts';
+import { closedPort } from '../platform/testing/ports.ts';
 import { connectModel } from './client.ts';
+import { ModelError } from './errors.ts';
+import { withRetries } from './patience.ts';
 import { connected, failureOf } from './testing/connected.ts';
 
 describe('errors say what to do', () => {
@@ -30,9 +33,10 @@ describe('errors say what to do', () => {
   });
 
   test('a dead server', async () => {
-    const { step, provider } = await connected();
-    await provider.close();
-    await expect(step()).rejects.toThrow(`Could not reach ${provider.baseUrl}: nothing is listening`);
+    const baseUrl = `http://127.0.0.1:${await closedPort()}/v1`;
+    const { step } = await connected({ baseUrl });
+
+    await expect(step()).rejects.toThrow(`Could not reach ${baseUrl}: nothing is listening`);
   });
 
   test('a base URL without its /v1 gets a hint, and nothing is appended', async () => {
@@ -125,6 +129,17 @@ describe('retries', () => {
   });
 
   test('Stop ends the wait', async () => {
+    const stop = new AbortController();
+    const refused = vi.fn(async () => {
+      setImmediate(() => stop.abort());
+      throw new ModelError('busy', 'Later', { retryAfterMs: 29_000 });
+    });
+
+    expect((await failureOf(withRetries(stop.signal, refused))).name).toBe('AbortError');
+    expect(refused).toHaveBeenCalledOnce();
+  });
+
+  test('a request that is stopped after a refusal is reported as stopped', async () => {
     const { step, provider } = await connected();
     provider.chat.always({ ...httpError(429, 'Later'), headers: { 'retry-after': '29' } });
     const stop = new AbortController();

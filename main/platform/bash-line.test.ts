@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseBashLine, quoteForBash } from './bash-line.ts';
 import { tempFolder } from './testing/folders.ts';
+import { propertyOptions } from './testing/property.ts';
 
 const wordsOf = async (line) => (await parseBashLine(line)).commands.map(({ words }) => words);
 
@@ -59,6 +60,7 @@ test('a line that is called plain runs in bash as it was read', async () => {
       const printed = execFileSync('bash', ['-c', printer + line], { cwd, encoding: 'utf8' });
       expect(printed).toBe(commands.map(({ words }) => `<${words.join('><')}>\n`).join(''));
     }),
+    propertyOptions(100),
   );
 });
 

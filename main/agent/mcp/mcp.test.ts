@@ -113,7 +113,7 @@ describe('using a tool', () => {
     chat.user.mode = 'auto';
     chat.provider.chat.reply(callTool('mcp__test__hang', {}));
     const turn = chat.send('Wait.');
-    await expect.poll(() => chat.ofKind('tool').at(-1)?.name).toBe('mcp__test__hang');
+    await expect.poll(() => existsSync(join(chat.serverFolder, 'hanging'))).toBe(true);
     chat.stop();
     expect(await turn).toBe('stopped');
     expect((await chat.call('mcp__test__pid')).output).toBe(pid);
@@ -200,7 +200,7 @@ describe('a server that misbehaves', () => {
       if (!how) return reply({ content: [{ type: 'text', text: 'Fine.' }] });
       response.writeHead(200, { 'content-type': 'text/event-stream' });
       if (how === 'flood') response.write(`data: ${'x'.repeat(11e6)}`);
-      else response.write(': working\n\n', () => setTimeout(() => response.destroy(), 50));
+      else response.write(': working\n\n', () => response.destroy());
     });
     const chat = await chatWith({ web, locked: { url: web.url } });
     const ask = async (how?) => (await chat.call('mcp__web__ask', { how })).output;

@@ -8,13 +8,15 @@ import { guardOffers } from './guard-offers.ts';
 import { allowOnce } from './guards.ts';
 
 const SAID = 'please, we never make marker files';
+/** Only a rule that is older than a message counts as said again, and a fast machine can do both in one millisecond. */
+const EARLIER = '2025-01-01T00:00:00.000Z';
 const TOUCH = callTool('run_command', { command: 'touch marker' });
 
 async function guarded(guard, mode = 'auto', options = {}) {
   const made = await scene(options);
   const engine = await made.project.memory();
   const draft = { content: 'No marker files', quote: SAID, type: 'feedback', source: 'user', guard };
-  const { memory } = await engine.edits.remember(draft, 'project');
+  const { memory } = await engine.edits.remember({ ...draft, createdAt: EARLIER }, 'project');
   made.chat.setMode(mode);
   const counts = async () =>
     (await engine.review.rows({ query: '', sort: 'newest', offset: 0, limit: 1 }, 32_000)).rows[0].counts;

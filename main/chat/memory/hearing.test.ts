@@ -4,8 +4,6 @@ import { add, connectionTo, openProvider, scene } from '../testing/scene.ts';
 
 const REASON = 'never use pip here, we use uv';
 const install = callTool('run_command', { command: 'pip install requests' });
-/** Otherwise a slow turn cuts off a running extraction, which is then asked a second time. */
-const SIDE_BY_SIDE = { holdExtraction: () => () => {} };
 const asked = (provider) => provider.extraction.requests.map(({ text }) => /<user>\n(.*)\n/.exec(text)[1]);
 
 async function deny(chat, reason = REASON) {
@@ -22,7 +20,7 @@ async function stopped(chat, provider, text) {
 
 test("a denial's reason is saved, and the denied command is context that cannot be quoted", async () => {
   const { storedChat, provider, contents, extracted } = await scene();
-  const chat = storedChat(SIDE_BY_SIDE);
+  const chat = storedChat();
   provider.chat.reply(install, 'I will use uv.');
   provider.extraction.always(
     memoryChanges(
@@ -43,7 +41,7 @@ test.each([REASON, 'remember that we always use uv here'])(
   'the on-device rules hear “%s” too',
   async (reason) => {
     const { storedChat, provider, contents, extracted } = await scene({ extractor: 'on-device' });
-    const chat = storedChat(SIDE_BY_SIDE);
+    const chat = storedChat();
     provider.chat.reply(install);
     chat.send('Add the dependency');
     await deny(chat, reason);
@@ -78,7 +76,7 @@ test('a stopped turn is heard when the chat goes on, by the provider that it was
 
 test('a failed turn is heard when the chat closes, and a later Retry adds only what is new', async () => {
   const { storedChat, provider, extracted } = await scene();
-  const chat = storedChat(SIDE_BY_SIDE);
+  const chat = storedChat();
   provider.chat.reply(httpError(400, 'Bad request'), install);
   await chat.say('Add the dependency');
   await Promise.all([chat.close(), chat.close()]);
@@ -92,7 +90,7 @@ test('a failed turn is heard when the chat closes, and a later Retry adds only w
 
 test('a pause during or after a stopped turn leaves nothing to hear', async () => {
   const { storedChat, provider, extracted } = await scene();
-  const chat = storedChat(SIDE_BY_SIDE);
+  const chat = storedChat();
   await stopped(chat, provider, 'Fix the total, prices are in cents');
   await chat.say('/memory off');
   await chat.say('/memory on');
@@ -121,7 +119,7 @@ test('a message that was edited away is not heard', async () => {
 
 test("`remember` can quote the turn's first message after steering, and a denial's reason", async () => {
   const { storedChat, provider, contents } = await scene({ saveMode: 'when-told' });
-  const chat = storedChat(SIDE_BY_SIDE);
+  const chat = storedChat();
   const remember = (words) => ({ name: 'remember', args: { content: words, quote: words } });
   provider.chat.reply(install, { calls: [remember('los precios van en céntimos'), remember(REASON)] });
   chat.send('Recuerda que los precios van en céntimos');

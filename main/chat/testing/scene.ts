@@ -66,7 +66,8 @@ export async function scene({
       choices: { paused: false, mode: 'ask' },
       allowances: { has: () => true, add() {} },
       turnMemoryOn: () => Object.assign(settings, { memory: true }),
-      holdExtraction: () => project.openedMemory?.extraction.hold() ?? (() => {}),
+      // With a real hold, a turn that happens to be slow cuts off a running extraction, which then asks again.
+      holdExtraction: () => () => {},
       onItem() {},
       onStatus() {},
       snapshots,

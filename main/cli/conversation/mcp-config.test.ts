@@ -58,6 +58,6 @@ test.each(['its end', 'SIGINT', 'SIGKILL'])(
     if (how === 'its end') child.stdin.end();
     else child.kill(how as NodeJS.Signals);
     await once(child, 'exit');
-    await expect.poll(() => isRunning(pid), { timeout: 5_000 }).toBe(false);
+    await expect.poll(() => isRunning(pid)).toBe(false);
   },
 );

@@ -8,6 +8,9 @@ import { learningProject, PREFER_LOG_INFO } from '../testing/project.ts';
 const WRITTEN = 'console.log("saved")\n';
 const CORRECTED = 'log.info("saved")\n';
 
+/** File times advance in ticks, so two writes in a row can bear the same time. A slow machine only widens the gap. */
+const fileClockMovesOn = () => sleep(50);
+
 /** The agent wrote a.ts and it is committed. On the branch `other` it differs by one name. */
 async function repository() {
   const project = learningProject({ 'a.ts': CORRECTED });
@@ -68,8 +71,16 @@ test('a correction counts though the agent then writes its own text back', async
 test("a command that is heard of late does not turn the agent's next edit into a correction", async () => {
   const project = learningProject();
   await project.agentWrites('a.ts', WRITTEN);
+  await fileClockMovesOn();
+  const startedAt = Date.now();
   writeFiles(project.folder, { 'a.ts': CORRECTED });
-  await project.agentRuns('./codemod');
+  await project.learning.observe({
+    kind: 'command',
+    command: './codemod',
+    exitCode: 0,
+    output: '',
+    startedAt,
+  });
   await project.learning.observe({ kind: 'edit', path: 'a.ts', before: WRITTEN, after: CORRECTED });
   expect(project.sightings()).toBe(0);
 });
@@ -154,7 +165,7 @@ describe("the agent's own commands", () => {
   test.each(['command', 'cut-off'])('teach nothing, but a correction after one does (%s)', async (kind) => {
     const project = learningProject();
     await project.agentWrites('a.ts', 'print("saved")\n');
-    await sleep(30);
+    await fileClockMovesOn();
     const startedAt = Date.now();
     project.userSwaps('a.ts', 'print', 'console.log');
     await project.learning.observe({
@@ -176,7 +187,7 @@ describe("the agent's own commands", () => {
     const project = learningProject();
     await project.agentWrites('a.ts', WRITTEN);
     project.userSwaps('a.ts', 'console.log', 'log.info');
-    await sleep(50);
+    await fileClockMovesOn();
     await project.agentRuns('npm test');
     await project.learning.observe({
       kind: 'command',
@@ -210,6 +221,7 @@ test('corrections are seen at the end of a turn in which the agent read nothing,
   const project = learningProject();
   for (const path of ['a.ts', 'b.ts']) await project.agentWrites(path, WRITTEN);
   await project.restart();
+  await fileClockMovesOn();
   writeFiles(project.folder, { 'a.ts': CORRECTED, 'b.ts': CORRECTED });
 
   expect(await project.candidates()).toEqual([PREFER_LOG_INFO]);

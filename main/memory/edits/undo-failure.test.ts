@@ -77,23 +77,19 @@ const CHANGES: Record<string, (project: Project) => Promise<MemoryChange[]>> = {
     ),
 };
 
-test.each(Object.keys(CHANGES))(
-  'wherever the disk fills up, a second Undo of %s finishes',
-  async (name) => {
-    const undisturbed = await filledProject();
-    await undisturbed.edits.undo(await CHANGES[name](undisturbed));
-    const expected = await stateOf(undisturbed);
+test.each(Object.keys(CHANGES))('wherever the disk fills up, a second Undo of %s finishes', async (name) => {
+  const undisturbed = await filledProject();
+  await undisturbed.edits.undo(await CHANGES[name](undisturbed));
+  const expected = await stateOf(undisturbed);
 
-    for (let nth = 1, hasFailed = true; hasFailed; nth++) {
-      const project = await filledProject();
-      const changes = await CHANGES[name](project);
-      hasFailed = await onFullDisk(nth, () => project.edits.undo(changes));
-      if (hasFailed) await project.edits.undo(changes);
-      expect(await stateOf(project), `file ${nth}`).toEqual(expected);
-    }
-  },
-  60_000,
-);
+  for (let nth = 1, hasFailed = true; hasFailed; nth++) {
+    const project = await filledProject();
+    const changes = await CHANGES[name](project);
+    hasFailed = await onFullDisk(nth, () => project.edits.undo(changes));
+    if (hasFailed) await project.edits.undo(changes);
+    expect(await stateOf(project), `file ${nth}`).toEqual(expected);
+  }
+});
 
 test('an edit whose index line cannot be written changes nothing', async () => {
   const project = await filledProject();

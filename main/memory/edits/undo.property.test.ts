@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../platform/testing/folders.ts';
+import { propertyOptions } from '../../platform/testing/property.ts';
 import { openProject } from '../testing/project.ts';
 
 // Few texts, so that most stores hold duplicates, and texts that contain one another.
@@ -79,6 +80,6 @@ test('whatever is forgotten, in however many steps, Undo brings the same store b
         await engine.close(0);
       },
     ),
-    { numRuns: 60 },
+    propertyOptions(60),
   );
 });

@@ -234,7 +234,7 @@ test('a file that is deleted by hand while the reply is held stays deleted', asy
   const project = openProject({ model: scriptedModel(held.reply) });
   const { file } = await project.remember(STAGING);
   await project.extraction.enqueue(project.turn(`As I said: ${STAGING}.`));
-  await expect.poll(() => project.model.requests, { timeout: 10_000 }).toHaveLength(1);
+  await expect.poll(() => project.model.requests).toHaveLength(1);
 
   rmSync(file);
   held.release(replyOf(add(STAGING)));

@@ -178,8 +178,11 @@ describe('exactly once', () => {
   test('two processes take turns, and each hears of its own job', async () => {
     const first = await inFlight();
     const second = openProject({ root: first.root, model: scriptedModel(replyOf(add(OTHER))) });
+    const claim = vi.spyOn(second.collection.state, 'claim');
     await second.extraction.enqueue(second.turn(OTHER, { turnId: 'second' }));
-    await new Promise((resolve) => setTimeout(resolve, 300));
+    await expect
+      .poll(() => claim.mock.calls.filter(([role]) => role === 'extraction').length)
+      .toBeGreaterThan(1);
     expect(second.model.requests).toEqual([]);
 
     first.release(replyOf(add(FACT)));
@@ -329,6 +332,7 @@ describe('privacy', () => {
     const key = `sk-${'aB3dE6gH9j'.repeat(4)}`;
     const project = openProject({ model: scriptedModel(new Error(`Incorrect API key: ${key}`)) });
     await project.say(FACT);
-    expect(project.reports[0]).toMatchObject({ reason: expect.not.stringContaining(key) });
+    expect(project.reports[0]).toMatchObject({ reason: expect.stringContaining('Incorrect API key') });
+    expect(JSON.stringify(project.reports)).not.toContain(key);
   });
 });

@@ -117,11 +117,11 @@ describe.each([false, true])('with watch %s', (watch) => {
     const { id, file } = await save(collection, 'Port 4100');
     const writing = collection.write((writer) => {
       editByHand(file, (text) => text.replace(/4100\n$/, '4300\n'));
-      return writer.update(id, { content: 'Port 4200' }, 'extracted');
+      return writer.update(id, { content: 'Port unknown' }, 'extracted');
     });
     await expect(writing).rejects.toMatchObject({ code: 'conflict' });
     expect(collection.get(id)?.content).toBe('Port 4300');
-    expect(JSON.stringify(await collection.history())).not.toContain('4200');
+    expect(JSON.stringify(await collection.history())).not.toContain('unknown');
   });
 
   test.each([0, 2_000])(

@@ -16,6 +16,7 @@ import { parse as parseToml } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
 import { Sandbox } from '../../../e2e/sandbox.ts';
 import type { AgentId } from '../../../shared/other-agents.ts';
+import { propertyOptions } from '../../platform/testing/property.ts';
 import { planConnect, planDisconnect } from './connect.ts';
 import { hooks } from './entries.ts';
 import { findProgram, launchOf } from './launch.ts';
@@ -74,6 +75,7 @@ test('any settings, however they are indented, come back byte for byte', () => {
       expect(hooks.read(added.text)).toHaveLength(5);
       expect(hooks.remove(added.text, added.empties)).toBe(text);
     }),
+    propertyOptions(100),
   );
 });
 

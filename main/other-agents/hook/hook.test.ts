@@ -159,7 +159,7 @@ test("prompts that are not a person's are never mined", async () => {
 });
 
 test('a worker takes the turn to the chosen model without the hook waiting, and the next prompt tells', async () => {
-  const { prompt, stop, provider, sandbox } = await connectedUser({ withModel: true });
+  const { prompt, stop, provider, sandbox, state } = await connectedUser({ withModel: true });
   const held = provider.extraction.hold(
     memoryChanges({ action: 'add', type: 'project', content: FACT, quote: FACT }),
   );
@@ -167,7 +167,8 @@ test('a worker takes the turn to the chosen model without the hook waiting, and 
   await stop();
   await held.arrived;
   held.release();
-  await expect.poll(() => sandbox.factsText()).toContain(FACT);
+  await expect.poll(() => readdirSync(join(state, 'queue'))).toEqual([]);
+  expect(await sandbox.factsText()).toContain(FACT);
   expect((await prompt('Now the signup page')).receipt).toBe(`Tacit: Saved: ${FACT}`);
 });
 

@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
 import { Sandbox } from '../../../e2e/sandbox.ts';
 import { distPath } from '../../platform/dist-path.ts';
+import { everythingIn } from '../../platform/testing/folders.ts';
 
 /** The built command in a scratch home, with an environment that inherits no agent's settings. */
 export function newUser() {
@@ -46,10 +46,6 @@ export function newUser() {
     prompt: (prompt: string, fields: object = {}) => hook('UserPromptSubmit', { prompt, ...fields }),
     stop: (fields: object = {}) => hook('Stop', { last_assistant_message: 'Done.', ...fields }),
     /** The name and text of every file in the home. */
-    everything: () =>
-      readdirSync(home, { recursive: true, withFileTypes: true })
-        .filter((entry) => entry.isFile())
-        .map(({ parentPath, name }) => `${name}\n${readFileSync(join(parentPath, name), 'utf8')}`)
-        .join('\n'),
+    everything: () => everythingIn(home),
   };
 }

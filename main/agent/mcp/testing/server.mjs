@@ -19,7 +19,7 @@ const TOOLS = {
     send({ method: 'notifications/tools/list_changed' });
     return text('Grown.');
   },
-  hang: () => {},
+  hang: () => writeFileSync('hanging', ''),
   die() {
     console.error(`Out of cheese with ${process.env.TOKEN}`);
     process.exit(3);

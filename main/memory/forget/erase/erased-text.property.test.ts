@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { propertyOptions } from '../../../platform/testing/property.ts';
 import { containsAnyOf } from './erased-text.ts';
 
 const text = (minLength) =>
@@ -10,6 +11,6 @@ test('looking for many texts at once finds what looking for each would', () => {
     fc.property(fc.array(text(1)), text(0), (needles, haystack) => {
       expect(containsAnyOf(needles)(haystack)).toBe(needles.some((needle) => haystack.includes(needle)));
     }),
-    { numRuns: 2_000 },
+    propertyOptions(2_000),
   );
 });
