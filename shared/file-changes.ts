@@ -2,9 +2,10 @@ import type { MemoryRef } from './memory.ts';
 
 /**
  * Who changed a file during a turn. A change made while a command ran is probably the command's,
- * but the user or another chat may have saved a file at that moment.
+ * but the user or another chat may have saved a file at that moment. Undo takes more care with each later one.
  */
-export type ChangeAuthor = 'agent' | 'command' | 'someone-else';
+export const CHANGE_AUTHORS = ['agent', 'command', 'moved-in', 'someone-else'] as const;
+export type ChangeAuthor = (typeof CHANGE_AUTHORS)[number];
 
 export interface FileChange {
   /** From the project's folder, with forward slashes. */
@@ -35,6 +36,7 @@ export const UNCOVERED = 'Undo does not cover what is ignored, very large or out
 /** Why Undo asks before it reverts a file. */
 export const UNDO_DOUBTS = {
   command: 'Changed while a command ran',
+  'moved-in': 'May be the only copy of a file that was moved here from a place that Undo does not cover',
   'someone-else': 'Changed during the turn, but not by the agent',
   'changed-since': 'Changed again since the turn',
 } as const;

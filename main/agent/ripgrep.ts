@@ -1,9 +1,8 @@
 import { spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { TacitError } from '../../shared/errors.ts';
 import { unpacked } from '../platform/dist-path.ts';
+import { findRepository } from '../platform/git.ts';
 
 const TIMEOUT_SECONDS = 60;
 
@@ -15,7 +14,7 @@ export async function* ripgrep(args: string[], cwd: string, signal?: AbortSignal
   const { rgPath } = await import('@vscode/ripgrep');
   const options = ['--no-config', '--no-messages', '--hidden', '--iglob=!.git', '--path-separator=/'];
   // Inside a repository this flag would also apply the ignore files of the folders above it.
-  if (!isInRepository(cwd)) options.push('--no-require-git');
+  if (!findRepository(cwd)) options.push('--no-require-git');
 
   signal?.throwIfAborted();
   const child = spawn(unpacked(rgPath), [...options, ...args], {
@@ -52,10 +51,6 @@ export async function* ripgrep(args: string[], cwd: string, signal?: AbortSignal
   } finally {
     child.kill();
   }
-}
-
-function isInRepository(dir: string): boolean {
-  return existsSync(join(dir, '.git')) || (dirname(dir) !== dir && isInRepository(dirname(dir)));
 }
 
 /** At most `limit` files below a folder, relative to it. */

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import type { ChatItem, NoticeItem, UserItem } from '../../shared/chat.ts';
 import { placeItem } from '../../shared/chat.ts';
 import { TacitError } from '../../shared/errors.ts';
-import type { TurnChanges } from '../../shared/file-changes.ts';
 import type { ExtractionOutcome } from '../../shared/memory.ts';
 import type { Receipt } from '../../shared/receipts.ts';
 import type { Transcript } from '../agent/types.ts';
@@ -75,14 +74,6 @@ export class ChatTranscript implements Transcript {
 
   addNotice(level: NoticeItem['level'], text: string, actions?: NoticeItem['actions']): void {
     this.put({ ...this.stamp(), kind: 'notice', level, text, actions });
-  }
-
-  addDiffs(diffs: NoticeItem['diffs']): void {
-    this.put({ ...this.stamp(), kind: 'notice', level: 'info', text: "The last turn's changes:", diffs });
-  }
-
-  addChanges(changes: TurnChanges): void {
-    this.put({ ...this.stamp(), kind: 'changes', ...changes });
   }
 
   /** Takes a message and what follows out of the chat. Changes to files and to memory stand, so their Undo stays. */

@@ -1,11 +1,12 @@
 import type { Activity } from '../../shared/activity.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { createQueue } from '../platform/queue.ts';
 import type { Chat } from './chat.ts';
 
 /** Tells the work log and learning what the agent did in one chat. Neither can fail a turn. */
 export class WorkNotes {
   readonly #chat: Chat;
-  #writes: Promise<void> = Promise.resolve();
+  readonly #queue = createQueue();
   #survey?: Promise<void>;
   #warned = false;
   #block = { inPrompt: '', afterOwnEntry: '' };
@@ -16,9 +17,9 @@ export class WorkNotes {
 
   record(activity: Activity): void {
     const { project } = this.#chat;
-    if (this.#learns()) this.#inOrder(async () => (await project.learning()).observe(activity));
+    if (this.#learns()) void this.#inOrder(async () => (await project.learning()).observe(activity));
     if (this.#chat.memoryState() !== 'on') return;
-    this.#inOrder(async () => {
+    void this.#inOrder(async () => {
       const workLog = await project.workLog();
       await workLog.record(activity);
       this.#block.afterOwnEntry = await workLog.promptBlock();
@@ -27,25 +28,19 @@ export class WorkNotes {
 
   /** It changes only when someone else changes the log: the chat has its own commands in its history already. */
   async workLogBlock(): Promise<string> {
-    this.#inOrder(async () => {
+    await this.#inOrder(async () => {
       const current = await (await this.#chat.project.workLog()).promptBlock();
       if (current !== this.#block.afterOwnEntry) this.#block = { inPrompt: current, afterOwnEntry: current };
     });
-    await this.#writes;
     return this.#block.inPrompt;
   }
 
   /** The code graph is built in the background, once a chat. */
   async endTurn(): Promise<void> {
     const { project } = this.#chat;
-    if (this.#learns()) {
-      this.#inOrder(async () => (await project.learning()).mine());
-      this.#survey ??= project
-        .learning()
-        .then((learning) => learning.surveyCode())
-        .catch((error: unknown) => this.#warn(error));
-    }
-    await this.#writes;
+    const learning = this.#learns() ? project.learning() : undefined;
+    this.#survey ??= learning?.then((opened) => opened.surveyCode()).catch(this.#warn);
+    await this.#inOrder(async () => (await learning)?.mine());
   }
 
   async surveyed(): Promise<void> {
@@ -57,12 +52,12 @@ export class WorkNotes {
     return this.#chat.project.host.settings().learning && this.#chat.memoryState() !== 'paused';
   }
 
-  #inOrder(write: () => Promise<void>): void {
-    this.#writes = this.#writes.then(write).catch((error: unknown) => this.#warn(error));
+  #inOrder(write: () => Promise<void>): Promise<void> {
+    return this.#queue(write).catch(this.#warn);
   }
 
-  #warn(error: unknown): void {
+  readonly #warn = (error: unknown): void => {
     if (!this.#warned) this.#chat.transcript.addNotice('error', messageOf(error));
     this.#warned = true;
-  }
+  };
 }

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { TacitError } from '../../shared/errors.ts';
 import { type KeyStorage, keyStorage, type Profile } from '../../shared/settings.ts';
 import type { Alert } from '../chat/saved/json-file.ts';
+import { attempt } from '../platform/attempt.ts';
 import { openStored, type Stored } from './stored.ts';
 
 const entrySchema = z.object({ origin: z.string(), storage: keyStorage, value: z.string() });
@@ -20,6 +21,8 @@ export function keychainAvailable(): boolean {
 export class Keys {
   readonly #stored: Stored;
   readonly #entries = new Map<string, Entry>();
+  /** Every look-up of a model asks for every key, and the keychain need only be asked once. */
+  readonly #decrypted = new WeakMap<Entry, string | undefined>();
 
   constructor(dir: string, alert: Alert) {
     this.#stored = openStored(dir, 'keys', alert);
@@ -36,12 +39,12 @@ export class Keys {
   get(profile: Address): string | undefined {
     const entry = this.#entryFor(profile);
     if (entry?.storage !== 'keychain') return entry?.value;
-    try {
-      return safeStorage.decryptString(Buffer.from(entry.value, 'base64'));
-    } catch {
-      // A locked or replaced keychain. The server's refusal then asks the user for the key.
-      return undefined;
-    }
+    // A locked or replaced keychain fails. The server's refusal then asks the user for the key.
+    const key =
+      this.#decrypted.get(entry) ??
+      attempt(() => safeStorage.decryptString(Buffer.from(entry.value, 'base64')));
+    this.#decrypted.set(entry, key);
+    return key;
   }
 
   set(profile: Address, key: string, storage: KeyStorage): void {

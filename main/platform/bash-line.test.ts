@@ -49,6 +49,8 @@ test('a line that is called plain runs in bash as it was read', async () => {
     ' 2>&1',
     '"a"',
     "'a'",
+    '"a$|$)"',
+    '@{a}',
   ];
   const lines = fc.array(fc.constantFrom(...pieces), { maxLength: 8 }).map((rest) => `p ${rest.join('')}`);
   // Every command, known or not, prints its words.

@@ -33,8 +33,11 @@ const STREAM_ONLY = /^([12]?>&[12]|[12&]?> ?\/dev\/null)$/;
 const BLANK = /^[ \t\n]*$/;
 /** Blanks, which may continue the line after a backslash. */
 const BETWEEN_WORDS = /^[ \t]+(\\\n[ \t]*)*$/;
-/** One piece of a word: 'single-quoted', "double-quoted" with nothing to expand, an escaped or an ordinary character. */
-const LITERAL_PIECE = /'([^']*)'|"((?:[^"\\$`]|\\[^\n]|\$(?="))*)"|\\([^\n])|([^\s'"\\$`*?[\]{}()<>|&;])/gy;
+/** One piece of a word: 'single-quoted', "double-quoted" with nothing to expand, escaped, git's `@{u}`, or ordinary. */
+const LITERAL_PIECE =
+  /'([^']*)'|"((?:[^"\\$`]|\\[^\n]|\$(?=["|)]))*)"|\\([^\n])|(@\{\w+\}|[^\s'"\\$`*?[\]{}()<>|&;])/gy;
+/** Bash could expand `--include=*.ts` only to files that are named like the flag. */
+const FLAG_WITH_PATTERN = /^--(include|exclude|exclude-dir|glob)=[\w.*-]+$/;
 /** Bash expands a tilde at the start of a word, and after the = or : of one that looks like an assignment. */
 const HOME_OR_COMMENT = /^[~#]|[=:]~/;
 
@@ -122,6 +125,7 @@ function isPlain(node: Node, line: string): boolean {
 
 /** What the program receives, or undefined if that is only known when the line runs. */
 function literalOf(word: string): string | undefined {
+  if (FLAG_WITH_PATTERN.test(word)) return word;
   const pieces = [...word.matchAll(LITERAL_PIECE)];
   if (pieces.map(([typed]) => typed).join('') !== word || HOME_OR_COMMENT.test(word)) return undefined;
   return pieces

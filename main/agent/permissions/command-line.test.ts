@@ -34,6 +34,10 @@ test('everyday reading commands are harmless', async () => {
     ...['git show HEAD:a.txt', 'git log --format="%h %s" -n3', 'git blame -L 1,2 a.txt', 'git grep -n one'],
     ...['grep -rn "/api/users" . --include="*.ts" --exclude-dir .git', "rg -n -g '*.ts' 'a|b$' src"],
     ...["find . -name '*.ts' -not -path './.git/*' | sort | uniq -c", "sed -n '1,20p' a.txt"],
+    ...['grep -rn one . --include=*.ts', 'grep -rn -- "--flag" src', 'rg "(a$|b$)"', 'git -C src log -3'],
+    ...["sed -n '1,20p;40,$p' a.txt", "sed -n '/one/,/^}/p' a.txt", "printf '%s\\n' '--- a'", 'ls x || true'],
+    ...['git diff @{u}', 'git show stash@{0}', 'git rev-list --count HEAD', 'du -sh src'],
+    ...['tree -L 2 -I node_modules', 'test -f a.txt && stat a.txt', "cat a.txt | tr -d '\\r'"],
     ...[
       `cat ${'a/'.repeat(1_000)}`,
       'cd src && ls',
@@ -72,6 +76,11 @@ test.each([
   ],
   ['leave after cd', ['cd .. && ls', 'cd && ls', 'cd - && ls', 'cd out && ls', 'cd src && cat leak']],
   ['leave by a search', ['grep src/leak -e x', 'grep -f ../x a.txt', 'rg --files ..', 'rg x ../absent']],
+  ['write by a script', ["sed -n '1p;w x' a.txt", "sed -n '/a/w x/p' a.txt", "sed -n '/[/p;/]/p' a.txt"]],
+  ['write by a flag', ['tree -Lo 2 x', 'file -C', 'find -- . -delete', 'git -C src diff --output=x']],
+  ['set a variable', ['printf -v PATH x', "printf '%n' PATH", "test -v 'a[0]'"]],
+  ['leave by a folder', ['git -C out log', 'git -C src diff leak b.ts', 'grep -- -x ../x', 'du ..']],
+  ['expand', ['ls --include=*/..', 'ls @{a,b}', 'echo "$(pwd)"']],
   ['read .git', ['cat .git/config', 'cd .git && ls']],
 ])('look-alikes that %s are not', async (_, lines) => {
   expect(await harmlessAmong(lines)).toEqual([]);
@@ -189,7 +198,7 @@ test('in a subfolder of a repository, an unasked diff shows nothing from outside
   commitAll(top);
   writeFiles(top, { 'app/a.txt': 'inside too\n', 'apple/b.txt': 'outside too\n' });
   const folder = join(top, 'app');
-  for (const line of ['git diff', 'git log -p', 'git show']) {
+  for (const line of ['git diff', 'git log -p', 'git show', `git -C '${folder}' diff 2>&1 | cat`]) {
     const { toRun } = await inspectLine(line, { folder, protectedDirs: [], env: process.env });
     const shown = execFileSync('bash', ['-c', toRun], { cwd: folder, encoding: 'utf8' });
     expect(shown.match(/^\+(in|out)side/gm), line).toEqual(['+inside']);

@@ -35,6 +35,8 @@ type Position = Surroundings & { folders: string[] };
 
 const MAX_LINE_LENGTH = 10_000;
 const MAX_FOLDERS = 8;
+/** With `-v` or `%n`, printf sets a variable for the commands after it. */
+const ONLY_PRINTS = /^(?!-)([^%]|%s)*$/;
 /** Paths that Git Bash, Windows and Node do not read alike: `a\b`, `/c/a`, `C:a`, `link/..`, and `a.` for `a`. */
 const UNCLEAR_ON_WINDOWS = /\\|(^|=|^-\w)\/|(^|[=/]|^-\w)[a-z]:|[^/][. ](\/|$)/i;
 
@@ -79,11 +81,12 @@ async function inspect(line: string, surroundings: Surroundings): Promise<Inspec
 
 /** The text to run, if the command only reads inside the project. */
 async function harmlessForm(words: string[], position: Position): Promise<string | undefined> {
-  const [program = ''] = words;
+  const [program = '', first = ''] = words;
   const asTyped = words.map(quoteForBash).join(' ');
   if (await isShadowed(program, position)) return undefined;
-  if (program === 'echo') return asTyped;
+  if (program === 'echo' || (program === 'printf' && ONLY_PRINTS.test(first))) return asTyped;
   if (program === 'cd') return (await entersSubfolder(words, position)) ? asTyped : undefined;
+  if (program === 'git' && first === '-C') return gitInSubfolder(words, position);
 
   const found = readerOf(words);
   const operands = found && operandsOf(found.reader, found.args);
@@ -105,6 +108,16 @@ async function harmlessForm(words: string[], position: Position): Promise<string
   const fromTop = operands.some((word) => word.includes(':'));
   if (fromTop && !existsSync(join(position.folder, '.git'))) return undefined;
   return readingGit(found.name, found.args, position);
+}
+
+async function gitInSubfolder(
+  [, , path = '', ...rest]: string[],
+  position: Position,
+): Promise<string | undefined> {
+  if (!(await entersSubfolder(['cd', path], position))) return undefined;
+  const folders = await Promise.all(position.folders.map((folder) => walk(folder, path)));
+  const safe = await harmlessForm(['git', ...rest], { ...position, folders });
+  return safe && `(cd ${quoteForBash(path)} && ${safe})`;
 }
 
 /** `cd` takes `..` by the name of the folder where programs take it by its place, and `CDPATH` can lead anywhere. */

@@ -32,7 +32,16 @@ const PROGRAMS: Record<string, Reader> = {
   cut: { flags: '-s', valued: '-d -f -c -b' },
   sort: { flags: '-n -r -u -f -h -V -b -s --reverse --unique --numeric-sort', valued: '-k -t' },
   uniq: { flags: '-c -d -u -i --count', maxOperands: 1 },
-  sed: { flags: '-n', script: /^\d+(,(\d+|\$))?p$/ },
+  // Line numbers, `$` or /patterns/, then `p`. A bracket or a backslash could hide where a pattern ends.
+  sed: { flags: '-n', script: /^((\d+|\$|\/[^/[\\\n]+\/)(,(\d+|\$|\/[^/[\\\n]+\/))?p(; ?|$))+$/ },
+  tr: { flags: '-d -s -c' },
+  true: {},
+  test: { flags: '-e -f -d -s' },
+  stat: {},
+  file: { flags: '-b' },
+  du: { flags: '-s -h -a -c -k', valued: '-d --max-depth' },
+  // The values of -L and -I count as paths, since some releases read `-Lo 2 x` as `-L 2 -o x`.
+  tree: { flags: '-a -d -f -L -I --dirsfirst --gitignore', flagsAnywhere: true },
   which: { flags: '-a' },
   grep: {
     flags: `${GREP_FLAGS} -r -E -L -h -s -x --recursive --extended-regexp --no-filename --context`,
@@ -73,10 +82,14 @@ const GIT_COMMANDS: Record<string, Reader> = {
   'ls-files': { flags: '-c -m -o -d -s -z --cached --modified --others --deleted --exclude-standard' },
   'rev-parse': { flags: '--abbrev-ref --short --verify --show-toplevel --is-inside-work-tree' },
   'merge-base': { flags: '--is-ancestor' },
+  'rev-list': { flags: '--count --left-right --all', valued: '-n --max-count' },
+  'ls-tree': { flags: '-r -d --name-only' },
+  'check-ignore': { flags: '-v -q' },
+  describe: { flags: '--tags --always --abbrev' },
   // With a name, these two create one.
   branch: {
-    flags: '-a -r -v --all --remotes --verbose --list --show-current',
-    valued: '--sort',
+    flags: '-a -r -v --all --remotes --verbose --list --show-current --merged --no-merged',
+    valued: '--sort --contains',
     maxOperands: 0,
   },
   tag: { flags: '-l -n --list', valued: '--sort', maxOperands: 0 },
@@ -99,7 +112,7 @@ export function operandsOf(reader: Reader, args: readonly string[]): string[] | 
   let awaitsValue = false;
   let flagsEnded = false;
   for (const word of args) {
-    if (word === '-' || !word.startsWith('-')) {
+    if (word === '-' || !word.startsWith('-') || (flagsEnded && reader.searches)) {
       if (!awaitsValue) operands.push(word);
       awaitsValue = false;
       continue;

@@ -45,7 +45,7 @@ describe('asking', () => {
     expect((await chat.call('read_file', { path: 'a.txt' })).status).toBe('done');
     expect((await chat.call('run_command', { command: 'cat a.txt' })).status).toBe('done');
     expect((await chat.call('edit_file', EDIT)).status).toBe(status);
-    expect((await chat.call('run_command', { command: 'true' })).status).toBe(status);
+    expect((await chat.call('run_command', { command: 'sleep 0' })).status).toBe(status);
     expect(chat.asked.map(({ name }) => name)).toEqual(asked);
   });
 
@@ -139,7 +139,7 @@ describe('"Always for this project"', () => {
     chat.user.answer = async () => ({ choice: 'always' });
     await chat.call('edit_file', EDIT);
     await chat.call('write_file', { path: 'b.txt', content: 'b' });
-    await chat.call('run_command', { command: 'true' });
+    await chat.call('run_command', { command: 'sleep 0' });
     expect(chat.asked.map(({ name }) => name)).toEqual(['edit_file', 'run_command']);
   });
 });

@@ -7,13 +7,15 @@ import { encodeEdit } from '../../platform/text.ts';
 import type { Place } from '../paths.ts';
 import { readTextFile, saveFile, type TextFile, withUnixLines } from '../text-file.ts';
 import { hashOf, placeToWrite, refuseIfMoved } from './access.ts';
-import { numbered } from './lines.ts';
+import { linesOf, numbered } from './lines.ts';
 import { missingPath } from './missing-path.ts';
 import { replaceEvery, replaceOnce, withLinesOf } from './replace.ts';
 import { defineTool, type ToolContext, type ToolResult } from './tool.ts';
 
 /** Comparing costs the square of the changed lines, and runs on the thread that serves the window. */
 const MAX_COMPARED_CHANGES = 1_000;
+const INCOMPLETE_EDIT =
+  'Wrong arguments for edit_file. Give old_text and new_text, or edits. To fill an empty file, use write_file.';
 
 export const writeFileTool = defineTool({
   name: 'write_file',
@@ -24,11 +26,7 @@ export const writeFileTool = defineTool({
     changeFile(path, context, (before = '') => withLinesOf(before, content)),
 });
 
-const edit = z.object({
-  old_text: z.string().min(1),
-  new_text: z.string(),
-  replace_all: z.boolean().optional(),
-});
+const edit = z.object({ old_text: z.string(), new_text: z.string(), replace_all: z.boolean().optional() });
 
 export const editFileTool = defineTool({
   name: 'edit_file',
@@ -37,14 +35,10 @@ export const editFileTool = defineTool({
   schema: z.object({ path: z.string().min(1), ...edit.partial().shape, edits: z.array(edit).optional() }),
   subject: ({ path }) => path,
   async run({ path, edits = [], ...single }, context) {
-    const { old_text, new_text } = single;
-    const isWhole = old_text !== undefined && new_text !== undefined;
-    if (!isWhole && (old_text || new_text || edits.length === 0))
-      throw new TacitError(
-        'invalid-argument',
-        'Wrong arguments for edit_file. Give old_text and new_text, or edits.',
-      );
-    const all = isWhole ? [{ ...single, old_text, new_text }, ...edits] : edits;
+    // Some models fill in every argument, with empty text for those that they do not mean.
+    const given = single.old_text || single.new_text ? [single, ...edits] : edits;
+    const all = z.array(edit).min(1).safeParse(given).data;
+    if (!all?.every(({ old_text }) => old_text)) throw new TacitError('invalid-argument', INCOMPLETE_EDIT);
     return changeFile(path, context, async (before, place) => {
       if (before === undefined) throw await missingPath(place, 'Create it with write_file.');
       return withEdits(before, all);
@@ -141,12 +135,7 @@ function diffOf(path: string, before: string | undefined, after: string): string
   if (patch !== undefined) return patch;
 
   const marked = (mark: string, text: string): string[] =>
-    text
-      ? text
-          .replace(/\n$/, '')
-          .split('\n')
-          .map((line) => mark + line)
-      : [];
+    (text ? linesOf(text) : []).map((line) => mark + line);
   const [removed, added] = [marked('-', old), marked('+', next)];
   const range = (lines: string[]): string => `${Math.min(1, lines.length)},${lines.length}`;
   const header = [`--- ${oldName}`, `+++ ${path}`, `@@ -${range(removed)} +${range(added)} @@`];

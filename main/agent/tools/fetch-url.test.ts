@@ -38,6 +38,7 @@ test.each([
   ['text/plain; charset="iso-8859-1"', Buffer.from('\x93café\x94', 'latin1'), '“café”'],
   ['text/plain; charset=latin1', Buffer.from('\ufeffcafé', 'utf16le'), 'café'],
   ['application/json; charset=unheard-of', '{"a":"<é>"}', '{"a":"<é>"}'],
+  ['video/mp2t', 'export type A = 1;', 'export type A = 1;'],
   ['', '<!DOCTYPE html><p>é</p>', 'é'],
 ])('what is sent as %j is decoded', async (type, body, text) => {
   const { url } = await site({ '/': page(type, body) });

@@ -154,6 +154,13 @@ describe('edit_file and write_file', () => {
     expect([chat.read('file'), chat.asked.length]).toEqual(['a.b\r\nd a.b\r\ne\r\n', 2]);
   });
 
+  test('empty arguments beside edits are left out, and each match keeps its own line ending', async () => {
+    const chat = await chatIn({ file: 'a\r\nb\na\nb\n' });
+    const edits = [{ old_text: 'a\nb', new_text: 'a\nc', replace_all: true }];
+    await chat.call('edit_file', { path: 'file', old_text: '', new_text: '', replace_all: false, edits });
+    expect(chat.read('file')).toBe('a\r\nc\na\nc\n');
+  });
+
   test('when one of several edits fails or is incomplete, none is made', async () => {
     const chat = await chatIn({ file: 'one\ntwo\n' });
     const good = { old_text: 'one', new_text: '1' };

@@ -44,6 +44,6 @@ export function pageOf(text: string, range: { offset?: number; limit?: number; t
   return `${shown.join('\n')}\n[Lines ${first} to ${last} of ${lines.length}.${next}]`;
 }
 
-function linesOf(text: string): string[] {
+export function linesOf(text: string): string[] {
   return text.replace(/\n$/, '').split('\n');
 }

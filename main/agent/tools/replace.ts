@@ -32,7 +32,7 @@ export function replaceEvery(text: string, oldText: string, newText: string): st
   if (!plain.includes(wanted)) throw notFound(plain, wanted);
   const pattern = wanted.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('\n', '\\r?\\n');
   const replacement = withLinesOf(text, withUnixLines(newText));
-  return text.replace(new RegExp(pattern, 'g'), () => replacement);
+  return text.replace(new RegExp(pattern, 'g'), (match) => withLinesOf(match, replacement));
 }
 
 /** Gives `text` the line ending that most lines of `model` have. */

@@ -7,7 +7,8 @@ import { distPath, unpacked } from '../../platform/dist-path.ts';
 import { decodeLegacy } from '../../platform/legacy-encodings.ts';
 import { decodeText } from '../../platform/text.ts';
 
-const NOT_TEXT = /^(image\/(?!svg)|audio\/|video\/|font\/|application\/(pdf|zip|gzip|wasm)\b)/i;
+/** Many servers give a TypeScript file the type of a `.ts` video. */
+const NOT_TEXT = /^(image\/(?!svg)|audio\/|video\/(?!mp2t)|font\/|application\/(pdf|zip|gzip|wasm)\b)/i;
 const CHARSET = /charset\s*=\s*["']?([\w:.-]+)/i;
 /** `<meta charset=…>`, `<meta content="text/html; charset=…">` or `<?xml encoding=…>`. */
 const DECLARED_INSIDE = /<(?:meta\b[^>]*?charset|\?xml\b[^>]*?encoding)\s*=\s*["']?([\w:.-]+)/i;

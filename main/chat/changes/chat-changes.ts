@@ -49,8 +49,8 @@ export class ChatChanges {
       const diffOf = (path: string): Promise<string> =>
         this.#snapshots.diff(changes.before, changes.after, path);
       // The summary and its Undo must not be lost to a review that fails.
-      const files = await review?.(changes.files, diffOf).catch(() => undefined);
-      this.#transcript.addChanges({ ...changes, files: files ?? changes.files });
+      const files = (await review?.(changes.files, diffOf).catch(() => undefined)) ?? changes.files;
+      this.#transcript.put({ ...this.#transcript.stamp(), kind: 'changes', ...changes, files });
     }
     this.#failedThisTurn = false;
   }

@@ -85,8 +85,8 @@ async function showDiff(
     diffs.push({ path, diff });
     room -= diff.length;
   }
-  const shown = new Set(diffs.map(({ path }) => path));
-  const rest = paths.filter((path) => !shown.has(path));
-  if (diffs.length > 0) transcript.addDiffs(diffs);
+  const rest = paths.filter((path) => !diffs.some((shown) => shown.path === path));
+  const text = "The last turn's changes:";
+  if (diffs.length > 0) transcript.put({ ...transcript.stamp(), kind: 'notice', level: 'info', text, diffs });
   return rest.length > 0 ? [`Too much to show here: ${rest.join(', ')}`] : [];
 }

@@ -1,10 +1,16 @@
 // Takes a snapshot around each call that can change files, and sums them up when the turn ends.
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
 import * as z from 'zod';
-import type { ChangeAuthor, FileChange, TurnChanges } from '../../../shared/file-changes.ts';
+import {
+  CHANGE_AUTHORS,
+  type ChangeAuthor,
+  type FileChange,
+  type TurnChanges,
+} from '../../../shared/file-changes.ts';
 import type { ChangingCall } from '../../agent/types.ts';
+import { attempt } from '../../platform/attempt.ts';
 import { readIfPresent, writeAtomic } from '../../platform/files.ts';
 import { parseJsonAs } from '../../platform/json.ts';
 import { openTurnFile } from './expiry.ts';
@@ -12,20 +18,20 @@ import type { Snapshots } from './snapshots.ts';
 
 /** In so short a time, nobody else is taken to have saved the very file that a command names. */
 const QUICK_COMMAND_MS = 2_000;
+/** A file's time comes from a coarser clock than `Date.now()`. */
+const CLOCK_SLACK_MS = 50;
 
 const openTurnSchema = z.object({
   before: z.string(),
   latest: z.string(),
+  startedAt: z.number().default(0),
   /** What was there, but in no snapshot. If it shows up later, the turn did not create it. */
   unseen: z.array(z.string()),
-  authors: z.array(z.tuple([z.string(), z.enum(['agent', 'command', 'someone-else'])])),
+  authors: z.array(z.tuple([z.string(), z.enum(CHANGE_AUTHORS)])),
   /** Files that a file tool wrote to, and that no snapshot holds. */
   uncovered: z.array(z.string()),
 });
 type OpenTurn = z.infer<typeof openTurnSchema>;
-
-/** A file that several hands changed counts as the one's that Undo must be most careful with. */
-const BY_CARE: ChangeAuthor[] = ['agent', 'command', 'someone-else'];
 
 export class ChangeRecorder {
   readonly #snapshots: Snapshots;
@@ -73,12 +79,15 @@ export class ChangeRecorder {
     try {
       const turn = this.#turn ?? (await this.#recover());
       if (!turn) return undefined;
-      const authors = new Map<string, ChangeAuthor>();
-      for (const [path, by] of turn.authors) {
-        if (BY_CARE.indexOf(by) >= BY_CARE.indexOf(authors.get(path) ?? by)) authors.set(path, by);
-      }
+      // A file that several hands changed counts as the one's that Undo must be most careful with.
+      const authors = new Map(
+        CHANGE_AUTHORS.flatMap((by) => turn.authors.filter((entry) => entry[1] === by)),
+      );
       const unseen = new Set(turn.unseen);
-      const uncovered = new Set(turn.uncovered);
+      const uncovered = new Set([
+        ...turn.uncovered,
+        ...turn.unseen.filter((path) => this.#modifiedAt(path) === undefined),
+      ]);
       const files: FileChange[] = [];
       for (const { path, status, lines } of await this.#snapshots.differences(turn.before, turn.latest)) {
         if (!isIn(unseen, path, status))
@@ -94,9 +103,10 @@ export class ChangeRecorder {
   }
 
   async #open(): Promise<OpenTurn> {
+    const startedAt = Date.now() - CLOCK_SLACK_MS;
     const { id, skipped } = await this.#snapshots.take(this.#chatId);
     const unseen = [...skipped, ...(await this.#snapshots.ignored())];
-    const turn = { before: id, latest: id, unseen, authors: [], uncovered: [] };
+    const turn = { before: id, latest: id, startedAt, unseen, authors: [], uncovered: [] };
     await writeAtomic(this.#file, JSON.stringify(turn));
     return turn;
   }
@@ -110,12 +120,21 @@ export class ChangeRecorder {
 
   async #advance(turn: OpenTurn, author: (path: string) => ChangeAuthor, written?: string): Promise<void> {
     const { id, skipped } = await this.#snapshots.take(this.#chatId);
-    const changed = (await this.#snapshots.differences(turn.latest, id)).map(({ path }) => path);
-    for (const path of changed) turn.authors.push([path, author(path)]);
-    if (written && !changed.includes(written)) turn.uncovered.push(written);
+    const changed = await this.#snapshots.differences(turn.latest, id);
+    for (const { path } of changed) turn.authors.push([path, author(path)]);
+    // A move keeps a file's time. Unless Undo puts that content back at its old place, it would destroy it.
+    const older = changed.filter(({ path }) => (this.#modifiedAt(path) ?? Infinity) < turn.startedAt);
+    const whole = older.length > 0 ? await this.#snapshots.differences(id, turn.before) : [];
+    const putBack = new Set(whole.map(({ blob }) => blob));
+    for (const { path, blob } of older) if (!putBack.has(blob)) turn.authors.push([path, 'moved-in']);
+    if (written && !changed.some(({ path }) => path === written)) turn.uncovered.push(written);
     turn.latest = id;
     turn.unseen = [...new Set([...turn.unseen, ...skipped])];
     await writeAtomic(this.#file, JSON.stringify(turn));
+  }
+
+  #modifiedAt(path: string): number | undefined {
+    return attempt(() => lstatSync(join(this.#snapshots.folder, path)).mtimeMs);
   }
 }
 

@@ -1,11 +1,12 @@
 // Snapshots of a project's files. Each is a git tree, and is known by that tree's id.
 import { accessSync, constants, lstatSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { TacitError } from '../../../shared/errors.ts';
 import type { FileChange } from '../../../shared/file-changes.ts';
 import { contains } from '../../agent/paths.ts';
-import { realPath } from '../../platform/git.ts';
+import { isMissing } from '../../platform/files.ts';
+import { realPath, repositoryOf } from '../../platform/git.ts';
 import { createQueue } from '../../platform/queue.ts';
 import { dropSnapshots, KEPT_DAYS, keepSnapshot } from './expiry.ts';
 import { PrivateGit } from './private-git.ts';
@@ -28,6 +29,8 @@ export type Difference = Omit<FileChange, 'by'> & { mode: string; blob: string }
 export class Snapshots {
   /** By path, the last write of a file tool, so that one chat does not take another's edit for its command's. */
   readonly writes = new Map<string, { endedAt: number }>();
+  readonly dir: string;
+  readonly folder: string;
   readonly #git: PrivateGit;
   readonly #inTurn = createQueue();
   #prepared = false;
@@ -36,14 +39,8 @@ export class Snapshots {
 
   constructor(dir: string, folder: string) {
     this.#git = new PrivateGit(dir, folder);
-  }
-
-  get dir(): string {
-    return this.#git.dir;
-  }
-
-  get folder(): string {
-    return this.#git.folder;
+    this.dir = dir;
+    this.folder = this.#git.folder;
   }
 
   /** The snapshot stays until it expires, or its chat is dropped. */
@@ -64,8 +61,7 @@ export class Snapshots {
 
   /** What the ignore rules hide at this moment. A whole folder ends in a slash. */
   ignored(): Promise<string[]> {
-    const args = ['ls-files', '-z', '--others', '--ignored', '--directory', '--exclude-standard'];
-    return this.#use(() => this.#git.fields(args));
+    return this.#use(() => this.#list(['--others', '--ignored', '--directory']));
   }
 
   async differences(from: string, to: string): Promise<Difference[]> {
@@ -134,8 +130,8 @@ export class Snapshots {
 
   /** Returns the files that it left out. */
   async #updateIndex(): Promise<string[]> {
-    const changed = await this.#listChanged();
-    const sizes = new Map(changed.map((path) => [path, sizeToStore(join(this.folder, path))]));
+    const changed = (await Promise.all([this.#listChanged(), this.#trackedThoughIgnored()])).flat();
+    const sizes = new Map(changed.map((path) => [path, sizeToStore(this.folder, path)]));
     const skipped = changed.filter((path) => sizes.get(path) === 'skip');
     const stored = changed.filter((path) => typeof sizes.get(path) === 'number');
     const bytes = stored.reduce((total, path) => total + Number(sizes.get(path)), 0);
@@ -155,13 +151,7 @@ export class Snapshots {
   async #listChanged(): Promise<string[]> {
     const entered = new Set<string>();
     for (;;) {
-      const listed = await this.#git.fields([
-        'ls-files',
-        '-z',
-        '--others',
-        '--modified',
-        '--exclude-standard',
-      ]);
+      const listed = await this.#list(['--others', '--modified']);
       const nested = listed.filter((path) => path.endsWith('/') && !entered.has(path));
       if (nested.length === 0) return listed.filter((path) => !path.endsWith('/'));
       const prefix = (await this.#git.run(['rev-parse', '--show-prefix'])).toString().replace(/\n$/, '');
@@ -171,6 +161,18 @@ export class Snapshots {
     }
   }
 
+  /** To the user's git, a file that it tracks is not ignored, whatever pattern matches it. */
+  async #trackedThoughIgnored(): Promise<string[]> {
+    const top = repositoryOf(this.folder)?.worktree;
+    if (!top) return [];
+    const theirs = [`--git-dir=${join(top, '.git')}`, `--work-tree=${top}`, '-c', 'core.fsmonitor='];
+    return this.#list(['--cached', '--ignored'], theirs).catch(() => []);
+  }
+
+  #list(which: string[], gitOptions: string[] = []): Promise<string[]> {
+    return this.#git.fields([...gitOptions, 'ls-files', '-z', '--exclude-standard', ...which]);
+  }
+
   async #editIndex(args: string[], lines: string[]): Promise<void> {
     if (lines.length === 0) return;
     this.#indexed = undefined;
@@ -178,15 +180,19 @@ export class Snapshots {
   }
 }
 
-function sizeToStore(file: string): number | 'gone' | 'skip' {
+function sizeToStore(folder: string, path: string): number | 'gone' | 'skip' {
+  const file = join(folder, path);
   try {
+    // Where a folder has become a link, git refuses the paths that were in it.
+    for (let dir = dirname(path); dir !== '.'; dir = dirname(dir))
+      if (lstatSync(join(folder, dir)).isSymbolicLink()) return 'gone';
     const stats = lstatSync(file);
     if (stats.isSymbolicLink()) return stats.size;
     if (!stats.isFile()) return 'gone';
     accessSync(file, constants.R_OK);
     return stats.size > MAX_FILE_BYTES ? 'skip' : stats.size;
   } catch (error) {
-    return /^(ENOENT|ENOTDIR)$/.test((error as NodeJS.ErrnoException).code ?? '') ? 'gone' : 'skip';
+    return isMissing(error) ? 'gone' : 'skip';
   }
 }
 

@@ -6,6 +6,7 @@ import {
   readlinkSync,
   statSync,
   symlinkSync,
+  utimesSync,
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -117,6 +118,38 @@ test('a file that the turn stopped ignoring, or that shrank, is not taken for on
   expect(changed()).toMatchObject({ files: [{ path: '.gitignore' }], uncovered: ['local.txt'] });
   await undo(undefined, 'all');
   expect([read('.env'), read('data/rows.csv'), read('big.bin')]).toEqual(['mine', 'mine', 'small\n']);
+});
+
+test('Undo asks before it deletes the only copy of a file that was moved in, and names what it cannot put back', async () => {
+  const files = { '.gitignore': '.env\ndrafts/\n', '.env': 'KEY=1', 'drafts/a.md': 'mine', 'old.txt': 'x' };
+  const { turn, changed, undo, folder } = await project(files);
+  for (const path of Object.keys(files)) utimesSync(join(folder, path), 1_000, 1_000);
+  await turn(
+    run('mv .env settings && mv drafts/a.md guide.md && mv old.txt new.txt'),
+    write('guide.md', 'mine, edited'),
+    run('mv settings settings.conf'),
+  );
+  expect(changed().uncovered).toEqual(['.env']);
+  const moved = (await undo()).doubts.filter(({ reason }) => reason === 'moved-in');
+  expect(moved.map(({ path }) => path)).toEqual(['guide.md', 'settings.conf']);
+});
+
+test('a file that git tracks is covered, although an ignore rule matches it', async () => {
+  const { turn, undo, redo, read, has, folder } = await project({ 'lib/a.js': 'a', 'lib/b.js': 'b' });
+  commitAll(folder);
+  writeFiles(folder, { '.gitignore': 'lib/\n', 'lib/a.js': 'mine' });
+  await turn(write('lib/a.js', 'theirs'), run('rm lib/b.js'));
+  await undo(undefined, 'all');
+  expect([read('lib/a.js'), read('lib/b.js')]).toEqual(['mine', 'b']);
+  await redo();
+  expect([read('lib/a.js'), has('lib/b.js')]).toEqual(['theirs', false]);
+});
+
+posixTest('a folder that became a link to one with the same names comes back', async () => {
+  const { turn, undo, read } = await project({ 'current/a.txt': 'mine', 'next/a.txt': 'the next' });
+  await turn(run('rm -r current && ln -s next current'));
+  await undo(undefined, 'all');
+  expect([read('current/a.txt'), read('next/a.txt')]).toEqual(['mine', 'the next']);
 });
 
 test('repositories inside the folder are covered, also when the folder is part of a larger one', async () => {
