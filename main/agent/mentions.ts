@@ -9,7 +9,6 @@ import { locate } from './paths.ts';
 import { listFiles } from './ripgrep.ts';
 import { readTextOrImage, statIfPresent, withUnixLines } from './text-file.ts';
 
-const MAX_FILES = 100_000;
 const MAX_SUGGESTIONS = 30;
 const MAX_ATTACHMENTS = 20;
 const MAX_PATH_LENGTH = 500;
@@ -24,7 +23,7 @@ const BREAK = /(?<=.)(?:[,;:!?)\]}>'`#，。、；：！？）]|\.(?!\w))|(?<=\w
 export async function findFiles(folder: string, query: string): Promise<string[]> {
   if (!(await statIfPresent(folder))) return [];
   const wanted = query.trim().toLowerCase().replaceAll('\\', '/').replace(/^\.\//, '');
-  return (await listFiles(folder, { limit: MAX_FILES }))
+  return (await listFiles(folder))
     .map((path) => ({ path, rank: rankOf(path.toLowerCase(), wanted) }))
     .filter(({ rank }) => rank >= 0)
     .sort((a, b) => a.rank - b.rank || a.path.length - b.path.length)
@@ -86,7 +85,7 @@ async function attachmentFor(
     if (!stats) continue;
     try {
       const file = stats.isDirectory()
-        ? { text: (await listFiles(place.real, { limit: MAX_FILES })).join('\n') }
+        ? { text: (await listFiles(place.real)).join('\n') }
         : await readTextOrImage(place, images);
       return file && 'image' in file
         ? { path: place.shown, text: '[An image, sent with this message.]', image: file.image }

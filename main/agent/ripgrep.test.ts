@@ -6,5 +6,5 @@ import { listFiles } from './ripgrep.ts';
 vi.mock('@vscode/ripgrep', () => ({ rgPath: process.execPath }));
 
 test('a search whose program cannot run is an error, and not an empty project', async () => {
-  await expect(listFiles(tempFolder({ 'a.ts': '' }), { limit: 10 })).rejects.toThrow(/did not run.*status 9/);
+  await expect(listFiles(tempFolder({ 'a.ts': '' }))).rejects.toThrow(/did not run.*status 9/);
 });

@@ -5,6 +5,7 @@ import { unpacked } from '../platform/dist-path.ts';
 import { findRepository } from '../platform/git.ts';
 
 const TIMEOUT_SECONDS = 60;
+const MAX_FILES = 100_000;
 
 /**
  * The lines that ripgrep prints, for as long as the caller takes them. It walks hidden files but not `.git`,
@@ -53,19 +54,14 @@ export async function* ripgrep(args: string[], cwd: string, signal?: AbortSignal
   }
 }
 
-/** At most `limit` files below a folder, relative to it. */
+/** The files below a folder, relative to it. */
 export async function listFiles(
   dir: string,
-  {
-    limit,
-    args = [],
-    keep,
-    signal,
-  }: { limit: number; args?: string[]; keep?(path: string): boolean; signal?: AbortSignal },
+  { args = [], keep, signal }: { args?: string[]; keep?(path: string): boolean; signal?: AbortSignal } = {},
 ): Promise<string[]> {
   const files: string[] = [];
   for await (const path of ripgrep(['--files', ...args], dir, signal)) {
-    if ((keep?.(path) ?? true) && files.push(path) >= limit) break;
+    if ((keep?.(path) ?? true) && files.push(path) >= MAX_FILES) break;
   }
   return files.sort();
 }

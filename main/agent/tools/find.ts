@@ -12,7 +12,6 @@ import { placeToRead, storeDirs } from './access.ts';
 import { missingPath } from './missing-path.ts';
 import { defineTool, type ToolContext } from './tool.ts';
 
-const MAX_FILES = 100_000;
 const MAX_COLUMNS = 240;
 const MAX_CONTEXT_LINES = 50;
 const FOOTER_TOKENS = 40;
@@ -27,7 +26,7 @@ export const listFilesTool = defineTool({
   async run({ path, glob }, context) {
     const { cwd, file, args, keep, show } = await scopeOf(path, glob, context);
     if (file) return { output: show(file) };
-    const files = await listFiles(cwd, { limit: MAX_FILES, args, keep, signal: context.signal });
+    const files = await listFiles(cwd, { args, keep, signal: context.signal });
     return { output: overview(files, show, context.cap) || 'No files.' };
   },
 });

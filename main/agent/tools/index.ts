@@ -23,22 +23,12 @@ const WORK_TOOLS = [
 
 /** In a smaller window their definitions would crowd out the work, and a web page or excerpts of chats would not fit anyway. */
 const ROOMY_WINDOW = 8_000;
-const ROOMY_TOOLS = [fetchUrlTool, updatePlanTool];
 
-/** Always in this order: providers cache only a prefix that is identical. */
-export function toolsFor({
-  memory,
-  chats = false,
-  window = ROOMY_WINDOW,
-}: {
-  memory: boolean;
-  /** Whether there are stored chats for the model to search. */
-  chats?: boolean;
-  window?: number;
-}): readonly Tool[] {
+/** Always in this order: providers cache only a prefix that is identical. `chats`: there are stored ones to search. */
+export function toolsFor({ memory = true, chats = false, window = ROOMY_WINDOW }): readonly Tool[] {
   return [
     ...WORK_TOOLS,
-    ...(window >= ROOMY_WINDOW ? ROOMY_TOOLS : []),
+    ...(window >= ROOMY_WINDOW ? [fetchUrlTool, updatePlanTool] : []),
     ...(memory ? MEMORY_TOOLS : []),
     ...(chats && window >= ROOMY_WINDOW ? [searchChatsTool] : []),
   ];

@@ -11,6 +11,8 @@ import type { Snapshots } from './snapshots.ts';
 
 /** What one chat's turns did to the project's files: the summary after each turn, its diffs, Undo and Redo. */
 export class ChatChanges {
+  /** Why a turn of this run went without snapshots. Empty if none did. */
+  lastFailure = '';
   readonly #snapshots: Snapshots;
   readonly #chatId: string;
   readonly #transcript: ChatTranscript;
@@ -18,7 +20,6 @@ export class ChatChanges {
   /** So that the second of two quick clicks finds the first one's work done. */
   readonly #inOrder = createQueue();
   #failedThisTurn = false;
-  #lastFailure = '';
 
   constructor(snapshots: Snapshots, chatId: string, transcript: ChatTranscript) {
     this.#snapshots = snapshots;
@@ -26,11 +27,6 @@ export class ChatChanges {
     this.#transcript = transcript;
     this.#recorder = new ChangeRecorder(snapshots, chatId);
     if (this.#recorder.hasOpenTurn) void this.endTurn();
-  }
-
-  /** Why a turn of this run went without snapshots. Empty if none did. */
-  get lastFailure(): string {
-    return this.#lastFailure;
   }
 
   /** The agent goes on without snapshots where none can be taken. */
@@ -143,8 +139,8 @@ export class ChatChanges {
       return await this.#inOrder(work);
     } catch (error) {
       const failure = `Changes to files cannot be shown or undone: ${messageOf(error)}`;
-      if (failure !== this.#lastFailure) this.#transcript.addNotice('info', failure);
-      this.#lastFailure = failure;
+      if (failure !== this.lastFailure) this.#transcript.addNotice('info', failure);
+      this.lastFailure = failure;
       this.#failedThisTurn = true;
       return undefined;
     }

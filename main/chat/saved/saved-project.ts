@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Allowances } from '../../agent/types.ts';
@@ -38,13 +38,11 @@ export class SavedProject {
   readonly id: string;
   readonly record: ProjectRecord;
   readonly dir: string;
-  readonly #parent: string;
   #chatIndex?: Promise<ChatIndex>;
 
   private constructor(parent: string, id: string, record: ProjectRecord) {
     this.id = id;
     this.record = record;
-    this.#parent = parent;
     this.dir = join(parent, id);
   }
 
@@ -99,7 +97,7 @@ export class SavedProject {
 
   /** Frees the folder's id for another project, and keeps this one where it can be relinked. */
   setAside(): SavedProject {
-    const aside = new SavedProject(this.#parent, `${this.id}-${randomUUID().slice(0, 8)}`, {
+    const aside = new SavedProject(dirname(this.dir), `${this.id}-${randomUUID().slice(0, 8)}`, {
       ...this.record,
       listed: false,
     });

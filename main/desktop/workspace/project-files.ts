@@ -6,7 +6,6 @@ import { contains, followLinks, locate, type Place } from '../../agent/paths.ts'
 import { listFiles } from '../../agent/ripgrep.ts';
 import { readTextFile, statIfPresent, withUnixLines } from '../../agent/text-file.ts';
 
-const MAX_LISTED = 100_000;
 /** A reply's references are looked up together, so they share one listing. */
 const LISTING_KEPT_MS = 2_000;
 
@@ -24,7 +23,7 @@ export async function resolveReference(folder: string, path: string): Promise<st
 function filesByName(folder: string): Promise<Map<string, string[]>> {
   const listing =
     listings.get(folder) ??
-    listFiles(folder, { limit: MAX_LISTED })
+    listFiles(folder)
       .catch((): string[] => [])
       .then((files) => {
         setTimeout(() => listings.delete(folder), LISTING_KEPT_MS).unref();
