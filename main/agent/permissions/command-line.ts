@@ -81,12 +81,16 @@ async function inspect(line: string, surroundings: Surroundings): Promise<Inspec
 
 /** The text to run, if the command only reads inside the project. */
 async function harmlessForm(words: string[], position: Position): Promise<string | undefined> {
-  const [program = '', first = ''] = words;
+  const [program = '', first = '', second = ''] = words;
   const asTyped = words.map(quoteForBash).join(' ');
   if (await isShadowed(program, position)) return undefined;
   if (program === 'echo' || (program === 'printf' && ONLY_PRINTS.test(first))) return asTyped;
   if (program === 'cd') return (await entersSubfolder(words, position)) ? asTyped : undefined;
-  if (program === 'git' && first === '-C') return gitInSubfolder(words, position);
+  if (program === 'git' && first === '-C' && (await entersSubfolder(['cd', second], position))) {
+    const folders = await Promise.all(position.folders.map((folder) => walk(folder, second)));
+    const safe = await harmlessForm(['git', ...words.slice(3)], { ...position, folders });
+    return safe && `(cd ${quoteForBash(second)} && ${safe})`;
+  }
 
   const found = readerOf(words);
   const operands = found && operandsOf(found.reader, found.args);
@@ -108,16 +112,6 @@ async function harmlessForm(words: string[], position: Position): Promise<string
   const fromTop = operands.some((word) => word.includes(':'));
   if (fromTop && !existsSync(join(position.folder, '.git'))) return undefined;
   return readingGit(found.name, found.args, position);
-}
-
-async function gitInSubfolder(
-  [, , path = '', ...rest]: string[],
-  position: Position,
-): Promise<string | undefined> {
-  if (!(await entersSubfolder(['cd', path], position))) return undefined;
-  const folders = await Promise.all(position.folders.map((folder) => walk(folder, path)));
-  const safe = await harmlessForm(['git', ...rest], { ...position, folders });
-  return safe && `(cd ${quoteForBash(path)} && ${safe})`;
 }
 
 /** `cd` takes `..` by the name of the folder where programs take it by its place, and `CDPATH` can lead anywhere. */

@@ -84,10 +84,8 @@ export class ChangeRecorder {
         CHANGE_AUTHORS.flatMap((by) => turn.authors.filter((entry) => entry[1] === by)),
       );
       const unseen = new Set(turn.unseen);
-      const uncovered = new Set([
-        ...turn.uncovered,
-        ...turn.unseen.filter((path) => this.#modifiedAt(path) === undefined),
-      ]);
+      const gone = turn.unseen.filter((path) => this.#modifiedAt(path) === undefined);
+      const uncovered = new Set([...turn.uncovered, ...gone]);
       const files: FileChange[] = [];
       for (const { path, status, lines } of await this.#snapshots.differences(turn.before, turn.latest)) {
         if (!isIn(unseen, path, status))
