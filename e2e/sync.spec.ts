@@ -87,6 +87,7 @@ test('memory reaches a second machine, where a conflict is settled and a forget 
       await machine.button('More').click();
       await machine.page.getByRole('menuitem', { name: 'Reset this project…' }).click();
       await machine.page.getByLabel('On which machines?').selectOption(reach);
+      await inspect(machine, `sync-reset-${reach}`, machine.page.getByRole('dialog'));
       await machine.button('Reset').click();
       await expect.poll(() => machine.factsText()).toBe('');
     };
