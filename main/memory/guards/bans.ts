@@ -1,8 +1,8 @@
 // The parts of a rule that say what not to do, and those that say what to do.
 
-/** "Never use os.path", "uv, not pip", "instead of npm", "不要用 pip". */
+/** "Never use os.path", "uv, not pip", "instead of npm", "nunca uses pip", "不要用 pip". */
 const BAN =
-  /\b(?:never|not|don['’]?t|cannot|can['’]t|\w+n['’]t|avoid|stop|no(?! ?[,.!-])(?: more| longer)?|instead of|rather than|over|ban|forbid)\b|不要|不能|不许|不用|不得|禁止|避免|别/i;
+  /\b(?:never|not|don['’]?t|cannot|can['’]t|\w+n['’]t|avoid|stop|no(?! ?[,.!-])(?: more| longer)?|instead of|rather than|over|ban|forbid|nunca|jamais|nie|niemals)\b|никогда|不要|不能|不许|不用|不得|禁止|避免|别/i;
 /** "pip is banned", "`os.path` must not be used". */
 const BAN_AFTER =
   /\b(?:(?:is|are) (?:banned|forbidden|off[- ]limits|read-only|not allowed)|(?:must|should) (?:not|never) be)\b/i;

@@ -24,6 +24,7 @@ const SPELLINGS: Record<string, Record<string, string>> = {
   'git push': { '-d': '--delete' },
   'docker compose': { '-v': '--volumes' },
   rm: { '-r': '--recursive', '-R': '--recursive', '-f': '--force' },
+  sed: { '-i': '--in-place' },
 };
 const SAME_PROGRAM = new Map([
   ['apt-get', 'apt'],
@@ -36,6 +37,8 @@ const WITHOUT_SUBCOMMANDS =
 const WITH_LONG_SINGLE_DASHES = /^(find|java|go|terraform|gcc|clang|xcodebuild|ffmpeg)$/;
 /** The word after one of these is a message or a path, and never an option or a subcommand. */
 const VALUED_IN_GIT = /^(-[a-z]*m|-[CcS]|--(message|title|body|grep|git-dir|work-tree))$/;
+/** A script that runs with or without `run`. Not so with bun, where `bun test` is not `bun run test`. */
+const RUN_IS_OPTIONAL = /^(?:npm (?:test|start)$|(?:pnpm|yarn) (?!(?:install|add|publish)$).)/;
 const TAKES_NO_VALUE = /^(-[qvygP]+|--(quiet|verbose|yes|silent|global|isolated|no-.*)|--.*=.*)$/s;
 
 interface Arguments {
@@ -75,7 +78,7 @@ export function mayRun(line: string): (command: string) => boolean {
     const meant = Object.hasOwn(table, next) ? table[next] : next;
     const spellings = [next, meant ?? '', ...Object.keys(table).filter((word) => table[word] === meant)];
     return (
-      !/^[a-z]+$/.test(next) ||
+      !/^(?!run$)[a-z]+$/.test(next) ||
       spellings.some((word) => (word.length > 2 ? text.includes(word) : words.has(word)))
     );
   };
@@ -91,15 +94,27 @@ export function runs([program, ...args]: string[], [wantedProgram, ...wantedArgs
 
   const [given, wanted] = [argumentsOf(family, args), argumentsOf(family, wantedArgs)];
   if (![...wanted.options].every((option) => given.options.has(option))) return false;
+  if (wanted.operands.at(-1)?.word !== 'run') {
+    for (const { operands } of [given, wanted]) {
+      const at = operands.findIndex(({ word }) => word === 'run');
+      if (at >= 0 && RUN_IS_OPTIONAL.test(`${family} ${operands[at + 1]?.word ?? ''}`))
+        operands.splice(at, 1);
+    }
+  }
   let next = 0;
   return wanted.operands.every((operand, place) => {
-    const at = given.operands.findIndex(({ word }, index) => index >= next && word === operand.word);
+    const at = given.operands.findIndex(({ word }, index) => index >= next && isNamed(word, operand.word));
     const isFirst = place === 0 || wanted.operands[place - 1]?.word === 'compose';
     const mustLead = isFirst && !operand.mayBeValue && isSubcommand(family, operand.word);
     const skipped = given.operands.slice(next, at);
     next = at + 1;
     return at >= 0 && (!mustLead || skipped.every(({ mayBeValue }) => mayBeValue));
   });
+}
+
+/** A file's bare name, such as `manage.py`, counts in any folder. */
+function isNamed(word: string, wanted: string): boolean {
+  return word === wanted || (/^[\w-]*\.\w+$/.test(wanted) && word.endsWith(`/${wanted}`));
 }
 
 export function isSubcommand(family: string, word: string): boolean {
@@ -135,7 +150,7 @@ export function argumentsOf(family: string, args: string[]): Arguments {
       const isCluster = /^-[a-zA-Z]{2,5}$/.test(word) && !WITH_LONG_SINGLE_DASHES.test(family);
       const parts = isCluster
         ? [...word.slice(1)].map((letter) => `-${letter}`)
-        : [word, word.replace(/=.*/s, '')];
+        : [word, word.replace(/[=.].*/s, '')];
       for (const part of parts) found.options.add(spelled(part));
     }
   }

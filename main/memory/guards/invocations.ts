@@ -10,6 +10,8 @@ interface Wrapper {
   operands?: number;
   /** It is a wrapper only with one of these subcommands. */
   through?: string;
+  /** The subcommand can be left out, as in `pnpm prisma generate`. */
+  isThroughOptional?: true;
 }
 
 const plain = (names: string, wrapper: Wrapper = {}): [string, Wrapper][] =>
@@ -17,13 +19,14 @@ const plain = (names: string, wrapper: Wrapper = {}): [string, Wrapper][] =>
 
 const WRAPPERS = new Map<string, Wrapper>([
   ...plain('command builtin nohup setsid busybox cross-env corepack caffeinate unbuffer coproc winpty'),
+  ...plain('arch wsl proxychains proxychains4'),
   ...plain('sudo doas', {
     valued: '-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir',
   }),
   ['env', { valued: '-u -C -P --unset --chdir' }],
   ['exec', { valued: '-a' }],
   ['time', { valued: '-f -o --format --output' }],
-  ['timeout', { valued: '-k -s --kill-after --signal', operands: 1 }],
+  ...plain('timeout gtimeout', { valued: '-k -s --kill-after --signal', operands: 1 }),
   ...plain('nice ionice watch', { valued: '-n -c --adjustment --class --interval' }),
   ['stdbuf', { valued: '-i -o -e' }],
   ['strace', { valued: '-o -e -s' }],
@@ -33,19 +36,32 @@ const WRAPPERS = new Map<string, Wrapper>([
   ...plain('xargs parallel', {
     valued: '-a -d -E -I -J -j -L -n -P -s --arg-file --delimiter --jobs --max-args --max-procs --max-chars',
   }),
-  ...plain('npx bunx pnpx uvx', { valued: '-p --package --python --from --with' }),
-  ...plain('npm pnpm yarn bun bundle pyenv rbenv asdf', {
-    through: 'exec dlx x',
-    valued: '--package --filter',
+  ...plain('npx bunx pnpx uvx', { valued: '-p -w --package --workspace --python --from --with' }),
+  ...plain('npm bundle pyenv rbenv asdf fnm', { through: 'exec x', valued: '-w --package --prefix --using' }),
+  ...plain('pnpm yarn bun', {
+    through: 'exec dlx x run',
+    isThroughOptional: true,
+    valued: '-C -F --cwd --dir --filter --package',
   }),
-  ...plain('uv poetry pipenv pdm hatch pipx conda mamba micromamba', {
+  ...plain('nvm direnv', { through: 'exec', operands: 1 }),
+  ...plain('uv poetry pipenv pdm hatch pipx rye pixi conda mamba micromamba coverage volta dotenv', {
     through: 'run',
-    valued: '-n -p -C --name --prefix --python --with --project --directory --extra --group',
+    valued:
+      '-e -n -p -C --name --prefix --python --project --directory --package --extra --group --env-file --with --with-requirements',
   }),
 ]);
+/** They set up an environment, and run what follows `--` in it. */
+const RUNS_AFTER_DASHES = /^(dotenvx?|mise|doppler|infisical|op|aws-vault)$/;
+/** After pnpm, yarn or bun: a subcommand that has a program's name, or the code of `bun -e`. */
+const NO_PROGRAM = /^(rm|ln|ls|env|patch|npm)$|\s/;
 const SHELL = /^(sh|bash|zsh|dash|ksh|ash|fish|su|pwsh|powershell|cmd)$/;
 const SCRIPT_OPTION = /^(-[a-z]*c[a-z]*|--?command|\/\/?[ck])$/i;
-const PYTHON = /^(?:python|pypy|py)[\d.]*$/;
+/** Also by a variable, as in `$PYTHON -m pip`. */
+const PYTHON = /^(?:python|pypy|py)[\d.]*$|^\$\{?\w*py/;
+const INTERPRETER = /^(sh|bash|zsh|source|\.|node|tsx|ruby|php)$/;
+/** With such a word, an interpreter is given code in place of a file, or only checks the syntax. */
+const RUNS_NO_FILE = /^(-[a-z]*[cn]|--check)$|[\s(]/;
+const LOOKED_UP = /^\$\((?:which|command -v) ([\w.-]+)\)$/;
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 /** To bash a backslash escapes the next letter, which would hide the program at the end of such a path. */
 const WINDOWS_PATH = /(?:\b[A-Za-z]:|\.\w*|\b\w+(?=\\Scripts\\))(?:\\[\w.-]+)+/g;
@@ -70,7 +86,9 @@ export async function invocationsOf(line: string, depth = 0): Promise<string[][]
 }
 
 function unquoted(word: string): string {
-  return word.replace(/^\$?(["'])(.*)\1$/s, (_, _quote, inside: string) => inside.replaceAll('\\"', '"'));
+  return word
+    .replace(/^\$?(["'])(.*)\1$/s, (_, _quote, inside: string) => inside.replaceAll('\\"', '"'))
+    .replace(LOOKED_UP, '$1');
 }
 
 type Command = Pick<SimpleCommand, 'words' | 'input' | 'isPipedInto'>;
@@ -90,15 +108,25 @@ function unwrapped(words: string[], depth: number): string[][] {
 function innerCommands([first, ...args]: string[]): string[][] {
   const program = programName(first);
   if (program === 'find') return executedByFind(args);
-  if (PYTHON.test(program)) return [moduleRunBy(args)];
+  if (PYTHON.test(program)) return [moduleRunBy(args) ?? fileRunBy(args)];
   if (program === 'docker-compose') return [['docker', 'compose', ...args]];
-  if (/^(sh|bash|zsh|source|\.)$/.test(program) && /^[^-]/.test(args[0] ?? '')) return [args];
+  if (program === 'yarn' && args[0] === 'workspace') return [['yarn', ...args.slice(2)]];
+  if (INTERPRETER.test(program)) return [fileRunBy(args)];
+  if (RUNS_AFTER_DASHES.test(program) && args.includes('--')) return [args.slice(args.indexOf('--') + 1)];
   const wrapper = WRAPPERS.get(program);
   // `command -v pip` only looks the program up.
   if (!wrapper || (program === 'command' && /^-p?[vV]/.test(args[0] ?? ''))) return [];
   const rest = afterOptions(args, wrapper);
   if (!wrapper.through) return [rest.slice(wrapper.operands)];
-  return wrapper.through.split(' ').includes(rest[0] ?? '') ? [afterOptions(rest.slice(1), wrapper)] : [];
+  if (wrapper.through.split(' ').includes(rest[0] ?? ''))
+    return [afterOptions(rest.slice(1), wrapper).slice(wrapper.operands)];
+  return wrapper.isThroughOptional && !NO_PROGRAM.test(rest[0] ?? '') ? [rest] : [];
+}
+
+/** `bash -x deploy.sh prod` runs `deploy.sh prod`. */
+function fileRunBy(args: string[]): string[] {
+  const rest = afterOptions(args, { valued: '-o -W -X --import --require' });
+  return args.slice(0, args.length - rest.length + 1).some((word) => RUNS_NO_FILE.test(word)) ? [] : rest;
 }
 
 function executedByFind(args: string[]): string[][] {
@@ -125,12 +153,12 @@ function afterOptions(args: string[], { valued = '' }: Wrapper): string[] {
 }
 
 /** `python -I -m pip install` runs `pip install`. After a script's name, `-m` is the script's own. */
-function moduleRunBy(args: string[]): string[] {
+function moduleRunBy(args: string[]): string[] | undefined {
   for (let at = 0; args[at]?.startsWith('-'); at += /^-[WX]$/.test(args[at] ?? '') ? 2 : 1) {
     const [option, attached] = /^-[BEIOSbqsuv]*m(.*)$/.exec(args[at] ?? '') ?? [];
     if (option) return [...(attached ? [attached] : []), ...args.slice(at + 1)];
   }
-  return [];
+  return undefined;
 }
 
 /** The text that a command takes for a command line of its own. */
@@ -142,7 +170,7 @@ function scriptOf([first = '', ...args]: string[], input: string | undefined): s
   if (/^[\w.-]+\s/.test(first)) return [first, ...args].join(' ');
   if (!SHELL.test(program)) return undefined;
   const option = args.findIndex((word) => SCRIPT_OPTION.test(word));
-  if (option < 0) return args.every((word) => word.startsWith('-')) || args[0] === '-s' ? input : undefined;
+  if (option < 0) return fileRunBy(args).length === 0 || args[0] === '-s' ? input : undefined;
   const rest = afterOptions(args.slice(option + 1), { valued: '-o' });
   return /^(cmd|pwsh|powershell)$/.test(program) ? rest.join(' ') : rest[0];
 }

@@ -22,6 +22,8 @@ test.for([
   ['Never edit files in migrations/', { files: 'migrations/**' }],
   ["Don't touch package-lock.json by hand", { files: 'package-lock.json' }],
   ['不要用 pip install，用 uv', { command: 'pip install' }],
+  ['nunca hagas git push, lo hago yo', { command: 'git push' }],
+  ['no sudo ever', { command: 'sudo' }],
 ])('"%s" calls for a guard', async ([rule, guard]) =>
   expect(await suggestGuard(rule, undefined, '/')).toEqual(guard),
 );
@@ -57,6 +59,8 @@ test.for([
   ['Always use pnpm', 'npm i left-pad', 'npm install'],
   ['no force pushing', 'git push -f origin topic', 'git push --force'],
   ['Never push to main', 'git add . && git push origin main', 'git push main'],
+  ["don't run yarn build", 'yarn build', 'yarn build'],
+  ['we use vitest, not jest', 'pnpm jest cart', 'jest'],
   ['never use sudo', 'sudo apt install jq', 'sudo'],
   ['Never rm -rf anything', 'rm -rf build', 'rm -rf'],
   ['Never use --no-verify', 'git commit --no-verify -m wip', 'git commit --no-verify'],

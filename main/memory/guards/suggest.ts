@@ -31,7 +31,7 @@ const ENDS_IN_USE =
   /(?:^|\b(?:us(?:e|ing)|import\w*|call\w*|leave|add\w*|write|commit|not|no|never|avoid|of|than|over)(?: (?:the|any|a))? |[用要写入] ?)`?$/i;
 /** After a command, "in this repo" leaves the ban whole. "To main" and "in production" do not. */
 const NARROWS_NOTHING =
-  /^(?:$|(?:here|for|or|at all|again|any\w*|directly|instead|yourself|without|unless|please|commands?|to (?:install|add|run|manage)|(?:in|on) (?:this|our|any|the (?:project|repo\w*)))\b)/i;
+  /^(?:$|(?:here|for|or|at all|ever|again|any\w*|directly|instead|yourself|without|unless|please|commands?|to (?:install|add|run|manage)|(?:in|on) (?:this|our|any|the (?:project|repo\w*)))\b)/i;
 /** Such a reason is about how things stand at this call: "wrong directory", "I already ran it". */
 const OF_THE_MOMENT = /\b(?:wrong|already|today|first|no need)\b|已经/i;
 
@@ -80,7 +80,9 @@ async function fromCall(call: GuardedCall, { banned, wanted }: Sides, folder: st
     return at < 0 ? [] : [{ files: `${folders.slice(0, at + 1).join('/')}/**` }];
   }
   const preferred = termsOf(wanted.join(' ').toLowerCase());
-  return (await invocationsOf(call.command)).reverse().flatMap(([program, ...args]) => {
+  const invocations = await invocationsOf(call.command);
+  const programs = invocations.filter(([name = ''], at) => !isPackageScript(name, invocations[at - 1]));
+  return programs.reverse().flatMap(([program, ...args]) => {
     const family = familyOf(program);
     // The module that it runs is listed as a program of its own.
     if (family === 'python' && args.includes('-m')) return [];
@@ -101,6 +103,13 @@ async function fromCall(call: GuardedCall, { banned, wanted }: Sides, folder: st
     const isBanned = details.some((word) => named || word.startsWith('-')) || (named && endsAt(terms, named));
     return isRivalled || isBanned ? { command: [...lead, ...details].join(' ') } : [];
   });
+}
+
+/** The `build` of `yarn build` could be a program, but a guard reads better with its runner. */
+function isPackageScript(name: string, [runner, ...args]: string[] = []): boolean {
+  const before = args.slice(0, args.indexOf(name) + 1);
+  const isRun = before.length > 0 && !before.some((word) => /^(exec|dlx|x)$/.test(word));
+  return isRun && /^(pnpm|yarn|bun)$/.test(familyOf(runner)) && !PROGRAMS.has(name);
 }
 
 function fromWords(ban: string): GuardRule[] {
