@@ -7,9 +7,10 @@ import { type Column, startTrial } from './trial.ts';
 
 const SEED = 'tacit';
 const CHAT_LENGTH = 20;
+const CHATS_IN_A_PROJECT = 100;
 
 const messageSchema = z.object({ user: z.string(), lasting: z.array(z.string()) });
-type Message = z.infer<typeof messageSchema>;
+type Message = z.infer<typeof messageSchema> & { chatId?: string };
 
 export async function readMessages(): Promise<Message[]> {
   const text = await readFile(new URL('../fixtures/messy-messages.json', import.meta.url), 'utf8');
@@ -31,18 +32,18 @@ export function sample(messages: Message[], size: number): Message[] {
     .map(({ message }) => message);
 }
 
-/** Each chat gets an empty project. A fact counts as found if it shares a key word with the labelled words. */
+/** Each list is an empty project. A fact counts as found if it shares a key word with the labelled words. */
 export async function scoreMessages(
-  chats: Message[][],
+  projects: Message[][],
   complete: Complete | undefined,
   log: (line: string) => void = () => {},
 ): Promise<Column> {
   const results: { lasts: boolean; fate: string; hasReceipt: boolean }[] = [];
-  for (const chat of chats) {
+  for (const messages of projects) {
     const trial = await startTrial(complete);
-    for (const { user, lasting } of chat) {
+    for (const { user, lasting, chatId } of messages) {
       const before = await trial.held();
-      const { suggested, failure, hasReceipt } = await trial.observe({ user, assistant: '' });
+      const { suggested, failure, hasReceipt } = await trial.observe({ user, assistant: '', chatId });
       const { memories, proposals } = await trial.held();
       const lasts = lasting.length > 0;
       const counts = ({ content }: { content: string }): boolean =>
@@ -93,15 +94,21 @@ function suggesting(wordsOf: (typed: string) => string[]): Complete {
   };
 }
 
+const groupsOf = (all: Message[], size: number): Message[][] =>
+  all.flatMap((_, row) => (row % size === 0 ? [all.slice(row, row + size)] : []));
+
 /** The rules were written with the even rows at hand, so the odd rows are the fairer measure of them. */
 export async function scoreWithoutModel(messages: Message[]): Promise<Record<string, Column>> {
   const alone = messages.map((message) => [message]);
   const labels = messages.flatMap(({ lasting }) => lasting);
   const byLabel = suggesting((typed) => labels.filter((words) => typed.includes(words)));
   const empty = messages.filter(({ lasting }) => lasting.length === 0);
-  const chats = empty.flatMap((_, row) =>
-    row % CHAT_LENGTH === 0 ? [empty.slice(row, row + CHAT_LENGTH)] : [],
-  );
+  const inShortChats = (all: Message[]): Message[][] =>
+    groupsOf(
+      all.map((message, row) => ({ ...message, chatId: `chat-${row}` })),
+      CHATS_IN_A_PROJECT,
+    );
+  const echo = suggesting((typed) => [typed]);
   return {
     'Rules, even rows': await scoreMessages(
       alone.filter((_, row) => row % 2 === 0),
@@ -115,9 +122,8 @@ export async function scoreWithoutModel(messages: Message[]): Promise<Record<str
       alone.filter(([one]) => one?.lasting.length),
       byLabel,
     ),
-    'Checks, given every empty message': await scoreMessages(
-      chats,
-      suggesting((typed) => [typed]),
-    ),
+    'The same, among all messages in short chats': await scoreMessages(inShortChats(messages), byLabel),
+    'Checks, given every empty message': await scoreMessages(groupsOf(empty, CHAT_LENGTH), echo),
+    'The same, in short chats': await scoreMessages(inShortChats(empty), echo),
   };
 }

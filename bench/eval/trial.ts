@@ -23,7 +23,7 @@ interface TurnResult {
 
 /** One empty project, with the product's own queue, prompt, parser and checks. */
 interface Trial {
-  observe(turn: Pick<Turn, 'user' | 'assistant' | 'previous'>): Promise<TurnResult>;
+  observe(turn: Pick<Turn, 'user' | 'assistant' | 'previous' | 'chatId'>): Promise<TurnResult>;
   held(): Promise<{ memories: readonly Memory[]; proposals: Proposal[] }>;
   /** Closes the project, and returns what it held. */
   end: Trial['held'];
@@ -72,12 +72,12 @@ export async function startTrial(
   });
 
   return {
-    async observe(turn) {
+    async observe({ chatId = 'trial', ...turn }) {
       last = { suggested: complete ? 0 : extractByRules(turn, collection.all()).length };
       const provider = complete && 'model';
-      await extraction.enqueue({ ...turn, provider, chatId: 'trial', startedAt: clock().toISOString() });
+      await extraction.enqueue({ ...turn, provider, chatId, startedAt: clock().toISOString() });
       await extraction.idle();
-      await extraction.discard('trial');
+      await extraction.discard(chatId);
       const { outcome, suggested } = last;
       if (outcome && outcome.state !== 'done')
         return { suggested, failure: outcome.reason, hasReceipt: true };

@@ -35,8 +35,6 @@ export interface ExtractionContext extends ExtractionOptions {
    * that was forgotten since. After a restart, a name that only it would vouch for waits for approval.
    */
   earlier: Map<string | undefined, string>;
-  /** By chat. See `holdBackFlood`. */
-  weakTurns: Map<string | undefined, number>;
 }
 
 export function openContext(options: ExtractionOptions): ExtractionContext {
@@ -48,6 +46,5 @@ export function openContext(options: ExtractionOptions): ExtractionContext {
     ownChatId: crypto.randomUUID(),
     forgotten: openForgetRecords({ project: collection, personal }, options.clock, options.forgetSecretFile),
     earlier: new Map(),
-    weakTurns: new Map(),
   };
 }

@@ -38,10 +38,14 @@ async function write(writer: Writer, change: CheckedChange, guard?: Guard): Prom
   return { action: action === 'delete' ? 'removed' : 'updated', ref: refOf(memory), key };
 }
 
-/** Drops the oldest past the limit. Those with `places` are exempt, since they would never be proposed again. */
+/**
+ * Drops the oldest past the limit, a flooding model's first. Those with `places` are exempt, since they would never
+ * be proposed again.
+ */
 async function makeRoom({ proposals }: ExtractionContext): Promise<void> {
   if ((await proposals.keys()).length <= MAX_PROPOSALS) return;
   const capped = (await proposals.all()).filter(([, { places }]) => !places);
+  capped.sort(([, a], [, b]) => Number(!!b.quiet) - Number(!!a.quiet));
   for (const [oldest] of capped.slice(0, -MAX_PROPOSALS)) await proposals.remove(oldest);
 }
 

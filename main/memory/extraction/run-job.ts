@@ -43,7 +43,6 @@ async function suggestFor(
   const related = await relatedTo(context, job);
   if (!ask) return extractByRules({ user: exchange.typed, previous: exchange.previous }, related);
   const suggestions = await ask(buildPrompt(exchange, related, new Date(startedAt)), related);
-  if (suggestions.length === 0) context.weakTurns.delete(job.chatId);
   // An update of a fact that the model made up can replace nothing, but what it says may be worth keeping.
   const isMadeUp = ({ action, id }: SuggestedChange): boolean =>
     action === 'update' && !seen.some((memory) => memory.id === id);
@@ -72,7 +71,7 @@ async function planFor(
   context.onRepeated?.(await saidAgain(context, job, repeated));
   // Doubtful changes must not crowd out those that rest on the user's words.
   const kept = plan.sort((a, b) => Number(!!a.doubt) - Number(!!b.doubt)).slice(0, MAX_CHANGES);
-  const changes = job.provider === undefined ? kept : holdBackFlood(kept, job.chatId, context.weakTurns);
+  const changes = await holdBackFlood(context, job, kept, suggestions.length === 0);
   return asksFirst ? changes.map(askedFirst) : changes;
 }
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { everythingIn } from '../../../platform/testing/folders.ts';
-import { add, openProject, replyOf, scriptedModel } from '../testing/project.ts';
+import { everythingIn, tempFolder } from '../../../platform/testing/folders.ts';
+import { MAX_PROPOSALS } from '../proposals.ts';
+import { add, openProject, replyOf, scriptedModel, update } from '../testing/project.ts';
 
 const CHORES = [
   'Center the logo',
@@ -27,14 +28,66 @@ test('a model that suggests every message stops getting lines in the chat, and n
   expect((await project.proposed()).sort()).toEqual(CHORES.slice(2).sort());
 });
 
-test('a model is trusted in another chat, and again once it has found nothing', async () => {
+test('after a short run, a model is trusted in another chat, and again once it has found nothing', async () => {
   const project = openProject();
-  await echo(project, CHORES);
+  await echo(project, CHORES.slice(0, 4));
   await echo(project, ['Prices in cents'], 'another');
   project.model.answer(replyOf());
   await project.say('Open the cart');
   await echo(project, ['Named exports only']);
   expect(await project.contents()).toEqual(expect.arrayContaining(['Prices in cents', 'Named exports only']));
+});
+
+const chores = (count: number) => Array.from({ length: count }, (_, n) => `Mueve el botón ${n + 10} arriba`);
+
+test('a flood is counted across chats and restarts, for that model only', async () => {
+  const root = tempFolder();
+  for (const chore of chores(8)) {
+    const project = openProject({ root });
+    await echo(project, [chore], chore);
+    await project.extraction.close(0);
+  }
+  const project = openProject({ root, model: scriptedModel(replyOf(add('Prices in cents'))) });
+  expect(await project.contents()).toEqual(chores(6));
+  expect(await project.proposed()).toHaveLength(2);
+
+  project.settings.providers.push('larger');
+  await project.say('Prices in cents', { provider: 'larger' });
+  expect(await project.contents()).toContain('Prices in cents');
+});
+
+test('one empty reply does not end a long flood', async () => {
+  const project = openProject();
+  await echo(project, chores(8));
+  project.model.answer(replyOf());
+  await project.say('Open the cart');
+  await echo(project, ['Center the logo']);
+  expect(await project.contents()).toEqual(chores(3));
+});
+
+test('a flooding model overwrites a fact only when the user says that it has changed', async () => {
+  const project = openProject();
+  const fact = await project.remember('The dev port is 4100');
+  await echo(project, chores(3));
+  for (const message of ['print the dev port on start', 'we moved the dev port to 4200']) {
+    expect(await project.contents()).toContain(fact.content);
+    project.model.answer(replyOf(update(fact, message)));
+    await project.say(message);
+  }
+  expect(await project.contents()).toEqual([...chores(3), 'we moved the dev port to 4200']);
+});
+
+test('a flood pushes no earlier proposal out of Review', async () => {
+  const project = openProject({ model: scriptedModel(replyOf(add('Maybe we drop IE11'))) });
+  await project.say('Maybe we drop IE11');
+  await echo(project, CHORES.slice(0, 2));
+  for (const left = chores(MAX_PROPOSALS); left.length > 0; ) {
+    const five = left.splice(0, 5);
+    project.model.answer(replyOf(...five.map((chore) => add(chore))));
+    await project.say(five.join('. '));
+  }
+  expect(await project.proposed()).toHaveLength(MAX_PROPOSALS);
+  expect(await project.proposed()).toContain('Maybe we drop IE11');
 });
 
 test('a user who states one fact after another has them all saved', async () => {
