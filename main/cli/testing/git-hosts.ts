@@ -7,17 +7,12 @@ import { basename, dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
+export { closedPort } from '../../platform/testing/ports.ts';
+
 async function listen(server: Server): Promise<number> {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
   return (server.address() as AddressInfo).port;
-}
-
-export async function closedPort(): Promise<number> {
-  const server = createServer();
-  const port = await listen(server);
-  await once(server.close(), 'close');
-  return port;
 }
 
 /** `git daemon` cannot be asked for a free port, so it is handed each connection, as inetd would. */
