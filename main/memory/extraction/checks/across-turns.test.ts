@@ -23,7 +23,7 @@ test('a model that suggests every message stops getting lines in the chat, and n
   const project = openProject();
   await echo(project, [...CHORES, 'Never force-push']);
   const lines = project.reports.map((report) => (report.state === 'done' ? report.changes.length : -1));
-  expect(lines).toEqual([1, 1, 1, 0, 0, 0, 1]);
+  expect(lines).toEqual([1, 1, 1, 1, 0, 0, 1]);
   expect(await project.contents()).toEqual(['Bump lodash', 'Center the logo', 'Never force-push']);
   expect((await project.proposed()).sort()).toEqual(CHORES.slice(2).sort());
 });
@@ -54,6 +54,20 @@ test('a flood is counted across chats and restarts, for that model only', async 
   project.settings.providers.push('larger');
   await project.say('Prices in cents', { provider: 'larger' });
   expect(await project.contents()).toContain('Prices in cents');
+});
+
+test('a model that mostly finds nothing is trusted through a run of facts that no pattern knows', async () => {
+  const project = openProject();
+  for (const chore of CHORES) {
+    project.model.answer(replyOf());
+    await project.say(chore);
+  }
+  const facts = Array.from(
+    { length: 12 },
+    (_, n) => `El servicio ${n + 10} escucha en el puerto 80${n + 10}`,
+  );
+  await echo(project, facts);
+  expect(await project.contents()).toEqual(facts);
 });
 
 test('one empty reply does not end a long flood', async () => {

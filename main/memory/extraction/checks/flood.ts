@@ -11,6 +11,9 @@ import { extractByRules } from '../rules/index.ts';
 
 /** About one message in twenty-five holds something lasting, so a good model seldom gets this far. */
 const MAX_WEAK_TURNS = { inOneChat: 3, inAll: 6 };
+/** A model that can find nothing has judgement, so each such turn makes up for this many weak ones. */
+const CREDIT_FOR_FINDING_NOTHING = 2;
+const TURNS_KEPT = 20;
 const FLOOD =
   'The model suggests something for nearly every message. A larger one, or the on-device rules, would do better.';
 const RULE = pattern`^${OPENERS}(?:always|never|${FROM_NOW_ON})`;
@@ -27,16 +30,21 @@ const isLikely = ({ content, quote = '', target }: CheckedChange): boolean =>
   (soundsLasting(quote) && !isDoubtful(quote)) ||
   (STATEMENT.test(content) && !isDoubtful(content));
 
-/** The chat of each recent turn from which this model suggested nothing convincing, oldest first. */
-async function weakTurnsOf({ collection }: ExtractionContext, file: string): Promise<string[]> {
-  const bytes = await collection.state.read(file);
-  return parseJsonAs(new TextDecoder().decode(bytes), z.array(z.string())) ?? [];
+/** A model's telling turns, oldest first: the chat of one with nothing convincing, or null where it found nothing. */
+const turnsSchema = z.array(z.string().nullable());
+
+/** How far the weak turns are past the nearer limit, and negative below both. */
+function excessOf(turns: z.infer<typeof turnsSchema>, chatId: string): number {
+  const count = (id: string | null): number => turns.filter((turn) => turn === id).length;
+  const inThisChat = count(chatId) - MAX_WEAK_TURNS.inOneChat;
+  const inAll = turns.length - count(null) - MAX_WEAK_TURNS.inAll;
+  return Math.max(inThisChat, inAll) - count(null) * CREDIT_FOR_FINDING_NOTHING;
 }
 
 /**
  * Keeps a model that suggests something for every message from filling the chat and the memory. From a limit on,
- * only a plain rule or fact is saved. The rest waits in Review, and gets no line in the chat. The count is on disk,
- * since `tacit ask` and the hooks start a process for every turn. Call it under the lock.
+ * only a plain rule or fact is saved. The rest waits in Review: the chat says so at the limit, and is silent past it.
+ * The count is on disk, since `tacit ask` and the hooks start a process for every turn. Call it under the lock.
  */
 export async function holdBackFlood(
   context: ExtractionContext,
@@ -45,18 +53,18 @@ export async function holdBackFlood(
   foundNothing: boolean,
 ): Promise<CheckedChange[]> {
   if (provider === undefined) return changes;
+  const { state } = context.collection;
   const file = `weak-turns/${checksum(provider)}.json`;
-  const turns = await weakTurnsOf(context, file);
-  const keep = (kept: string[]): Promise<void> =>
-    context.collection.state.writeCache(file, JSON.stringify(kept.slice(-2 * MAX_WEAK_TURNS.inAll)));
-  // Halved and not cleared, because even the weakest model finds nothing now and then.
-  if (foundNothing && turns.length > 0) await keep(turns.slice(Math.ceil(turns.length / 2)));
+  const turns = parseJsonAs(new TextDecoder().decode(await state.read(file)), turnsSchema) ?? [];
   const convinces = changes.some((one) => !one.doubt && (isSure(one) || isLikely(one)));
-  if (changes.length > 0 && !convinces) await keep([...turns, chatId]);
+  if (foundNothing || (changes.length > 0 && !convinces)) {
+    const recent = [...turns, foundNothing ? null : chatId].slice(-TURNS_KEPT);
+    await state.writeCache(file, JSON.stringify(recent));
+  }
 
-  const inThisChat = turns.filter((id) => id === chatId).length;
-  if (inThisChat < MAX_WEAK_TURNS.inOneChat && turns.length < MAX_WEAK_TURNS.inAll) return changes;
+  const excess = excessOf(turns, chatId);
+  if (excess < 0) return changes;
   return changes.map((one) =>
-    !one.doubt && isSure(one) ? one : { ...one, doubt: one.doubt ?? FLOOD, quiet: true },
+    !one.doubt && isSure(one) ? one : { ...one, doubt: one.doubt ?? FLOOD, quiet: excess > 0 },
   );
 }
