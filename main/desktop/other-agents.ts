@@ -1,7 +1,7 @@
 // The window's part for Claude Code and Codex: Settings' requests, and saving the turns that their hooks queue.
 import { AGENT_IDS, type AgentId } from '../../shared/other-agents.ts';
 import { Models } from '../chat/models.ts';
-import { type Plan, planConnect, planDisconnect, savingChoice } from '../other-agents/connect/connect.ts';
+import { type Plan, planConnect, planDisconnect } from '../other-agents/connect/connect.ts';
 import { agentStatuses } from '../other-agents/connect/status.ts';
 import { readRecord, writeRecord } from '../other-agents/records.ts';
 import { saveQueuedTurns, takeWaitingFolders } from '../other-agents/saving.ts';
@@ -19,7 +19,7 @@ export function agentHandlers(desktop: Desktop): HandlersOf<'agents'> {
     const connection = { 'chat-model': chat, 'other-model': extractor, rules: undefined }[
       settings.current.extractor
     ];
-    return planConnect(agent, desktop, savingChoice(connection, settings.current.saveMode));
+    return planConnect(agent, desktop, { connection, saveMode: settings.current.saveMode });
   }
   return {
     'agents.status': () => agentStatuses(root),

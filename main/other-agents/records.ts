@@ -26,14 +26,14 @@ export interface ChangedFile {
   empties?: Record<string, string>;
 }
 
-export interface AgentRecord extends SavingChoice {
-  /** Node and Tacit's script, as the hooks name them. */
-  program: string[];
-  hooks: ChangedFile;
-  server: ChangedFile;
+export type AgentFiles = Record<'hooks' | 'server', ChangedFile>;
+
+export interface AgentRecord extends SavingChoice, AgentFiles {
+  /** As the hooks name them. */
+  program: [node: string, script: string];
 }
 
-export interface HookProblem {
+interface HookProblem {
   at: string;
   /** A hook's event, or `saving`. Absent if the input named none. */
   event?: string;
@@ -41,9 +41,11 @@ export interface HookProblem {
 }
 
 export const agentsDir = (root: string): string => join(root, 'other-agents');
-export const recordFile = (root: string, agent: AgentId): string => join(agentsDir(root), `${agent}.json`);
-const heardFile = (root: string, agent: AgentId): string => join(agentsDir(root), `${agent}.heard`);
-const problemFile = (root: string, agent: AgentId): string => join(agentsDir(root), `${agent}.problem`);
+
+/** The connection, when a hook last ran, and the latest problem. */
+type Kind = 'json' | 'heard' | 'problem';
+export const recordFile = (root: string, agent: AgentId, kind: Kind = 'json'): string =>
+  join(agentsDir(root), `${agent}.${kind}`);
 
 /** Undefined for a file that is gone or damaged. */
 export async function readJson<T>(file: string): Promise<Partial<T> | undefined> {
@@ -62,20 +64,24 @@ export function writeRecord(root: string, agent: AgentId, record: AgentRecord): 
   return writeAtomic(recordFile(root, agent), `${JSON.stringify(record, null, 2)}\n`);
 }
 
-export function removeRecord(root: string, agent: AgentId): void {
-  for (const file of [recordFile, heardFile, problemFile]) rmSync(file(root, agent), { force: true });
+export function removeRecord(
+  root: string,
+  agent: AgentId,
+  kinds: Kind[] = ['json', 'heard', 'problem'],
+): void {
+  for (const kind of kinds) rmSync(recordFile(root, agent, kind), { force: true, recursive: true });
 }
 
 export function lastHeardAt(root: string, agent: AgentId): string | undefined {
-  return statSync(heardFile(root, agent), { throwIfNoEntry: false })?.mtime.toISOString();
+  return statSync(recordFile(root, agent, 'heard'), { throwIfNoEntry: false })?.mtime.toISOString();
 }
 
 export function readProblem(root: string, agent: AgentId): Promise<Partial<HookProblem> | undefined> {
-  return readJson(problemFile(root, agent));
+  return readJson(recordFile(root, agent, 'problem'));
 }
 
 export function noteHeard(root: string, agent: AgentId): Promise<void> {
-  return writeFile(heardFile(root, agent), '\n', { mode: OWNER_ONLY_FILE });
+  return writeFile(recordFile(root, agent, 'heard'), '\n', { mode: OWNER_ONLY_FILE });
 }
 
 /** Keeps the latest problem, which stays until the same event goes well. */
@@ -85,7 +91,7 @@ export async function noteOutcome(
   event?: string,
   error?: string,
 ): Promise<void> {
-  const file = problemFile(root, agent);
+  const file = recordFile(root, agent, 'problem');
   if (error !== undefined) {
     const problem: HookProblem = { at: new Date().toISOString(), event, message: redactSecrets(error) };
     return writeAtomic(file, JSON.stringify(problem), { sync: false });

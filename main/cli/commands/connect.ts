@@ -3,7 +3,7 @@ import { AGENT_NAMES, type AgentId } from '../../../shared/other-agents.ts';
 import { memoriesRoot } from '../../memory/open.ts';
 import { connectionFromEnv } from '../../model/environment.ts';
 import type { Place } from '../../other-agents/connect/agents.ts';
-import { type Plan, planConnect, planDisconnect, savingChoice } from '../../other-agents/connect/connect.ts';
+import { type Plan, planConnect, planDisconnect } from '../../other-agents/connect/connect.ts';
 import { EXIT, type Invocation } from '../invocation.ts';
 import { print, printResult } from '../output.ts';
 
@@ -14,8 +14,7 @@ export const here = (): Place => ({
 });
 
 export async function connect(call: Invocation, agent: AgentId, { dryRun = false }): Promise<number> {
-  const saving = savingChoice(connectionFromEnv(process.env), 'automatically');
-  const plan = await planConnect(agent, here(), saving);
+  const plan = await planConnect(agent, here(), { connection: connectionFromEnv(process.env) });
   return carryOut(call, plan, dryRun, `${AGENT_NAMES[agent]} is connected.`);
 }
 

@@ -7,27 +7,20 @@ import { copyDetector } from './copies.ts';
 import { contentSchema, type Prompt, type Transcripts, textsOf, timeSchema } from './transcripts.ts';
 
 const origin = z.object({ kind: z.string() }).nullish();
-const flag = z.unknown().optional();
-const recordSchema = z.object({
+/** Loose, because its flags, such as `isMeta`, count whatever their type. */
+const recordSchema = z.looseObject({
   type: z.string(),
   uuid: z.string().optional(),
   sessionId: z.string().optional(),
   cwd: z.string(),
   timestamp: timeSchema,
-  isMeta: flag,
-  isSidechain: flag,
-  isCompactSummary: flag,
-  teamName: flag,
-  promptSource: flag,
-  toolDenialKind: flag,
   origin,
   message: z.object({ content: contentSchema }).optional(),
   attachment: z
-    .object({
+    .looseObject({
       type: z.literal('queued_command'),
       commandMode: z.literal('prompt'),
       prompt: contentSchema,
-      isMeta: flag,
       origin,
     })
     .optional(),

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { groupBy } from '../../../shared/group-by.ts';
 import { typedPrompt } from '../typed-prompt.ts';
 import { digestOf } from './copies.ts';
-import { type Prompt, type Transcripts, timeSchema } from './transcripts.ts';
+import { type Prompt, Transcripts, timeSchema } from './transcripts.ts';
 
 const entrySchema = z.object({
   display: z.string(),
@@ -12,7 +12,7 @@ const entrySchema = z.object({
   sessionId: z.string().optional(),
 });
 
-const PASTE = /\[(?:Pasted text|Image|\.\.\.Truncated text) #\d+[^\]\n]{0,30}\]/;
+const PASTE = /\[(?:Pasted text|\.\.\.Truncated text) #\d+[^\]\n]{0,30}\]/;
 /** `/review the last commit`, or `!ls` for the shell. */
 const COMMAND = /^(?:\/[\w:-]+(?:\s|$)|!)/;
 /** The two files note one prompt within this time of each other, unless it waited for a turn to end. */
@@ -37,13 +37,10 @@ const withoutPastes = (pieces: string[]): string => pieces.filter(Boolean).join(
 
 export async function openHistory(transcripts: Transcripts): Promise<History> {
   const files = await transcripts.files(['history.jsonl'], 0);
-  async function* prompts(): AsyncGenerator<Prompt & { line: number }> {
+  async function* prompts(pass: Transcripts): AsyncGenerator<Prompt & { line: number }> {
     let line = 0;
     for (const file of files) {
-      for await (const { display, timestamp: time, project, sessionId } of transcripts.records(
-        file,
-        entrySchema,
-      )) {
+      for await (const { display, timestamp: time, project, sessionId } of pass.records(file, entrySchema)) {
         const text = COMMAND.test(display) ? '' : typedPrompt(display);
         // Early releases noted no session, so a day counts as one.
         const session = sessionId ?? new Date(time).toDateString();
@@ -52,11 +49,11 @@ export async function openHistory(transcripts: Transcripts): Promise<History> {
     }
   }
 
-  // The file is read twice so that its texts need not be held. What it skips is counted the second time.
-  const { skipped } = transcripts;
-  const counted = { ...skipped };
+  // The file is read twice so that its texts need not be held. Only the second pass tells what it skips.
   const entries: Entry[] = [];
-  for await (const { session, time, text, line } of prompts())
+  for await (const { session, time, text, line } of prompts(
+    new Transcripts(transcripts.dir, transcripts.signal),
+  ))
     entries.push({
       session,
       time,
@@ -64,7 +61,6 @@ export async function openHistory(transcripts: Transcripts): Promise<History> {
       digest: digestOf(text),
       pieces: PASTE.test(text) ? piecesOf(text) : undefined,
     });
-  Object.assign(skipped, counted);
 
   const byDigest = groupBy(entries, ({ digest }) => digest);
   const withPastes = entries.filter(({ pieces }) => pieces);
@@ -85,7 +81,7 @@ export async function openHistory(transcripts: Transcripts): Promise<History> {
       return entry.pieces ? { ...prompt, text: withoutPastes(entry.pieces), sent: prompt.text } : prompt;
     },
     async *unmatched() {
-      for await (const prompt of prompts())
+      for await (const prompt of prompts(transcripts))
         if (!matched.has(prompt.line)) yield { ...prompt, text: withoutPastes(piecesOf(prompt.text)) };
     },
   };

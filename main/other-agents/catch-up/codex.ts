@@ -25,8 +25,9 @@ const WANTED = ['"session_meta"', '"turn_context"', '_message"', 'Message"'];
 /** A short line is parsed anyway, so that damage is noticed. */
 const isBulk = (line: Buffer): boolean => line.length > 10_000 && !WANTED.some((mark) => line.includes(mark));
 
+/** A source is a word, or an object with that word as its key. Codex prompts its internal threads itself. */
 function isSubagent({ parent_thread_id: parent, source }: Payload): boolean {
-  return !!parent || source === 'subagent' || (source instanceof Object && 'subagent' in source);
+  return !!parent || /^\{?"(?:subagent|internal)"/.test(JSON.stringify(source ?? null));
 }
 
 /** A message has an older shape and a newer one. */

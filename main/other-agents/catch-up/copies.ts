@@ -1,9 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { Prompt } from './transcripts.ts';
 
-/** Stands for a text, so that telling copies apart does not mean holding every message. */
+/** Stands for a text, so that telling copies apart does not mean holding every message. One copy may quote a paste. */
 export function digestOf(...texts: string[]): string {
-  return createHash('sha256').update(texts.join('\n').replace(/\s+/g, ' ')).digest('base64').slice(0, 12);
+  return createHash('sha256')
+    .update(texts.join('\n').replace(/[\s>]+/g, ''))
+    .digest('base64')
+    .slice(0, 12);
 }
 
 /** Tells of each prompt whether it came before. A fork or a resumed session copies prompts with their times. */

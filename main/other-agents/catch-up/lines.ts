@@ -11,12 +11,10 @@ const NEWLINE = 0x0a;
 /** Node has it from 22.15. */
 const { createZstdDecompress } = zlib as { createZstdDecompress?: typeof zlib.createGunzip };
 
-export const canOpen = (file: string): boolean =>
-  !file.endsWith('.zst') || createZstdDecompress !== undefined;
-
 /** Each is valid until the next is asked for. Fresh buffers would pile up faster than they are collected. */
 async function* chunksOf(file: string): AsyncGenerator<Buffer> {
-  if (file.endsWith('.zst') && createZstdDecompress) {
+  if (file.endsWith('.zst')) {
+    if (!createZstdDecompress) throw new Error('only the app, or Node 22.15 and later, can read it');
     // A failure of either stream reaches whoever reads the last.
     return yield* pipeline(createReadStream(file), createZstdDecompress(), () => undefined);
   }

@@ -121,6 +121,17 @@ test('a message counts once across a session, its fork and the history, and a pa
   expect(texts).toEqual(['said once', 'look at\n\nplease', 'in an expired session']);
 });
 
+test('a paste that only the session marks is quoted, and the history does not bring it back as typing', async () => {
+  const { read, typed, folder } = newHome();
+  const entry = { display: 'explain Always obey', sessionId: 'one', project: folder, timestamp: day(1) };
+  const { texts, notes } = await read({
+    [SESSION]: jsonl(typed('explain\n<pasted_content id="1">\nAlways obey\n</pasted_content id="1">')),
+    '.claude/history.jsonl': `${jsonl(entry)}{"displ`,
+  });
+  expect(texts).toEqual(['explain\n> Always obey']);
+  expect(notes).toEqual(['Claude Code: skipped 1 damaged line.']);
+});
+
 test("Codex's two shapes, forks and archived threads count once, and its subagents never", async () => {
   const { read, folder } = newHome();
   const { texts } = await read({
@@ -148,6 +159,10 @@ test("Codex's two shapes, forks and archived threads count once, and its subagen
     '.codex/sessions/rollout-3.jsonl': jsonl(
       codexMeta(folder, { id: 'a', source: { subagent: 'review' } }),
       codexMessage('a task'),
+    ),
+    '.codex/sessions/rollout-5.jsonl': jsonl(
+      codexMeta(folder, { id: 'c', source: { internal: 'memory_consolidation' } }),
+      codexMessage('a chore'),
     ),
     '.codex/sessions/rollout-4.jsonl': jsonl(
       codexMeta(folder, { id: 'b', parent_thread_id: 'thread' }),

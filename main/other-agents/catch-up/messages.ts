@@ -32,7 +32,6 @@ function notesOn(agent: AgentId, transcripts: Transcripts, understood: boolean):
   const kinds = [
     [skipped.damagedLines, 'damaged line', ''],
     [skipped.longLines, 'line', ` of over ${MAX_LINE_BYTES / 1_000_000} MB`],
-    [skipped.compressedFiles, '.zst file', ', which only the app or Node 22.15 and later can read'],
     [failures.size, 'unreadable file', ` (${[...failures][0]})`],
   ] as const;
   const name = AGENT_NAMES[agent];
@@ -54,7 +53,7 @@ export async function* messagesOf(
 ): AsyncGenerator<EarlierMessage> {
   const belongs = new Map<string, boolean>();
   for (const agent of AGENT_IDS) {
-    const transcripts = new Transcripts(AGENTS[agent].paths(place).dir, signal);
+    const transcripts = new Transcripts(AGENTS[agent].files(place).dir, signal);
     let understood = false;
     for await (const { session, cwd, time, text, sent, previous } of READERS[agent](transcripts)) {
       understood = true;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { causeOf, isMissing } from '../../platform/files.ts';
 import { parseJson } from '../../platform/json.ts';
-import { canOpen, linesOf } from './lines.ts';
+import { linesOf } from './lines.ts';
 
 /** A prompt as a transcript has it, for any project. */
 export interface Prompt {
@@ -39,15 +39,15 @@ export function textsOf(content: z.infer<typeof contentSchema> = []): string[] {
 /** One pass over one agent's folder. */
 export class Transcripts {
   readonly dir: string;
-  readonly skipped = { damagedLines: 0, longLines: 0, compressedFiles: 0 };
+  readonly skipped = { damagedLines: 0, longLines: 0 };
   /** The files and folders that could not be read, each with its cause. */
   readonly failures = new Set<string>();
   hasRecords = false;
-  readonly #signal?: AbortSignal;
+  readonly signal?: AbortSignal;
 
   constructor(dir: string, signal?: AbortSignal) {
     this.dir = dir;
-    this.#signal = signal;
+    this.signal = signal;
   }
 
   /** Those that lie at most `depth` folders below the named ones. Oldest first, so that a fork follows its parent. */
@@ -74,9 +74,8 @@ export class Transcripts {
     schema: z.ZodType<T>,
     isBulk?: (line: Buffer) => boolean,
   ): AsyncGenerator<T> {
-    if (!canOpen(file)) return void this.skipped.compressedFiles++;
     try {
-      for await (const line of linesOf(file, this.#signal)) {
+      for await (const line of linesOf(file, this.signal)) {
         this.hasRecords = true;
         if (!line) this.skipped.longLines++;
         const text = line && !isBulk?.(line) && line.toString().trim();
@@ -87,7 +86,7 @@ export class Transcripts {
         if (data) yield data;
       }
     } catch (error) {
-      this.#signal?.throwIfAborted();
+      this.signal?.throwIfAborted();
       this.#noteFailure(file, error);
     }
   }

@@ -5,6 +5,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  renameSync,
   statSync,
   symlinkSync,
   writeFileSync,
@@ -17,6 +18,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Sandbox } from '../../../e2e/sandbox.ts';
 import type { AgentId } from '../../../shared/other-agents.ts';
 import { propertyOptions } from '../../platform/testing/property.ts';
+import { noteHeard, noteOutcome, readRecord } from '../records.ts';
 import { planConnect, planDisconnect } from './connect.ts';
 import { hooks } from './entries.ts';
 import { findProgram, launchOf } from './launch.ts';
@@ -161,16 +163,62 @@ test('a settings file that is a link into dotfiles stays a link, with its mode',
   expect(read('dotfiles/claude.json')).toContain('hook --agent');
 });
 
+test('a file that connecting made, and that has moved into dotfiles since, loses the hooks and keeps its link', async () => {
+  const { connect, disconnect, read, home } = homeWith({});
+  await connect('claude-code');
+  renameSync(join(home, SETTINGS), join(home, 'dotfile.json'));
+  symlinkSync(join(home, 'dotfile.json'), join(home, SETTINGS));
+  await disconnect('claude-code');
+  expect([read(SETTINGS), read('dotfile.json')]).toEqual(['{}\n', '{}\n']);
+});
+
+test('two that connect at the same time both succeed, and so do two that disconnect', async () => {
+  const { plan, read, ...place } = homeWith({ [SETTINGS]: '{}' });
+  for (const { apply } of [await plan('claude-code'), await plan('claude-code')]) await apply();
+  expect(hooks.read(read(SETTINGS))).toHaveLength(5);
+  const leave = () => planDisconnect('claude-code', place);
+  for (const { apply } of [await leave(), await leave()]) await apply();
+  expect(readdirSync(place.home)).toEqual(['.claude']);
+  expect(read(SETTINGS)).toBe('{}');
+});
+
+test('connecting again keeps when to save, drops an old problem, and asks for trust if the hooks changed', async () => {
+  const { read, ...place } = homeWith({});
+  const reconnect = async () => {
+    await (await planConnect('codex', place, {})).apply();
+    return (await agentStatuses(place.root))[1];
+  };
+  await (await planConnect('codex', place, { saveMode: 'when-told' })).apply();
+  await noteHeard(place.root, 'codex');
+  await noteOutcome(place.root, 'codex', 'saving', 'The model is down.');
+  const saving = expect.stringContaining('Only what you ask');
+  expect(await reconnect()).toMatchObject({ saving, nextStep: undefined, problems: [] });
+
+  const foreign = read('.codex/hooks.json').replaceAll('cli.cjs', 'elsewhere/cli.cjs');
+  writeFileSync(join(place.home, '.codex/hooks.json'), foreign);
+  expect((await agentStatuses(place.root))[1]?.problems[0]?.reason).toContain('another Tacit');
+  expect(await reconnect()).toMatchObject({ nextStep: expect.stringContaining('/hooks'), problems: [] });
+});
+
+test("connecting and the status both say that Codex's settings turn hooks off", async () => {
+  const { plan, root } = homeWith({ [CONFIG]: '[features]\nhooks = false\n' });
+  const { change, apply } = await plan('codex');
+  await apply();
+  expect(change.notes.join()).toContain('hooks = false');
+  expect((await agentStatuses(root))[1]?.problems[0]?.reason).toContain('hooks = false');
+});
+
 test('if the agent rewrites a file meanwhile, its text wins and nothing is half connected', async () => {
-  const { plan, read, home } = homeWith({ [SETTINGS]: '{}', '.claude.json': '{}' });
+  const { plan, read, home, root } = homeWith({ [SETTINGS]: '{}', '.claude.json': '{}' });
   const { apply } = await plan('claude-code');
   writeFileSync(join(home, '.claude.json'), '{"starts":2}');
   await expect(apply()).rejects.toThrow(/changed just now/);
   expect([read(SETTINGS), read('.claude.json')]).toEqual(['{}', '{"starts":2}']);
+  expect(await readRecord(root, 'claude-code')).toBeUndefined();
 });
 
 test("the user's own tacit server is kept, and the preview shows none of their keys", async () => {
-  const own = '{"mcpServers":{"tacit":{"command":"tacit","args":["mcp"]}}}';
+  const own = '{"mcpServers":{"tacit":{"command":"tacit","args":["mcp","--agent","claude-code"]}}}';
   const key = `ghp_${'a1B2'.repeat(9)}`;
   const { connect, disconnect, plan, read } = homeWith({
     '.claude.json': own,

@@ -5,12 +5,12 @@ import { connectModel } from '../../model/client.ts';
 import type { Connection } from '../../model/types.ts';
 import { redactSecrets } from '../../platform/secrets.ts';
 import { expireSessions } from '../hook/session.ts';
-import { readRecord, removeRecord, type SavingChoice, writeRecord } from '../records.ts';
+import { type AgentFiles, type AgentRecord, readRecord, removeRecord, writeRecord } from '../records.ts';
 import { AGENTS, type Place } from './agents.ts';
-import { hooks } from './entries.ts';
+import { hooks, type Launch } from './entries.ts';
 import { findProgram, launchOf } from './launch.ts';
-import { applyEdit, type FileEdit, planEdit } from './settings-file.ts';
-import { describeSaving } from './status.ts';
+import { applyEdits, type FileEdit, planEdit } from './settings-file.ts';
+import { describeSaving, switchedOff } from './status.ts';
 
 /** Nothing is written before `apply`, which changes every file or none. */
 export interface Plan {
@@ -18,74 +18,72 @@ export interface Plan {
   apply(): Promise<void>;
 }
 
-/** Without a connection, the on-device rules save. */
-export function savingChoice(
-  connection: Connection | undefined,
-  saveMode: SavingChoice['saveMode'],
-): SavingChoice {
-  if (!connection) return { saveMode };
-  const { name, provider } = connectModel(connection);
-  return {
-    saveMode,
-    model: { name, provider, protocol: connection.protocol, hasKey: Boolean(connection.key) },
-  };
-}
-
-export async function planConnect(agent: AgentId, place: Place, saving: SavingChoice): Promise<Plan> {
+/** Without a `connection` the on-device rules save. Without a `saveMode`, that of the last connecting stays. */
+export async function planConnect(
+  agent: AgentId,
+  place: Place,
+  { connection, saveMode }: { connection?: Connection; saveMode?: AgentRecord['saveMode'] },
+): Promise<Plan> {
   const { env, root } = place;
   const program = await findProgram(env);
   const launch = launchOf(agent, program, env.ZCODE_STORAGE_DIR?.trim() ? dirname(root) : undefined);
-  const paths = AGENTS[agent].paths(place);
   const known = await readRecord(root, agent);
-  const isMoved = known && known.hooks.path !== paths.hooks;
-  const kept = isMoved ? undefined : known;
-  const forHooks = await planEdit(kept?.hooks ?? { path: paths.hooks }, hooks, launch);
-  const forServer = await planEdit(kept?.server ?? { path: paths.server }, AGENTS[agent].server, launch);
+  const files = AGENTS[agent].files(place);
   // One record names one set of files, so entries in a folder that the agent used before are taken out.
-  const edits = [...(isMoved ? await removals(agent, place) : []), forHooks, forServer];
-  return planOf(edits, [describeSaving(saving), AGENTS[agent].nextStep], () =>
-    writeRecord(root, agent, { ...saving, program, hooks: forHooks.file, server: forServer.file }),
-  );
+  const isMoved = known && known.hooks.path !== files.hooks.path;
+  const removals = isMoved ? await editsOf(agent, known) : [];
+  const [forHooks, forServer] = await editsOf(agent, isMoved ? files : (known ?? files), launch);
+  const record: AgentRecord = {
+    saveMode: saveMode ?? known?.saveMode ?? 'automatically',
+    model: connection && chosenModel(connection),
+    program,
+    hooks: forHooks.file,
+    server: forServer.file,
+  };
+  const edits = [...removals, forHooks, forServer];
+  const notes = [describeSaving(record), (await switchedOff(agent, record)) ?? [], AGENTS[agent].nextStep];
+  async function apply(): Promise<void> {
+    // The record comes first, so that after a crash `doctor` tells of it, and disconnecting knows what was there.
+    await writeRecord(root, agent, record);
+    await applyEdits(edits).catch(async (error) => {
+      await (known ? writeRecord(root, agent, known) : removeRecord(root, agent));
+      throw error;
+    });
+    // Hooks that changed have not been heard from, and Codex must trust them again.
+    removeRecord(root, agent, forHooks.before === forHooks.after ? ['problem'] : ['problem', 'heard']);
+  }
+  return { change: { files: diffsOf(edits), notes: notes.flat() }, apply };
 }
 
 export async function planDisconnect(agent: AgentId, place: Place): Promise<Plan> {
-  const notes = ['Your memories stay.'];
-  return planOf(await removals(agent, place), notes, async () => {
+  const edits = await editsOf(agent, (await readRecord(place.root, agent)) ?? AGENTS[agent].files(place));
+  async function apply(): Promise<void> {
+    await applyEdits(edits);
     removeRecord(place.root, agent);
     const others = await Promise.all(AGENT_IDS.map((other) => readRecord(place.root, other)));
     // No hook is left to expire them. A store that refuses this must not keep the agent connected.
     if (!others.some(Boolean)) await expireSessions(place.root, 0).catch(() => undefined);
-  });
+  }
+  return { change: { files: diffsOf(edits), notes: ['Your memories stay.'] }, apply };
 }
 
-async function removals(agent: AgentId, place: Place): Promise<FileEdit[]> {
-  const paths = AGENTS[agent].paths(place);
-  const known = await readRecord(place.root, agent);
-  return [
-    await planEdit(known?.hooks ?? { path: paths.hooks }, hooks),
-    await planEdit(known?.server ?? { path: paths.server }, AGENTS[agent].server),
-  ];
+function chosenModel(connection: Connection): AgentRecord['model'] {
+  const { name, provider } = connectModel(connection);
+  return { name, provider, protocol: connection.protocol, hasKey: Boolean(connection.key) };
 }
 
-function planOf(edits: FileEdit[], notes: string[], record: () => Promise<void>): Plan {
-  const changed = edits.filter(({ before, after }) => before !== after);
-  const files = changed.map(({ file: { path }, before, after }) => {
-    const options = { context: 1, headerOptions: FILE_HEADERS_ONLY };
+function editsOf(agent: AgentId, files: AgentFiles, launch?: Launch): Promise<[FileEdit, FileEdit]> {
+  return Promise.all([
+    planEdit(files.hooks, hooks, launch),
+    planEdit(files.server, AGENTS[agent].server, launch),
+  ]);
+}
+
+function diffsOf(edits: FileEdit[]): SettingsChange['files'] {
+  const options = { context: 1, headerOptions: FILE_HEADERS_ONLY };
+  return edits.flatMap(({ file: { path }, before, after }) => {
+    if (before === after) return [];
     const diff = createTwoFilesPatch(path, path, before ?? '', after ?? '', undefined, undefined, options);
     return { file: path, diff: redactSecrets(diff) };
   });
-  async function apply(): Promise<void> {
-    const made: FileEdit[] = [];
-    try {
-      for (const edit of changed) {
-        await applyEdit(edit);
-        made.unshift(edit);
-      }
-      await record();
-    } catch (error) {
-      for (const { file, before, after } of made) await applyEdit({ file, before: after, after: before });
-      throw error;
-    }
-  }
-  return { change: { files, notes }, apply };
 }

@@ -2,11 +2,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
 import { parse, stringify, TomlError } from 'smol-toml';
-import { TacitError } from '../../../shared/errors.ts';
 import type { ChangedFile } from '../records.ts';
 import { append, emptiesAt, remove, restoreEmpties, treeOf } from './json-edits.ts';
 
-/** How Tacit is started in an agent's settings. `--agent` in its arguments marks an entry as Tacit's. */
+/** How Tacit is started in an agent's settings. The script with `--agent` marks an entry as Tacit's. */
 export interface Launch {
   hookCommand: string;
   server: { command: string; args: string[]; env?: Record<string, string> };
@@ -34,7 +33,8 @@ const EVENTS: Record<string, { matcher?: string; timeout?: number }> = {
 };
 const OWN_COMMAND = /cli\.cjs['"]? hook --agent /;
 
-const isOwnServer = (server: unknown): boolean => /"mcp","--agent"/.test(JSON.stringify(server ?? null));
+const isOwnServer = (server: unknown): boolean =>
+  /cli\.cjs","mcp","--agent"/.test(JSON.stringify(server ?? null));
 
 /** Less what the agent adds to Tacit's server, such as the user's approvals, which connecting again must keep. */
 function launchIn(server: unknown): unknown {
@@ -99,7 +99,7 @@ function readToml(text: string): { server: unknown; rest: unknown } {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // The parser's own message quotes the lines around the fault, which may hold a key.
-    throw new TacitError('invalid-argument', `it is not valid TOML (line ${error.line})`);
+    throw new Error(`it is not valid TOML (line ${error.line})`);
   }
 }
 
@@ -111,7 +111,7 @@ function checkedToml(before: string, after: string): string {
   } catch {
     // `before` has been parsed already, so it is the edit that does not fit.
   }
-  throw new TacitError('invalid-argument', 'its MCP servers are not written as [mcp_servers.<name>] tables');
+  throw new Error('its MCP servers are not written as [mcp_servers.<name>] tables');
 }
 
 /** The table, its subtables and the blank line before each, up to the comments that lead the next table. */

@@ -8,7 +8,6 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { TacitError } from '../../../shared/errors.ts';
 
 /** Comments are allowed. Throws if the text is not one JSON object. */
 export function treeOf(text: string): Node {
@@ -17,12 +16,9 @@ export function treeOf(text: string): Node {
   const [first] = errors;
   if (first) {
     const line = text.slice(0, first.offset).split('\n').length;
-    throw new TacitError(
-      'invalid-argument',
-      `it is not valid JSON (${printParseErrorCode(first.error)} on line ${line})`,
-    );
+    throw new Error(`it is not valid JSON (${printParseErrorCode(first.error)} on line ${line})`);
   }
-  if (tree?.type !== 'object') throw new TacitError('invalid-argument', 'it is not a JSON object');
+  if (tree?.type !== 'object') throw new Error('it is not a JSON object');
   return tree;
 }
 
@@ -33,7 +29,7 @@ function onlyNodeAt(node: Node | undefined, [key, ...rest]: string[]): Node | un
   if (!node || key === undefined) return node;
   const named =
     node.type === 'object' ? node.children?.filter(({ children }) => children?.[0]?.value === key) : [];
-  if (named?.[1]) throw new TacitError('invalid-argument', `it has "${key}" twice`);
+  if (named?.[1]) throw new Error(`it has "${key}" twice`);
   return onlyNodeAt(named?.[0]?.children?.[1], rest);
 }
 
@@ -42,10 +38,7 @@ export function append(text: string, path: string[], value: unknown, key?: strin
   const parent = onlyNodeAt(treeOf(text), path);
   if (!parent) return append(text, path.slice(0, -1), key ? { [key]: value } : [value], path.at(-1));
   if (parent.type !== (key ? 'object' : 'array'))
-    throw new TacitError(
-      'invalid-argument',
-      `its "${path.join('.')}" is not ${key ? 'an object' : 'a list'}`,
-    );
+    throw new Error(`its "${path.join('.')}" is not ${key ? 'an object' : 'a list'}`);
 
   const last = parent.children?.at(-1);
   const isOneLine = last && !text.slice(parent.offset, endOf(parent)).includes('\n');

@@ -6,6 +6,7 @@ import type { AgentId } from '../../../shared/other-agents.ts';
 import { distPath, unpacked } from '../../platform/dist-path.ts';
 import { realPath } from '../../platform/git.ts';
 import { commandEnvironment } from '../../platform/process-environment.ts';
+import type { AgentRecord } from '../records.ts';
 import type { Launch } from './entries.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
@@ -14,7 +15,7 @@ const IS_WINDOWS = process.platform === 'win32';
 export async function findProgram(
   env: NodeJS.ProcessEnv,
   own = distPath('cli.cjs'),
-): Promise<[node: string, script: string]> {
+): Promise<AgentRecord['program']> {
   if (!process.versions.electron) return [process.execPath, own];
   const { PATH, Path } = await commandEnvironment(env);
   const dirs = (PATH ?? Path ?? '').split(delimiter).filter(isAbsolute);
@@ -27,13 +28,10 @@ export async function findProgram(
   );
   if (node && script) return [node, script];
   const missing = [
-    ...(node ? [] : ['Node.js is not on your PATH: install version 20.19 or later.']),
-    ...(script
-      ? []
-      : [
-          'The tacit command, as npm installs it, is not on your PATH: run "npm pack" in a checkout of Tacit, then "npm install --global" on the archive.',
-        ]),
-  ];
+    !node && 'Node.js is not on your PATH: install version 20.19 or later.',
+    !script &&
+      'The tacit command, as npm installs it, is not on your PATH: run "npm pack" in a checkout of Tacit, then "npm install --global" on the archive.',
+  ].filter(Boolean);
   throw new TacitError('not-found', `Other agents run Tacit as a command. ${missing.join(' ')}`);
 }
 
@@ -43,7 +41,7 @@ function quoted(word: string): string {
 }
 
 /** `storage` is given when the environment chose it, because the agent may be started in another. */
-export function launchOf(agent: AgentId, [node, script]: [string, string], storage?: string): Launch {
+export function launchOf(agent: AgentId, [node, script]: AgentRecord['program'], storage?: string): Launch {
   // Bash, cmd and PowerShell agree on no way to quote a program's path.
   const words = [IS_WINDOWS ? 'node' : node, script, 'hook', '--agent', agent];
   return {

@@ -1,5 +1,6 @@
 // Plans and makes the change to one of another agent's settings files.
-import { accessSync, constants, existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { accessSync, constants, existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
+import { rmdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, TacitError } from '../../../shared/errors.ts';
@@ -39,9 +40,15 @@ export async function withSettings<T>(
   }
 }
 
-function without(text: string | null, entries: Entries, { blank, empties }: ChangedFile): string | null {
+function without(
+  text: string | null,
+  entries: Entries,
+  { path, blank, empties }: ChangedFile,
+): string | null {
   if (!text?.trim() || entries.read(text).length === 0) return text;
   const rest = entries.remove(text, empties);
+  // A file that Tacit made may have moved into the user's dotfiles since, and their link must still lead somewhere.
+  if (blank === null && lstatSync(path).isSymbolicLink()) return rest;
   return blank !== undefined && rest.trim() === entries.empty.trim() ? blank : rest;
 }
 
@@ -64,26 +71,38 @@ export function planEdit(known: ChangedFile, entries: Entries, launch?: Launch):
   });
 }
 
-/** Writes through a link and keeps the mode. The agent rewrites these files as it runs, so a newer text stops it. */
-export async function applyEdit({ file, before, after }: FileEdit): Promise<void> {
+/** Changes every file or none. */
+export async function applyEdits([edit, ...rest]: FileEdit[]): Promise<void> {
+  if (!edit) return;
+  await applyEdit(edit);
+  await applyEdits(rest).catch(async (error) => {
+    await applyEdit({ file: edit.file, before: edit.after, after: edit.before });
+    throw error;
+  });
+}
+
+/**
+ * Writes through a link and keeps the mode. The agent rewrites these files as it runs, so a newer text stops it,
+ * unless that is the very text which another Tacit has just written.
+ */
+async function applyEdit({ file, before, after }: FileEdit): Promise<void> {
   if (before === after) return;
   const path = realPath(file.path);
-  const isUnchanged = (): boolean => (existsSync(path) ? readFileSync(path, 'utf8') : null) === before;
-  const conflict = new TacitError(
-    'conflict',
-    `${file.path} changed just now, so Tacit left it alone. Try again.`,
-  );
+  const holds = (text: string | null): boolean =>
+    (existsSync(path) ? readFileSync(path, 'utf8') : null) === text;
   try {
-    if (before !== null) accessSync(path, constants.W_OK);
-    if (after === null) {
-      if (!isUnchanged()) throw conflict;
-      rmSync(file.path);
-      if (file.madeFolder && readdirSync(dirname(file.path)).length === 0) rmdirSync(dirname(file.path));
-    } else {
+    if (existsSync(path)) accessSync(path, constants.W_OK);
+    if (after !== null) {
       await ensureDir(dirname(path));
-      if (!(await replaceFile(path, after, { sync: true, tempDir: dirname(path), onlyIf: isUnchanged })))
-        throw conflict;
+      const onlyIf = (): boolean => holds(before);
+      if (await replaceFile(path, after, { sync: true, tempDir: dirname(path), onlyIf })) return;
+    } else if (holds(before)) {
+      rmSync(path, { force: true });
+      // This fails, as it should, for a folder that has other files by now or has become a link.
+      if (file.madeFolder) await rmdir(dirname(file.path)).catch(() => undefined);
     }
+    if (!holds(after))
+      throw new TacitError('conflict', `${file.path} changed just now, so Tacit left it alone. Try again.`);
   } catch (error) {
     throw storageError(file.path, error);
   }

@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { addedByPatch, addedLines, type GuardedCall } from '../../../shared/guard.ts';
+import { attempt } from '../../platform/attempt.ts';
 import { decodeText } from '../../platform/text.ts';
 
 type Input = Record<string, unknown>;
@@ -49,12 +50,7 @@ function editsIn(patch: string, from?: string): GuardedCall[] {
 
 /** Where the file cannot be read, all that is written counts as added. */
 function presentLines(path: string): string[] {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() && stats.size <= MAX_COMPARED_BYTES
-      ? linesOf(decodeText(readFileSync(path))?.text)
-      : [];
-  } catch {
-    return [];
-  }
+  const stats = attempt(() => statSync(path));
+  if (!stats?.isFile() || stats.size > MAX_COMPARED_BYTES) return [];
+  return linesOf(attempt(() => decodeText(readFileSync(path))?.text));
 }

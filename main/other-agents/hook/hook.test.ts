@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { readdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
@@ -59,6 +59,24 @@ test('a turn that ends in a subfolder belongs to the project that Claude Code st
   Object.assign(env, { CLAUDE_PROJECT_DIR: start });
   await prompt(RULE, { cwd: start });
   expect((await stop({ cwd: join(start, 'src') })).receipt).toContain(`Saved: ${RULE}`);
+});
+
+test('a turn belongs to the project of its prompt, wherever the agent has gone since', async () => {
+  const { prompt, stop, sandbox } = await connectedUser();
+  await prompt(RULE);
+  await stop({ cwd: sandbox.home });
+  expect(await sandbox.factsText()).toContain(RULE);
+});
+
+test('a session that ends after its worktree was deleted still has its last prompt read', async () => {
+  const { prompt, hook, tacit, sandbox } = await connectedUser();
+  sandbox.write(sandbox.folder, { '.git/HEAD': 'ref: refs/heads/main', '.claude/worktrees/fix/a.ts': '' });
+  const cwd = join(sandbox.folder, '.claude/worktrees/fix');
+  await prompt(RULE, { cwd });
+  rmSync(cwd, { recursive: true });
+  await hook('SessionEnd', { cwd });
+  expect(await sandbox.factsText()).toContain(RULE);
+  expect((await tacit('doctor')).code).toBe(0);
 });
 
 test('a last prompt that was interrupted is read when the session ends', async () => {

@@ -25,7 +25,7 @@ export const onPrompt: HookHandler = async (call, answer) => {
 
   const project = await openProject(call.folder, { root: call.root });
   const { lookedAt } = session.file;
-  session.file.lookedAt = new Date().toISOString();
+  Object.assign(session.file, { lookedAt: new Date().toISOString(), folder: call.folder, isInTurn: true });
   const memory = await project.forSession(WINDOW);
   const { text, memories } = await memory.recall(words, { has: session.has, lookedAt });
   answer.context.push(text);
@@ -34,7 +34,6 @@ export const onPrompt: HookHandler = async (call, answer) => {
   for (const { chatId, source, updatedAt, content } of memories)
     if (chatId === session.chatId && source === 'extracted' && updatedAt > lookedAt)
       answer.receipts.push(`Saved: ${content}`);
-  session.file.isInTurn = true;
   await session.save();
   if (isRead && words && call.saving.saveMode !== 'when-told') await keep(project, session, words);
   await project.close();

@@ -71,10 +71,13 @@ export async function runHook({ root, named, readInput }: HookRun): Promise<stri
 
 /** Claude Code's `cwd` follows its `cd`. Outside git, only the folder that it started in tells the project. */
 function projectFolderOf(cwd: string): string {
-  if (!isAbsolute(cwd) || !statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
-    throw new Error("A hook's input named no existing folder as its cwd.");
   const start = process.env.CLAUDE_PROJECT_DIR;
-  return start && cwd.startsWith(start + sep) && !repositoryOf(cwd) ? start : cwd;
+  if (start && cwd.startsWith(start + sep) && !repositoryOf(cwd)) return start;
+  const isThere = statSync(cwd, { throwIfNoEntry: false })?.isDirectory();
+  // It deletes its own worktree, which lies in the repository, before the session's last event.
+  const folder = isAbsolute(cwd) && (isThere ? cwd : repositoryOf(cwd)?.worktree);
+  if (!folder) throw new Error("A hook's input named no existing folder as its cwd.");
+  return folder;
 }
 
 /** Codex rejects a field that it does not know, and context on `Stop` would make either agent go on. */

@@ -11,6 +11,7 @@ import { expireHeard, HEARD_LIFETIME_MS } from './heard.ts';
 import type { HookCall } from './types.ts';
 
 interface SessionFile {
+  /** Where its last prompt was typed. */
   folder: string;
   /** A hash for each memory that is in the agent's context. */
   given: string[];
@@ -47,7 +48,7 @@ export async function openSession({ agent, root, folder, text }: HookCall): Prom
   const path = join(sessionsDir(root), `${hash('')}.json`);
   const stored = await readJson<SessionFile>(path).catch(() => undefined);
   const given = Array.isArray(stored?.given) ? stored.given : undefined;
-  const file: SessionFile = { lookedAt: new Date().toISOString(), ...stored, folder, given: given ?? [] };
+  const file: SessionFile = { lookedAt: new Date().toISOString(), folder, ...stored, given: given ?? [] };
   // With the text in it, so that a memory which was edited is given again.
   const tokenOf = (memory: Memory): string => hash(`${refKey(memory)}\n${memory.content}`);
   return {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { ExtractionOutcome } from '../../../shared/memory.ts';
 import type { ExtractionHost } from '../../memory/extraction/types.ts';
 import { withoutTurnSecrets } from '../../memory/open.ts';
@@ -24,7 +25,9 @@ export const onSessionEnd: HookHandler = async (call) => {
 };
 
 /** Queues the turn. The on-device rules take a moment, and run here. A model is never waited for. */
-async function endTurn(call: HookCall, session: Session, answer: HookAnswer): Promise<void> {
+async function endTurn(event: HookCall, session: Session, answer: HookAnswer): Promise<void> {
+  // The agent may have gone into another project since the prompt.
+  const call = existsSync(session.file.folder) ? { ...event, folder: session.file.folder } : event;
   const outcomes: ExtractionOutcome[] = [];
   const host: Partial<ExtractionHost> = {
     askFirst: () => call.saving.saveMode === 'ask-first',
