@@ -46,13 +46,12 @@ export async function handOver({ agent, saving, root, folder }: HookCall): Promi
 /** The folders whose turns wait for the app. Each is given once. */
 export function takeWaitingFolders(root: string): string[] {
   const names = existsSync(waitingDir(root)) ? readdirSync(waitingDir(root)) : [];
-  return names
-    .filter((name) => !tempFileOwner(name))
-    .map((name) => {
-      const folder = readFileSync(join(waitingDir(root), name), 'utf8');
-      rmSync(join(waitingDir(root), name));
-      return folder;
-    });
+  return names.flatMap((name) => {
+    if (tempFileOwner(name)) return [];
+    const folder = readFileSync(join(waitingDir(root), name), 'utf8');
+    rmSync(join(waitingDir(root), name));
+    return folder;
+  });
 }
 
 /** Gives each of a folder's queued turns one try, and notes how that went for the agent that it was said to. */

@@ -35,11 +35,9 @@ function notesOn(agent: AgentId, transcripts: Transcripts, understood: boolean):
     [failures.size, 'unreadable file', ` (${[...failures][0]})`],
   ] as const;
   const name = AGENT_NAMES[agent];
-  const notes = kinds
-    .filter(([amount]) => amount > 0)
-    .map(
-      ([amount, thing, detail]) => `${name}: skipped ${amount} ${thing}${amount > 1 ? 's' : ''}${detail}.`,
-    );
+  const notes = kinds.flatMap(([amount, thing, detail]) =>
+    amount > 0 ? `${name}: skipped ${amount} ${thing}${amount > 1 ? 's' : ''}${detail}.` : [],
+  );
   if (hasRecords && !understood)
     notes.unshift(`${name}: no message in ${dir} was understood. Its format may have changed.`);
   return notes;

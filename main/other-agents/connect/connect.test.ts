@@ -211,9 +211,9 @@ test("connecting and the status both say that Codex's settings turn hooks off", 
 test('if the agent rewrites a file meanwhile, its text wins and nothing is half connected', async () => {
   const { plan, read, home, root } = homeWith({ [SETTINGS]: '{}', '.claude.json': '{}' });
   const { apply } = await plan('claude-code');
-  writeFileSync(join(home, '.claude.json'), '{"starts":2}');
+  writeFileSync(join(home, SETTINGS), '{"theme":"dark"}');
   await expect(apply()).rejects.toThrow(/changed just now/);
-  expect([read(SETTINGS), read('.claude.json')]).toEqual(['{}', '{"starts":2}']);
+  expect([read(SETTINGS), read('.claude.json')]).toEqual(['{"theme":"dark"}', '{}']);
   expect(await readRecord(root, 'claude-code')).toBeUndefined();
 });
 

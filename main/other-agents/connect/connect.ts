@@ -31,7 +31,6 @@ export async function planConnect(
   const files = AGENTS[agent].files(place);
   // One record names one set of files, so entries in a folder that the agent used before are taken out.
   const isMoved = known && known.hooks.path !== files.hooks.path;
-  const removals = isMoved ? await editsOf(agent, known) : [];
   const [forHooks, forServer] = await editsOf(agent, isMoved ? files : (known ?? files), launch);
   const record: AgentRecord = {
     saveMode: saveMode ?? known?.saveMode ?? 'automatically',
@@ -40,10 +39,10 @@ export async function planConnect(
     hooks: forHooks.file,
     server: forServer.file,
   };
-  const edits = [...removals, forHooks, forServer];
+  const edits = [...(isMoved ? await editsOf(agent, known) : []), forServer, forHooks];
   const notes = [describeSaving(record), (await switchedOff(agent, record)) ?? [], AGENTS[agent].nextStep];
   async function apply(): Promise<void> {
-    // The record comes first, so that after a crash `doctor` tells of it, and disconnecting knows what was there.
+    // The record goes first and the hooks last, so that `doctor` notices a crash and disconnecting undoes it.
     await writeRecord(root, agent, record);
     await applyEdits(edits).catch(async (error) => {
       await (known ? writeRecord(root, agent, known) : removeRecord(root, agent));

@@ -40,11 +40,8 @@ export async function withSettings<T>(
   }
 }
 
-function without(
-  text: string | null,
-  entries: Entries,
-  { path, blank, empties }: ChangedFile,
-): string | null {
+function without(text: string | null, entries: Entries, known: ChangedFile): string | null {
+  const { path, blank, empties } = known;
   if (!text?.trim() || entries.read(text).length === 0) return text;
   const rest = entries.remove(text, empties);
   // A file that Tacit made may have moved into the user's dotfiles since, and their link must still lead somewhere.

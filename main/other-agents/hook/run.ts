@@ -1,6 +1,7 @@
 // Answers one hook event. Whatever happens, the result is valid output or none, in time.
 import { statSync } from 'node:fs';
 import { isAbsolute, sep } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../shared/errors.ts';
 import { AGENT_IDS, type AgentId } from '../../../shared/other-agents.ts';
 import { repositoryOf } from '../../platform/git.ts';
@@ -27,7 +28,7 @@ interface HookRun {
   readInput(): Promise<unknown>;
 }
 
-/** Resolves to what to print, and never rejects. Work that ran out of time is left running, so exit after it. */
+/** Resolves to what to print, and never rejects. Its timer and any unfinished work run on, so exit after it. */
 export async function runHook({ root, named, readInput }: HookRun): Promise<string> {
   const answer: HookAnswer = { context: [], receipts: [] };
   let agent: AgentId | undefined;
@@ -54,12 +55,8 @@ export async function runHook({ root, named, readInput }: HookRun): Promise<stri
     await (await load())({ agent, saving, root, folder, input, text }, answer);
   }
 
-  let timer: NodeJS.Timeout | undefined;
-  const timeout = new Promise<string>((resolve) => {
-    timer = setTimeout(resolve, TIME_LIMIT_MS, OUT_OF_TIME);
-  });
+  const timeout = sleep(TIME_LIMIT_MS, OUT_OF_TIME);
   const error = await Promise.race([work().then(() => undefined, messageOf), timeout]);
-  clearTimeout(timer);
   // Where even this cannot be written, there is nobody left to tell.
   if (agent)
     await Promise.allSettled([
