@@ -147,6 +147,20 @@ test('what is stored, outdated by a stored fact, in AGENTS.md, forgotten or reje
   expect(await user.json('catch-up')).toMatchObject({ read: 1, proposals: 0 });
 });
 
+test('a later "forget…" withdraws the proposal that it names, and no other', async () => {
+  const user = userWithChats();
+  user.typed(
+    'Forget that releases go out on Monday',
+    'Remember that releases go out on Monday',
+    'Remember that the vault is in Zanzibar',
+    'Remember that we use Vitest instead of Jest',
+    'Forget what I said about the vault',
+    'Forget that we use Jest',
+  );
+  expect(await user.json('catch-up')).toMatchObject({ read: 3, proposals: 2 });
+  expect(await user.proposed()).toEqual(['releases go out on Monday', 'we use Vitest instead of Jest']);
+});
+
 test('a message is not read again after a hook heard it, or when only the history still has it', async () => {
   const user = userWithChats();
   const { folder, home } = user.sandbox;

@@ -9,16 +9,14 @@ import { openProgress } from './progress.ts';
 import { Proposer } from './proposer.ts';
 import { askAbout, batchPrompt, readByRules } from './suggest.ts';
 import type { EarlierChats, ReadOptions } from './types.ts';
-import { batchesOf, type Unread, unreadOf } from './unread.ts';
+import { batchesOf, hasTypedWords, type Unread, unreadOf } from './unread.ts';
 import { type EarlierProposal, readWaiting } from './waiting.ts';
 
 /** One batch that the model keeps failing on must not hold up the rest. A model that is down must not get them all. */
 const MOST_FAILURES_IN_A_ROW = 2;
 
 function lessForgotten(batch: readonly Unread[], forgets: Forgets): Unread[] {
-  return batch
-    .map((message) => withoutForgotten(message, forgets))
-    .filter(({ exchange }) => exchange.typed !== '');
+  return batch.map((message) => withoutForgotten(message, forgets));
 }
 
 /** Resolves to the proposals that wait afterwards. The batch is marked as read last, in case of a crash. */
@@ -30,7 +28,7 @@ async function readBatch(
   const { collection, personal, forgotten, host } = context;
   await Promise.all([collection.refresh(), personal.refresh()]);
   const seen = collection.all();
-  const sent = lessForgotten(batch, await forgotten.read());
+  const sent = lessForgotten(batch, await forgotten.read()).filter(hasTypedWords);
   const suggested =
     model && sent.length > 0
       ? await askAbout(context, sent, await readWaiting(context), askerFor(host, model, signal))
@@ -42,6 +40,8 @@ async function readBatch(
     const snapshot = { context, progress, seen, instructions, forgets, source: 'extracted' } as const;
     const proposer = new Proposer(snapshot, await readWaiting(context));
     for (const message of lessForgotten(batch, forgets)) {
+      await proposer.withdraw(message);
+      if (!hasTypedWords(message)) continue;
       await proposer.count(message);
       for (const suggestion of suggested?.get(message.key) ?? []) await proposer.suggest(suggestion, message);
       if (!model) await readByRules(context, message, proposer, forgets);
@@ -66,7 +66,7 @@ async function readAll(
     options.signal.throwIfAborted();
     try {
       const waiting = await readBatch(context, batch, options);
-      [read, inARow] = [read + batch.length, 0];
+      [read, inARow] = [read + batch.filter(hasTypedWords).length, 0];
       options.onProgress(read, waiting.filter(({ id }) => !before.has(id)).length);
     } catch (error) {
       failures.push(error);
@@ -82,7 +82,9 @@ export function openEarlierChats(context: ExtractionContext): EarlierChats {
       const chatIds = new Set<string>();
       const size = { messages: 0, tokens: 0 };
       const overhead = estimateTokens(batchPrompt([], []));
-      for await (const batch of batchesOf(unreadOf(context, messages))) {
+      for await (const entries of batchesOf(unreadOf(context, messages))) {
+        const batch = entries.filter(hasTypedWords);
+        if (batch.length === 0) continue;
         size.messages += batch.length;
         size.tokens += overhead + estimateTokens(batch.map(({ exchange }) => exchange.typed).join('\n'));
         for (const { chatId } of batch) chatIds.add(chatId);

@@ -1,6 +1,8 @@
 import { agentOf } from '../../../../shared/other-agents.ts';
+import { candidatesIn } from '../../forget/find/certainty.ts';
 import { sharedWords } from '../../text/key-words.ts';
 import { sentencesOf } from '../../text/sentences.ts';
+import { holdsAllOf } from '../../text/whole-words.ts';
 import { repeats, statementKey } from '../checks/repeats.ts';
 import type { ExtractionContext } from '../context.ts';
 import { judge, type Snapshot } from '../judge.ts';
@@ -33,6 +35,16 @@ export class Proposer {
     const said = new Set([...sentencesOf(typed), ...wishesIn(typed)].map(statementKey));
     for (const one of this.waiting.filter(({ textKey, quoteKey }) => said.has(textKey) || said.has(quoteKey)))
       await this.#write(one, message, [placeOf(message)]);
+  }
+
+  /** A "forget…" takes back the one earlier proposal that it names beyond doubt. Stored facts are left alone. */
+  async withdraw({ forgetPhrase, startedAt }: Unread): Promise<void> {
+    const holdsAll = forgetPhrase && holdsAllOf(forgetPhrase);
+    if (!holdsAll) return;
+    const [only, another] = this.waiting.filter((one) => one.updatedAt <= startedAt && holdsAll(one.content));
+    if (!only || another) return;
+    const [best] = candidatesIn(only, forgetPhrase, holdsAll);
+    if (best?.memory === only && best.fit === 'exact') await this.#remove(only);
   }
 
   /** Puts a suggestion through extraction's checks. `places` are the times that it was said. */

@@ -20,7 +20,11 @@ const KEPT_OF_REPLY = 800;
 export interface Unread extends Pick<Job, 'exchange' | 'startedAt'> {
   chatId: string;
   key: string;
+  /** The phrase of a "forget…". Such an entry has no typed words, and only withdraws a proposal. */
+  forgetPhrase?: string;
 }
+
+export const hasTypedWords = ({ exchange }: Unread): boolean => exchange.typed !== '';
 
 export async function* unreadOf(
   context: ExtractionContext,
@@ -30,8 +34,9 @@ export async function* unreadOf(
   for await (const { chatId, at, text, sent, previous = '' } of messages) {
     // One read from disk can hold thousands of messages, and the window must go on between them.
     await setImmediate();
+    const request = parseIntent(text);
     const typedIn = (message: string): string => {
-      const intent = parseIntent(message);
+      const intent = message === text ? request : parseIntent(message);
       // The words of a "forget…" are what the user did not want kept.
       const user = intent && intent.kind !== 'remember' ? (intent.rest ?? '') : message;
       return exchangeOf({ user, assistant: '', previous: previous.slice(-KEPT_OF_REPLY) }).typed;
@@ -39,6 +44,11 @@ export async function* unreadOf(
     // In V8 a substring keeps its whole parent string alive, and a clone does not.
     const typed = structuredClone(typedIn(text));
     const exchange = { typed, pasted: '', assistant: '', previous: '' };
+    if (request?.kind === 'forget' && !request.ambiguous) {
+      const key = messageKey(chatId, `forget ${request.phrase}`);
+      const forget = { key, chatId, startedAt: at, forgetPhrase: structuredClone(request.phrase) };
+      if (!progress?.read.has(key)) yield { ...forget, exchange: { ...exchange, typed: '' } };
+    }
     const key = messageKey(chatId, typed);
     if (ONE_WORD.test(typed) || !hasSomethingToLearn(exchange) || progress?.read.has(key)) continue;
     if (sent && progress?.read.has(messageKey(chatId, typedIn(sent)))) continue;
