@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import type { Memory, MemoryRef } from '../../../shared/memory.ts';
 import type { Collection, MemoryPart } from '../store/collection.ts';
 import { labelsOf } from '../store/wording.ts';
+import { isLabel, isWrapped } from '../text/prose.ts';
 
 const HEADING = /^ {0,3}(#{1,6})\s/;
 const LIST_ITEM = /^(\s*)(?:[-*+•]|\d{1,3}[.)])\s+\S/;
@@ -15,8 +16,6 @@ const FENCED_BLOCK = /^(`{3,}|~{3,})[\s\S]*?^\1.*/gm;
 /** How agents and people go on after a rule, as in "**Why:** it hid a bad migration". */
 const REASON = /\n[*_]*(?:why|how to apply|reason|example|原因)[*_]*[:：]/i;
 const ROW = /\n(?:\||[*_]*[\p{L} ]{1,30}[*_]*(?::[*_]* |：))/u;
-/** A line too short to have been wrapped, and then a new sentence: one note a line. */
-const NOTE_A_LINE = /^.{0,45}[^:：\n]\n\p{Lu}/mu;
 /** The six levels of headings come first, and then list items by their indentation. */
 const LIST_LEVEL = 7;
 const POINT_ID = /^(.+)#[0-9a-f]{8}$/s;
@@ -33,7 +32,7 @@ export interface Point {
 
 /**
  * The one thing that a memory without points states, less its reasons and examples, which mention much that it
- * is not about. Undefined if it goes on to other things: more paragraphs, a table, or lines such as "Port: 4100".
+ * is not about. Undefined if it goes on to other things: more paragraphs, a table, or one note a line.
  */
 export function soleStatementOf(content: string): string | undefined {
   if (OUTCOME.test(content)) return content;
@@ -41,7 +40,9 @@ export function soleStatementOf(content: string): string | undefined {
   const body = content.slice(heading.length).replace(FENCED_BLOCK, '');
   const [statement = '', ...reasons] = body.split(REASON);
   const hasMoreParagraphs = [statement, ...reasons].some((text) => /\n\s*\n/.test(text.trim()));
-  const goesOn = hasMoreParagraphs || ROW.test(statement) || NOTE_A_LINE.test(statement);
+  const lines = statement.split('\n').filter((line) => line.trim() && !isLabel(line));
+  const isNoteALine = lines.length > 1 && !isWrapped(lines, false);
+  const goesOn = hasMoreParagraphs || ROW.test(statement) || isNoteALine;
   return goesOn ? undefined : heading + statement;
 }
 

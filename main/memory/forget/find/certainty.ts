@@ -20,6 +20,11 @@ const DIRECTIONS = ['from', 'to', 'into', 'than', 'before', 'after'];
 /** Denials that `stanceOf` cannot place: they follow what they deny, only weaken it, or are in another language. */
 const OTHER_DENIAL =
   /(?<!\p{L})(?:forbidden|banned|prohibited|deprecated|discouraged|rarely|seldom|hardly|nicht|keine?n?|nie|niet|pas|jamais|nunca|não|не|никогда)(?!\p{L})|ない|ません/iu;
+/** A clause with one of these has a claim's words and takes it back: "Jest is not allowed", "we used Jest until May". */
+const DISOWNS =
+  /\b(?:(?:is|are|was|were)(?:n['’]t| not| no longer| never)|neither|nobody|no one|none|until|formerly|previously|originally)\b/i;
+/** "We use Jest": a verb, and the word after it. */
+const VERB_AND_NEXT = /^(?:that )?(?:I|we|you|they) (?:always |only )?(\S+ \S+)/i;
 /** Where a text turns from its statement to a reason, an aside or a comparison. */
 const ASIDE =
   /[(;（；，]|[,–—]\s|\s(?:-|because|since|but|although|while|whereas|over|unlike|versus|vs\.?)\s|因为|但是/i;
@@ -68,7 +73,9 @@ export function candidatesIn(
 
 /** Search ignores "not", word order and symbols, so a text can hold all of a phrase's words and say something else. */
 function maySayOtherwise(phrase: string, text: string): boolean {
-  return [saysOpposite, scattersClaim, swapsRoles, differsInCode].some((differs) => differs(phrase, text));
+  return [saysOpposite, scattersClaim, differsInObject, swapsRoles, differsInCode].some((differs) =>
+    differs(phrase, text),
+  );
 }
 
 function saysOpposite(phrase: string, text: string): boolean {
@@ -100,7 +107,17 @@ function opensWithDeniedVerb(phrase: string, text: string): boolean {
 function scattersClaim(phrase: string, text: string): boolean {
   const holdsAll = holdsAllOf(phrase);
   if (!holdsAll || !CLAIM.test(phrase) || ASIDE.test(phrase) || sentencesOf(phrase).length > 1) return false;
-  return !sentencesOf(text).some((sentence) => sentence.split(ASIDE).some(holdsAll));
+  const makesClaim = (clause: string): boolean =>
+    holdsAll(clause) && (!DISOWNS.test(clause) || DISOWNS.test(phrase));
+  return !sentencesOf(text).some((sentence) => sentence.split(ASIDE).some(makesClaim));
+}
+
+/** "We use Vitest as the successor to Jest" uses something else, whatever it goes on to say of Jest. */
+function differsInObject(phrase: string, text: string): boolean {
+  const [verb, object] = contentWords(VERB_AND_NEXT.exec(phrase)?.[1] ?? '');
+  const said = contentWords(text);
+  const objects = said.filter((_, at) => said[at - 1] === verb);
+  return object !== undefined && objects.length > 0 && !objects.includes(object);
 }
 
 /** "From MySQL to Postgres" against "from Postgres to MySQL": one word of direction leads to two of the phrase's words. */
@@ -117,10 +134,10 @@ function swapsRoles(phrase: string, text: string): boolean {
   });
 }
 
-/** "==" against "===", or "-d" against "-D". Words ignore both symbols and capitals. */
+/** "==" against "===", "-d" against "-D", or "3.1" against "1.3". Words ignore symbols, capitals and order. */
 function differsInCode(phrase: string, text: string): boolean {
   const written = new Set(codeIn(text));
-  return codeIn(phrase).some((code) => /^-|^\W+$|^[\^~]/.test(code) && !written.has(code));
+  return codeIn(phrase).some((code) => /^-|^\W+$|^[\^~]|^\d+(?:\.\d+)+$/.test(code) && !written.has(code));
 }
 
 function swapsContraries(phrase: string, text: string): boolean {

@@ -45,6 +45,13 @@ test.each([
   ['lint runs before the build', 'The build runs before lint'],
   ['compare with ==', 'Compare with ==='],
   ['git branch -D', 'Delete with git branch -d'],
+  ['we use Webpack', 'We use Vite as a replacement for Webpack'],
+  ['we use Redis', 'We use Postgres and Redis'],
+  ['we use Webpack', 'We use neither Webpack nor Rollup'],
+  ['we use Webpack', 'Nobody uses Webpack here'],
+  ['we use Webpack', 'We used Webpack until the rewrite'],
+  ['we commit the lockfile', 'Committing the lockfile is not allowed'],
+  ['we use Python 3.11', 'We use Python 3.12 and Postgres 11'],
   ['我们用Jest', '我们不用Jest'],
   ['我们用Jest', '我们用Vitest而不是Jest'],
 ])('“forget %s” only offers “%s”', async (phrase, fact) => {
@@ -59,6 +66,14 @@ test.each([
   ['we use Vitest', 'We use Vitest instead of Jest'],
   ['we use Vitest instead of Jest', 'We use Vitest instead of Jest'],
   ['we never deploy on Fridays', 'We never deploy on Fridays'],
+  ['we use Vitest', 'The project uses Vitest for unit tests'],
+  ['we deploy from staging', 'We deploy the app from staging'],
+  ['the API is not public', 'The API is not public'],
+  ['we use Python 3.11', 'We use Python 3.11.'],
+  [
+    'the outbox',
+    'Orders are written to the outbox table first, and a worker then hands them to\nKafka. Nothing else may publish.',
+  ],
   ['Fridays', 'We never deploy on Fridays'],
   ['Friday deploys', 'We never deploy on Fridays'],
   ['we use Vitest', 'We use Vitest because Jest is slow'],
@@ -93,6 +108,9 @@ test('a long file with the words in different sections is not erased, and the no
 test.each([
   'The tests need the VPN.\n\nThe dev port is 4100.',
   'VPN: corp\nPort: 4100',
+  'logs in loki\nssh over the vpn\nbackups nightly',
+  '1、日志在 Loki\n2、登录要走 VPN',
+  'All production logs are shipped to Loki and kept for thirty days.\nTo reach any production host you must connect to the VPN first.',
   'Staging needs the VPN\nAlice owns billing',
   '| Need | Value |\n|---|---|\n| VPN | corp |\n| Port | 4100 |',
 ])('a file that says several things, but not as points, is offered: %j', async (fact) => {

@@ -4,9 +4,9 @@ import { inSlices } from '../../../platform/pacing.ts';
 import { typeIn } from '../../store/files/fact.ts';
 import { frontMatterEnd } from '../../store/files/index-blocks.ts';
 import { classify } from '../../text/classify.ts';
+import { asPrefix, namesNothing } from '../../text/prose.ts';
 import { entriesOf, parseLog } from '../../work-log/log-file.ts';
 import { type Note, notesOf } from '../markdown/notes.ts';
-import { asPrefix, namesNothing } from '../markdown/prose.ts';
 import { emptySource, linesOf, refuseIfTooMany } from '../source.ts';
 import type { IncomingFact, Source } from '../types.ts';
 

@@ -2,7 +2,6 @@
 import type { MarkedToken, Tokens } from 'marked';
 import { MAX_MEMORY_LENGTH } from '../../../../shared/memory.ts';
 import { rowText } from '../../store/files/index-blocks.ts';
-import { type Block, blocksOf, numbered, withoutComments } from './blocks.ts';
 import {
   introducesList,
   isExplanation,
@@ -11,7 +10,8 @@ import {
   isWrapped,
   namesNothing,
   unwrapped,
-} from './prose.ts';
+} from '../../text/prose.ts';
+import { type Block, blocksOf, numbered, withoutComments } from './blocks.ts';
 
 export interface Note {
   text: string;
