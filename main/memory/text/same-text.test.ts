@@ -23,6 +23,9 @@ test.each([
   ['Call it userId', 'Call it userID'],
   ['Edit `makefile`', 'Edit `Makefile`'],
   ['Default with ?', 'Default with ??'],
+  ['Times are HH:mm', 'Times are hh:mm'],
+  ['Dates are YYYY-MM-DD', 'Dates are yyyy-mm-dd'],
+  ['The separator is ,', 'The separator is ;'],
   ['删除分支用-d', '删除分支用-D'],
 ])('"%s" and "%s" are different texts', (one, other) => {
   expect(isSameText(one, other)).toBe(false);

@@ -19,10 +19,12 @@ const CODE_SHAPES = {
   flag: /^[("']?--?\p{L}/u,
   /** API_URL, src/App, ===, ^, $HOME, C# */
   symbol: /[_/\\=<>^~$@#%&|+*{}[\]]/,
-  /** README.md, log.Info, Foo::bar, run(), .Env */
-  member: /\w(?:\.|::)\w|\w\(|^\.\w/,
+  /** README.md, log.Info, Foo::bar, HH:mm, run(), .Env */
+  member: /\w(?:\.|::?)\w|\w\(|^\.\w/,
   /** userId. A word that opens with a capital, such as TypeScript, is a name in prose. */
   camelCase: /^[("']?\p{Ll}+\p{Lu}/u,
+  /** YYYY-MM-DD, yyyy-MM-dd */
+  format: /\w-\p{Lu}{2,}-\w/u,
   /** The dot of "git add .", and --, !!, ?? */
   marks: /^(?:\.+|[-!?:]{2,})$/,
 };
@@ -74,6 +76,6 @@ function evenlySpaced(text: string): string {
 function withoutFinalStop(text: string): string {
   const bare = withoutFinalPunctuation(text);
   const isCommand =
-    /^ [.!?:]/.test(text.slice(bare.length)) || !/[\p{L}\p{M}\p{N}`"'”’)）」]$/u.test(bare.slice(-2));
+    /^ [.!?:,;]/.test(text.slice(bare.length)) || !/[\p{L}\p{M}\p{N}`"'”’)）」]$/u.test(bare.slice(-2));
   return isCommand ? text.replace(/(?<![ ./]|^)\.$|。$/, '') : bare;
 }
