@@ -132,6 +132,19 @@ export function isVerdict(clause: string): boolean {
   return judges && ABOUT_THE_WORK.thisChat.test(clause) && !CONDITIONAL.test(clause);
 }
 
+/** Neither can be part of a fact, since each means something only at this point of the chat. */
+const STEERS_THE_CHAT = {
+  /** "carry on", "try again with staging". Not "retry with backoff", which tells how things are done. */
+  resumes: pattern`^(?:(?:carry on|go on|keep going|continue|proceed|start over|retry|redo)(?:$| (?:it|that|this|with (?:the|that|step))\b)|(?:try|redo|retry)(?: \w+)? again\b|继续吧?$|重试$|再试)`,
+  /** "I told you twice", "you keep forgetting" */
+  reproaches: pattern`^(?:I(?:'ve)?(?: already)? (?:told you|said)|you(?: just)? (?:keep \w+ing|forgot|missed|got (?:it|that|this)))\b`,
+};
+
+export function steersTheChat(clause: string): boolean {
+  const text = clause.replace(OPENING, '');
+  return Object.values(STEERS_THE_CHAT).some((sign) => sign.test(text)) && !CONDITIONAL.test(text);
+}
+
 export function opensWithVerb(clause: string): boolean {
   return OPENS_WITH_VERB.test(clause.replace(OPENING, '')) || isOrder(clause);
 }

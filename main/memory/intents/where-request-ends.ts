@@ -17,6 +17,8 @@ import {
   opensWithWork,
   PLAIN_REQUEST,
   SPEAKS_IN_GENERAL,
+  STANDING,
+  steersTheChat,
 } from './clauses.ts';
 import { isCourtesy, MAX_REQUEST_LENGTH, withoutClosing } from './courtesies.ts';
 import type { Remainder } from './types.ts';
@@ -85,9 +87,11 @@ function startsTask(before: string, joint: Record<string, string>, after: string
   if (PLAIN_REQUEST.test(after.split(/[,，]/, 1)[0] ?? '')) return true;
   if (SETS_A_CONDITION.test(before) || LEADS_IN.test(before)) return false;
   if (joint.pause && isVerdict(after.split(/[,，]/, 1)[0] ?? '')) return true;
-  if (kindOf(after) !== 'chat') return false;
   // In a series of orders, "lint, test the build and push", the next one is no task.
   const inSeries = opensWithVerb(before) || MAY_OPEN_A_SERIES.test(before);
+  // After "the first build always fails", "retry" is the point of the fact.
+  if (!inSeries && !joint.and && !STANDING.test(before) && steersTheChat(after)) return true;
+  if (kindOf(after) !== 'chat') return false;
   if (joint.and && SHARES_ITS_SUBJECT.test(before)) return TELLS_A_STATE.test(before) && opensWithWork(after);
   if (inSeries) return isTask(after);
   if (SPEAKS_IN_GENERAL.test(after) && !isTask(after) && !FOR_THE_TASK.test(after)) return false;
