@@ -43,6 +43,11 @@ test.each([
     ['Do not: Force-push', 'Never rebase main', 'Redis: 7.2'],
   ],
   [
+    'the sections of one that forbids them',
+    '# Notes, not docs\n## Never\n### Git\n- Force-push\n## Deprecated\n- moment\n## Versions\n- Redis: 7.2\n',
+    ['Never: Git: Force-push', 'Deprecated: moment', 'Redis: 7.2'],
+  ],
+  [
     'a list whose lead-in forbids them',
     '**Never:**\n- Skip hooks\n\nShip daily.\n- Avoid:\n  - barrels\n- Use tabs\n',
     ['**Never:**', 'Never: Skip hooks', 'Ship daily.', 'Avoid:', 'Avoid: barrels', 'Use tabs'],

@@ -9,6 +9,7 @@ export interface Block {
   text: string;
   /** The HTML comments on these lines. */
   comments: string;
+  /** With those that it stands under, but not the file's title: "Never: Git". */
   heading: string;
   /** What precedes the text. Undefined if the text is not just what the line says, and so cannot be reworded in place. */
   bullet?: string;
@@ -23,7 +24,8 @@ const UNDERLINE = /^ {0,3}(?:={2,6}|={8,}|-{2,})$/;
 const TABLE_RULE = /^[ \t|:-]+$/;
 const FENCE = /^[ \t]*(```|~~~)[^`]*$/;
 const HAS_WORDS = /[\p{L}\p{N}]/u;
-const FORBIDS = /\b(?:not|never|avoid|forbidden|banned|dont)\b|n['’]ts?\b|禁止|不要|避免/i;
+const FORBIDS =
+  /\b(?:not|never|avoid|forbidden|banned|dont|prohibited|deprecated|stopped|no longer|anti-?patterns?)\b|n['’]ts?\b|禁止|不要|避免/i;
 /** "Never do these:" or "**Never**" */
 const LEAD_IN = /[:：][*_]*$|^\*\*[^*.]+\*\*$/;
 
@@ -56,6 +58,7 @@ function* blocksAsWritten(lines: readonly string[]): Generator<Block | undefined
   const comments = commentReader(lines);
   const unclosedFences = new Set<string>();
   let heading = '';
+  let headings: string[] = [];
   let header: string[] | undefined;
   let open: Block | undefined;
   for (let at = frontMatterEnd(lines); at < lines.length; at++) {
@@ -95,12 +98,20 @@ function* blocksAsWritten(lines: readonly string[]): Generator<Block | undefined
       else yield finished({ ...block, end: close + 1, text: codeIn(lines.slice(at + 1, close)) });
       at = Math.max(at, close);
     } else if (fence || CONFLICT_MARKER.test(shown) || !HAS_WORDS.test(shown)) continue;
-    else if (HEADING.test(shown) || isUnderlined(shown, next)) heading = shown.replace(/^[ #]+/, '');
-    else if (shown.includes('|') && next.includes('|') && TABLE_RULE.test(next)) header = cellsOf(shown);
+    else if (HEADING.test(shown) || isUnderlined(shown, next)) {
+      const outer = headings.filter((one) => levelOf(one) > 1 && levelOf(one) < levelOf(shown));
+      headings = [...outer, shown];
+      heading = headings.map((one) => one.replace(/^[ #]+/, '')).join(': ');
+    } else if (shown.includes('|') && next.includes('|') && TABLE_RULE.test(next)) header = cellsOf(shown);
     else if (header) yield finished({ ...block, text: rowText(header, cellsOf(shown)) });
     else open = { ...block, bullet };
   }
   yield open && finished(open);
+}
+
+/** 0 for one that is underlined. */
+function levelOf(heading: string): number {
+  return heading.trimStart().search(/[^#]|$/);
 }
 
 function finished(block: Block): Block | undefined {
