@@ -8,6 +8,8 @@ interface Alphabet {
   plausible(): RegExp;
   /** Its commonest letters. Without them, every plausible character counts as common. */
   frequent?: RegExp;
+  /** The letters of each language that it serves. Read in the wrong encoding, a text mixes those of several. */
+  languages?: string[];
 }
 
 interface Ideographs {
@@ -20,9 +22,11 @@ interface Ideographs {
 const PUNCTUATION = '(?<![^\\0-\\x7f]{2})[“”„‘’–—…•€£°§«»©®™·×ªº\\xa0](?![^\\0-\\x7f]{2})';
 
 /** Accented letters come one or two at a time, in words that have plain letters too. */
-function latin(letters: string, more: string, frequent?: RegExp): Alphabet {
+function latin(alphabets: string, more: string): Alphabet {
+  const languages = alphabets.split(' ');
+  const letters = languages.join('');
   const inWord = `(?<=[a-z][${letters}]?)[${letters}]|[${letters}](?=[${letters}]?[a-z])`;
-  return { plausible: () => new RegExp(`${inWord}|${more}|${PUNCTUATION}`, 'giu'), frequent };
+  return { plausible: () => new RegExp(`${inWord}|${more}|${PUNCTUATION}`, 'giu'), languages };
 }
 
 /** Words of two or more of these letters alone, with a capital only at the start or throughout. */
@@ -41,10 +45,20 @@ const JAPANESE = /[ぁ-んァ-ヶー、。「」日本人年大中出行時用�
 
 /** A later one has to beat an earlier one by `MARGIN`, so the likelier come first among those that look alike. */
 const ENCODINGS = {
+  // French, Spanish and Catalan, Portuguese, Italian, German and Nordic, Dutch, Estonian, Icelandic.
   // Icelandic has þ only at a word's start, and ý seldom. The same bytes are Turkish ş and ı.
-  'windows-1252': latin('à-öø-ýÿßœ', "(?<![^\\s'])(?:þ|[àèéåíóáø](?![^\\0-\\x7f])|[¿¡](?=[a-z]))", /[^ý]/i),
+  'windows-1252': {
+    ...latin(
+      'àâæçèéêëîïôùûüÿœ áéíñóúü àçèéíïòóúü àáâãçéêíóôú àèéìòù äåéöüß åæéø èéëïöü äõöü áæðéíóöúý',
+      "(?<![^\\s'])(?:þ|[àèéåíóáø](?![^\\0-\\x7f])|[¿¡](?=[a-z]))",
+    ),
+    frequent: /[^ý]/i,
+  },
   'windows-1254': latin('âçğıİîöşûü', '(?<=[çğıöşü])[çğıöşü]|[çğıöşü](?=[çğıöşü])'),
-  'windows-1250': latin('áäąăâćčçďđéęěíîłľńňóôöőřśšşťţúůüűýźżž', '(?<!\\S)[îş]'),
+  // Czech, Slovak, Polish, Hungarian, Croatian and Slovene, Romanian
+  'windows-1250': latin('áčďéěíňóřšťúůýž áäčďéíĺľňóôŕšťúýž ąćęłńóśźż áéíóöőúüű čćđšž ăâîşţ', '(?<!\\S)[îş]'),
+  // Lithuanian, Latvian, Estonian
+  'windows-1257': latin('ąčęėįšųūž āčēģīķļņšūž äõöüšž', '(?<!\\S)[įš]'),
   'windows-1251': CYRILLIC,
   'koi8-u': CYRILLIC,
   'windows-1253': script('ά-ώΐ', 'ΆΈ-Ϋ', /[αοτιενρσπηάέίό]/, '(?<![βγδζθκλμξπρστφχψ])'),
@@ -84,6 +98,8 @@ const MARGIN = 0.04;
 const NOT_ASCII = /[^\0-\x7f]/gu;
 /** What a character scores that is possible, and no more than that. */
 const ORDINARY = 0.6;
+/** What is left of the score of a text in several languages. Most, since a file may well hold two. */
+const MIXED = 0.9;
 /** Such a byte is far likelier a Western symbol than half of an Asian character. */
 const LONE_BYTE = /(?<![\x80-\xff].?)[\x80-\xff](?!.?[\x80-\xff])/g;
 
@@ -106,7 +122,8 @@ export function encodeLegacy(text: string, encoding: LegacyEncoding): Buffer | u
 }
 
 export function guessEncoding(bytes: Buffer): Guess {
-  const words = bytes.toString('latin1').match(/[!-~]{0,2}[\x80-\xff][!-\xff]{0,200}/g) ?? [];
+  const words =
+    bytes.toString('latin1').match(/(?:\b[A-Z][a-z]{1,20}|[!-~]{0,2})[\x80-\xff][!-\xff]{0,200}/g) ?? [];
   const sample = words.slice(0, SAMPLE_WORDS).join('  ');
   const loneShare = (sample.match(LONE_BYTE)?.length ?? 0) / (sample.match(NOT_ASCII)?.length ?? 1);
   let best: Guess = { encoding: 'windows-1252', score: ORDINARY * loneShare, mimicsUtf8: false };
@@ -125,6 +142,7 @@ function scoreOf(text: string, encoding: LegacyEncoding): number {
   if ('plausible' in language) {
     for (const character of text.match(language.plausible())?.join('') ?? '')
       points += (language.frequent?.test(character) ?? true) ? 1 : ORDINARY;
+    if (language.languages && !isOneLanguage(text, language.languages)) points *= MIXED;
   } else {
     const [firstFrom, firstTo, secondFrom] = language.everyday;
     for (const character of characters) {
@@ -134,4 +152,13 @@ function scoreOf(text: string, encoding: LegacyEncoding): number {
     }
   }
   return points / characters.length;
+}
+
+/**
+ * Whether one language has all of its letters. A name may come from anywhere, and is left out.
+ * So is "õe", the only õ of Portuguese: any other beside an á is a Hungarian ő.
+ */
+function isOneLanguage(text: string, languages: readonly string[]): boolean {
+  const letters = text.replace(/\p{Lu}\p{L}*|õe/gu, '').match(/(?![a-z])\p{Ll}/gu) ?? [];
+  return languages.some((own) => letters.every((letter) => own.includes(letter)));
 }

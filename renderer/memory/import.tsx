@@ -25,6 +25,11 @@ function Report({ id, report, done }: { id: string; report: ImportReport; done: 
   if (filled.length === 0) return <p className="muted">It holds nothing to import.</p>;
   return (
     <div>
+      {report.warnings && (
+        <Banner tone="warning">
+          <LongText text={report.warnings.join(' ')} limit={300} />
+        </Banner>
+      )}
       {filled.map(([name, lines], position) => (
         <Fold
           key={name}

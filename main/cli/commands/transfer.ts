@@ -35,7 +35,7 @@ function transferOf(project: ProjectMemory, learning: Learning): Promise<Transfe
 }
 
 function formatReport(
-  { added, merged, skipped, conflicts, candidates }: ImportReport,
+  { added, merged, skipped, conflicts, candidates, warnings = [] }: ImportReport,
   dryRun: boolean,
 ): string {
   const sections: [string, string[]][] = [
@@ -46,6 +46,7 @@ function formatReport(
       'Conflicts, left as they are here',
       conflicts.map(({ id, here, incoming }) => `${id}\nhere: ${here}\nincoming: ${incoming}`),
     ],
+    ['Check the texts', warnings],
   ];
   const lines = sections.flatMap(([heading, texts]) =>
     texts.length > 0 ? [`${heading}:`, ...texts.map((text) => item('-', text))] : [],

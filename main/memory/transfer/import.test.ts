@@ -1,4 +1,4 @@
-import { readdirSync, symlinkSync, truncateSync } from 'node:fs';
+import { readdirSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
@@ -178,6 +178,19 @@ test.each([
     true,
   );
   expect(added).toEqual([fact]);
+});
+
+test('the preview names each file whose encoding was guessed, and no other', async () => {
+  const folder = tempFolder({ 'new.md': '- Kiadás előtt tesztelj' });
+  writeFileSync(
+    join(folder, 'old.md'),
+    iconv.encode('- Pénteken nincs élesítés, csak hétfőn', 'windows-1250'),
+  );
+
+  const { added, warnings } = await emptyProject().take(folder, true);
+
+  expect(added).toContain('Pénteken nincs élesítés, csak hétfőn');
+  expect(warnings).toEqual([expect.stringMatching(/^old\.md .* windows-1250\. .*UTF-8/)]);
 });
 
 test('a nested item keeps the label above it', async () => {

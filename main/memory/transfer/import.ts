@@ -31,6 +31,7 @@ export async function importFrom(
     skipped: source.skipped,
     conflicts: [],
     candidates: [],
+    ...(source.warnings?.length ? { warnings: source.warnings } : {}),
   };
 
   let done = 0;

@@ -25,6 +25,8 @@ const IN_PROJECT: (Place & { signs?: string[] })[] = [
   { format: 'cursor', path: '.cursor/rules' },
   { format: 'cursor', path: '.cursorrules' },
   { format: 'list', path: 'CLAUDE.md' },
+  { format: 'list', path: '.claude/CLAUDE.md' },
+  { format: 'list', path: 'CLAUDE.local.md' },
 ];
 const settingsSchema = z.object({ autoMemoryDirectory: z.string().trim().min(1) });
 
@@ -86,7 +88,7 @@ function projectSettings(folder: string): string[] {
 
 /** Claude Code's `autoMemoryDirectory`, if this settings file has one. */
 async function chosenMemoryDir(file: string, folder: string, home: string): Promise<string | undefined> {
-  const text = await readSourceText(file, { megabytes: 1, followLink: true }).catch(() => '');
+  const { text } = await readSourceText(file, { megabytes: 1, followLink: true }).catch(() => ({ text: '' }));
   const chosen = settingsSchema.safeParse(parseJson(text)).data?.autoMemoryDirectory;
   return chosen && (/^~[\\/]/.test(chosen) ? resolve(home, chosen.slice(2)) : resolve(folder, chosen));
 }

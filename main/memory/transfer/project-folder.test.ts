@@ -25,6 +25,11 @@ test('a project’s CLAUDE.md and .claude/memory are both offered, and both come
   ]);
 });
 
+test('the other places for a CLAUDE.md come in too', async () => {
+  const folder = tempFolder({ '.claude/CLAUDE.md': '- Use tabs', 'CLAUDE.local.md': '- My port is 4100' });
+  expect(await added(folder)).toEqual(['Use tabs', 'My port is 4100']);
+});
+
 test('the folder that autoMemoryDirectory names is offered', async () => {
   const setting = (path: string) => JSON.stringify({ autoMemoryDirectory: path });
   const home = tempFolder({

@@ -5,6 +5,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { readInstructionFile } from '../../platform/instructions/files.ts';
 import { scopeOf } from '../../platform/instructions/scope.ts';
+import { isUnicode } from '../../platform/text.ts';
 import { readA3sFolder } from './formats/a3s.ts';
 import { isFactFile, readFactFile, readFactFolder } from './formats/fact-files.ts';
 import { looksLikeJson, readJson } from './formats/json.ts';
@@ -27,14 +28,22 @@ export async function readSource(path: string): Promise<Source> {
 async function readFile(path: string, followLink: boolean): Promise<Source> {
   const [dir, name] = [dirname(path), basename(path)];
   if (name === 'index.json' && existsSync(join(dir, 'items'))) return readA3sFolder(join(dir, 'items'));
-  const given = await readSourceText(path, { megabytes: MAX_MEGABYTES, followLink });
+  const { text, encoding } = await readSourceText(path, { megabytes: MAX_MEGABYTES, followLink });
+  const source = await readByFormat(text, path);
+  if (isUnicode(encoding)) return source;
+  const warning = `${name} does not name its encoding, and was read as ${encoding}. If letters look wrong, save it as UTF-8 and import that.`;
+  return { ...source, warnings: [warning] };
+}
+
+async function readByFormat(given: string, path: string): Promise<Source> {
+  const name = basename(path);
   if (isMarkdownExport(given)) return readMarkdownExport(given, name);
   // A list that was copied from a terminal brings its colours along.
   const text = given.includes('\x1b') ? stripVTControlCharacters(given) : given;
   if (text.trim() === '') throw new Unreadable('invalid-argument', 'It is empty.');
   if (isRuleFile(text, path)) return readRuleFile(text, path);
   if (looksLikeJson(text, name)) return readJson(text, name);
-  if (name === 'MEMORY.md' && LINKS_TO_FACT.test(text)) return readFactFolder(dir);
+  if (name === 'MEMORY.md' && LINKS_TO_FACT.test(text)) return readFactFolder(dirname(path));
   if (isFactFile(text)) return readFactFile(text, name);
   if (/^(?:AGENTS|CLAUDE)\.md$/.test(name)) return readWithImports(text, path);
   const isKoda = KODA_FILES.some((file) => path.endsWith(join('.koda', file)));
@@ -102,7 +111,7 @@ async function ruleFilesIn(dir: string): Promise<string[]> {
 function readKodaFolder(dir: string): Promise<Source> {
   const present = KODA_FILES.filter((name) => existsSync(join(dir, name)));
   return readEach('koda', present, async (name) => {
-    const text = await readSourceText(join(dir, name), { megabytes: MAX_MEGABYTES, followLink: false });
+    const { text } = await readSourceText(join(dir, name), { megabytes: MAX_MEGABYTES, followLink: false });
     return readMarkdown(text, name, true);
   });
 }

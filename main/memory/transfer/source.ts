@@ -4,7 +4,7 @@ import { open } from 'node:fs/promises';
 import { TacitError } from '../../../shared/errors.ts';
 import type { ImportFormat } from '../../../shared/memory.ts';
 import { causeOf, isMissing } from '../../platform/files.ts';
-import { decodeText, UNKNOWN_ENCODING } from '../../platform/text.ts';
+import { type DecodedText, decodeText, UNKNOWN_ENCODING } from '../../platform/text.ts';
 import { MAX_MEMORIES } from '../store/checks.ts';
 import type { Source } from './types.ts';
 
@@ -39,6 +39,7 @@ export async function readEach(
     rules: parts.flatMap((part) => part.rules),
     workLog: parts.flatMap((part) => part.workLog),
     skipped: parts.flatMap((part) => part.skipped),
+    warnings: parts.flatMap((part) => part.warnings ?? []),
   };
 }
 
@@ -49,7 +50,7 @@ export class Unreadable extends TacitError {}
 export async function readSourceText(
   path: string,
   options: { megabytes: number; followLink: boolean },
-): Promise<string> {
+): Promise<DecodedText> {
   const flags = constants.O_RDONLY | constants.O_NONBLOCK | (options.followLink ? 0 : constants.O_NOFOLLOW);
   const file = await open(path, flags).catch(refuseUnreadable);
   try {
@@ -61,7 +62,7 @@ export async function readSourceText(
     const decoded = decodeText(await file.readFile());
     if (!decoded) throw new Unreadable('invalid-argument', 'It is not text.');
     if (decoded.isGarbled) throw new Unreadable('invalid-argument', UNKNOWN_ENCODING);
-    return decoded.text;
+    return decoded;
   } finally {
     await file.close();
   }

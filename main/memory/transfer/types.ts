@@ -53,4 +53,5 @@ export interface Source {
   rules: { record: string; text: string }[];
   workLog: Counts[];
   skipped: ImportReport['skipped'];
+  warnings?: string[];
 }

@@ -49,7 +49,7 @@ export async function readA3sFolder(dir: string): Promise<Source> {
   refuseIfTooMany(names.length);
   return readEach('a3s', names, async (name) => {
     const source = emptySource('a3s');
-    const text = await readSourceText(join(dir, name), { megabytes: 1, followLink: false });
+    const { text } = await readSourceText(join(dir, name), { megabytes: 1, followLink: false });
     addA3sItem(source, parseJson(text), name);
     return source;
   });

@@ -35,8 +35,8 @@ export async function readFactFolder(dir: string): Promise<Source> {
 
 /** The index's own notes, each with its heading. If it cannot be read, the store reports why. */
 async function indexNotesIn(dir: string): Promise<IncomingFact[]> {
-  const text = await readSourceText(join(dir, 'MEMORY.md'), { megabytes: 32, followLink: false }).catch(
-    () => '',
+  const { text } = await readSourceText(join(dir, 'MEMORY.md'), { megabytes: 32, followLink: false }).catch(
+    () => ({ text: '' }),
   );
   const notes = await readNotes(text);
   return notes.filter((note) => !parseLink(note.text)).map((note) => factOf(note, 'MEMORY.md'));
