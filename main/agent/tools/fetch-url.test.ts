@@ -67,6 +67,12 @@ test('it asks by host, and again before a redirect reaches another', async () =>
   expect((await chat.call('fetch_url', { url: `${first.url}/c` })).status).toBe('denied');
 });
 
+test('a redirect to an address that the server did not escape is followed', async () => {
+  const unescaped = Buffer.from('/café').toString('latin1');
+  const { url } = await site({ '/': redirect(unescaped), '/caf%C3%A9': page('text/plain', 'Here') });
+  expect((await (await chatIn()).call('fetch_url', { url })).output).toMatch(/Here$/);
+});
+
 test('what cannot be read is a failure that says why', async () => {
   const { url, host } = await site({
     '/round': redirect('/round'),

@@ -75,7 +75,8 @@ async function download(url: URL, context: ToolContext): Promise<Download | { lo
     const options = { redirect: 'manual', signal, headers: { accept: ACCEPT } } as const;
     const { status, headers, body } = await (context.fetch ?? fetch)(url, options);
     const location = headers.get('location');
-    if (location && REDIRECTS.has(status)) return { location };
+    // A header is read as Latin-1, and servers send an address that they did not escape as UTF-8.
+    if (location && REDIRECTS.has(status)) return { location: Buffer.from(location, 'latin1').toString() };
     return { status, contentType: headers.get('content-type') ?? '', ...(await startOf(body)) };
   } catch (error) {
     if (request.signal.aborted)

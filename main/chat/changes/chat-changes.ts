@@ -70,7 +70,7 @@ export class ChatChanges {
     return this.#inOrder(async () => {
       const item = this.#item(itemId);
       const files = chosen(item, paths).filter(({ undone }) => !undone);
-      const now = (await this.#snapshots.take(this.#chatId)).id;
+      const { id: now, skipped } = await this.#snapshots.take(this.#chatId);
       const changedSince = await this.#changed(item.after, now);
       const stillChanged = await this.#changed(item.before, now);
       const isConfirmed = new Set(confirmed === 'all' ? pathsOf(files) : confirmed);
@@ -84,7 +84,7 @@ export class ChatChanges {
       // Noted before any file is touched, so that after a crash Redo still finds what was overwritten.
       const pending = files.filter(({ path, undoneFrom }) => !undoneFrom || stillChanged.has(path));
       this.#update(itemId, pathsOf(pending), { undoneFrom: now });
-      const report = await restoreFiles(this.#snapshots, { now, to: item.before }, pathsOf(files));
+      const report = await restoreFiles(this.#snapshots, { now, skipped, to: item.before }, pathsOf(files));
       this.#update(itemId, report.restored, { undone: true });
       return { ...report, doubts };
     });
@@ -95,7 +95,7 @@ export class ChatChanges {
     return this.#inOrder(async () => {
       const item = this.#item(itemId);
       const files = chosen(item, paths).filter(({ undone }) => undone);
-      const now = (await this.#snapshots.take(this.#chatId)).id;
+      const { id: now, skipped } = await this.#snapshots.take(this.#chatId);
       const changedSinceUndo = await this.#changed(item.before, now);
       const report: RestoreReport = { restored: [], left: [] };
       for (const [to, undone] of groupBy(files, ({ undoneFrom }) => undoneFrom ?? now)) {
@@ -105,7 +105,7 @@ export class ChatChanges {
           if (!changedSinceUndo.has(path) || !differs.has(path)) free.push(path);
           else report.left.push({ path, reason: 'It was changed after the Undo.' });
         }
-        const { restored, left } = await restoreFiles(this.#snapshots, { now, to }, free);
+        const { restored, left } = await restoreFiles(this.#snapshots, { now, skipped, to }, free);
         this.#update(itemId, restored, { undone: false, undoneFrom: undefined });
         report.restored = report.restored.concat(restored);
         report.left = report.left.concat(left);

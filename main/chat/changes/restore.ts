@@ -10,18 +10,20 @@ import type { Difference, Snapshots } from './snapshots.ts';
 const LINK_MODE = '120000';
 const EXECUTABLE_MODE = '100755';
 
-/** `now` is a snapshot of this moment. A file that is already as `to` has it counts as restored. */
+/** `now` is a snapshot of this moment, which lacks `skipped`. A file that is already as `to` has it counts as restored. */
 export async function restoreFiles(
   snapshots: Snapshots,
-  { now, to }: { now: string; to: string },
+  { now, skipped, to }: { now: string; skipped: string[]; to: string },
   paths: string[],
 ): Promise<RestoreReport> {
   const wanted = new Set(paths);
+  const left: RestoreReport['left'] = skipped
+    .filter((path) => wanted.delete(path))
+    .map((path) => ({ path, reason: 'It is now very large or unreadable, so no copy of it could be kept.' }));
   const differences = (await snapshots.differences(now, to)).filter(({ path }) => wanted.has(path));
   const writes = differences.filter(({ status }) => status !== 'deleted');
   const contents = await snapshots.read(writes.map(({ blob }) => blob));
 
-  const left: RestoreReport['left'] = [];
   async function attempt(path: string, change: (file: string) => Promise<void>): Promise<void> {
     const file = join(snapshots.folder, path);
     try {
@@ -59,7 +61,7 @@ async function remove(file: string, top: string): Promise<void> {
 
 async function write(file: string, { status, mode }: Difference, content: Buffer): Promise<void> {
   const present = await lstat(file).catch(() => undefined);
-  if (present && status === 'added') refuse('A folder, or an ignored or very large file, is in its place.');
+  if (present && status === 'added') refuse('A folder or an ignored file is in its place.');
   if (present && (mode === LINK_MODE || present.isSymbolicLink())) await unlink(file);
   await mkdir(dirname(file), { recursive: true });
   if (mode === LINK_MODE) return symlink(content, file);

@@ -120,6 +120,17 @@ test('a file that the turn stopped ignoring, or that shrank, is not taken for on
   expect([read('.env'), read('data/rows.csv'), read('big.bin')]).toEqual(['mine', 'mine', 'small\n']);
 });
 
+test('a new file that has since grown too large to keep is left, and is not called reverted', async () => {
+  const { turn, undo, folder, has } = await project({});
+  await turn(write('rows.csv', 'id'), write('notes.md', 'x'));
+  writeFiles(folder, { 'rows.csv': Buffer.alloc(MAX_FILE_BYTES + 1) });
+  expect(await undo(undefined, 'all')).toMatchObject({
+    restored: ['notes.md'],
+    left: [{ path: 'rows.csv', reason: expect.stringContaining('very large') }],
+  });
+  expect(has('rows.csv')).toBe(true);
+});
+
 test('Undo asks before it deletes the only copy of a file that was moved in, and names what it cannot put back', async () => {
   const files = { '.gitignore': '.env\ndrafts/\n', '.env': 'KEY=1', 'drafts/a.md': 'mine', 'old.txt': 'x' };
   const { turn, changed, undo, folder } = await project(files);
