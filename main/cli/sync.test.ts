@@ -259,6 +259,20 @@ describe('over a real transport', () => {
 });
 
 describe('when it cannot sync', () => {
+  test('a damaged link is named by sync and by doctor, and setup mends it', async () => {
+    const [{ url }, { tacit, json, memoryDir }] = [newRemote(), machine()];
+    await tacit('sync', 'setup', url);
+    const file = join(dirname(await memoryDir()), 'sync', 'link.json');
+    writeFileSync(file, '{');
+
+    expect(await tacit('sync')).toEqual(failure(`${file}: It is damaged`));
+    expect((await json('doctor')).problems).toEqual([
+      { file, reason: expect.stringContaining('tacit sync setup'), fixed: false },
+    ]);
+    expect(await tacit('sync', 'setup', url)).toMatchObject({ code: 0 });
+    expect(await tacit('doctor')).toMatchObject({ code: 0 });
+  });
+
   test.each(FAILURES)('git says: $example', ({ example, advice }) => {
     expect(gitFailure('the remote', `Counting objects\r${example}\nfatal: the end\n`).message).toBe(
       `Could not sync with the remote. ${advice} git said: ${example.trim()}`,

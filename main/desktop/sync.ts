@@ -1,7 +1,7 @@
 // Sync, for the window: at start, shortly after a change, and now and then. Nothing waits for it.
 import { messageOf } from '../../shared/errors.ts';
 import type { MissingAnswer, SyncState } from '../../shared/sync.ts';
-import { memoryDirOf, openSync } from '../memory/open.ts';
+import { isSyncSetUp, memoryDirOf, openSync } from '../memory/open.ts';
 import type { Sync, SyncTarget } from '../memory/sync/types.ts';
 import { currentBranch } from '../platform/git.ts';
 import { createQueue } from '../platform/queue.ts';
@@ -109,6 +109,7 @@ export class BackgroundSync {
   #run(answer?: Answer): Promise<void> {
     const { signal } = this.#stop;
     return this.#inTurn(async () => {
+      if (!this.state.remote && !isSyncSetUp(this.#services.root)) return;
       const sync = await openSync(this.#services, signal);
       await this.#readStatus(sync);
       if (signal.aborted || !this.state.remote || !this.#services.settings.current.memory) return;

@@ -13,6 +13,7 @@ import { readRecord, recordProject } from './project/project-record.ts';
 import type { Collection } from './store/collection.ts';
 import { openFileCollection } from './store/file-collection.ts';
 import { refreshAll } from './store/scopes.ts';
+import { remoteFile } from './sync/places.ts';
 import type { Sync } from './sync/types.ts';
 import type { ProjectMemory, Relinked, RelinkOffer } from './types.ts';
 
@@ -91,7 +92,11 @@ export async function openProject(path: string, options: OpenProjectOptions = {}
         await examine(collections.project, { fix }),
         await examine(collections.personal, { fix }),
       ];
-      return reports.flatMap(({ problems }) => problems);
+      const links = await (await import('./sync/link.ts')).linkProblems(both.map(({ dir }) => dir));
+      return [
+        ...reports.flatMap(({ problems }) => problems),
+        ...links.map((link) => ({ ...link, fixed: false })),
+      ];
     },
     async startEngine(parts) {
       const { createEngine } = await import('./engine.ts');
@@ -129,6 +134,9 @@ export function openPersonal({
 export async function openChatIndex(source: ChatSource): Promise<ChatIndex> {
   return new (await import('./chats/chat-index.ts')).ChatIndex(source);
 }
+
+/** Whether a remote has been chosen, told without loading sync. */
+export const isSyncSetUp = (root = defaultRoot()): boolean => existsSync(remoteFile(root));
 
 /** `signal` stops whatever it is doing. */
 export async function openSync(

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { TacitError } from '../../../shared/errors.ts';
 import {
   type HistoryEntry,
@@ -18,7 +19,7 @@ import { buildStandingBlock } from '../recall/standing-block.ts';
 import type { Recall, StandingBlock } from '../recall/types.ts';
 import type { UseCounts } from '../recall/use-counts.ts';
 import { type Collections, refreshAll, requireMemory } from '../store/scopes.ts';
-import { syncConflicts } from '../sync/link.ts';
+import { linkFile } from '../sync/places.ts';
 import type { Edits, Review, RowQuery } from '../types.ts';
 import type { Decisions } from './decisions.ts';
 import { findPairs, type Pairs } from './pairs.ts';
@@ -55,9 +56,9 @@ export function createReview(parts: ReviewParts): Review {
       const memories = all();
       const pairs = foundPairs.get(memories) ?? (await findPairs(memories));
       foundPairs.set(memories, pairs);
-      const split = (
-        await Promise.all(MEMORY_SCOPES.map((scope) => syncConflicts(collections[scope])))
-      ).flat();
+      const split: [Memory, Memory][] = [];
+      for (const store of Object.values(collections).filter(({ dir }) => dir && existsSync(linkFile(dir))))
+        split.push(...(await (await import('../sync/link.ts')).syncConflicts(store)));
       const splitKeys = new Set(split.flat().map(refKey));
       const others = (found: [Memory, Memory][]): [Memory, Memory][] =>
         found.filter((pair) => !pair.every((memory) => splitKeys.has(refKey(memory))));

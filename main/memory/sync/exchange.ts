@@ -18,6 +18,7 @@ import {
   FORMAT_FILE,
   formatFile,
   identityAt,
+  readCard,
   readHeader,
   readRecords,
   recordPath,
@@ -120,7 +121,7 @@ async function catchUp(
     results.set(store, result);
     target.received += result.received;
   }
-  if (link.card && !tip.files.has(cardPath(link.folder)))
+  if (link.card && !(await readCard(tip, cardPath(link.folder))))
     outgoing.files.set(cardPath(link.folder), asFile(link.card));
 
   const all = [...results.values()];

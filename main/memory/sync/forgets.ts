@@ -1,14 +1,15 @@
 // A forget travels as a line with no text: the fact's identity, then those of its conflicts' other texts that stay.
 import { join } from 'node:path';
 import { groupBy } from '../../../shared/group-by.ts';
-import { readIfPresent, writeAtomic } from '../../platform/files.ts';
+import { writeAtomic } from '../../platform/files.ts';
 import { withLock } from '../../platform/lock.ts';
 import { machineDir } from './places.ts';
 import { IDENTITY } from './record.ts';
+import { linesOf, readText } from './text-files.ts';
 
 const LINE = new RegExp(`^${IDENTITY}(?: ${IDENTITY})*$`);
 
-export const parseForgets = (text = ''): string[] => text.split(/\r?\n/).filter((line) => LINE.test(line));
+export const parseForgets = (text?: string): string[] => linesOf(text).filter((line) => LINE.test(line));
 
 export const formatForgets = (lines: readonly string[]): string => `${lines.toSorted().join('\n')}\n`;
 
@@ -31,7 +32,7 @@ export function forgottenBy(lines: readonly string[]): (identity: string) => boo
 const fileIn = (root: string): string => join(machineDir(root), 'forgotten.txt');
 
 export async function readForgets(root: string): Promise<string[]> {
-  return parseForgets((await readIfPresent(fileIn(root)))?.toString());
+  return parseForgets(await readText(fileIn(root)));
 }
 
 export async function addForgets(root: string, lines: readonly string[]): Promise<void> {

@@ -1,11 +1,13 @@
 // A link ties one memory directory to a folder on a remote's branch.
+import { existsSync } from 'node:fs';
 import * as z from 'zod';
-import type { Memory } from '../../../shared/memory.ts';
-import { readIfPresent, writeAtomic } from '../../platform/files.ts';
+import type { FileProblem, Memory } from '../../../shared/memory.ts';
+import { writeAtomic } from '../../platform/files.ts';
 import { parseJsonAs } from '../../platform/json.ts';
 import type { Collection } from '../store/collection.ts';
 import { tokenOf } from '../store/scopes.ts';
 import { linkFile } from './places.ts';
+import { readText } from './text-files.ts';
 
 /** What tells a project on any machine. `origin` is a hash of its repository's address. */
 export const cardSchema = z.object({
@@ -42,8 +44,18 @@ const linkSchema = z.object({
 });
 export type Link = z.infer<typeof linkSchema>;
 
+/** Undefined if there is none, and also if it is damaged, which `linkProblems` tells. */
 export async function readLink(memoryDir: string): Promise<Link | undefined> {
-  return parseJsonAs((await readIfPresent(linkFile(memoryDir)))?.toString() ?? '', linkSchema);
+  return parseJsonAs((await readText(linkFile(memoryDir))) ?? '', linkSchema);
+}
+
+export async function linkProblems(memoryDirs: readonly string[]): Promise<FileProblem[]> {
+  const reason =
+    'It is damaged, so this memory does not sync. Switch its sync off and on in Settings, or run: tacit sync setup <git url>, with --personal for personal memory. What changed or was forgotten meanwhile then goes out.';
+  const problems: FileProblem[] = [];
+  for (const dir of memoryDirs)
+    if (existsSync(linkFile(dir)) && !(await readLink(dir))) problems.push({ file: linkFile(dir), reason });
+  return problems;
 }
 
 export function writeLink(memoryDir: string, link: Link): Promise<void> {
@@ -52,7 +64,7 @@ export function writeLink(memoryDir: string, link: Link): Promise<void> {
 
 /** The pairs that two machines made of one fact, and of which both are still here. The older of each is first. */
 export async function syncConflicts(collection: Collection): Promise<[Memory, Memory][]> {
-  const pairs = (collection.dir && (await readLink(collection.dir))?.last?.conflicts) || [];
+  const pairs = (await readLink(collection.dir))?.last?.conflicts ?? [];
   const byToken = new Map(pairs.length > 0 ? collection.all().map((each) => [tokenOf(each), each]) : []);
   return pairs.flatMap((tokens): [Memory, Memory][] => {
     const [one, other] = tokens.map((token) => byToken.get(token));

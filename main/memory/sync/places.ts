@@ -5,6 +5,8 @@ import type { Collection } from '../store/collection.ts';
 /** The clones, the chosen remote and the list of forgets. */
 export const machineDir = (root: string): string => join(root, 'sync');
 
+export const remoteFile = (root: string): string => join(machineDir(root), 'remote');
+
 export const linkFile = (memoryDir: string): string => join(memoryDir, '..', 'sync', 'link.json');
 
 export const ledgerFile = (memoryDir: string, kind: 'facts' | 'rules' = 'facts'): string =>

@@ -61,11 +61,12 @@ interface Pass extends Omit<Reconciled, 'received'> {
  */
 export async function reconcile(job: Reconciling): Promise<Reconciled> {
   const { store, signal } = job;
+  const lastLedger = {};
   let received = 0;
   for (let count = 1; ; count++) {
     signal?.throwIfAborted();
     const { erase, arrivals, keptElsewhere, ...result } = await store.locked((snapshot) =>
-      changeLedger(store.ledger, (ledger) => plan(job, ledger, snapshot)),
+      changeLedger(store.ledger, (ledger) => plan(job, ledger, snapshot), lastLedger),
     );
     for (const pair of keptElsewhere) await job.decisions.keepBoth(...pair);
     if (erase.length + arrivals.length === 0) return { ...result, received };

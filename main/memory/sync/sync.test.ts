@@ -8,12 +8,12 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { tempFolder, writeFiles } from '../../platform/testing/folders.ts';
 import { relink } from '../open.ts';
-import { ledgerFile } from './places.ts';
+import { ledgerFile, linkFile } from './places.ts';
 import {
   cloneOf,
   git,
@@ -487,6 +487,21 @@ describe('pairing', () => {
     expect([await paired.contents(), await apart.contents()]).toEqual([['CI runs nightly'], []]);
   });
 
+  test('the count leaves out what was removed, and follows the branch', async () => {
+    const { remote, repository, laptop } = await twoWith('The port is 4100', 'CI runs nightly');
+    const { service, folder } = await newMachine(cloneOf(repository));
+    await service.chooseRemote(remote.url);
+    expect((await service.pairing(folder)).match).toMatchObject({ memories: 2 });
+    await laptop.engine.edits.remove(await laptop.find('CI'));
+    await laptop.sync();
+    expect((await service.pairing(folder)).match).toMatchObject({ memories: 1 });
+
+    // Without its facts the branch can be asked for its commit, and no longer be downloaded.
+    const tree = git(remote.url, 'rev-parse', `${remote.head()}:projects`);
+    rmSync(join(remote.url, 'objects', tree.slice(0, 2), tree.slice(2)));
+    expect((await service.pairing(folder)).match).toMatchObject({ memories: 1 });
+  });
+
   test('two projects from one template on one machine are not joined unasked', async () => {
     const { remote, first } = await firstAt(newRepository());
     const second = await newMachine(cloneOf(first.folder), { storage: first.storage });
@@ -568,6 +583,69 @@ describe('a project that is rearranged', () => {
     await machine.setUp(remote.url);
 
     expect(await machine.setUp(pathToFileURL(remote.url).href)).toMatchObject([{ sent: 0, received: 0 }]);
+  });
+});
+
+describe('files that were damaged or saved by another program', () => {
+  test('a damaged link is named, holds up no other store, and loses no forget', async () => {
+    const { remote, laptop, desktop, holding } = await twoWith('The vault is in Zanzibar');
+    writeFileSync(linkFile(laptop.dir), '{"remote": ');
+    await laptop.forget('Zanzibar');
+    await laptop.remember('CI runs nightly');
+    await laptop.remember('I prefer tabs', {}, 'personal');
+
+    expect(await laptop.service.status(laptop.dir)).toMatchObject({ remote: remote.url });
+    await expect(laptop.sync()).rejects.toThrow(`${linkFile(laptop.dir)}: It is damaged`);
+    expect(remote.reachable()).toContain('tabs');
+    await laptop.service.turnOff(laptop.dir);
+    expect(await laptop.service.status(laptop.dir)).toBeUndefined();
+    await laptop.setUp(remote.url, { personal: true });
+    await desktop.sync();
+
+    expect(await desktop.contents()).toEqual(['CI runs nightly', 'I prefer tabs']);
+    expect(holding('Zanzibar')).toEqual([]);
+  });
+
+  test('a project that was paired by hand and lost its link is asked again', async () => {
+    const { remote, laptop } = await twoWith('CI runs nightly');
+    const other = await newMachine(newRepository());
+    await other.setUp(remote.url, { pair: basename(laptop.folder) });
+    writeFileSync(linkFile(other.dir), '');
+
+    await expect(other.setUp(remote.url)).rejects.toThrow('with 1 memory');
+  });
+
+  test("a project's damaged card is written again, so that a further machine finds it", async () => {
+    const { remote, repository, laptop } = await twoWith('CI runs nightly');
+    remote.edit((checkout) => writeFiles(checkout, { [git(checkout, 'ls-files', '*/project.json')]: '{' }));
+    await laptop.sync();
+
+    expect((await laptop.service.pairing(cloneOf(repository))).all).toMatchObject([{ memories: 1 }]);
+  });
+
+  test.each([
+    ['with a byte order mark', (text: string) => Buffer.from(`\ufeff${text}`)],
+    ['in UTF-16', (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+    ['in Windows-1252', (text: string) => Buffer.from(text, 'latin1')],
+    ['with spaces and CRLF', (text: string) => Buffer.from(`${text}\n`.replaceAll('\n', ' \r\n'))],
+  ])('every file reads the same %s', async (_, encode) => {
+    const { remote, repository, laptop, desktop } = await twoWith(
+      'The café opens at nine',
+      'CI runs nightly',
+    );
+    await laptop.forget('CI');
+    await laptop.sync();
+    const saveAgain = (file: string) => writeFileSync(file, encode(readFileSync(file, 'utf8')));
+    remote.edit((checkout) => {
+      for (const path of git(checkout, 'ls-files').split('\n')) saveAgain(join(checkout, path));
+    });
+    for (const file of [linkFile(desktop.dir), ledgerFile(desktop.dir)]) saveAgain(file);
+    const third = await newMachine(cloneOf(repository));
+
+    expect(await third.setUp(remote.url)).toMatchObject([{ sent: 0, received: 1, warnings: [] }]);
+    expect((await desktop.sync())[0]).toMatchObject({ sent: 0, received: 1, warnings: [] });
+    for (const machine of [desktop, third])
+      expect(await machine.contents()).toEqual(['The café opens at nine']);
   });
 });
 

@@ -1,29 +1,28 @@
 // Sync as the window and the command see it: choose a remote, turn stores on and off, and run.
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { TacitError } from '../../../shared/errors.ts';
-import { NEW_PROJECT, type Pairing, type RemoteProject, type SyncStatus } from '../../../shared/sync.ts';
+import { NEW_PROJECT, type Pairing, type SyncStatus } from '../../../shared/sync.ts';
 import type { Clock } from '../../platform/clock.ts';
-import { readIfPresent, writeAtomic } from '../../platform/files.ts';
+import { writeAtomic } from '../../platform/files.ts';
 import { locateProject, personalDir, projectsSharing } from '../project/location.ts';
 import { recordProject } from '../project/project-record.ts';
 import { exchange, type Linked } from './exchange.ts';
-import { type Link, type ProjectCard, readLink, syncConflicts, writeLink } from './link.ts';
+import { type Link, linkProblems, type ProjectCard, readLink, syncConflicts, writeLink } from './link.ts';
 import { cardOf, findPairs, newProjectId } from './pairing.ts';
-import { machineDir } from './places.ts';
+import { ledgerFile, linkFile, remoteFile } from './places.ts';
 import { withBranch, withClone } from './remote/branch.ts';
 import { withoutPassword } from './remote/failures.ts';
-import { readCards, readHeader, readRecords } from './remote/layout.ts';
+import { listProjects } from './remote/layout.ts';
+import { readText } from './text-files.ts';
 import type { Sync, SyncReport, SyncTarget } from './types.ts';
 
-const idOf = ({ folder }: Link): string => folder.replace('projects/', '');
+const pairedId = ({ folder }: Link): string => folder.replace('projects/', '');
 
 export function createSync(root: string, clock: Clock, signal?: AbortSignal): Sync {
-  const remoteFile = join(machineDir(root), 'remote');
   const personal = personalDir(root);
-  const chosenRemote = async (): Promise<string | undefined> =>
-    (await readIfPresent(remoteFile))?.toString().trim();
+  const chosenRemote = async (): Promise<string | undefined> => (await readText(remoteFile(root)))?.trim();
 
   async function requireRemote(): Promise<string> {
     const remote = await chosenRemote();
@@ -44,29 +43,31 @@ export function createSync(root: string, clock: Clock, signal?: AbortSignal): Sy
     });
   }
 
-  async function relink(
+  /** Where `next` gives no link, a damaged one is deleted. */
+  async function changeLink(
     memoryDir: string,
     next: (link: Link | undefined) => Link | undefined,
   ): Promise<void> {
-    const before = await readLink(memoryDir);
+    const remote = (await readLink(memoryDir))?.remote ?? (await chosenRemote());
     const write = async (): Promise<void> => {
       const link = next(await readLink(memoryDir));
       if (link) await writeLink(memoryDir, link);
+      else if (existsSync(linkFile(memoryDir))) rmSync(linkFile(memoryDir));
     };
-    if (!before) return write();
-    await withClone(root, before.remote, write);
-    await dropIfUnused(before.remote);
+    if (!remote || !existsSync(linkFile(memoryDir))) return write();
+    await withClone(root, remote, write);
+    await dropIfUnused(remote);
   }
 
   function turnOn(memoryDir: string, wanted: Link): Promise<void> {
-    return relink(memoryDir, (link) => {
+    return changeLink(memoryDir, (link) => {
       const isSame = link?.remote === wanted.remote && link.folder === wanted.folder && !link.off;
       return isSame ? link : wanted;
     });
   }
 
   const turnOff = (memoryDir: string): Promise<void> =>
-    relink(memoryDir, (link) => link && { ...link, off: true });
+    changeLink(memoryDir, (link) => link && { ...link, off: true });
 
   async function lookUp(
     folder: string,
@@ -77,27 +78,18 @@ export function createSync(root: string, clock: Clock, signal?: AbortSignal): Sy
     const others = [...(await activeLinks())].filter(
       ([dir, link]) => dir !== location.memoryDir && link.remote === remote,
     );
-    const taken = new Set(others.map(([, link]) => idOf(link)));
+    const taken = new Set(others.map(([, link]) => pairedId(link)));
     const earlier = await readLink(location.memoryDir);
-    return withBranch({ root, remote, signal }, async (branch) => {
-      const tip = await branch.fetch(await branch.head());
-      await readHeader(tip);
-      const cards = await readCards(tip);
-      const all: RemoteProject[] = [];
-      for (const [id, { name }] of cards) {
-        const { records } = await readRecords(tip, `projects/${id}/facts`);
-        all.push({ id, name, memories: [...records.values()].filter(({ fact }) => fact).length });
-      }
-      const found =
-        earlier && (earlier.remote === remote || cards.has(idOf(earlier)))
-          ? { match: idOf(earlier), candidates: [] as string[] }
-          : findPairs(card, cards, taken);
-      const match =
-        found.match === undefined
-          ? undefined
-          : (all.find(({ id }) => id === found.match) ?? { id: found.match, name: card.name, memories: 0 });
-      return { card, taken, all, match, candidates: all.filter(({ id }) => found.candidates.includes(id)) };
-    });
+    const all = await withBranch({ root, remote, signal }, listProjects);
+    const cards = new Map(all.map((project) => [project.id, project]));
+    const { match: id, candidates } =
+      earlier && (earlier.remote === remote || cards.has(pairedId(earlier)))
+        ? { match: pairedId(earlier), candidates: [] as string[] }
+        : findPairs(card, cards, taken);
+    const match = id === undefined ? undefined : (cards.get(id) ?? { id, name: card.name, memories: 0 });
+    // It has synced before and lost its link, so it may have been paired by hand with any of them.
+    const isLost = !earlier && !match && existsSync(ledgerFile(location.memoryDir));
+    return { card, taken, all, match, candidates: all.filter(({ id }) => isLost || candidates.includes(id)) };
   }
 
   async function runWith(remote: string, targets: SyncTarget[]): Promise<SyncReport[]> {
@@ -136,7 +128,7 @@ export function createSync(root: string, clock: Clock, signal?: AbortSignal): Sy
       await withBranch({ root, remote, signal }, (branch) => branch.head()).finally(() =>
         dropIfUnused(remote),
       );
-      await writeAtomic(remoteFile, `${remote}\n`);
+      await writeAtomic(remoteFile(root), `${remote}\n`);
     },
     async pairing(folder) {
       const remote = await requireRemote();
@@ -160,19 +152,24 @@ export function createSync(root: string, clock: Clock, signal?: AbortSignal): Sy
     turnOnPersonal: async () => turnOn(personal, { remote: await requireRemote(), folder: 'personal' }),
     turnOff,
     async disconnect() {
-      for (const dir of (await activeLinks()).keys()) await turnOff(dir);
-      rmSync(remoteFile, { force: true });
+      for (const dir of [personal, ...projectsSharing(personal)]) await turnOff(dir);
+      rmSync(remoteFile(root), { force: true });
     },
     async status(memoryDir) {
-      const link = (await activeLinks([memoryDir])).get(memoryDir);
-      return link && statusOf(link);
+      if ((await linkProblems([memoryDir])).length > 0)
+        return statusOf({ remote: (await chosenRemote()) ?? '' });
+      const link = await readLink(memoryDir);
+      return link && !link.off ? statusOf(link) : undefined;
     },
     projects: async () => [...(await activeLinks(projectsSharing(personal))).keys()],
     async run(targets) {
-      const links = await activeLinks(targets.map(({ engine, scope }) => engine.collections[scope].dir));
-      const remotes = new Set([...links.values()].map(({ remote }) => remote));
-      // One remote that is out of reach does not hold up another.
-      return (await attemptEach(remotes, (remote) => runWith(remote, targets))).flat();
+      const dirs = targets.map(({ engine, scope }) => engine.collections[scope].dir);
+      const remotes = new Set([...(await activeLinks(dirs)).values()].map(({ remote }) => remote));
+      // One remote that is out of reach does not hold up another, and neither does a damaged link.
+      const reports = await attemptEach(remotes, (remote) => runWith(remote, targets));
+      const [problem] = await linkProblems(dirs);
+      if (problem) throw new TacitError('sync', `${problem.file}: ${problem.reason}`);
+      return reports.flat();
     },
   };
 }
@@ -187,16 +184,16 @@ async function attemptEach<T, R>(items: Iterable<T>, work: (item: T) => Promise<
   return Promise.all(outcomes);
 }
 
-function statusOf({ remote, last }: Link): SyncStatus {
+function statusOf({ remote, last }: Pick<Link, 'remote' | 'last'>): SyncStatus {
   const { syncedAt, missing = 0, warnings = [] } = last ?? {};
   return { remote: withoutPassword(remote), syncedAt, missing, warnings };
 }
 
 /** Undefined for a memory of its own. */
 function chosenId({ match, candidates, all }: Pairing, pair: string | undefined): string | undefined {
-  if (pair === NEW_PROJECT || (pair === undefined && candidates.length === 0))
-    return pair ? undefined : match?.id;
-  const [named, ...more] = [...all, ...(match && !all.includes(match) ? [match] : [])].filter(
+  if (pair === NEW_PROJECT) return undefined;
+  if (pair === undefined && candidates.length === 0) return match?.id;
+  const [named, ...more] = [...new Set(all.concat(match ?? []))].filter(
     ({ id, name }) => id === pair || name === pair,
   );
   if (named && more.length === 0) return named.id;

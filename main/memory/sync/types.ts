@@ -38,7 +38,7 @@ export interface Sync {
   turnOff(memoryDir: string): Promise<void>;
   /** Turns everything off, and drops the chosen remote. */
   disconnect(): Promise<void>;
-  /** Undefined while it is off. */
+  /** Undefined while it is off. A store whose link is damaged counts as on, and fails when it is run. */
   status(memoryDir: string): Promise<SyncStatus | undefined>;
   /** The memory directories of the projects that sync. */
   projects(): Promise<string[]>;

@@ -1,10 +1,11 @@
 // What this machine last knew of each fact that syncs: the base of every merge. It holds hashes, and no text.
 import { existsSync } from 'node:fs';
 import { TacitError } from '../../../../shared/errors.ts';
-import { readIfPresent, writeAtomic } from '../../../platform/files.ts';
+import { writeAtomic } from '../../../platform/files.ts';
 import { mapInSlices } from '../../../platform/pacing.ts';
 import { checksum } from '../../store/wording.ts';
 import { type FactRecord, type Field, type Hashes, newChange } from '../record.ts';
+import { linesOf, readText } from '../text-files.ts';
 
 export interface Entry extends Omit<FactRecord, 'fact'> {
   hashes: Hashes;
@@ -37,20 +38,30 @@ export function markRemoved(entry: Entry): void {
   Object.assign(entry, { removed: true, missing: undefined, version: undefined });
 }
 
-/** Call it under the store's lock. The file is written only if `change` changed something. */
-export async function changeLedger<T>(file: string, change: (ledger: Ledger) => Promise<T>): Promise<T> {
-  const text = (await readIfPresent(file))?.toString();
-  const before = text?.slice(text.indexOf('\n') + 1) ?? '';
-  if (text !== undefined && !text.startsWith(`${checksum(before)}\n`)) {
+/**
+ * Call it under the store's lock. The file is written only if `change` changed something. A caller that comes back
+ * passes the same `last` each time, and the file is then parsed again only if someone else has changed it.
+ */
+export async function changeLedger<T>(
+  file: string,
+  change: (ledger: Ledger) => Promise<T>,
+  last: { text?: string; ledger?: Ledger } = {},
+): Promise<T> {
+  const text = await readText(file);
+  const [sum, ...lines] = linesOf(text);
+  const before = lines.join('\n');
+  if (text !== undefined && sum !== checksum(before)) {
     const wayOut =
       'Delete it and sync again. Facts are then matched by their text: none is lost, but one that was forgotten since the last sync may return.';
     throw new TacitError('invalid-argument', `${file} is damaged. ${wayOut}`);
   }
   // A line for each entry, so that a large ledger is read and written in slices.
-  const ledger: Ledger = new Map(await mapInSlices(before ? before.split('\n') : [], JSON.parse));
+  const ledger: Ledger =
+    (last.text === before && last.ledger) || new Map(await mapInSlices(lines, JSON.parse));
   const result = await change(ledger);
   const after = (await mapInSlices(ledger, JSON.stringify)).join('\n');
   if (after !== before) await writeAtomic(file, `${checksum(after)}\n${after}`);
+  Object.assign(last, { text: after, ledger });
   return result;
 }
 

@@ -34,13 +34,14 @@ export async function noteOwnChanges(
     const known = identities.get(memory);
     const entry = ledger.get(known ?? '') ?? { changes: {}, hashes: {} };
     if (entry.version !== memory.version || entry.arriving) {
+      const fact = factOf(memory);
       try {
-        checkedFact(factOf(memory));
+        checkedFact(fact);
       } catch (error) {
         if (known) result.held.add(known);
         return result.refusals.push(messageOf(error));
       }
-      noteFields(entry, hashesOf(factOf(memory)));
+      noteFields(entry, hashesOf(fact));
     }
     Object.assign(entry, { file: tokenOf(memory), born: memory.createdAt, version: memory.version });
     entry.removed = entry.moved = entry.missing = entry.arriving = undefined;

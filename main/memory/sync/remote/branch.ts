@@ -8,6 +8,7 @@ import { withLock } from '../../../platform/lock.ts';
 import { inSlices, mapInSlices } from '../../../platform/pacing.ts';
 import { machineDir } from '../places.ts';
 import { hashOf } from '../record.ts';
+import { textOf } from '../text-files.ts';
 import { BRANCH } from './failures.ts';
 import { type Git, gitIn } from './run-git.ts';
 
@@ -179,6 +180,6 @@ async function readBlobs(git: Git, { files }: Tip, paths: readonly string[]): Pr
     if (!blob) return '';
     const start = output.indexOf('\n', at) + 1;
     at = start + size + 1;
-    return output.toString('utf8', start, start + size);
+    return textOf(output.subarray(start, start + size));
   });
 }

@@ -1,12 +1,13 @@
 // Which file on the branch holds what. Any other file is never read, and is left as it is.
 import * as z from 'zod';
 import { TacitError } from '../../../../shared/errors.ts';
+import type { RemoteProject } from '../../../../shared/sync.ts';
 import { parseJsonAs } from '../../../platform/json.ts';
 import { inSlices } from '../../../platform/pacing.ts';
 import { parseForgets } from '../forgets.ts';
 import { cardSchema, type ProjectCard } from '../link.ts';
 import { type FactRecord, IDENTITY, recordSchema } from '../record.ts';
-import type { Tip } from './branch.ts';
+import type { Branch, Tip } from './branch.ts';
 import { BRANCH } from './failures.ts';
 
 const FORMAT = 1;
@@ -50,38 +51,56 @@ export async function readHeader(tip: Tip): Promise<{ forgets: string[] }> {
   return { forgets: parseForgets(forgets) };
 }
 
+async function recordTexts(tip: Tip, folder: string): Promise<{ identity: string; text: string }[]> {
+  const listed: { path: string; identity: string }[] = [];
+  await inSlices(tip.files, ([path, { size }]) => {
+    const identity = size <= MAX_RECORD_BYTES && path.startsWith(folder) && identityAt(path);
+    if (identity && path === recordPath(folder, identity)) listed.push({ path, identity });
+  });
+  const texts = await tip.read(listed.map(({ path }) => path));
+  return listed.map(({ identity }, at) => ({ identity, text: texts[at] ?? '' }));
+}
+
 /** A damaged record counts as absent, so a machine that has the fact sends it again. */
 export async function readRecords(
   tip: Tip,
   folder: string,
 ): Promise<{ records: Map<string, FactRecord>; damaged: string[] }> {
-  const listed: { path: string; identity: string }[] = [];
-  await inSlices(tip.files, ([path, { size }]) => {
-    const identity = size <= MAX_RECORD_BYTES && identityAt(path);
-    if (identity && path === recordPath(folder, identity)) listed.push({ path, identity });
-  });
-  const texts = await tip.read(listed.map(({ path }) => path));
   const [records, damaged] = [new Map<string, FactRecord>(), [] as string[]];
-  await inSlices(listed.entries(), ([at, { identity }]) => {
-    const record = parseJsonAs(texts[at] ?? '', recordSchema);
+  await inSlices(await recordTexts(tip, folder), ({ identity, text }) => {
+    const record = parseJsonAs(text, recordSchema);
     if (record?.changes.text?.length) records.set(identity, record);
     else damaged.push(identity);
   });
   return { records, damaged };
 }
 
-/** By the project's id. */
-export async function readCards(tip: Tip): Promise<Map<string, ProjectCard>> {
-  const paths = [...tip.files]
-    .filter(([path, { size }]) => CARD.test(path) && size <= MAX_RECORD_BYTES)
-    .map(([path]) => path);
-  const texts = await tip.read(paths);
-  return new Map(
-    paths.flatMap((path, at) => {
-      const card = parseJsonAs(texts[at] ?? '', cardSchema);
-      return card
-        ? [[path.replace(CARD, '$1'), { ...card, name: card.name.replace(/\p{C}/gu, '') }] as const]
-        : [];
-    }),
-  );
+/** Undefined if it is absent or damaged. */
+export async function readCard(tip: Tip, path: string): Promise<ProjectCard | undefined> {
+  const [text = ''] = (tip.files.get(path)?.size ?? 0) <= MAX_RECORD_BYTES ? await tip.read([path]) : [];
+  return parseJsonAs(text, cardSchema);
+}
+
+/** Kept, since it holds no fact's text and the clone of a remote that nothing syncs with is not. */
+let lastListing: { commit: string; projects: (RemoteProject & ProjectCard)[] } | undefined;
+
+/** Downloads the branch only if it has moved since the last call. */
+export async function listProjects(branch: Branch): Promise<(RemoteProject & ProjectCard)[]> {
+  const head = await branch.head();
+  if (lastListing?.commit === head) return lastListing.projects;
+  const tip = await branch.fetch(head);
+  await readHeader(tip);
+  const projects = [];
+  for (const path of tip.files.keys()) {
+    const id = CARD.exec(path)?.[1];
+    const card = id && (await readCard(tip, path));
+    if (!card) continue;
+    // The record of a removed fact has no such key.
+    const facts = (await recordTexts(tip, `projects/${id}/facts`)).filter(({ text }) =>
+      text.includes('"fact"'),
+    );
+    projects.push({ ...card, id, name: card.name.replace(/\p{C}/gu, ''), memories: facts.length });
+  }
+  lastListing = { commit: tip.commit, projects };
+  return projects;
 }
