@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { askGit, type Repository, realPath, repositoryOf } from './git.ts';
+import { type Repository, realPath, repositoryOf } from './git.ts';
 
 const MAX_FIRST_COMMITS = 20;
 
@@ -82,6 +82,11 @@ export function isFingerprint(value: unknown): value is Fingerprint {
   const commits = git?.firstCommits ?? [];
   const texts = git === undefined ? [inode] : [inode, git?.inode, git?.within, git?.origin ?? ''];
   return Array.isArray(commits) && [...texts, ...commits].every((text) => typeof text === 'string');
+}
+
+/** Most commands never start git, and so do not load the code for it. */
+async function askGit({ commonDir }: Repository, args: string[]): Promise<string | undefined> {
+  return (await import('./run-git.ts')).askGit(['--git-dir', commonDir, ...args]);
 }
 
 function fingerprintWithoutGit(folder: string): { fingerprint: Fingerprint; repository?: Repository } {

@@ -1,10 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { promisify } from 'node:util';
-import { programPath } from './programs.ts';
-
-const GIT_TIMEOUT_MS = 20_000;
 
 export interface Repository {
   /** The top of the working tree that the folder is in, which may be a linked worktree. */
@@ -44,25 +40,6 @@ export function realPath(path: string): string {
     return realpathSync.native(path);
   } catch {
     return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-  }
-}
-
-/** What git prints, or undefined if it is not installed or fails. */
-export async function askGit(repository: Repository, args: string[]): Promise<string | undefined> {
-  const { execFile } = await import('node:child_process');
-  // Inside a hook, git's variables would point at another repository.
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'));
-  const env = { ...Object.fromEntries(inherited), GIT_NO_LAZY_FETCH: '1' };
-  try {
-    const options = { env, timeout: GIT_TIMEOUT_MS, windowsHide: true };
-    const { stdout } = await promisify(execFile)(
-      programPath('git'),
-      ['--git-dir', repository.commonDir, ...args],
-      options,
-    );
-    return stdout.trim();
-  } catch {
-    return undefined;
   }
 }
 

@@ -1,10 +1,8 @@
 // A repository's settings can name programs that git runs even when it only reads. Here they are switched off.
-import { execFile } from 'node:child_process';
 import { relative, sep } from 'node:path';
-import { promisify } from 'node:util';
 import { quoteForBash } from '../../platform/bash-line.ts';
 import { findRepository, realPath } from '../../platform/git.ts';
-import { programPath } from '../../platform/programs.ts';
+import { askGit } from '../../platform/run-git.ts';
 
 const TIMEOUT_MS = 10_000;
 /** The index is not locked under the user's own git, and a partial clone fetches nothing. */
@@ -61,16 +59,13 @@ export async function readingGit(
 /** Filters have no common switch, so each is named. Undefined for a repository that switches cannot make safe. */
 async function filtersIn(folder: string, env: NodeJS.ProcessEnv): Promise<Set<string> | undefined> {
   const git = (...args: string[]): Promise<string | undefined> =>
-    promisify(execFile)(programPath('git'), args, { cwd: folder, env, timeout: TIMEOUT_MS }).then(
-      ({ stdout }) => stdout,
-      () => undefined,
-    );
+    askGit(args, { cwd: folder, env, timeoutMs: TIMEOUT_MS });
   const [names, top] = await Promise.all([
     git('config', '--list', '--name-only', '--null'),
     git('rev-parse', '--show-toplevel'),
   ]);
   // `core.worktree` or GIT_DIR can point git at files that are somewhere else altogether.
-  const isElsewhere = top !== undefined && realPath(top.trimEnd()) !== findRepository(folder)?.worktree;
+  const isElsewhere = top !== undefined && realPath(top) !== findRepository(folder)?.worktree;
   if (names === undefined || isElsewhere) return undefined;
 
   const keys = names.split('\0');

@@ -1,13 +1,12 @@
 // A git directory of Tacit's own, laid over the project's files. The user's `.git` is never written to.
 
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { TacitError } from '../../../shared/errors.ts';
-import { ensureDir, errorCode, writeAtomic } from '../../platform/files.ts';
+import { ensureDir, writeAtomic } from '../../platform/files.ts';
 import { realPath, repositoryOf } from '../../platform/git.ts';
-import { programPath } from '../../platform/programs.ts';
+import { envWithout, type GitResult, runGit } from '../../platform/run-git.ts';
 
 const TIMEOUT_SECONDS = 60;
 
@@ -49,32 +48,25 @@ export class PrivateGit {
   }
 
   /** Runs in the project's folder, so paths in and out are relative to that. */
-  run(args: string[], input = ''): Promise<Buffer> {
-    const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'));
+  async run(args: string[], input = ''): Promise<Buffer> {
     const env = {
-      ...Object.fromEntries(inherited),
+      ...envWithout(),
       GIT_DIR: this.dir,
       GIT_WORK_TREE: this.#workTree,
       GIT_CONFIG_NOSYSTEM: '1',
       GIT_CONFIG_GLOBAL: join(this.dir, 'no-global-config'),
       GIT_DEFAULT_REF_FORMAT: 'files',
     };
-    const options = {
-      cwd: existsSync(this.folder) ? this.folder : this.dir,
+    const cwd = existsSync(this.folder) ? this.folder : this.dir;
+    const result = await runGit(args, {
+      cwd,
       env,
-      encoding: 'buffer',
-      maxBuffer: 2 ** 30,
-      timeout: TIMEOUT_SECONDS * 1_000,
-      windowsHide: true,
-    } as const;
-    return new Promise((resolve, reject) => {
-      const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
-      const child = execFile(programPath('git'), [...settings, ...args], options, (error, stdout, stderr) =>
-        error ? reject(gitError(error, stderr)) : resolve(stdout),
-      );
-      // A git that fails before it reads its input is reported above.
-      child.stdin?.on('error', () => {}).end(input);
+      settings: SETTINGS,
+      input,
+      timeoutMs: TIMEOUT_SECONDS * 1_000,
     });
+    if (result.failure) throw gitError(result);
+    return result.output;
   }
 
   /** As under a repository of dotfiles. No snapshot would hold a file, unless the folder stands alone. */
@@ -88,8 +80,10 @@ export class PrivateGit {
   }
 }
 
-function gitError(error: Error & { killed?: boolean }, stderr: Buffer): TacitError {
-  if (errorCode(error) === 'ENOENT') return new TacitError('not-found', 'git is not installed.');
-  if (error.killed) return new TacitError('limit', `git needed more than ${TIMEOUT_SECONDS} seconds.`);
-  return new TacitError('storage', stderr.toString().trim().slice(-500) || error.message);
+function gitError({ failure, errors }: GitResult): TacitError {
+  if (failure === 'missing') return new TacitError('not-found', 'git is not installed.');
+  if (failure === 'timed-out')
+    return new TacitError('limit', `git needed more than ${TIMEOUT_SECONDS} seconds.`);
+  if (failure === 'too-large') return new TacitError('limit', 'git printed more than can be read.');
+  return new TacitError('storage', errors.trim().slice(-500) || 'git failed, and did not say why.');
 }

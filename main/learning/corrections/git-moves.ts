@@ -1,5 +1,4 @@
-import { execFile } from 'node:child_process';
-import { programPath } from '../../platform/programs.ts';
+import { askGit } from '../../platform/run-git.ts';
 
 const MAX_MOVES = 300;
 const MAX_BRANCHES = 100;
@@ -80,17 +79,6 @@ async function movesOf(folder: string, count: number): Promise<Move[]> {
 }
 
 /** The lines that git prints, and none when it fails or is not installed. */
-function git(folder: string, args: string[], input = ''): Promise<string[]> {
-  // Inside a hook, git's variables would point at another repository.
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'));
-  const env = { ...Object.fromEntries(inherited), GIT_NO_LAZY_FETCH: '1' };
-  return new Promise((resolve) => {
-    const child = execFile(
-      programPath('git'),
-      args,
-      { cwd: folder, env, timeout: 10_000, windowsHide: true },
-      (error, output) => resolve(error ? [] : output.split('\n').filter(Boolean)),
-    );
-    child.stdin?.on('error', () => undefined).end(input);
-  });
+async function git(folder: string, args: string[], input = ''): Promise<string[]> {
+  return (await askGit(args, { cwd: folder, input, timeoutMs: 10_000 }))?.split('\n').filter(Boolean) ?? [];
 }

@@ -1,9 +1,6 @@
 // Runs the user's own git, with their credentials and settings, in such a way that it can never wait for a prompt.
-import { spawn } from 'node:child_process';
 import { TacitError } from '../../../../shared/errors.ts';
-import { errorCode } from '../../../platform/files.ts';
-import { killTree } from '../../../platform/process-tree.ts';
-import { programPath } from '../../../platform/programs.ts';
+import { envWithout, type GitResult, runGit } from '../../../platform/run-git.ts';
 import { gitFailure } from './failures.ts';
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
@@ -40,56 +37,26 @@ interface GitOptions {
 export type Git = (args: string[], options?: GitOptions) => Promise<Buffer>;
 
 export function gitIn(dir: string, remote: string, signal?: AbortSignal): Git {
-  const inherited = Object.entries(process.env).filter(([name]) => !OF_A_REPOSITORY.test(name));
   const env: NodeJS.ProcessEnv = {
-    ...Object.fromEntries(inherited),
+    ...envWithout(OF_A_REPOSITORY),
     ...NO_PROMPTS,
     LC_ALL: 'C',
     GIT_DIR: dir,
     GIT_DEFAULT_HASH: 'sha1',
   };
 
-  const run: Git = (args, { input = '', network = false } = {}) =>
-    new Promise((resolve, reject) => {
-      signal?.throwIfAborted();
-      // In a session of its own, it has no terminal that ssh could ask on.
-      const options = { cwd: dir, env, detached: process.platform !== 'win32', windowsHide: true };
-      const child = spawn(
-        programPath('git'),
-        [...SETTINGS.flatMap((each) => ['-c', each]), ...args],
-        options,
-      );
-      const chunks: Buffer[] = [];
-      let [size, errors] = [0, ''];
-      const end = (error?: unknown): void => {
-        clearTimeout(silence);
-        signal?.removeEventListener('abort', abort);
-        process.off('exit', abort);
-        if (child.pid && child.exitCode === null) killTree(child, 'SIGKILL');
-        if (error) reject(error);
-        else resolve(Buffer.concat(chunks));
-      };
-      const abort = (): void => end(new TacitError('closed', 'The sync was stopped.'));
-      const silence = setTimeout(
-        () => end(gitFailure(remote, 'The connection timed out.')),
-        network ? NETWORK_SILENCE_MS : LOCAL_SILENCE_MS,
-      );
-      signal?.addEventListener('abort', abort);
-      process.on('exit', abort);
-      child.stdout.on('data', (chunk: Buffer) => {
-        size += chunk.length;
-        if (size > MAX_OUTPUT_BYTES) end(gitFailure(remote, 'The branch is far larger than any memory.'));
-        else chunks.push(chunk);
-      });
-      child.stderr.on('data', (chunk: Buffer) => {
-        errors = (errors + chunk.toString()).slice(-8_000);
-        silence.refresh();
-      });
-      child.on('error', (error) => end(errorCode(error) === 'ENOENT' ? missingGit() : error));
-      child.on('close', (code) => end(code === 0 ? undefined : gitFailure(remote, errors)));
-      // A git that fails before it reads its input is reported above.
-      child.stdin.on('error', () => {}).end(input);
-    });
+  const run: Git = async (args, { input, network } = {}) => {
+    const timeoutMs = network ? NETWORK_SILENCE_MS : LOCAL_SILENCE_MS;
+    const limits = {
+      timeoutMs,
+      whileSilent: true,
+      maxBytes: MAX_OUTPUT_BYTES,
+      killSignal: 'SIGKILL' as const,
+    };
+    const result = await runGit(args, { ...limits, cwd: dir, env, settings: SETTINGS, input, signal });
+    if (result.failure) throw errorOf(result, remote);
+    return result.output;
+  };
 
   let isSshChosen =
     Boolean(env.GIT_SSH_COMMAND || env.GIT_SSH) || !/^(\w+\+)?ssh:|^[^/]{2,}:(?!\/\/)/.test(remote);
@@ -104,9 +71,10 @@ export function gitIn(dir: string, remote: string, signal?: AbortSignal): Git {
   };
 }
 
-function missingGit(): TacitError {
-  return new TacitError(
-    'sync',
-    'Sync needs git, which is not installed or not on the PATH. Install it from git-scm.com.',
-  );
+function errorOf({ failure, errors }: GitResult, remote: string): TacitError {
+  if (failure === 'stopped') return new TacitError('closed', 'The sync was stopped.');
+  if (failure === 'timed-out') return gitFailure(remote, 'The connection timed out.');
+  if (failure === 'too-large') return gitFailure(remote, 'The branch is far larger than any memory.');
+  const advice = 'Sync needs git, which is not installed or not on the PATH. Install it from git-scm.com.';
+  return failure === 'missing' ? new TacitError('sync', advice) : gitFailure(remote, errors);
 }
