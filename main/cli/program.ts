@@ -112,6 +112,7 @@ export function createProgram(onExitCode: (code: number) => void): Command {
         'for memories that all went here: bring them back, or take them from every machine',
       ).choices(MISSING_ANSWERS),
     )
+    .option('--keep-both <id>', 'settle the conflict that this memory is in, with both texts kept', notEmpty)
     .action(run(async () => (await import('./commands/sync.ts')).syncNow));
   sync
     .command('setup')

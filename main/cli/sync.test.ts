@@ -123,7 +123,7 @@ describe('the commands', () => {
     expect(await desktop.contents()).toEqual([]);
   });
 
-  test('a conflict is printed with both texts, and --json gives the whole report', async () => {
+  test('a conflict is printed with both texts, --json gives the whole report, and --keep-both settles it', async () => {
     const { url } = newRemote();
     const { laptop, desktop } = await twoWith(url);
     for (const [each, place] of [
@@ -144,6 +144,12 @@ describe('the commands', () => {
         ...{ conflicts: [[text, text]], missing: 0, warnings: [] },
       },
     ]);
+
+    expect(await laptop.tacit('sync', '--keep-both', 'vault')).toEqual(failure('No conflict holds'));
+    const [{ id }] = await laptop.json('list');
+    expect(await laptop.json('sync', '--keep-both', id)).toMatchObject([{ conflicts: [] }]);
+    expect(await desktop.json('sync')).toMatchObject([{ conflicts: [] }]);
+    expect(await desktop.contents()).toHaveLength(2);
   });
 
   test('an accepted rule travels, and so do its rejection and a change of mind', async () => {

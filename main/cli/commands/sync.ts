@@ -1,8 +1,10 @@
 import { TacitError } from '../../../shared/errors.ts';
 import { MEMORY_SCOPES } from '../../../shared/memory.ts';
+import { DEFAULT_WINDOW } from '../../../shared/settings.ts';
 import { type MissingAnswer, WHAT_IS_UPLOADED } from '../../../shared/sync.ts';
 import { memoryDirOf, openSync } from '../../memory/open.ts';
 import type { SyncReport } from '../../memory/sync/types.ts';
+import type { Review } from '../../memory/types.ts';
 import { EXIT, type Invocation } from '../invocation.ts';
 import { count, item, printResult, tell } from '../output.ts';
 import { requireFolder } from '../project.ts';
@@ -22,7 +24,10 @@ export async function setUpSync(
   return syncNow(call, {});
 }
 
-export async function syncNow(call: Invocation, { missing }: { missing?: MissingAnswer }): Promise<number> {
+export async function syncNow(
+  call: Invocation,
+  { missing, keepBoth }: { missing?: MissingAnswer; keepBoth?: string },
+): Promise<number> {
   const sync = await openSync();
   if (!(await sync.status(await memoryDirOf(call.folder))))
     throw new TacitError(
@@ -37,7 +42,9 @@ export async function syncNow(call: Invocation, { missing }: { missing?: Missing
       missing,
       rules: scope === 'project' ? ownRules : undefined,
     }));
-    return sync.run(targets).finally(memory.close);
+    return keepConflict(engine.review, keepBoth)
+      .then(() => sync.run(targets))
+      .finally(memory.close);
   });
   const results = reports.map(({ conflicts, ...rest }) => ({
     ...rest,
@@ -45,6 +52,15 @@ export async function syncNow(call: Invocation, { missing }: { missing?: Missing
   }));
   printResult(call, results, () => reports.map(formatReport).join('\n'));
   return reports.some((report) => report.missing > 0) ? EXIT.failure : EXIT.success;
+}
+
+async function keepConflict(review: Review, id: string | undefined): Promise<void> {
+  if (!id) return;
+  const pair = (await review.overview(DEFAULT_WINDOW)).conflicts.find((two) =>
+    two.some((one) => one.id === id),
+  );
+  if (!pair) throw new TacitError('not-found', `No conflict holds "${id}". To list them: tacit sync`);
+  await review.keep(pair);
 }
 
 export async function turnSyncOff(call: Invocation, { personal = false }): Promise<number> {
@@ -74,7 +90,7 @@ function formatReport({ scope, remote, sent, received, conflicts, missing, warni
   ];
   for (const pair of conflicts) {
     lines.push(
-      'Two machines changed one memory, so both texts are kept. Forget one, or keep both in Review:',
+      'Two machines changed one memory, so both texts are kept. Forget one, or run tacit sync --keep-both <id>:',
     );
     lines.push(...pair.map(({ id, content }) => item('-', `${content}\n${id}`)));
   }

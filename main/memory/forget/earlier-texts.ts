@@ -1,4 +1,5 @@
 // Texts that only the history still holds, and which memory replaced which, so that a forget reaches them too.
+import { groupBy } from '../../../shared/group-by.ts';
 import { type Memory, type MemoryRef, refKey } from '../../../shared/memory.ts';
 import { inSlices } from '../../platform/pacing.ts';
 import type { Collection } from '../store/collection.ts';
@@ -32,6 +33,23 @@ export async function earlierTexts(collection: Collection): Promise<EarlierText[
     }
   });
   return [...facts.values()];
+}
+
+/**
+ * For each id that has a history, the memory in use that the history is of. A file that was renamed by hand has left
+ * one under its old name, which shares a text with the next. Newest first, so several renames are followed in one pass.
+ */
+export function presentNames(collection: Collection, earlier: readonly EarlierText[]): Map<string, string> {
+  const byText = new Map(collection.all().map(({ content, id }) => [content, id]));
+  const names = new Map<string, string>();
+  for (const [id, history] of groupBy(earlier, ({ ownerId }) => ownerId)) {
+    const name =
+      collection.get(id)?.id ?? history.map(({ memory }) => byText.get(memory.content)).find(Boolean);
+    if (!name) continue;
+    names.set(id, name);
+    for (const { memory } of history) byText.set(memory.content, name);
+  }
+  return names;
 }
 
 export function isEarlierText({ id }: MemoryRef): boolean {

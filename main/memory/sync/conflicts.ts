@@ -5,6 +5,7 @@ import type { KeptBoth } from '../recall/types.ts';
 import { tokenOf } from '../store/scopes.ts';
 import { originOf } from './forgets.ts';
 import type { Ledger } from './local/ledger.ts';
+import { type Item, isMemory } from './record.ts';
 
 interface Conflicts {
   /** Those that wait, each as two tokens. */
@@ -16,11 +17,13 @@ interface Conflicts {
 /** Pairs the first text of each split fact with each other one, and enters what the user has kept here. */
 export function followConflicts(
   ledger: Ledger,
-  memories: ReadonlyMap<string, Memory>,
+  memories: ReadonlyMap<string, Item>,
   keptBoth: KeptBoth,
 ): Conflicts {
   const split = new Set([...memories.keys()].filter((identity) => identity.includes('-')).map(originOf));
-  const texts = [...memories].filter(([identity]) => split.has(originOf(identity)));
+  const texts = [...memories].filter(
+    (each): each is [string, Memory] => split.has(originOf(each[0])) && isMemory(each[1]),
+  );
   texts.sort(([one], [other]) => (one < other ? -1 : 1));
   const result: Conflicts = { conflicts: [], keptElsewhere: [] };
   for (const [first, ...others] of groupBy(texts, ([identity]) => originOf(identity)).values()) {

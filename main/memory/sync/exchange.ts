@@ -2,14 +2,13 @@
 import { statSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { TacitError } from '../../../shared/errors.ts';
-import type { Memory } from '../../../shared/memory.ts';
 import { inSlices } from '../../platform/pacing.ts';
 import { addForgets, forgottenBy, formatForgets, readForgets } from './forgets.ts';
 import { type Link, writeLink } from './link.ts';
 import { changeLedger } from './local/ledger.ts';
 import { type LocalStore, memoryStore, ruleStore } from './local/stores.ts';
 import { type Reconciled, reconcile } from './reconcile.ts';
-import { hashOf, unseen } from './record.ts';
+import { hashOf, type Item, unseen } from './record.ts';
 import type { Branch, Tip } from './remote/branch.ts';
 import {
   asFile,
@@ -21,6 +20,7 @@ import {
   readCard,
   readHeader,
   readRecords,
+  recordFile,
   recordPath,
 } from './remote/layout.ts';
 import type { SyncTarget } from './types.ts';
@@ -100,7 +100,7 @@ async function catchUp(
   const unreadable: string[] = [];
   for (const store of storesOf(target)) {
     const folder = `${link.folder}/${store.kind}`;
-    const { records: remote, damaged } = await readRecords(tip, folder);
+    const { records: remote, damaged, edited } = await readRecords(tip, folder);
     const missing = target.missing ?? (isFirst ? 'restore' : undefined);
     const result = await reconcile({
       ...job,
@@ -110,14 +110,16 @@ async function catchUp(
       missing,
       decisions: engine.decisions,
     });
-    await inSlices(result.outgoing, ([identity, record]) => {
-      outgoing.files.set(recordPath(folder, identity), asFile(record));
+    // An edit by hand goes back with its id, so that the next one builds on it.
+    await inSlices([...edited, ...result.outgoing], ([identity, record]) => {
+      outgoing.files.set(recordPath(folder, identity), recordFile(record));
       const earlier = remote.get(identity);
       // A forget also takes its words out of other facts' quotes.
       const lostQuote = earlier?.fact?.quote && !record.fact?.quote && link.last?.forgets !== forgets;
       if (lostQuote || unseen(record.erasures, earlier?.erasures).length > 0) outgoing.rewrite = true;
     });
-    unreadable.push(...damaged.filter((identity) => !result.outgoing.has(identity)));
+    for (const identity of damaged)
+      if (!result.outgoing.has(identity)) unreadable.push(recordPath(folder, identity));
     results.set(store, result);
     target.received += result.received;
   }
@@ -127,7 +129,9 @@ async function catchUp(
   const all = [...results.values()];
   const warnings = [
     ...all.flatMap((each) => each.warnings),
-    ...unreadable.map(() => 'A damaged file on the remote was skipped.'),
+    ...unreadable
+      .slice(0, 3)
+      .map((path) => `${path} on the remote is damaged, and was skipped. Mend or delete it.`),
   ];
   // Saved before the push, so that a conflict shows even if that fails.
   await saveOutcome(target, {
@@ -197,9 +201,9 @@ async function stateOf(target: Linked, commit: string, forgets: number, digests:
 }
 
 /** A store gives the same array until something in it changes. */
-const digests = new WeakMap<readonly Memory[], string>();
+const digests = new WeakMap<readonly Item[], string>();
 
-function digestOf(memories: readonly Memory[]): string {
+function digestOf(memories: readonly Item[]): string {
   const digest =
     digests.get(memories) ??
     hashOf(

@@ -1,5 +1,8 @@
 // Where sync keeps its files: always beside a memory directory and never in it, so that it notices when one is gone.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { realPath } from '../../platform/git.ts';
+import { personalDir, projectsSharing } from '../project/location.ts';
 import type { Collection } from '../store/collection.ts';
 
 /** The clones, the chosen remote and the list of forgets. */
@@ -14,3 +17,11 @@ export const ledgerFile = (memoryDir: string, kind: 'facts' | 'rules' = 'facts')
 
 export const rootOf = ({ dir, scope }: Pick<Collection, 'dir' | 'scope'>): string =>
   join(dir, scope === 'personal' ? '../..' : '../../..');
+
+/** Those that follow this store. Through links, several projects can have one memory directory. */
+export function ledgersOf(collection: Collection): string[] {
+  const dirs = new Set([collection.dir, ...projectsSharing(personalDir(rootOf(collection)))]);
+  return [...dirs]
+    .filter((dir) => existsSync(ledgerFile(dir)) && realPath(dir) === realPath(collection.dir))
+    .map((dir) => ledgerFile(dir));
+}

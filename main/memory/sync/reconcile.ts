@@ -1,6 +1,6 @@
 // Brings one store on this machine up to date with the remote's records, and tells what the remote lacks.
 import { messageOf } from '../../../shared/errors.ts';
-import type { Memory, MemoryRef } from '../../../shared/memory.ts';
+import type { Memory } from '../../../shared/memory.ts';
 import type { MissingAnswer } from '../../../shared/sync.ts';
 import { inSlices, mapInSlices } from '../../platform/pacing.ts';
 import type { Decisions } from '../review/decisions.ts';
@@ -18,6 +18,7 @@ import {
   FIELDS,
   factOf,
   hashesOf,
+  type Item,
   isAhead,
   newChange,
   union,
@@ -42,7 +43,7 @@ export interface Reconciling {
 export interface Reconciled {
   outgoing: Map<string, FactRecord>;
   /** The store as the outgoing records describe it. Undefined if some arrival is still to be written. */
-  memories?: readonly Memory[];
+  memories?: readonly Item[];
   received: number;
   conflicts: [string, string][];
   missing: number;
@@ -50,7 +51,7 @@ export interface Reconciled {
 }
 
 interface Pass extends Omit<Reconciled, 'received'> {
-  erase: MemoryRef[];
+  erase: Item[];
   arrivals: Arrival[];
   keptElsewhere: [Memory, Memory][];
 }
@@ -124,7 +125,7 @@ async function textsToErase(
   snapshot: Snapshot,
   { memories, held }: OwnChanges,
   isForgotten: (identity: string) => boolean,
-): Promise<MemoryRef[]> {
+): Promise<Item[]> {
   const due = [...ledger].filter(([identity, { erasing }]) => erasing || isForgotten(identity));
   if (due.length === 0) return [];
   const pastTextsOf = await snapshot.pastTexts();
@@ -163,7 +164,7 @@ async function adoptIdentities(
   });
 }
 
-function rename(ledger: Ledger, memories: Map<string, Memory>, from: string, to: string): void {
+function rename(ledger: Ledger, memories: Map<string, Item>, from: string, to: string): void {
   const [entry, memory] = [ledger.get(from), memories.get(from)];
   if (entry) ledger.set(to, { ...entry, shared: undefined, settled: undefined, reviewed: undefined });
   if (memory) memories.set(to, memory);
@@ -174,7 +175,7 @@ function rename(ledger: Ledger, memories: Map<string, Memory>, from: string, to:
 /** Merges the remote's record into the ledger, and returns what that asks of the store. Throws if the store would refuse it. */
 function takeIn(
   ledger: Ledger,
-  memories: Map<string, Memory>,
+  memories: Map<string, Item>,
   identity: string,
   given: FactRecord,
 ): Arrival | undefined {
@@ -208,6 +209,6 @@ function takeIn(
   return { current, fact };
 }
 
-function recordOf({ changes, erasures, settled, moved }: Entry, memory: Memory | undefined): FactRecord {
+function recordOf({ changes, erasures, settled, moved }: Entry, memory: Item | undefined): FactRecord {
   return { fact: memory && checkedFact(factOf(memory)), changes, erasures, settled, moved };
 }

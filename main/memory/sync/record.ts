@@ -2,8 +2,10 @@
 import { hash, randomBytes } from 'node:crypto';
 import * as z from 'zod';
 import { MEMORY_TYPES, type Memory } from '../../../shared/memory.ts';
+import { textAsMemory } from '../forget/earlier-texts.ts';
 import { checked, DEFAULT_IMPORTANCE } from '../store/checks.ts';
 import { storedOf } from '../store/history.ts';
+import { labelsOf } from '../store/wording.ts';
 
 /** The parts of a fact that are merged one by one. Removing a fact counts as a change of its text. */
 export const FIELDS = ['text', 'labels', 'quote', 'type', 'tags', 'importance', 'pinned', 'guard'] as const;
@@ -14,6 +16,7 @@ export const IDENTITY = '[0-9a-f]{16}(?:-[0-9a-f]{8}){0,20}';
 export const newIdentity = (): string => randomBytes(8).toString('hex');
 export const newChange = (): string => randomBytes(4).toString('hex');
 
+const NO_TIME = new Date(0).toISOString();
 const changeIds = z.array(z.string().regex(/^[0-9a-f]{8}$/));
 
 const factSchema = z.object({
@@ -46,6 +49,8 @@ export const recordSchema = z.object({
   settled: z.literal(true).optional(),
   /** It was removed because it lives on elsewhere, so nothing that is done in this store forgets it. */
   moved: z.literal(true).optional(),
+  /** Of `fact` as Tacit wrote it, so that an edit by hand shows. */
+  hashes: z.partialRecord(z.enum(FIELDS), z.string()).optional(),
 });
 export type FactRecord = z.infer<typeof recordSchema>;
 export type Hashes = Partial<Record<Field, string>>;
@@ -55,7 +60,13 @@ export function checkedFact(fact: Fact): Fact {
   return { ...checked({ ...fact, source: 'imported' }), source: fact.source };
 }
 
-export function factOf(memory: Memory): Fact {
+/** What syncs: a memory, or an accepted rule, which is only its text. */
+export type Item = Pick<Memory, 'id' | 'content' | 'version'> & Partial<Memory>;
+export const isMemory = (item: Item): item is Memory => item.scope !== undefined;
+
+export function factOf(item: Item): Fact {
+  // A rule has no times, but travels in the same record.
+  const memory = isMemory(item) ? item : textAsMemory({ scope: 'project', id: '' }, item.content, NO_TIME);
   const fact = { ...storedOf(memory), id: memory.note ? undefined : memory.id };
   // The other machine writes the file itself, and could no longer tell that an agent wrote this one.
   return memory.byAnotherAgent ? { ...fact, source: 'agent', chatId: undefined } : fact;
@@ -77,6 +88,18 @@ export function hashesOf(fact: Fact): Hashes {
     pinned: fact.pinned ? 'yes' : undefined,
     guard: fact.guard && hashOf(JSON.stringify(fact.guard)),
   };
+}
+
+/** The record with an id for each edit that was made on the branch by hand, the same on every machine. Undefined if none was. */
+export function withHandEdits({ hashes, ...record }: FactRecord): FactRecord | undefined {
+  const now = record.fact ? hashesOf(record.fact) : {};
+  const edited = FIELDS.filter((field) => hashes && now[field] !== hashes[field]);
+  if (edited.length === 0) return undefined;
+  if (record.fact && edited.includes('text') && !edited.includes('labels'))
+    record.fact = { ...record.fact, ...labelsOf(record.fact.content), quote: undefined };
+  const id = hash('sha256', JSON.stringify(record)).slice(0, 8);
+  for (const field of edited) record.changes[field] = union(record.changes[field], [id]);
+  return record;
 }
 
 export function hashOf(text: string): string {

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import {
   appendFileSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -8,7 +9,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { tempFolder, writeFiles } from '../../platform/testing/folders.ts';
@@ -276,6 +277,48 @@ describe('a forget', () => {
     await settle();
 
     expect(await desktop.contents()).toEqual(['The vault is in Oslo']);
+    expect(holding('Zanzibar')).toEqual([]);
+  });
+
+  test.each(['laptop', 'desktop'])(
+    'of an earlier text reaches past a rename by hand on the %s',
+    async (name) => {
+      const { laptop, desktop, settle, holding } = await twoWith();
+      await laptop.remember('The vault is in Zanzibar', { id: 'vault' });
+      await settle();
+      for (const place of ['Oslo', 'Lima']) {
+        await laptop.edit('vault', { content: `The vault is in ${place}` });
+        await settle();
+        const { file } = await { laptop, desktop }[name].find('vault');
+        renameSync(file, join(dirname(file), `${place}.md`));
+        await settle();
+      }
+      const { certain, candidates } = await laptop.engine.findToForget('vault Zanzibar');
+      await laptop.engine.edits.forget([certain ?? candidates[0]]);
+      await settle();
+
+      expect(await desktop.contents()).toEqual(['The vault is in Lima']);
+      expect(holding('Zanzibar')).toEqual([]);
+    },
+  );
+
+  test.each([
+    ['does not sync', false],
+    ['syncs too', true],
+  ])('through a link to the directory, from a project that %s, is a forget', async (_, syncs) => {
+    const { remote, laptop, desktop, settle, holding } = await twoWith(
+      'The vault is in Zanzibar',
+      'CI runs nightly',
+    );
+    const other = await newMachine(newRepository(), { storage: laptop.storage });
+    mkdirSync(dirname(other.dir), { recursive: true });
+    symlinkSync(laptop.dir, other.dir, 'junction');
+    if (syncs) await other.setUp(remote.url, { pair: basename(laptop.folder) });
+    await other.forget('Zanzibar');
+    await other.engine.edits.undo(await other.forget('CI'));
+    await settle();
+
+    expect(await desktop.contents()).toEqual(['CI runs nightly']);
     expect(holding('Zanzibar')).toEqual([]);
   });
 
@@ -613,6 +656,25 @@ describe('files that were damaged or saved by another program', () => {
     writeFileSync(linkFile(other.dir), '');
 
     await expect(other.setUp(remote.url)).rejects.toThrow('with 1 memory');
+  });
+
+  test('a fact that is edited on the branch by hand changes on every machine, each time', async () => {
+    const { remote, laptop, desktop, settle } = await twoWith('The port is 4100');
+    await laptop.edit('4100', { pinned: true });
+    for (const port of [4200, 4300, 4100]) {
+      remote.edit((checkout) => {
+        const file = join(checkout, git(checkout, 'ls-files', '*/facts/*'));
+        const record = JSON.parse(readFileSync(file, 'utf8'));
+        record.fact.content = `The port is ${port}`;
+        writeFileSync(file, JSON.stringify(record));
+      });
+      await syncInTurn(desktop, laptop);
+      const content = `The port is ${port}`;
+      expect(await laptop.memories()).toMatchObject([{ content, summary: content, pinned: true }]);
+    }
+    await settle();
+
+    expect(await desktop.memories()).toMatchObject([{ content: 'The port is 4100', pinned: true }]);
   });
 
   test("a project's damaged card is written again, so that a further machine finds it", async () => {

@@ -1,5 +1,4 @@
 // Erases memories together with what was derived from them, and keeps the way back.
-import { existsSync } from 'node:fs';
 import { groupBy } from '../../../../shared/group-by.ts';
 import { MEMORY_SCOPES, type Memory, type MemoryRef, type MemoryScope } from '../../../../shared/memory.ts';
 import type { Reversal } from '../../edits/undo.ts';
@@ -10,7 +9,7 @@ import type { Decisions } from '../../review/decisions.ts';
 import type { Collection, Erasure, MemoryPart, Writer } from '../../store/collection.ts';
 import { type Collections, refreshAll, writeScopes } from '../../store/scopes.ts';
 import type { PlannedErasure } from '../../sync/local/erasures.ts';
-import { ledgerFile } from '../../sync/places.ts';
+import { ledgersOf } from '../../sync/places.ts';
 import { type EarlierText, earlierTexts, factsReplacedBy, keepReplacements } from '../earlier-texts.ts';
 import type { PurgeReason } from '../keep-out/waiting.ts';
 import { divide, findPoint, type Point, pointAsMemory } from '../points.ts';
@@ -143,8 +142,9 @@ export function createEraser(parts: ErasureParts): Eraser {
 
 /** Also while sync is off, so that what is forgotten meanwhile does not return when it is on again. */
 async function tellSync(collection: Collection, planned: PlannedErasure): Promise<void> {
-  if (!collection.dir || !existsSync(ledgerFile(collection.dir))) return;
-  await (await import('../../sync/local/erasures.ts')).noteErasure(collection, planned);
+  const ledgers = collection.dir ? ledgersOf(collection) : [];
+  if (ledgers.length === 0) return;
+  await (await import('../../sync/local/erasures.ts')).noteErasure(collection, ledgers, planned);
 }
 
 /** Widens the refs to all that goes with them: a memory whose last point goes, its history, and what it replaced. */

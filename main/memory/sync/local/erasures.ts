@@ -2,11 +2,12 @@
 import { TacitError } from '../../../../shared/errors.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
 import type { Memory } from '../../../../shared/memory.ts';
+import { earlierTexts, presentNames } from '../../forget/earlier-texts.ts';
 import type { Collection } from '../../store/collection.ts';
 import { tokenOf } from '../../store/scopes.ts';
 import { addForgets, forgottenBy, isSplitFrom, originOf, readForgets } from '../forgets.ts';
 import { ledgerFile, rootOf } from '../places.ts';
-import { newChange, newIdentity, textHash } from '../record.ts';
+import { type Item, newChange, newIdentity, textHash } from '../record.ts';
 import { identify } from './identify.ts';
 import { addChange, changeLedger, type Ledger, markRemoved } from './ledger.ts';
 
@@ -23,10 +24,14 @@ export type PlannedErasure =
   | { kind: 'reset'; everywhere: boolean };
 
 /** Call it under the store's lock, and for a move under both. */
-export async function noteErasure(collection: Collection, planned: PlannedErasure): Promise<void> {
+export async function noteErasure(
+  collection: Collection,
+  files: string[],
+  planned: PlannedErasure,
+): Promise<void> {
   const root = rootOf(collection);
   const isForgotten = forgottenBy(await readForgets(root));
-  await changeLedger(ledgerFile(collection.dir), async (ledger) => {
+  const note = async (ledger: Ledger): Promise<void> => {
     const contents = { memories: collection.all(), history: () => collection.history() };
     const memories = await identify(ledger, contents, isForgotten);
     if (planned.kind === 'move') return noteMove(ledger, memories, planned);
@@ -35,16 +40,19 @@ export async function noteErasure(collection: Collection, planned: PlannedErasur
       for (const entry of own.values()) entry.missing = 'reset';
       return;
     }
-    const going = planned.kind === 'reset' ? [...own.keys()] : noteForget(own, memories, planned);
+    const going =
+      planned.kind === 'reset' ? [...own.keys()] : await noteForget(collection, own, memories, planned);
     // What is forgotten already has arrived by sync, which needs its entry until the erasure is through.
     const fresh = going.filter((identity) => !isForgotten(identity));
     await addForgets(root, forgetLines(ledger, fresh));
     // Undo, or saying it again, then makes a new identity.
     for (const identity of fresh) ledger.delete(identity);
-  }).catch((error) => {
-    // A damaged ledger must not stop a forget. The next sync reports it.
-    if (!(error instanceof TacitError && error.code === 'invalid-argument')) throw error;
-  });
+  };
+  for (const file of files)
+    await changeLedger(file, note).catch((error) => {
+      // A damaged ledger must not stop a forget. The next sync reports it.
+      if (!(error instanceof TacitError && error.code === 'invalid-argument')) throw error;
+    });
 }
 
 /** The other text of a conflict stays if this machine knew of it. */
@@ -66,14 +74,18 @@ export function forgetLines(ledger: Ledger, identities: readonly string[]): stri
  * Returns the identities that go whole. A forget of a part, or of a memory that never synced, gives one that nothing
  * has: its words may be on the branch all the same, and any new forget makes the next sync rewrite that.
  */
-function noteForget(
+async function noteForget(
+  collection: Collection,
   ledger: Ledger,
-  memories: ReadonlyMap<string, Memory>,
+  memories: ReadonlyMap<string, Item>,
   { ids, texts, partly = [] }: PlannedErasure & { kind: 'forget' },
-): string[] {
+): Promise<string[]> {
   const files = new Set([...ids].map((id) => tokenOf({ id })));
   const hashes = new Set(texts.map(({ content }) => textHash(content)));
-  const parts = new Map(partly.map(({ owner, part }) => [owner.id, part]));
+  // A memory also loses earlier texts when the history under one of its old names goes.
+  const names = presentNames(collection, await earlierTexts(collection));
+  const lostPoints = new Map([...ids].map((id) => [names.get(id), [] as string[]]));
+  for (const { owner, part } of partly) lostPoints.set(owner.id, part.points);
   const going: string[] = [];
   for (const [identity, entry] of ledger) {
     const memory = memories.get(identity);
@@ -81,7 +93,7 @@ function noteForget(
       ? ids.has(memory.id)
       : files.has(entry.file ?? '') || hashes.has(entry.hashes.text ?? '');
     if (isGoing) going.push(identity);
-    const points = memory && parts.get(memory.id)?.points;
+    const points = memory && !isGoing && lostPoints.get(memory.id);
     if (!points || (points.length === 0 && entry.erasing)) continue;
     const erasure = newChange();
     entry.erasures = [...(entry.erasures ?? []), erasure];
@@ -94,7 +106,7 @@ function noteForget(
 /** The copy keeps the identity, so that forgetting it also clears the history that it left on other machines. */
 async function noteMove(
   ledger: Ledger,
-  memories: ReadonlyMap<string, Memory>,
+  memories: ReadonlyMap<string, Item>,
   { ids, to, copies }: PlannedErasure & { kind: 'move' },
 ): Promise<void> {
   const moving = [...memories].filter(([, { id }]) => ids.has(id));

@@ -1,13 +1,13 @@
 // Tells which memory has which identity. A fact's file holds none, since reading a fact never rewrites it.
 import { groupBy } from '../../../../shared/group-by.ts';
-import type { HistoryEntry, Memory } from '../../../../shared/memory.ts';
+import type { HistoryEntry } from '../../../../shared/memory.ts';
 import { inSlices, mapInSlices } from '../../../platform/pacing.ts';
 import { tokenOf } from '../../store/scopes.ts';
-import { textHash } from '../record.ts';
+import { type Item, textHash } from '../record.ts';
 import type { Entry, Ledger } from './ledger.ts';
 
 export interface Contents {
-  memories: readonly Memory[];
+  memories: readonly Item[];
   /** Newest first. */
   history(): Promise<HistoryEntry[]>;
 }
@@ -18,7 +18,7 @@ interface Sign {
 }
 
 interface Found {
-  memory: Memory;
+  memory: Item;
   file: string;
   text: string;
 }
@@ -30,8 +30,8 @@ const textsOf = ({ hashes, arriving }: Entry): (string | undefined)[] => [
 const isPresent = ({ removed, arriving }: Entry): boolean => !removed || arriving?.hashes !== undefined;
 
 /** Tacit saved it anew, so it is another fact even if it has an old one's name or text. */
-function isSaidAgain({ source, createdAt, updatedAt }: Memory, { born }: Entry): boolean {
-  return source !== 'file' && createdAt === updatedAt && createdAt !== born;
+function isSaidAgain({ source, createdAt, updatedAt }: Item, { born }: Entry): boolean {
+  return !!createdAt && source !== 'file' && createdAt === updatedAt && createdAt !== born;
 }
 
 /** The memory of each identity that has one. A forgotten identity that had left the store gets none again. */
@@ -39,8 +39,8 @@ export async function identify(
   ledger: Ledger,
   { memories, history }: Contents,
   isForgotten: (identity: string) => boolean,
-): Promise<Map<string, Memory>> {
-  const matched = new Map<string, Memory>();
+): Promise<Map<string, Item>> {
+  const matched = new Map<string, Item>();
   const open = new Map([...ledger].filter(([identity, entry]) => isPresent(entry) || !isForgotten(identity)));
   const unknown = new Set<Found>(
     await mapInSlices(memories, (memory) => ({
@@ -81,10 +81,11 @@ export async function identify(
 
   // Edited, and perhaps renamed too. An import can give many facts one time, which then tells nothing.
   const entriesBorn = groupBy([...ledger.values()], ({ born = '' }) => born);
-  const memoriesBorn = groupBy(memories, ({ createdAt }) => createdAt);
+  const memoriesBorn = groupBy(memories, ({ createdAt = '' }) => createdAt);
   await matchBy({
     ofEntry: ({ born = '' }) => (entriesBorn.get(born)?.length === 1 ? [born] : []),
-    ofMemory: ({ memory: { createdAt } }) => (memoriesBorn.get(createdAt)?.length === 1 ? [createdAt] : []),
+    ofMemory: ({ memory: { createdAt = '' } }) =>
+      memoriesBorn.get(createdAt)?.length === 1 ? [createdAt] : [],
   });
   // Edited.
   await matchBy({ ofEntry: ({ file }) => [file], ofMemory: ({ file }) => [file] });

@@ -1,10 +1,9 @@
 // Enters in the ledger what happened on this machine since it was last looked at, by whatever hand.
 import { messageOf } from '../../../../shared/errors.ts';
-import type { Memory } from '../../../../shared/memory.ts';
 import type { MissingAnswer } from '../../../../shared/sync.ts';
 import { inSlices } from '../../../platform/pacing.ts';
 import { tokenOf } from '../../store/scopes.ts';
-import { checkedFact, FIELDS, factOf, type Hashes, hashesOf, newIdentity } from '../record.ts';
+import { checkedFact, FIELDS, factOf, type Hashes, hashesOf, type Item, newIdentity } from '../record.ts';
 import { identify } from './identify.ts';
 import { addChange, type Entry, type Ledger, markRemoved } from './ledger.ts';
 import type { Snapshot } from './stores.ts';
@@ -13,7 +12,7 @@ import type { Snapshot } from './stores.ts';
 const MANY = 10;
 
 export interface OwnChanges {
-  memories: Map<string, Memory>;
+  memories: Map<string, Item>;
   /** Identities that are neither sent nor received for now. */
   held: Set<string>;
   /** Why memories cannot travel, one reason for each. */

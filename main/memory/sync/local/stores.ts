@@ -1,14 +1,14 @@
 // The two kinds of thing that sync on this machine, behind one interface: memories, and accepted rules.
 import { relative, sep } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import type { Memory, MemoryRef, MemoryScope } from '../../../../shared/memory.ts';
-import { earlierTexts, textAsMemory } from '../../forget/earlier-texts.ts';
+import type { MemoryScope } from '../../../../shared/memory.ts';
+import { earlierTexts, presentNames } from '../../forget/earlier-texts.ts';
 import { INDEX_FILE } from '../../store/files/disk.ts';
 import { idOf } from '../../store/files/file-names.ts';
 import { tokenOf } from '../../store/scopes.ts';
 import type { Engine } from '../../types.ts';
 import { ledgerFile } from '../places.ts';
-import { type Fact, hashOf, textHash } from '../record.ts';
+import { type Fact, hashOf, type Item, textHash } from '../record.ts';
 import type { AcceptedRules } from '../types.ts';
 import type { Contents } from './identify.ts';
 import type { Entry } from './ledger.ts';
@@ -22,12 +22,12 @@ export interface Snapshot extends Contents {
   isUnreadable(entry: Entry): boolean;
   removedOnPurpose(): Promise<(entry: Entry) => boolean>;
   /** Gives the texts that only the history holds of an entry, which `memory` stands for if it is still in use. */
-  pastTexts(): Promise<(entry: Entry, memory?: Memory) => MemoryRef[]>;
+  pastTexts(): Promise<(entry: Entry, memory?: Item) => Item[]>;
 }
 
 /** Creates a memory, replaces `current`, or without `fact` removes it. */
 export interface Arrival {
-  current?: Memory;
+  current?: Item;
   fact?: Fact;
 }
 
@@ -35,11 +35,11 @@ export interface LocalStore {
   kind: 'facts' | 'rules';
   ledger: string;
   /** What is there now, without taking a lock. */
-  read(): Promise<readonly Memory[]>;
+  read(): Promise<readonly Item[]>;
   locked<T>(work: (snapshot: Snapshot) => Promise<T>): Promise<T>;
   /** Skips an arrival whose memory has changed since it was planned. */
   apply(arrivals: Arrival[], signal?: AbortSignal): Promise<void>;
-  forget(refs: MemoryRef[]): Promise<unknown>;
+  forget(items: Item[]): Promise<unknown>;
 }
 
 export function memoryStore({ collections, edits }: Engine, scope: MemoryScope): LocalStore {
@@ -64,12 +64,14 @@ export function memoryStore({ collections, edits }: Engine, scope: MemoryScope):
         return ({ file = '' }) => files.has(file);
       },
       async pastTexts() {
-        const bySign = new Map<string | undefined, MemoryRef[]>();
-        for (const { memory, ownerId } of await earlierTexts(collection)) {
+        const bySign = new Map<string | undefined, Item[]>();
+        const earlier = await earlierTexts(collection);
+        const names = presentNames(collection, earlier);
+        for (const { memory, ownerId } of earlier) {
           // Another memory may have a removed one's name by now.
-          const owner = collection.get(ownerId) ? `id ${ownerId}` : tokenOf({ id: ownerId });
-          for (const sign of [owner, textHash(memory.content)])
-            bySign.set(sign, [...(bySign.get(sign) ?? []), memory]);
+          const [name, removed] = [names.get(ownerId), !collection.get(ownerId) && tokenOf({ id: ownerId })];
+          for (const sign of [name && `id ${name}`, removed, textHash(memory.content)])
+            if (sign) bySign.set(sign, [...(bySign.get(sign) ?? []), memory]);
         }
         return ({ file, hashes }, memory) =>
           (memory ? [`id ${memory.id}`] : [file, hashes.text]).flatMap((sign) => bySign.get(sign) ?? []);
@@ -98,26 +100,21 @@ export function memoryStore({ collections, edits }: Engine, scope: MemoryScope):
         if (waiting.length > 0) await setTimeout(PAUSE_MS, undefined, { signal });
       }
     },
-    forget: edits.forget,
+    forget: (items) => edits.forget(items.map(({ id }) => ({ scope, id }))),
   };
 }
 
 export function ruleStore(rules: AcceptedRules, memoryDir: string): LocalStore {
-  const asMemory = (text: string): Memory => {
-    const id = hashOf(text);
-    // A time that is made from the text tells one rule from another, as a memory's does.
-    const at = new Date(Buffer.from(id).readUInt32BE()).toISOString();
-    return { ...textAsMemory({ scope: 'project', id }, text, at), version: id, source: 'file', note: true };
-  };
-  const read = async (): Promise<Memory[]> => ((await rules.list()) ?? []).map(asMemory);
+  const itemsOf = (texts: string[] = []): Item[] =>
+    texts.map((content) => ({ id: hashOf(content), version: hashOf(content), content }));
   return {
     kind: 'rules',
     ledger: ledgerFile(memoryDir, 'rules'),
-    read,
+    read: () => rules.list().then(itemsOf),
     async locked(work) {
       const texts = await rules.list();
       return work({
-        memories: (texts ?? []).map(asMemory),
+        memories: itemsOf(texts),
         history: async () => [],
         isUnreadable: () => false,
         removedOnPurpose: async () => () => texts !== undefined,
@@ -131,9 +128,6 @@ export function ruleStore(rules: AcceptedRules, memoryDir: string): LocalStore {
         remove: changed.flatMap(({ current }) => current?.content ?? []),
       });
     },
-    async forget(refs) {
-      const named = (await read()).filter(({ id }) => refs.some((ref) => ref.id === id));
-      await rules.change({ add: [], remove: named.map(({ content }) => content) });
-    },
+    forget: (items) => rules.change({ add: [], remove: items.map(({ content }) => content) }),
   };
 }

@@ -6,7 +6,7 @@ import { parseJsonAs } from '../../../platform/json.ts';
 import { inSlices } from '../../../platform/pacing.ts';
 import { parseForgets } from '../forgets.ts';
 import { cardSchema, type ProjectCard } from '../link.ts';
-import { type FactRecord, IDENTITY, recordSchema } from '../record.ts';
+import { type FactRecord, hashesOf, IDENTITY, recordSchema, withHandEdits } from '../record.ts';
 import type { Branch, Tip } from './branch.ts';
 import { BRANCH } from './failures.ts';
 
@@ -23,6 +23,8 @@ export const FORGETS_FILE = 'forgotten.txt';
 
 export const asFile = (value: unknown): string => `${JSON.stringify(value, null, 1)}\n`;
 export const formatFile = (): string => asFile({ format: FORMAT });
+export const recordFile = (record: FactRecord): string =>
+  asFile({ ...record, hashes: record.fact && hashesOf(record.fact) });
 export const cardPath = (folder: string): string => `${folder}/project.json`;
 
 /** In subfolders, so that one change sends a short list of names and not all of them. */
@@ -65,14 +67,17 @@ async function recordTexts(tip: Tip, folder: string): Promise<{ identity: string
 export async function readRecords(
   tip: Tip,
   folder: string,
-): Promise<{ records: Map<string, FactRecord>; damaged: string[] }> {
-  const [records, damaged] = [new Map<string, FactRecord>(), [] as string[]];
+): Promise<{ records: Map<string, FactRecord>; damaged: string[]; edited: Map<string, FactRecord> }> {
+  const [records, edited] = [new Map<string, FactRecord>(), new Map<string, FactRecord>()];
+  const damaged: string[] = [];
   await inSlices(await recordTexts(tip, folder), ({ identity, text }) => {
     const record = parseJsonAs(text, recordSchema);
-    if (record?.changes.text?.length) records.set(identity, record);
-    else damaged.push(identity);
+    if (!record?.changes.text?.length) return damaged.push(identity);
+    const byHand = withHandEdits(record);
+    if (byHand) edited.set(identity, byHand);
+    return records.set(identity, byHand ?? record);
   });
-  return { records, damaged };
+  return { records, damaged, edited };
 }
 
 /** Undefined if it is absent or damaged. */
