@@ -57,7 +57,8 @@ export type Hashes = Partial<Record<Field, string>>;
 
 /** Tidied as the store would. Throws for a secret, a wrong value or one past a limit. */
 export function checkedFact(fact: Fact): Fact {
-  return { ...checked({ ...fact, source: 'imported' }), source: fact.source };
+  const tidied = { ...checked({ ...fact, source: 'imported' }), source: fact.source };
+  return tidied.title && tidied.summary ? tidied : { ...labelsOf(tidied.content), ...tidied };
 }
 
 /** What syncs: a memory, or an accepted rule, which is only its text. */

@@ -666,6 +666,7 @@ describe('files that were damaged or saved by another program', () => {
         const file = join(checkout, git(checkout, 'ls-files', '*/facts/*'));
         const record = JSON.parse(readFileSync(file, 'utf8'));
         record.fact.content = `The port is ${port}`;
+        if (port === 4300) record.fact.title = record.fact.summary = '';
         writeFileSync(file, JSON.stringify(record));
       });
       await syncInTurn(desktop, laptop);
@@ -677,12 +678,14 @@ describe('files that were damaged or saved by another program', () => {
     expect(await desktop.memories()).toMatchObject([{ content: 'The port is 4100', pinned: true }]);
   });
 
-  test("a project's damaged card is written again, so that a further machine finds it", async () => {
+  test("a project's damaged card makes a further machine ask, until it is written again", async () => {
     const { remote, repository, laptop } = await twoWith('CI runs nightly');
     remote.edit((checkout) => writeFiles(checkout, { [git(checkout, 'ls-files', '*/project.json')]: '{' }));
+    const folder = cloneOf(repository);
+    expect((await laptop.service.pairing(folder)).candidates).toMatchObject([{ memories: 1 }]);
     await laptop.sync();
 
-    expect((await laptop.service.pairing(cloneOf(repository))).all).toMatchObject([{ memories: 1 }]);
+    expect((await laptop.service.pairing(folder)).all).toMatchObject([{ name: basename(laptop.folder) }]);
   });
 
   test.each([

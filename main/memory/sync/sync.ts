@@ -87,9 +87,12 @@ export function createSync(root: string, clock: Clock, signal?: AbortSignal): Sy
         ? { match: pairedId(earlier), candidates: [] as string[] }
         : findPairs(card, cards, taken);
     const match = id === undefined ? undefined : (cards.get(id) ?? { id, name: card.name, memories: 0 });
-    // It has synced before and lost its link, so it may have been paired by hand with any of them.
-    const isLost = !earlier && !match && existsSync(ledgerFile(location.memoryDir));
-    return { card, taken, all, match, candidates: all.filter(({ id }) => isLost || candidates.includes(id)) };
+    // A folder that lost its link may have been paired by hand with any project, and a damaged card fits any folder.
+    const isLost = !earlier && existsSync(ledgerFile(location.memoryDir));
+    const possible = all.filter(
+      ({ id, name }) => candidates.includes(id) || (!match && (isLost || name === id)),
+    );
+    return { card, taken, all, match, candidates: possible };
   }
 
   async function runWith(remote: string, targets: SyncTarget[]): Promise<SyncReport[]> {

@@ -89,7 +89,7 @@ export async function readCard(tip: Tip, path: string): Promise<ProjectCard | un
 /** Kept, since it holds no fact's text and the clone of a remote that nothing syncs with is not. */
 let lastListing: { commit: string; projects: (RemoteProject & ProjectCard)[] } | undefined;
 
-/** Downloads the branch only if it has moved since the last call. */
+/** Downloads the branch only if it has moved since the last call. A project with a damaged card is named by its id. */
 export async function listProjects(branch: Branch): Promise<(RemoteProject & ProjectCard)[]> {
   const head = await branch.head();
   if (lastListing?.commit === head) return lastListing.projects;
@@ -98,8 +98,8 @@ export async function listProjects(branch: Branch): Promise<(RemoteProject & Pro
   const projects = [];
   for (const path of tip.files.keys()) {
     const id = CARD.exec(path)?.[1];
-    const card = id && (await readCard(tip, path));
-    if (!card) continue;
+    if (!id) continue;
+    const card = (await readCard(tip, path)) ?? { name: id };
     // The record of a removed fact has no such key.
     const facts = (await recordTexts(tip, `projects/${id}/facts`)).filter(({ text }) =>
       text.includes('"fact"'),
