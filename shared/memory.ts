@@ -183,6 +183,6 @@ export interface ImportReport {
   conflicts: { id: string; here: string; incoming: string }[];
   /** Rules, which arrive as candidates. */
   candidates: string[];
-  /** What to check in the texts, if anything. */
+  /** What the user should check, if anything. */
   warnings?: string[];
 }

@@ -128,6 +128,16 @@ test('an export imports into another project, once, and a dry run changes nothin
   expect(await there.json('import', file)).toMatchObject({ added: [], merged: ['Prices are in cents'] });
 });
 
+test('an import says that the guards which it brings wait for approval', async () => {
+  const [here, there] = [commandIn(), commandIn()];
+  const file = join(here.folder, 'memories.json');
+  await here.tacit('remember', 'We use uv', '--guard-command', 'pip install');
+  await here.tacit('export', file);
+
+  expect((await there.tacit('import', file)).out).toContain('guards stop nothing until you accept them');
+  expect(await there.json('import', file)).not.toHaveProperty('warnings');
+});
+
 test('rules are accepted and rejected by their numbers', async () => {
   const { tacit, json, folder } = commandIn();
   writeFiles(folder, {

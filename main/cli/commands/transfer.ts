@@ -46,7 +46,7 @@ function formatReport(
       'Conflicts, left as they are here',
       conflicts.map(({ id, here, incoming }) => `${id}\nhere: ${here}\nincoming: ${incoming}`),
     ],
-    ['Check the texts', warnings],
+    ['To check', warnings],
   ];
   const lines = sections.flatMap(([heading, texts]) =>
     texts.length > 0 ? [`${heading}:`, ...texts.map((text) => item('-', text))] : [],

@@ -11,6 +11,8 @@ import type { IncomingFact } from './types.ts';
 
 /** Others wait for the store's lock while one batch is written. */
 const BATCH_SIZE = 500;
+const GUARDS_WAIT =
+  'Imported guards stop nothing until you accept them, under Review or with tacit proposals.';
 
 interface Run {
   report: ImportReport;
@@ -46,6 +48,8 @@ export async function addFacts(collection: Collection, given: IncomingFact[], ru
     seen.add(identity);
     if (!known) count++;
     (known ? report.merged : report.added).push(draft.content);
+    if (!known && draft.guard?.proposed && !report.warnings?.includes(GUARDS_WAIT))
+      report.warnings = [...(report.warnings ?? []), GUARDS_WAIT];
   }
 
   for (let from = 0; from < facts.length; from += BATCH_SIZE) {

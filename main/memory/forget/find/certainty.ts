@@ -73,8 +73,8 @@ export function candidatesIn(
 
 /** Search ignores "not", word order and symbols, so a text can hold all of a phrase's words and say something else. */
 function maySayOtherwise(phrase: string, text: string): boolean {
-  return [saysOpposite, scattersClaim, differsInObject, swapsRoles, differsInCode].some((differs) =>
-    differs(phrase, text),
+  return [saysOpposite, scattersClaim, differsInObject, shortensName, swapsRoles, differsInCode].some(
+    (differs) => differs(phrase, text),
   );
 }
 
@@ -118,6 +118,14 @@ function differsInObject(phrase: string, text: string): boolean {
   const said = contentWords(text);
   const objects = said.filter((_, at) => said[at - 1] === verb);
   return object !== undefined && objects.length > 0 && !objects.includes(object);
+}
+
+/** "We use React" against "We use React Native": the claim ends in a name, and the text has only a longer one. */
+function shortensName(phrase: string, text: string): boolean {
+  const last = /\w+(?=\W*$)/.exec(phrase)?.[0];
+  if (!last || !CLAIM.test(phrase)) return false;
+  const mentions = text.match(new RegExp(`\\b${last}\\b(?: \\w\\w)?`, 'gi')) ?? [];
+  return mentions.length > 0 && mentions.every((mention) => /^\p{Lu}\w* \p{Lu}/u.test(mention));
 }
 
 /** "From MySQL to Postgres" against "from Postgres to MySQL": one word of direction leads to two of the phrase's words. */

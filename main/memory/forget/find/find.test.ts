@@ -47,6 +47,8 @@ test.each([
   ['git branch -D', 'Delete with git branch -d'],
   ['we use Webpack', 'We use Vite as a replacement for Webpack'],
   ['we use Redis', 'We use Postgres and Redis'],
+  ['we use react', 'We use React Native for the app'],
+  ['CI is on GitHub', 'CI is on GitHub Actions'],
   ['we use Webpack', 'We use neither Webpack nor Rollup'],
   ['we use Webpack', 'Nobody uses Webpack here'],
   ['we use Webpack', 'We used Webpack until the rewrite'],
@@ -69,6 +71,7 @@ test.each([
   ['we use Vitest', 'The project uses Vitest for unit tests'],
   ['we deploy from staging', 'We deploy the app from staging'],
   ['the API is not public', 'The API is not public'],
+  ['we use React Native', 'We use React Native for the app'],
   ['we use Python 3.11', 'We use Python 3.11.'],
   [
     'the outbox',
