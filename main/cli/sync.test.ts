@@ -4,8 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { FAILURES, gitFailure } from '../memory/sync/remote/failures.ts';
 import { cloneOf, git, newRemote, newRepository } from '../memory/sync/testing/machines.ts';
 import { tempFolder, writeFiles } from '../platform/testing/folders.ts';
+import { closedPort } from '../platform/testing/ports.ts';
 import { commandIn } from './testing/command.ts';
-import { closedPort, serveByDaemon, serveByHttp } from './testing/git-hosts.ts';
+import { serveByDaemon, serveByHttp } from './testing/git-hosts.ts';
 
 const TOKEN = 'marmalade-4821';
 const isWindows = process.platform === 'win32';

@@ -7,8 +7,6 @@ import { basename, dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
-export { closedPort } from '../../platform/testing/ports.ts';
-
 async function listen(server: Server): Promise<number> {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());

@@ -44,6 +44,8 @@ export function cloneOf(repository: string, origin?: string): string {
 export function newRemote() {
   const url = tempFolder();
   git(url, 'init', '-q', '--bare');
+  // The push of a sync that was killed goes on, and may hold the branch's lock when a test moves the branch.
+  git(url, 'config', 'core.filesRefLockTimeout', '30000');
   const head = () => git(url, 'for-each-ref', '--format=%(objectname)', `refs/heads/${BRANCH}`);
   return {
     url,
