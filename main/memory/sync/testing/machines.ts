@@ -44,8 +44,6 @@ export function cloneOf(repository: string, origin?: string): string {
 export function newRemote() {
   const url = tempFolder();
   git(url, 'init', '-q', '--bare');
-  // The push of a sync that was killed goes on, and may hold the branch's lock when a test moves the branch.
-  git(url, 'config', 'core.filesRefLockTimeout', '30000');
   const head = () => git(url, 'for-each-ref', '--format=%(objectname)', `refs/heads/${BRANCH}`);
   return {
     url,
@@ -54,8 +52,17 @@ export function newRemote() {
     /** All that the branch reaches, as text. */
     reachable: () => (head() ? git(url, 'log', '-p', '--text', '--root', BRANCH) : ''),
     /** Moves the branch, or without a commit deletes it. */
-    reset: (commit = '') =>
-      git(url, 'update-ref', ...(commit ? [] : ['-d']), `refs/heads/${BRANCH}`, ...(commit ? [commit] : [])),
+    reset(commit = '') {
+      const ref = `refs/heads/${BRANCH}`;
+      // The push of a sync that was killed goes on, and may still hold the branch's lock.
+      git(
+        url,
+        '-c',
+        'core.filesRefLockTimeout=30000',
+        'update-ref',
+        ...(commit ? [ref, commit] : ['-d', ref]),
+      );
+    },
     /** Keeps the next push waiting in a hook, until it is released. */
     holdNextPush() {
       const [hook, held] = [join(url, 'hooks', 'pre-receive'), join(url, 'held')];
