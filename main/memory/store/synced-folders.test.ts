@@ -123,6 +123,11 @@ test.skipIf(process.platform === 'win32').each(['', 'memory'])(
   },
 );
 
+test("a file in the place of the memory's folder is named, not taken for an empty memory", async () => {
+  const collection = await reopened({ dir: join(tempFolder({ memory: 'A note' }), 'memory') });
+  expect(collection.problems()).toMatchObject([{ reason: expect.stringContaining('Move that file away') }]);
+});
+
 test('a fact that another agent wrote says so, also after it is pinned, until its text is changed', async () => {
   const collection = await collectionOf({
     'agent.md': '---\nname: agent\nmetadata:\n  node_type: memory\n  originSessionId: sess_1\n---\nOne',

@@ -1,7 +1,7 @@
 import { readFileSync, type Stats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { sep } from 'node:path';
-import { isMissing } from '../../../platform/files.ts';
+import { errorCode, isMissing } from '../../../platform/files.ts';
 import { inSlices } from '../../../platform/pacing.ts';
 import {
   isSettled,
@@ -20,6 +20,7 @@ const LIMIT = { bytes: 256 * 1024, name: '256 KB' };
 const AS_UTF8 = { encoding: 'utf8' } as const;
 const MAX_DEPTH = 8;
 const TOO_DEEP = `It is more than ${MAX_DEPTH} folders deep. Move its files further up.`;
+const NOT_A_FOLDER = 'A file is in the place of this folder, or of one above it. Move that file away.';
 const BAD_NAME = 'Its name is not valid UTF-8. Rename it.';
 
 export interface FactFile {
@@ -79,7 +80,8 @@ export class FactFolder {
     try {
       names = await readdir(this.pathOf(folder));
     } catch (error) {
-      if (!isMissing(error)) this.problems.set(folder, unreadable(error));
+      if (errorCode(error) === 'ENOTDIR') this.problems.set(folder, NOT_A_FOLDER);
+      else if (!isMissing(error)) this.problems.set(folder, unreadable(error));
     }
     await inSlices(names, (name) => this.#visit(folder ? `${folder}/${name}` : name, depth, gone));
   }
