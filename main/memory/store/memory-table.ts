@@ -1,6 +1,6 @@
 import type { Memory } from '../../../shared/memory.ts';
 import { inSlices } from '../../platform/pacing.ts';
-import { sameTextKey } from '../text/same-text.ts';
+import { isSameText, sameTextKey } from '../text/same-text.ts';
 import type { Delta } from './collection.ts';
 import { foldName } from './names.ts';
 
@@ -31,10 +31,9 @@ export class MemoryTable {
 
   findIdentical(content: string): Memory | undefined {
     for (const id of this.#waitingForKeys()) this.#key(id);
-    const identity = sameTextKey(content);
-    return (this.#idsByText.get(identity) ?? [])
+    return (this.#idsByText.get(sameTextKey(content)) ?? [])
       .map((id) => this.get(id))
-      .find((memory) => memory && sameTextKey(memory.content) === identity);
+      .find((memory) => memory && isSameText(memory.content, content));
   }
 
   /** Ignoring case. */

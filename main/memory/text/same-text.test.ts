@@ -4,6 +4,8 @@ import { codeIn, isSameText } from './same-text.ts';
 test.each([
   ['Use pnpm.', 'use  PNPM'],
   ['We use TypeScript!', 'we use typescript'],
+  ['We use PostgreSQL on GitHub', 'we use postgresql on Github'],
+  ['我们用 TypeScript 和 GraphQL', '我们用TypeScript和GraphQL'],
   ['We use C#.', 'we use C#'],
   ['Compare with ===.', 'compare with ==='],
   ['Run `make db`.', 'run `make db`'],
@@ -21,6 +23,8 @@ test.each([
   ['Run go test ./', 'Run go test ./...'],
   ['Stage with git add', 'Stage with git add .'],
   ['Call it userId', 'Call it userID'],
+  ['Call it UserID', 'Call it UserId'],
+  ['The class is HTTPClient', 'The class is HttpClient'],
   ['Edit `makefile`', 'Edit `Makefile`'],
   ['Default with ?', 'Default with ??'],
   ['Times are HH:mm', 'Times are hh:mm'],

@@ -35,14 +35,27 @@ const CODE = new RegExp(
   'u',
 );
 
-/** Equal for two texts exactly when they are the same text. */
+/** TypeScript, UserID, HTTPClient */
+const INNER_CAPITAL = /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}/u;
+
+/** Equal for texts that are the same, and for few others. It finds candidates for `isSameText`. */
 export function sameTextKey(text: string): string {
   const line = withoutFinalStop(evenlySpaced(text));
   return line.replace(PIECE, (piece) => (CODE.test(piece) ? piece : piece.toLowerCase()));
 }
 
 export function isSameText(one: string, other: string): boolean {
-  return sameTextKey(one) === sameTextKey(other);
+  return sameTextKey(one) === sameTextKey(other) && !spellsANameDifferently(one, other);
+}
+
+/** "typescript" is TypeScript typed quickly. Whoever changes UserID to UserId means the difference. */
+function spellsANameDifferently(one: string, other: string): boolean {
+  const casedWords = (text: string): string[] => text.normalize().match(/\p{LC}+/gu) ?? [];
+  const others = casedWords(other);
+  return casedWords(one).some((word, at) => {
+    const theirs = others[at] ?? '';
+    return word !== theirs && INNER_CAPITAL.test(word) && INNER_CAPITAL.test(theirs);
+  });
 }
 
 /** The flags, identifiers, paths and symbols of a text, as written, without the punctuation around them. */

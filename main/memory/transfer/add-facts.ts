@@ -6,7 +6,7 @@ import { asProposal } from '../guards/fields.ts';
 import { checked, refuseIfFull, refuseIfLong } from '../store/checks.ts';
 import type { Collection, NewMemory, Writer } from '../store/collection.ts';
 import { freeName } from '../store/names.ts';
-import { sameTextKey } from '../text/same-text.ts';
+import { isSameText, sameTextKey } from '../text/same-text.ts';
 import type { IncomingFact } from './types.ts';
 
 /** Others wait for the store's lock while one batch is written. */
@@ -29,23 +29,25 @@ export async function addFacts(collection: Collection, given: IncomingFact[], ru
   const facts = [...given.filter((fact) => !isNested(fact)), ...given.filter(isNested)];
   await collection.refresh();
   const conflictOf = await conflictFinder(collection, facts);
-  const seen = new Set<string>();
+  const seen = new Map<string, string>();
   let count = collection.all().length;
 
   async function place(draft: NewMemory, writer: Writer | undefined): Promise<void> {
     const identity = sameTextKey(draft.content);
-    const known = seen.has(identity) || collection.findIdentical(draft.content) !== undefined;
+    const known =
+      isSameText(seen.get(identity) ?? '', draft.content) ||
+      collection.findIdentical(draft.content) !== undefined;
     const other = known ? undefined : conflictOf(draft, identity);
     if (other) {
       const here = redactSecrets(other.content);
       // An export redacts a hand-written secret, so a text that differs only there is the same memory.
-      if (sameTextKey(here) === identity) report.merged.push(draft.content);
+      if (isSameText(here, draft.content)) report.merged.push(draft.content);
       else report.conflicts.push({ id: redactSecrets(other.id), here, incoming: draft.content });
       return;
     }
     if (!known) refuseIfFull(count);
     await writer?.add(draft);
-    seen.add(identity);
+    seen.set(identity, draft.content);
     if (!known) count++;
     (known ? report.merged : report.added).push(draft.content);
     if (!known && draft.guard?.proposed && !report.warnings?.includes(GUARDS_WAIT))
