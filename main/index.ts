@@ -21,7 +21,6 @@ import { openWindow } from './desktop/window.ts';
 async function start(folder: string | undefined): Promise<void> {
   const desktop = createDesktop(app.getPath('userData'), process.env);
   const { outbox } = desktop;
-  const open = (path: string): Promise<void> => openFolder(desktop, path).catch(outbox.alertError);
   const showWindow = (): BrowserWindow => {
     const window = BrowserWindow.getAllWindows()[0] ?? openWindow(desktop);
     if (window.isMinimized()) window.restore();
@@ -41,7 +40,8 @@ async function start(folder: string | undefined): Promise<void> {
     command: (command) => showWindow() && outbox.send({ type: 'menu', command }),
     openFolder: () => showWindow() && askForFolder(desktop).catch(outbox.alertError),
   });
-  const opened = folder ? open(folder) : Promise.resolve();
+  // Its memory is opened with that of the other projects, once the page has loaded.
+  const opened = Promise.resolve(folder && desktop.workspace.open(folder)).then(() => {}, outbox.alertError);
   const handlers = {
     ...appHandlers(desktop),
     ...settingsHandlers(desktop),
@@ -60,7 +60,7 @@ async function start(folder: string | undefined): Promise<void> {
   app.on('second-instance', (_event, _argv, _cwd, other) => {
     const path = (other as { folder?: string }).folder;
     showWindow();
-    if (path) void open(path);
+    if (path) openFolder(desktop, path).catch(outbox.alertError);
   });
   showWindow().webContents.once('did-finish-load', () => {
     opened.then(() => startBackgroundWork(desktop)).catch(outbox.alertError);

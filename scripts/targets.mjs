@@ -118,7 +118,8 @@ export const targets = {
 
 /** Files that are read at run time, as [source, place under dist/]. */
 const assets = [
-  ['assets/icon.png', 'icon.png'],
+  // The installers' icon has sixteen times the pixels, which the window would wait for at every start.
+  ['assets/window-icon.png', 'icon.png'],
   ...['', '-typescript', '-tsx', '-javascript', '-python', '-go', '-rust', '-bash'].map((grammar) => [
     `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter${grammar}.wasm`,
     `workers/grammars/tree-sitter${grammar}.wasm`,

@@ -5,7 +5,6 @@ import { causeOf } from '../files.ts';
 import { isSecretFile } from '../secrets.ts';
 import { decodeText } from '../text.ts';
 import { splitHeader } from './header.ts';
-import { importsIn } from './imports.ts';
 import { foldersDownTo, isProjectFile, type Scope } from './scope.ts';
 
 const MAIN_FILES = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
@@ -71,7 +70,9 @@ async function readWithImports(starts: Start[], scope: Scope): Promise<Instructi
     const isCopy = files.some((file) => file.text === body && !file.only);
     if (!problem && (!body || isCopy)) return;
     files.push({ name, text: body, problem, only });
-    if (depth === MAX_IMPORT_DEPTH) return;
+    if (depth === MAX_IMPORT_DEPTH || !body.includes('@')) return;
+    // Most files import nothing, and are spared loading the Markdown parser.
+    const { importsIn } = await import('./imports.ts');
     for (const imported of importsIn(body))
       await add({ path: resolve(dirname(real), imported) }, depth + 1, only);
   }

@@ -7,7 +7,6 @@ const CLOSING_PUNCTUATION = /[.,;:!?)*，。；：！？）]{1,4}$/;
 
 /** The paths that an instruction file pulls in with `@path`. One in code or in a comment is only mentioned. */
 export function importsIn(markdown: string): string[] {
-  if (!markdown.includes('@')) return [];
   return [...proseOf(new BoundedLexer().lex(markdown)).matchAll(IMPORT)].map(([, path = '']) =>
     path.replace(CLOSING_PUNCTUATION, '').replace(/#.*/, '').replaceAll('\\ ', ' '),
   );
