@@ -51,4 +51,5 @@ for (const step of ['forget', 'undo'] as const) {
     LARGEST_RATIO,
   ];
   console.log(`| ${cells.join(' | ')} |`);
+  if (large / small > LARGEST_RATIO) process.exitCode = 1;
 }
