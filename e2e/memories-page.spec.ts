@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { App } from './app.ts';
 import { expect, test } from './fixtures.ts';
@@ -226,6 +226,17 @@ test('what was exported comes back by import after a reset', async ({ app }) => 
   expect(await app.facts()).toEqual({});
   await app.button('Import').click();
   await expect(rows(app)).toHaveText([/4100/]);
+});
+
+test('an import says that it guessed the encoding, before anything is saved', async ({ app }) => {
+  await openWith(app, {});
+  writeFileSync(app.path('notes.md'), Buffer.from('- Die Größe der Bilder prüfen wir täglich', 'latin1'));
+  await app.answerDialogs(app.path('notes.md'));
+  await app.button('Import…').click();
+  await app.button('Choose a file…').click();
+  await expect(app.page.getByRole('dialog')).toContainText('Die Größe der Bilder');
+  await expect(app.page.getByRole('dialog')).toContainText(/windows-1252/i);
+  expect(await app.facts()).toEqual({});
 });
 
 test('a large store is paged, and says what is left to recall', async ({ app }) => {
