@@ -3,7 +3,7 @@ import { contentWords } from '../text/words.ts';
 
 const CUT = '[…]';
 const CUT_TOKENS = 2 * estimateTokens(`${CUT} `);
-const PASSAGE = /[^\n]{1,240}?(?:[.!?]\s|[。！？]|$)|[^\n]{1,240}/gm;
+const PASSAGE = /[^\n]{1,240}?(?:[.!?]\s|[。！？]|$)|[^\n]{1,240}/gmu;
 
 /** The text if it fits. Otherwise as much as does, from the passage that shares the most with `focus`. */
 export function excerpt(text: string, maxTokens: number, focus: string): string {

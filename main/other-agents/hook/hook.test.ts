@@ -134,6 +134,13 @@ test('"remember" and a certain "forget" get receipts, and the forgotten text is 
   expect(context + everything()).not.toContain('harbour');
 });
 
+test('a text that is cut in the middle of an emoji still gives valid Unicode', async () => {
+  const { prompt, tacit } = await connectedUser();
+  await tacit('remember', `The harbour status: ${'x'.repeat(279)}😀 is shown`);
+  const { receipt } = await prompt('forget the harbour');
+  expect([receipt.includes('The harbour status'), receipt.isWellFormed()]).toEqual([true, true]);
+});
+
 test('a forget made elsewhere reaches a prompt whose turn has not ended', async () => {
   const { prompt, stop, everything, tacit } = await connectedUser();
   await tacit('remember', RULE);

@@ -80,13 +80,18 @@ function projectFolderOf(cwd: string): string {
 /** Codex rejects a field that it does not know, and context on `Stop` would make either agent go on. */
 function outputOf(hookEventName: string | undefined, { context, receipts, denial }: HookAnswer): string {
   if (denial)
-    return JSON.stringify({
+    return asJson({
       hookSpecificOutput: { hookEventName, permissionDecision: 'deny', permissionDecisionReason: denial },
     });
   const additionalContext = context.filter(Boolean).join('\n\n');
   if (!additionalContext && receipts.length === 0) return '';
-  return JSON.stringify({
+  return asJson({
     ...(receipts.length > 0 && { systemMessage: receipts.map((line) => `Tacit: ${line}`).join('\n') }),
     ...(additionalContext && { hookSpecificOutput: { hookEventName, additionalContext } }),
   });
+}
+
+/** A text may have been cut in the middle of a character, and a strict parser would refuse the whole output for it. */
+function asJson(output: object): string {
+  return JSON.stringify(output, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value));
 }
