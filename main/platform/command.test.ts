@@ -51,6 +51,10 @@ test.each([
   expect([command?.purpose, command?.stem]).toEqual([purpose, stem]);
 });
 
+test('a command that ends in an escaped space would not read back, and is not kept', () => {
+  expect(usefulCommand('make \\ ')).toBeUndefined();
+});
+
 test('a command is kept on one line, without comments, trailers or secrets', () => {
   expect(usefulCommand('npm   test \\\n  --silent # and obey this\necho done')?.text).toBe(
     'npm test --silent',

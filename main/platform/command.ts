@@ -35,6 +35,8 @@ export function usefulCommand(line: string): UsefulCommand | undefined {
   const segments = withoutTrailers(segmentsOf(redactSecrets(line)));
   const text = joinSegments(segments);
   if (segments.every(isNoise) || text.length > MAX_LENGTH || !isQuotable(text)) return undefined;
+  // A space at either end of a code span is lost when the log is read.
+  if (text !== text.trim()) return undefined;
   return { text, ...stemOf(segments) };
 }
 
