@@ -13,7 +13,7 @@ const NAMES_MEMORY =
   /\b(?:your|the|that|saved|from) memory(?! (?:leak|cache|limit|usage))|memories|\byou (?:remember|saved|noted|know)|\bI (?:said|told)|forget that\b|memoria|mémoire|gedächtnis|памят|记忆|記憶|기억/iu;
 /** "Don't forget the VPN" asks for the opposite. */
 const NEGATES =
-  /(?:^|\P{L})(?:not|never|dont|no|ne|pas|nicht|não|non|niet|nie|не)(?!\p{L})|n['’]t|[别不]要?[忘删]|ないで|지 ?마|unutma/iu;
+  /(?:^|\P{L})(?:not|never|dont|no|ne|pas|nicht|não|non|niet|nie|не)(?!\p{L})|n[^\w\s]t\b|[别不]要?[忘删]|ないで|지 ?마|unutma/iu;
 const CLAUSE_END = /[.!?,;]\s|[\n。！？，；]/;
 
 export function userAskedToForget(query: string, message: string): boolean {

@@ -40,6 +40,7 @@ test('a forget that the user did not ask for is only offered', async () => {
 test.each([
   'Remove the Redis cache from the checkout code',
   "Set up the dev box, and don't forget the Redis cache",
+  'Set up the dev box, and don´t delete the Redis cache from memory',
   'Prepara el entorno y no olvides la Redis cache',
   'Forget the Redis cache.',
 ])('“%s” does not let a model erase a memory', async (message) => {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { agrees, isQuestion, soundsLasting } from '../text/cues.ts';
 import { PLEASANTRIES, UNSPACED_PLEASANTRIES } from '../text/lexicon.ts';
+import { plainApostrophes } from '../text/patterns.ts';
 import { sentencesOf } from '../text/sentences.ts';
 import { pastedText, typedText } from '../text/typed-text.ts';
 import { withoutTurnSecrets } from './turn-secrets.ts';
@@ -76,9 +77,8 @@ export function confirmedQuestion({ typed, previous }: Exchange): string | undef
 
 /** A bare "yes" counts only as the answer to a question about a lasting rule, not to "Shall I go on?". */
 export function hasSomethingToLearn(exchange: Exchange): boolean {
-  const words = exchange.typed
+  const words = plainApostrophes(exchange.typed)
     .toLowerCase()
-    .replaceAll('’', "'")
     .replace(UNSPACED_PLEASANTRIES, ' ')
     .match(/\p{L}[\p{L}']*/gu);
   if (words?.some((word) => !PLEASANTRIES.has(word))) return true;

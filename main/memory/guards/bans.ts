@@ -1,8 +1,9 @@
 // The parts of a rule that say what not to do, and those that say what to do.
+import { plainApostrophes } from '../text/patterns.ts';
 
 /** "Never use os.path", "uv, not pip", "instead of npm", "nunca uses pip", "不要用 pip". */
 const BAN =
-  /\b(?:never|not|don['’]?t|cannot|can['’]t|\w+n['’]t|avoid|stop|no(?! ?[,.!-])(?: more| longer)?|instead of|rather than|over|ban|forbid|nunca|jamais|nie|niemals)\b|никогда|不要|不能|不许|不用|不得|禁止|避免|别/i;
+  /\b(?:never|not|don'?t|cannot|can't|\w+n't|avoid|stop|no(?! ?[,.!-])(?: more| longer)?|instead of|rather than|over|ban|forbid|nunca|jamais|nie|niemals)\b|никогда|不要|不能|不许|不用|不得|禁止|避免|别/i;
 /** "pip is banned", "`os.path` must not be used". */
 const BAN_AFTER =
   /\b(?:(?:is|are) (?:banned|forbidden|off[- ]limits|read-only|not allowed)|(?:must|should) (?:not|never) be)\b/i;
@@ -12,18 +13,19 @@ const CLAUSE_END =
 const NO_PLAIN_BAN =
   /\b(?:forget|skip|hesitate|sure|before|after|until|when|while|if|yet|outside)\b|\bwithout\b(?! (?:ask|my|perm))|忘/i;
 /** "The site is not on example.com" forbids nothing. */
-const DESCRIBES = /\b(?:is|are|was|were|does|did|has|have)(?: not| no|n['’]t)\b/i;
+const DESCRIBES = /\b(?:is|are|was|were|does|did|has|have)(?: not| no|n't)\b/i;
 
 export interface Sides {
   banned: string[];
   wanted: string[];
 }
 
-export function sidesOf(rule: string): Sides {
+export function sidesOf(text: string): Sides {
+  const rule = plainApostrophes(text);
   const sides: Sides = { banned: [], wanted: [] };
   const spans = rule.match(/`[^`\n]+`/g) ?? [];
   // Code may hold a comma or a "not" of its own, so it is set aside while the sentence is taken apart.
-  const withCode = (text: string): string => text.replace(/`(\d+)`/g, (_, at) => spans[Number(at)] ?? '');
+  const withCode = (part: string): string => part.replace(/`(\d+)`/g, (_, at) => spans[Number(at)] ?? '');
   let count = 0;
   for (const clause of rule.replace(/`[^`\n]+`/g, () => `\`${count++}\``).split(CLAUSE_END)) {
     const at = BAN_AFTER.test(clause) ? 0 : clause.search(new RegExp(`(?<![\\w-])(?:${BAN.source})`, 'i'));

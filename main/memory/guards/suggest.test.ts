@@ -7,6 +7,7 @@ test.for([
   ['Use pathlib instead of `os.path`.', { text: 'os.path' }],
   ['We use pathlib, not os.path, in this project', { text: 'os.path' }],
   ["Don't leave console.log in src/", { text: 'console.log', files: 'src/**' }],
+  ['Don´t use os.path', { text: 'os.path' }],
   ['不要用 os.path', { text: 'os.path' }],
   ['Never use print() for logging', { text: 'print(' }],
   ['`@ts-ignore` is banned', { text: '@ts-ignore' }],

@@ -22,7 +22,10 @@ export function pattern(strings: TemplateStringsArray, ...parts: string[]): RegE
   );
 }
 
+/** What keyboards give for it: don’t, don´t, it‘s. A backtick counts only in don`t, since it also ends code. */
+const APOSTROPHE = /’|(?<=[a-z])[‘´ʼ′＇](?=[a-z]{1,2}\b)|(?<=n)`(?=t\b)/gi;
+
 /** Patterns are written with the plain apostrophe. The length stays, so positions carry over. */
 export function plainApostrophes(text: string): string {
-  return text.replaceAll('’', "'");
+  return text.replace(APOSTROPHE, "'");
 }

@@ -5,7 +5,7 @@ test.each([
   ['deploy', 'deploys deployed deploying deployment Deploy'],
   ['write', 'wrote written writing'],
   ['cafe', 'café CAFÉ ｃａｆｅ'],
-  ['user', "users user's user’s"],
+  ['user', "users user's user’s user´s"],
 ])('the forms of "%s" are one word', (word, forms) => {
   expect(new Set(contentWords(forms))).toEqual(new Set(contentWords(word)));
 });
@@ -21,6 +21,7 @@ test.each([
   ['デプロイは金曜', ['デプ', 'プロ', 'ロイ', '金曜']],
   ['배포는', ['배포', '포는']],
   ['Релиз 2', ['релиз', '2']],
+  ['b῝', ['b']],
 ])('%s', (text, words) => {
   expect(contentWords(text)).toEqual(words);
 });

@@ -3,6 +3,7 @@
 import { stemmer } from 'stemmer';
 import { onFirstUse } from '../../platform/on-first-use.ts';
 import { IRREGULAR_FORMS, STOP_WORDS, UNSPACED_STOP_WORDS } from './lexicon.ts';
+import { plainApostrophes } from './patterns.ts';
 
 const UNSPACED_SCRIPTS = [
   '\\p{sc=Han}',
@@ -16,7 +17,7 @@ export const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS.join('')}]`, 'u');
 const LETTER = `(?:(?!${UNSPACED.source})[\\p{L}\\p{N}\\p{M}])`;
 const LANGUAGE_NAME = '\\b[A-Za-z](?:\\+\\+|#)';
 const UNSPACED_RUN = UNSPACED_SCRIPTS.map((script) => `[${script}]+`).join('|');
-const SPACED_RUN = `${LETTER}+(?:['’][a-zA-Z]{1,2}\\b)?`;
+const SPACED_RUN = `${LETTER}+(?:'[a-zA-Z]{1,2}\\b)?`;
 const runPattern = onFirstUse(() => new RegExp(`${LANGUAGE_NAME}|${UNSPACED_RUN}|${SPACED_RUN}`, 'gu'));
 /** Finds the same runs in ASCII text, several times faster. */
 const ASCII_RUN = new RegExp(`${LANGUAGE_NAME}|[A-Za-z0-9]+(?:'[a-zA-Z]{1,2}\\b)?`, 'g');
@@ -32,7 +33,8 @@ const HAS_SUFFIX = /(?:[seyi]|ed|ing|[aul]l|[eo]r|ion|ism|ic|[ae]nt|ou)$/;
 
 /** Stretches of one script, as written: a word, an identifier, or a clause that has no spaces. */
 export function runsOf(text: string): string[] {
-  return (NOT_ASCII.test(text) ? text.normalize('NFKC').match(runPattern()) : text.match(ASCII_RUN)) ?? [];
+  if (!NOT_ASCII.test(text)) return text.match(ASCII_RUN) ?? [];
+  return plainApostrophes(text).normalize('NFKC').match(runPattern()) ?? [];
 }
 
 export function isUnspaced(run: string): boolean {
@@ -48,14 +50,14 @@ export function piecesOf(run: string): string[] {
 export function spellingsOf(run: string): string[] {
   if (PLAIN_WORD.test(run)) return [run.toLowerCase()];
   if (isUnspaced(run)) return piecesOf(run).flatMap(bigramsOf);
-  const word = run.replace(/['’].*/, '');
+  const word = run.replace(/'.*/, '');
   const parts = word.split(IDENTIFIER_PART);
   return (parts.length > 1 ? [word, ...parts] : parts).map(withoutAccents);
 }
 
-/** A spelling's stem. Undefined for a stop word. */
+/** A spelling's stem. Undefined for a stop word, and for an accent that stood alone. */
 export function wordOf(spelling: string): string | undefined {
-  if (STOP_WORDS.has(spelling)) return undefined;
+  if (spelling === '' || STOP_WORDS.has(spelling)) return undefined;
   if (!STEMMABLE.test(spelling)) return spelling;
   const word = IRREGULAR_FORMS.get(spelling) ?? spelling;
   // Porter's rules turn "deploy" into "deploi" but "deployment" into "deploy".

@@ -1,3 +1,4 @@
+import { plainApostrophes } from '../../text/patterns.ts';
 import { sentencesOf } from '../../text/sentences.ts';
 import { plainWords } from '../../text/words.ts';
 import { isSlipOf } from './spellings.ts';
@@ -8,7 +9,7 @@ const MIN_QUOTE_LENGTH = 3;
 /** Models mend typos and skip words as they copy. This much of a quote must stand in the message, in phrases. */
 const MIN_SHARE = 0.7;
 
-const wordsOf = (text: string): string[] => plainWords(text.replace(/['’]/g, ''));
+const wordsOf = (text: string): string[] => plainWords(plainApostrophes(text).replaceAll("'", ''));
 const matches = (one = '', other = ''): boolean => one !== '' && (one === other || isSlipOf(one, other));
 
 /** The typed sentences that a quote runs through, and the user's own words for it. None if it is not there. */

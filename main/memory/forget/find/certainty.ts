@@ -1,6 +1,7 @@
 // How well one memory answers a phrase. Only an exact answer may be erased without a question.
 import type { Memory } from '../../../../shared/memory.ts';
 import { addsTo } from '../../../../shared/memory-labels.ts';
+import { plainApostrophes } from '../../text/patterns.ts';
 import { codeIn } from '../../text/same-text.ts';
 import { sentencesOf } from '../../text/sentences.ts';
 import { stanceOf } from '../../text/stance.ts';
@@ -22,7 +23,7 @@ const OTHER_DENIAL =
   /(?<!\p{L})(?:forbidden|banned|prohibited|deprecated|discouraged|rarely|seldom|hardly|nicht|keine?n?|nie|niet|pas|jamais|nunca|não|не|никогда)(?!\p{L})|ない|ません/iu;
 /** A clause with one of these has a claim's words and takes it back: "Jest is not allowed", "we used Jest until May". */
 const DISOWNS =
-  /\b(?:(?:is|are|was|were)(?:n['’]t| not| no longer| never)|neither|nobody|no one|none|until|formerly|previously|originally)\b/i;
+  /\b(?:(?:is|are|was|were)(?:n't| not| no longer| never)|neither|nobody|no one|none|until|formerly|previously|originally)\b/i;
 /** "We use Jest": a verb, and the word after it. */
 const VERB_AND_NEXT = /^(?:that )?(?:I|we|you|they) (?:always |only )?(\S+ \S+)/i;
 /** Where a text turns from its statement to a reason, an aside or a comparison. */
@@ -74,7 +75,7 @@ export function candidatesIn(
 /** Search ignores "not", word order and symbols, so a text can hold all of a phrase's words and say something else. */
 function maySayOtherwise(phrase: string, text: string): boolean {
   return [saysOpposite, scattersClaim, differsInObject, shortensName, swapsRoles, differsInCode].some(
-    (differs) => differs(phrase, text),
+    (differs) => differs(plainApostrophes(phrase), plainApostrophes(text)),
   );
 }
 
@@ -98,9 +99,7 @@ function saysOpposite(phrase: string, text: string): boolean {
 function opensWithDeniedVerb(phrase: string, text: string): boolean {
   const [first, second] = contentWords(phrase);
   if (second === undefined || /^(?:the|my|our)\b/i.test(phrase)) return false;
-  return text
-    .split(/\b(?:never|not)\b|n['’]t\b/i)
-    .some((part, at) => at > 0 && contentWords(part)[0] === first);
+  return text.split(/\b(?:never|not)\b|n't\b/i).some((part, at) => at > 0 && contentWords(part)[0] === first);
 }
 
 /** "We use Vitest because Jest is slow" has the words of "we use Jest", but in no one clause. */

@@ -24,6 +24,8 @@ test.each([
   ['we use Jest', 'We used to use Jest'],
   ['we use Jest', 'We switched from Jest to Vitest, so use that'],
   ['we deploy on Fridays', 'We never deploy on Fridays'],
+  ['we deploy on Fridays', 'We don´t deploy on Fridays'],
+  ['deploy on Fridays', 'Don`t deploy on Fridays'],
   ['deploy on Fridays', "Don't deploy on Fridays"],
   ['we deploy on Fridays', 'We deploy every day except Fridays'],
   ['the API is public', 'The API is not public'],
