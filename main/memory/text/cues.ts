@@ -42,7 +42,7 @@ const AGREEMENT =
 const RESERVATION = /\b(?:but|no|not|don['’]t|never mind|instead)\b|但|不/i;
 
 export const NEGATION =
-  /\b(?:no|not|never|cannot|(?:do|does|ca|wo|should|must|is|are)nt|nunca|não|nicht|keine?|jamais|avoid\w*|stop\w*|quit|ban(?:ned)?|forbid\w*|dislikes?|hates?|refrain|instead of|rather than)\b|n['’‘´ʼ′＇`]t\b|不|(?<![特分区识级类性个])别(?![人的名])|没|禁止|避免|勿|ない|ません|않/i;
+  /\b(?:no|not|never|cannot|(?:do|does|did|ca|wo|[cw]ould|should|must|is|are|was|were|has|have)nt|nunca|não|nicht|keine?|jamais|avoid\w*|stop\w*|quit|ban(?:ned)?|forbid\w*|dislikes?|hates?|refrain|instead of|rather than)\b|n['’‘´ʼ′＇`]t\b|不|(?<![特分区识级类性个])别(?![人的名])|没|禁止|避免|勿|ない|ません|않/i;
 
 const CHANGE =
   /\b(?:now|instead|any ?more|forget|drop\w*|remov\w*|scrap\w*|cancel\w*|mov(?:ed|ing)|switch\w*|chang\w*|replac\w*|retired|over|done|finished|ended|lifted|gone|wrong|obsolete|outdated|actually)\b|现在|改|换|取消|忘|结束/i;

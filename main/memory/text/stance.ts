@@ -4,7 +4,7 @@ import { contentWords } from './words.ts';
 
 /** What follows these was turned down or left behind: "Vitest instead of Jest", "moved away from Heroku". */
 const REJECTS =
-  /\b(?:instead of|rather than|in place of|away from|(?:mov|migrat|switch)ed (?:off|from)|(?<!\b(?:is|are|be) )used to|(?<=\bprefer\b.{1,80})(?:over|to(?= \S+$))|replac(?:ed|es)|dropped|except|without)\b|(?<=[,;–—]|\bbut|\band) not\b|而不是|而非|代替|取代/i;
+  /\b(?:instead of|rather than|in place of|other than|(?:away|apart|aside) from|(?:mov|migrat|switch)ed (?:off|from)|(?<!\b(?:is|are|be) )used to|(?<=\bprefer\b.{1,80})(?:over|to(?= \S+$))|replac(?:ed|es)|dropped|except|without)\b|(?<=[,;–—]|\bbut|\band) not\b|而不是|而非|代替|取代/i;
 const CLAUSE_END = /(?<=[,;，；])(?! not\b)|\n(?=\s*[-*+\d#])|\s(?=(?:but(?! not)|because|so)\b)/i;
 
 interface Stance {

@@ -1,6 +1,7 @@
 // How well one memory answers a phrase. Only an exact answer may be erased without a question.
 import type { Memory } from '../../../../shared/memory.ts';
 import { addsTo } from '../../../../shared/memory-labels.ts';
+import { NEGATION } from '../../text/cues.ts';
 import { plainApostrophes } from '../../text/patterns.ts';
 import { codeIn } from '../../text/same-text.ts';
 import { sentencesOf } from '../../text/sentences.ts';
@@ -26,6 +27,14 @@ const DISOWNS =
   /\b(?:(?:is|are|was|were)(?:n't| not| no longer| never)|neither|nobody|no one|none|until|formerly|previously|originally)\b/i;
 /** "We use Jest": a verb, and the word after it. */
 const VERB_AND_NEXT = /^(?:that )?(?:I|we|you|they) (?:always |only )?(\S+ \S+)/i;
+/** All that may stand between "we" and the verb of a plain claim: "we are now using", "we have to use". */
+const HELPER =
+  /^(?:re|m|ve|ll|are|am|do|have|need|decided|agreed|prefer|to|must|should|will|all|also|always|just|now|still|\w+ly)$/;
+/** "It is unsafe to deploy", "❌ Deploy", "~~Deploy": the verb is spoken of, and not asserted. */
+const MENTIONS_VERB = /\b(?:is|are) \w+ to $|[❌🚫⛔✗✘]|~~/u;
+/** "…on Fridays is a bad idea", "…on Fridays: no", "jest-dom": what follows changes what the words say. */
+const TURNS_AFTER = /^(?:-\w| ?[:=?→] | (?:is|are|was|were) )/;
+const LONGEST_LEAD = 200;
 /** Where a text turns from its statement to a reason, an aside or a comparison. */
 const ASIDE =
   /[(;（；，]|[,–—]\s|\s(?:-|because|since|but|although|while|whereas|over|unlike|versus|vs\.?)\s|因为|但是/i;
@@ -74,9 +83,15 @@ export function candidatesIn(
 
 /** Search ignores "not", word order and symbols, so a text can hold all of a phrase's words and say something else. */
 function maySayOtherwise(phrase: string, text: string): boolean {
-  return [saysOpposite, scattersClaim, differsInObject, shortensName, swapsRoles, differsInCode].some(
-    (differs) => differs(plainApostrophes(phrase), plainApostrophes(text)),
-  );
+  return [
+    saysOpposite,
+    scattersClaim,
+    framesClaim,
+    differsInObject,
+    shortensName,
+    swapsRoles,
+    differsInCode,
+  ].some((differs) => differs(plainApostrophes(phrase), plainApostrophes(text)));
 }
 
 function saysOpposite(phrase: string, text: string): boolean {
@@ -109,6 +124,30 @@ function scattersClaim(phrase: string, text: string): boolean {
   const makesClaim = (clause: string): boolean =>
     holdsAll(clause) && (!DISOWNS.test(clause) || DISOWNS.test(phrase));
   return !sentencesOf(text).some((sentence) => sentence.split(ASIDE).some(makesClaim));
+}
+
+/** The ways to deny a claim cannot be listed ("we refuse to…", "we might…"), so it must stand plainly. */
+function framesClaim(phrase: string, text: string): boolean {
+  if (!VERB_AND_NEXT.test(phrase) || NEGATION.test(phrase)) return false;
+  const asked = plainWords(phrase);
+  const words = contentWords(asked.filter((word) => !HELPER.test(word)).join(' '));
+  /** What stands before and after each mention of a word. */
+  const around = (word: string | undefined): { before: string; after: string }[] =>
+    [...text.matchAll(/[\p{L}\p{N}]+/gu)]
+      .filter(([run]) => word !== undefined && contentWords(run)[0] === word)
+      .map(({ 0: run, index }) => ({
+        before: text.slice(Math.max(0, index - LONGEST_LEAD), index),
+        after: text.slice(index + run.length),
+      }));
+  const isFramed = ({ before }: { before: string }): boolean => {
+    const lead = before.split(/[.,;:]\s|\n|\band\b/).at(-1) ?? '';
+    const [, afterSubject = ''] = lead.split(/^.*\b(?:I|we|you|they)\b/i);
+    const isForeign = (word: string): boolean => !HELPER.test(word) && !asked.includes(word);
+    return MENTIONS_VERB.test(lead) || plainWords(afterSubject).some(isForeign);
+  };
+  const atVerb = around(words[0]).map(isFramed);
+  const atEnd = around(words.at(-1)).map(({ after }) => TURNS_AFTER.test(after));
+  return [atVerb, atEnd].some((mentions) => mentions.length > 0 && mentions.every(Boolean));
 }
 
 /** "We use Vitest as the successor to Jest" uses something else, whatever it goes on to say of Jest. */
