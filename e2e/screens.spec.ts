@@ -342,8 +342,18 @@ test('the keyboard alone reaches settings, menus, dialogs and search', async ({ 
   await tabTo(app.button('Search chats'));
   await keyboard.press('Enter');
   await keyboard.type('invoice');
-  await expect(page.getByRole('option', { name: 'Billing' })).toBeVisible();
+  await expect(page.getByRole('listbox', { name: 'Matches' }).getByRole('option')).toHaveText([/Billing/]);
+  // A busy main process is slow to send the chat again, and the place must still be marked afterwards.
+  await app.electron.evaluate(({ ipcMain }) => {
+    const handlers = Reflect.get(ipcMain, '_invokeHandlers');
+    for (const [name, handle] of handlers)
+      handlers.set(name, (...args: unknown[]) =>
+        new Promise((resolve) => setTimeout(resolve, 300)).then(() => handle(...args)),
+      );
+  });
   await keyboard.press('Enter');
+  await expect(app.composer).toBeVisible();
+  await app.request('app.state', {});
   await expect(page.locator('.found')).toHaveText('where is the invoice template?');
   await expect(app.composer).toBeFocused();
 });

@@ -11,7 +11,7 @@ import { BackgroundCommands } from './background-commands.tsx';
 import { AutoWarning, ContextMeter, MemoryControl } from './chat-controls.tsx';
 import { ChatMenu } from './chat-menu.tsx';
 import { Composer } from './composer/composer.tsx';
-import { loadTranscript, useTranscript } from './transcript-store.ts';
+import { closeTranscript, loadTranscript, useTranscript } from './transcript-store.ts';
 
 // The composer must not wait for these, which bring the Markdown parser, zod and several dialogs.
 const FirstSteps = lazy(async () => ({ default: (await import('./first-steps.tsx')).FirstSteps }));
@@ -50,6 +50,7 @@ export function ChatPage({ project, chat }: { project: ProjectInfo; chat: ChatIn
   const error = useTranscript((open) => open.error);
   useEffect(() => {
     void loadTranscript(chat.id);
+    return closeTranscript;
   }, [chat.id]);
 
   return (

@@ -29,6 +29,11 @@ export function receiveItem(event: ItemEvent): void {
   useTranscript.setState(items ? { items: withItem(items, event) } : { early: [...early, event] });
 }
 
+/** Items left here would show for a moment when the chat is next opened, and use up a jump to a place in it. */
+export function closeTranscript(): void {
+  useTranscript.setState({ early: [] }, true);
+}
+
 export async function loadTranscript(chatId: string): Promise<void> {
   useTranscript.setState({ chatId, early: [] }, true);
   try {
